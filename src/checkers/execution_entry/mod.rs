@@ -1,0 +1,47 @@
+//! Execution entry: can the commands be copied, do they exist, and can they fail?
+
+mod documented;
+mod resolution;
+mod set_up;
+
+pub(super) use resolution::why_unknown;
+
+use super::prelude::*;
+use crate::facts::commands::Job;
+use crate::facts::drafts;
+
+pub const CHECKER: Checker =
+    Checker { area: Area::Entry, topics: &[documented::RULES, resolution::RULES, set_up::RULES], state };
+
+const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
+
+fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
+    let documented: Vec<Label> =
+        Job::DOCUMENTED.into_iter().filter(|&job| documented::is_documented(facts, job)).map(Job::name).collect();
+    let is_defined = facts.suggestions().iter().any(Option::is_some)
+        || crate::facts::commands::has_runner_file(&facts.resolver, &facts.repo.scope);
+    let test = facts.command_for(Job::Test);
+    if !*facts.has_code() && documented.is_empty() && fired.0.iter().all(|(_, outcome)| outcome.problems.is_empty()) {
+        return (State::NotApplicable, msg!("there is no code to run", "没有需要运行的代码"));
+    } else if documented.is_empty() && !is_defined {
+        return (State::Missing, msg!("no command is documented or defined", "没有写明或定义任何命令"));
+    }
+    match test {
+        Some(test) if fired.has("entry/no-test") => {
+            (State::WordsOnly, msg!("the docs omit {command}", "文档没有写 {command}", command = drafts::quoted(&test)))
+        }
+        None if fired.has("entry/no-test") => {
+            (State::WordsOnly, msg!("there is no test command that resolves", "没有可用的测试命令"))
+        }
+        Some(test) if test.resolution.swallowed(Job::Test).is_some() || test.resolution.does_nothing() => {
+            let command = &test.command;
+            (State::WordsOnly, msg!("`{command}` cannot fail", "`{command}` 永远不会失败"))
+        }
+        _ => match fired.count("entry/unknown-command") {
+            0 => (State::InPlace, msg!("docs give {jobs}", "文档给出了{jobs}", jobs = Text::list(documented))),
+            count => {
+                (State::InPlace, msg!("{count} documented command(s) do not exist", "文档里有 {count} 条命令不存在"))
+            }
+        },
+    }
+}

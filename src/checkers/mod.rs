@@ -1,0 +1,39 @@
+//! The six areas' rules. They judge facts, and touch no file, process, clock or environment.
+
+mod context_file;
+mod delivery_evidence;
+mod execution_entry;
+mod operation_boundary;
+mod quality_feedback;
+mod rule;
+mod task_spec;
+
+pub use operation_boundary::{action_table, missing_guards};
+pub use rule::{Checker, Fired, Outcome, Problem, Rule};
+
+/// In the order of `Area::ALL`.
+pub static CHECKERS: [Checker; 6] = [
+    task_spec::CHECKER,
+    context_file::CHECKER,
+    execution_entry::CHECKER,
+    quality_feedback::CHECKER,
+    operation_boundary::CHECKER,
+    delivery_evidence::CHECKER,
+];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    CHECKERS.iter().flat_map(Checker::rules)
+}
+
+pub fn rule_ids() -> Vec<&'static str> {
+    rules().map(|rule| rule.id).collect()
+}
+
+/// What every file of rules needs.
+mod prelude {
+    pub(super) use super::{Checker, Fired, Outcome, Problem, Rule};
+    pub(super) use crate::facts::Facts;
+    pub(super) use crate::model::Evidence::{Advice, Inferred, Read};
+    pub(super) use crate::model::Severity::{Error, Note, Warning};
+    pub(super) use crate::model::{Area, Label, Place, State, Text};
+}

@@ -1,0 +1,192 @@
+//! Agents that run with nobody watching: from CI and scripts, as subagents, or in the repository's own loop.
+
+use crate::checkers::prelude::*;
+use crate::facts::context::Purpose;
+use crate::facts::document::Document;
+use crate::facts::files::structured;
+use crate::facts::sweep::{LoopGap, SignalKind};
+use crate::parse::words::{Words, has_word, spaced};
+
+static READ_ONLY: Words = Words::new(
+    "read-only|read only|readonly|never edit*|never modif*|never write*|does not edit|does not modify|without modifying|without editing|只读|不修改",
+);
+static REVIEWER: Words = Words::new("reviewer|review|auditor|critic|审查|评审");
+static ALSO_WRITES: Words =
+    Words::new("fix*|implement*|refactor*|appl*|writ*|creat*|updat*|generat*|simplif*|修复|实现|重构|生成");
+const WRITING_TOOLS: [&str; 6] = ["Edit", "Write", "MultiEdit", "write_file", "replace", "edit"];
+
+const WORKFLOW: &str = ".github/workflows/agent.yml";
+const SUBAGENT: &str = ".claude/agents/reviewer.md";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "boundary/no-limits",
+        severity: Warning,
+        evidence: Read,
+        weight: 10,
+        title: Label::new("Unattended agents have caps", "无人值守的智能体有上限"),
+        why: Label::new(
+            "An agent that is stuck keeps trying, and bills you until something stops it.",
+            "卡住的智能体会不停地试，直到被叫停之前一直在花钱。",
+        ),
+        bad: &[(WORKFLOW, "on: issues\njobs:\n  fix:\n    steps:\n      - run: claude -p 'Fix the issue'\n")],
+        good: &[(
+            WORKFLOW,
+            "on: issues\njobs:\n  fix:\n    timeout-minutes: 20\n    steps:\n      - run: claude -p 'Fix the issue' --max-turns 30\n",
+        )],
+        check: |facts| {
+            Outcome::of(facts.launches().iter().filter_map(|launch| {
+                let time = (!launch.has_time_cap).then_some((
+                    Label::new("time", "时间"),
+                    if launch.is_in_ci { "timeout-minutes: 30" } else { "timeout 30m" }.to_owned(),
+                ));
+                let turns =
+                    launch.unused_cap.map(|flag| (Label::new("turns or cost", "轮数或费用"), format!("{flag} 30")));
+                let (absent, additions): (Vec<Label>, Vec<String>) = time.into_iter().chain(turns).unzip();
+                let (program, place, additions) = (
+                    launch.program,
+                    &launch.place,
+                    Text::list(additions.iter().map(|text| Text::same(format!("`{text}`")))),
+                );
+                let message = msg!(
+                    "{program} is started with no cap on {absent}",
+                    "{program} 启动时没有限制{absent}",
+                    absent = Text::list(absent.iter().copied())
+                );
+                (!absent.is_empty()).then(|| {
+                    Problem::new(
+                        message,
+                        msg!("At {place}, add {additions}.", "在 {place} 加上 {additions}。", additions = additions),
+                    )
+                    .at(place)
+                })
+            }))
+        },
+    },
+    Rule {
+        id: "boundary/subagent-unrestricted",
+        severity: Warning,
+        evidence: Read,
+        weight: 10,
+        title: Label::new("A reviewer cannot write", "只读的子智能体不能写"),
+        why: Label::new(
+            "A subagent gets every tool unless its header lists them. Its description restricts nothing.",
+            "文件头不列出工具，子智能体就拥有全部工具；描述起不到任何限制作用。",
+        ),
+        bad: &[(SUBAGENT, "---\nname: reviewer\ndescription: Read-only review of a diff.\n---\n")],
+        good: &[(
+            SUBAGENT,
+            "---\nname: reviewer\ndescription: Read-only review of a diff.\ntools: Read, Grep, Glob\n---\n",
+        )],
+        check: subagents,
+    },
+    Rule {
+        id: "boundary/unguarded-loop",
+        severity: Warning,
+        evidence: Inferred,
+        weight: 10,
+        title: Label::new("The repository's own agent loop has limits", "仓库自带的智能体循环有约束"),
+        why: Label::new(
+            "A home-made loop has none of a tool's built-in caps, error handling or path checks.",
+            "自己写的循环没有现成工具自带的上限、错误处理和路径检查。",
+        ),
+        bad: &[(
+            "agent.py",
+            "while True:\n    reply = client.chat.completions.create(messages=history)\n    history += [run(call) for call in reply.tool_calls]\n",
+        )],
+        good: &[(
+            "agent.py",
+            "while turn < MAX_TURNS:\n    reply = client.chat.completions.create(messages=history)\n    try:\n        history += [run(call) for call in reply.tool_calls]\n    except Exception as error:\n        history.append(str(error))\n",
+        )],
+        check: |facts| {
+            Outcome::of(facts.sweep().signals.iter().filter_map(|signal| {
+                let (SignalKind::AgentLoop(gaps), place) = (&signal.kind, &signal.place) else { return None };
+                let (lacks, mends): (Vec<Label>, Vec<Label>) = gaps
+                    .iter()
+                    .map(|gap| match gap {
+                        LoopGap::NoTurnCap => (
+                            Label::new("has no turn cap", "没有轮数上限"),
+                            Label::new("stop after a fixed number of turns", "限定最大轮数"),
+                        ),
+                        LoopGap::ToolErrorsCrash => (
+                            Label::new("crashes on a tool's error", "工具出错就会崩溃"),
+                            Label::new("hand a tool's error back to the model", "把工具的错误交还给模型"),
+                        ),
+                        LoopGap::UncheckedWrites => (
+                            Label::new("writes to unchecked paths", "写入的路径未经检查"),
+                            Label::new("refuse paths outside the work folder", "拒绝工作目录之外的路径"),
+                        ),
+                    })
+                    .unzip();
+                let message = msg!("this agent loop {lacks}", "这个智能体循环{lacks}", lacks = Text::list(lacks));
+                Some(
+                    Problem::new(
+                        message,
+                        msg!("At {place}, {mends}.", "在 {place}：{mends}。", mends = Text::list(mends)),
+                    )
+                    .at(place),
+                )
+            }))
+        },
+    },
+];
+
+fn is_meant_to_read(name: &str, description: &str) -> bool {
+    let summary = description.split("Example").next().unwrap_or("");
+    READ_ONLY.is_in(summary) || REVIEWER.is_in(&spaced(name)) && !ALSO_WRITES.is_in(summary)
+}
+
+fn can_write(doc: &Document) -> bool {
+    let names_a_writer = |list: &str| WRITING_TOOLS.iter().any(|tool| has_word(list, tool));
+    let is_denied = doc.header("disallowedTools").is_some_and(|list| names_a_writer(&list))
+        || doc.header("readonly").as_deref() == Some("true")
+        || doc.header("permissionMode").as_deref() == Some("plan");
+    // OpenCode lists what is switched off, not what is on.
+    let is_switched_off = ["tools", "permission"].iter().filter_map(|key| doc.header(key)).any(|list| {
+        ["edit: false", "write: false", "edit: deny", "\"*\": false"].iter().any(|entry| list.contains(entry))
+    });
+    !is_denied
+        && !is_switched_off
+        && doc
+            .header("tools")
+            .is_none_or(|list| names_a_writer(&list) || list.contains('*') && !list.contains(['(', '/', '_']))
+}
+
+fn subagents(facts: &Facts) -> Outcome {
+    let problem = |file: &str, setting: &str| {
+        let message = msg!(
+            "it is described as a reviewer or as read-only, yet it can write",
+            "它被描述为评审者或只读，却可以写文件"
+        );
+        Problem::new(message, msg!("Restrict it in {file}:\n{setting}", "在 {file} 中加以限制：\n{setting}"))
+            .at(&Place::file(file))
+    };
+    let docs = facts.context().files.iter().filter(|file| file.purpose == Purpose::Subagent).map(|file| &file.doc);
+    let markdown = docs
+        .filter(|doc| {
+            doc.header("description").is_some_and(|said| {
+                is_meant_to_read(&doc.header("name").unwrap_or(crate::parse::path::stem(&doc.path).to_owned()), &said)
+            }) && can_write(doc)
+        })
+        .map(|doc| {
+            let settings = [
+                (".cursor/", "readonly: true"),
+                (".opencode/", "permission: {edit: deny}"),
+                (".gemini/", "tools: [read_file, grep_search, glob]"),
+                (".github/", "tools: [read, search]"),
+            ];
+            problem(
+                &doc.path,
+                settings
+                    .iter()
+                    .find(|(folder, _)| doc.path.contains(folder))
+                    .map_or("tools: Read, Grep, Glob", |(_, setting)| setting),
+            )
+        });
+    let codex = facts.repo.children(".codex/agents").filter(|file| file.path.ends_with(".toml")).filter_map(|file| {
+        let root = structured(facts.repo, &file.path)?;
+        (is_meant_to_read(root["name"].str(), root["description"].str()) && root["sandbox_mode"].str() != "read-only")
+            .then(|| problem(&file.path, "sandbox_mode = \"read-only\""))
+    });
+    Outcome::of(markdown.chain(codex))
+}

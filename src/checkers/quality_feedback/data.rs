@@ -1,0 +1,121 @@
+//! Tests that lean on development data, or on one database's habits.
+
+use super::TEST_FILE;
+use crate::checkers::prelude::*;
+use crate::facts::sweep::{Signal, SignalKind};
+
+const OTHER_ENGINE_FILES: &str = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml requirements.txt pyproject.toml Gemfile .env.example";
+const QUERY: &str = "shop/db.py";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "feedback/shared-test-data",
+        severity: Warning,
+        evidence: Inferred,
+        weight: 20,
+        title: Label::new("Tests have their own data", "测试使用自己的数据"),
+        why: Label::new(
+            "An agent runs the tests dozens of times. On the development database, that wipes your data and makes results depend on it.",
+            "智能体会把测试跑上几十遍。如果连的是开发库，你的数据会被清掉，结果也会受它影响。",
+        ),
+        bad: &[
+            (QUERY, "db = sqlite3.connect(\"data/shop.db\")\n"),
+            (TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\"data/shop.db\")) == 0\n"),
+        ],
+        good: &[(TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\":memory:\")) == 0\n")],
+        check: |facts| {
+            let signals = &facts.sweep().signals;
+            Outcome::of(signals.iter().filter(|signal| signal.in_tests).filter_map(|signal| {
+                let SignalKind::Database(name) = &signal.kind else { return None };
+                let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
+                let message = msg!(
+                    "tests open `{name}`, the database that {source} uses",
+                    "测试打开了 `{name}`，而 {source} 用的正是这个库"
+                );
+                Some(
+                    Problem::new(
+                        message,
+                        msg!("Give the tests a temporary or in-memory database.", "让测试使用临时数据库或内存数据库。"),
+                    )
+                    .at(&signal.place)
+                    .key(name),
+                )
+            }))
+        },
+    },
+    Rule {
+        id: "feedback/database-specific",
+        severity: Warning,
+        evidence: Inferred,
+        weight: 10,
+        title: Label::new("Results do not hang on one database", "结果不依赖某一种数据库"),
+        why: Label::new(
+            "LIKE ignores letter case in SQLite and not in PostgreSQL, so the tests pass and production differs.",
+            "LIKE 在 SQLite 里不区分大小写，在 PostgreSQL 里却区分：测试通过，线上结果却不同。",
+        ),
+        bad: &[
+            (QUERY, "from sqlalchemy import select\nfound = select(Item).where(Item.name.contains(query))\n"),
+            ("tests/conftest.py", "engine = create_engine(\"sqlite://\")\n"),
+            ("compose.yaml", "services:\n  db:\n    image: postgres:16\n"),
+        ],
+        good: &[(
+            QUERY,
+            "from sqlalchemy import select\nfound = select(Item).where(Item.name.icontains(query, autoescape=True))\n",
+        )],
+        check: database_specific,
+    },
+];
+
+fn database_specific(facts: &Facts) -> Outcome {
+    let (repo, signals) = (facts.repo, &facts.sweep().signals);
+    let in_tests = |is_it: fn(&Signal) -> bool| signals.iter().any(|signal| signal.in_tests && is_it(signal));
+    let tests_use_sqlite = in_tests(|signal| {
+        signal.kind == SignalKind::UsesSqlite
+            || matches!(&signal.kind, SignalKind::Database(name) if !name.contains("://"))
+    });
+    let has_postgres = || {
+        let mut texts = repo.scope_and_parents().flat_map(|folder| {
+            OTHER_ENGINE_FILES.split(' ').filter_map(move |name| repo.text(&crate::parse::path::child(folder, name)))
+        });
+        texts.any(|text| ["postgres", "psycopg", "asyncpg"].iter().any(|mark| text.contains(mark)))
+    };
+    Outcome::of(signals.iter().filter(|_| facts.suite().exists()).filter_map(|signal| {
+        let (SignalKind::Like { escaped }, place) = (&signal.kind, &signal.place) else { return None };
+        let needs = match (
+            tests_use_sqlite && !place.path.contains("sqlite"),
+            facts.sheets().iter().any(|source| source.wants_any_case && !source.is_done),
+        ) {
+            (true, _) if has_postgres() => {
+                Some(Label::new("the project also runs on PostgreSQL", "项目还会运行在 PostgreSQL 上"))
+            }
+            (true, true) => Some(Label::new("a task asks for matching in any case", "任务要求不区分大小写")),
+            _ => None,
+        };
+        let problem = match needs {
+            Some(needs) => Problem::new(
+                msg!(
+                    "this LIKE ignores case only because the tests use SQLite, and {needs}",
+                    "这个 LIKE 不区分大小写只是因为测试用了 SQLite，而{needs}",
+                    needs = needs
+                ),
+                msg!(
+                    "At {place}, say which is meant (`icontains`, `ILIKE` or `lower()`), and test with mixed case.",
+                    "在 {place} 明确写出意图（`icontains`、`ILIKE` 或 `lower()`），并用大小写混合的数据测试。"
+                ),
+            ),
+            None if *escaped || in_tests(|signal| signal.kind == SignalKind::TriesWildcard) => return None,
+            None => Problem::new(
+                msg!(
+                    "a `%` or `_` in the input acts as a wildcard here, and no test tries one",
+                    "输入里的 `%` 或 `_` 在这里会变成通配符，也没有测试覆盖"
+                ),
+                msg!(
+                    "Escape the input at {place}, and test a search for `%`.",
+                    "在 {place} 转义输入，并测试搜索 `%` 的情况。"
+                ),
+            )
+            .severity_if(true, Note),
+        };
+        Some(problem.at(place))
+    }))
+}

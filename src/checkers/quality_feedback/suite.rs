@@ -1,0 +1,262 @@
+//! The suite as a whole: that it exists, runs, and keeps up with the code.
+
+use super::{SOUND_TEST, TEST_FILE};
+use crate::checkers::prelude::*;
+use crate::facts::ci::TestRun;
+use crate::facts::commands::Job;
+use crate::facts::drafts;
+use crate::parse::words::Words;
+use crate::scanner::role::{self, Role};
+use crate::sys::git::Commit;
+
+/// Fewer tests or commits than these show no pattern.
+const MIN_TESTS: usize = 3;
+const MIN_COMMITS: usize = 6;
+
+static FEATURE_OR_FIX: Words = Words::new("^feat*|^fix*|^add*|^implement*|^support|^新增|^添加|^实现|^修复");
+
+const HAPPY_PATH: (&str, &str) = (
+    TEST_FILE,
+    "def test_one():\n    assert total(2, 1) == 2\n\ndef test_two():\n    assert total(2, 2) == 4\n\ndef test_three():\n    assert total(2, 3) == 6\n",
+);
+const WORKFLOW: &str = ".github/workflows/ci.yml";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "feedback/no-tests",
+        severity: Error,
+        evidence: Read,
+        weight: 100,
+        title: Label::new("There are tests", "有测试"),
+        why: Label::new(
+            "With no test, an agent's only evidence that a change works is that it looks right.",
+            "没有测试，智能体判断改对了的唯一依据就是“看起来对”。",
+        ),
+        bad: &[("shop.py", "def total(cents, count):\n    return cents * count\n")],
+        good: &[SOUND_TEST],
+        check: |facts| {
+            Outcome::when(*facts.has_code() && !facts.suite().exists(), || {
+                let fix = msg!(
+                    "Start with one test of the most used function: assert its exact result, and one input that it must refuse.",
+                    "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
+                );
+                // Tests may be written in a way that is not known here.
+                let is_in_doubt = facts.repo.in_scope().any(|file| {
+                    file.role == Role::Test
+                        && role::is_code(&file.path)
+                        && facts.repo.text(&file.path).is_some_and(|text| text.contains("assert"))
+                        || file.role == Role::Own
+                            && role::is_program(&file.path)
+                            && crate::parse::path::extension(&file.path) == "zig"
+                });
+                Problem::new(msg!("there is code, and no test", "有代码，却没有任何测试"), fix)
+                    .severity_if(is_in_doubt, Warning)
+            })
+        },
+    },
+    Rule {
+        id: "feedback/not-in-ci",
+        severity: Warning,
+        evidence: Read,
+        weight: 50,
+        title: Label::new("A failing test stops the change", "测试失败会拦下改动"),
+        why: Label::new(
+            "Tests that nothing runs hold only as long as every agent remembers to run them.",
+            "没有东西自动运行的测试，只在每个智能体都记得跑的时候才有用。",
+        ),
+        bad: &[
+            SOUND_TEST,
+            (WORKFLOW, "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n        continue-on-error: true\n"),
+        ],
+        good: &[(WORKFLOW, "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n")],
+        check: not_in_ci,
+    },
+    Rule {
+        id: "feedback/no-negative-tests",
+        severity: Warning,
+        evidence: Inferred,
+        weight: 15,
+        title: Label::new("Some test checks what must not happen", "有测试检查不该发生的事"),
+        why: Label::new(
+            "Code that accepts and returns everything passes a suite of happy paths.",
+            "什么都接受、什么都返回的代码，能通过全是正常路径的测试。",
+        ),
+        bad: &[HAPPY_PATH],
+        good: &[(
+            "tests/test_limits.py",
+            "def test_refuses():\n    with pytest.raises(ValueError):\n        total(2, -1)\n",
+        )],
+        check: |facts| {
+            whole_suite(
+                facts,
+                facts.suite().has_negative_case,
+                msg!("no test checks what must not happen", "没有测试检查不该发生的事"),
+                Label::new(
+                    "an input that must be refused, or an item that must be left out",
+                    "必须被拒绝的输入，或必须被排除的条目",
+                ),
+            )
+        },
+    },
+    Rule {
+        id: "feedback/no-edge-cases",
+        severity: Note,
+        evidence: Inferred,
+        weight: 5,
+        title: Label::new("Some test tries an edge", "有测试覆盖边界输入"),
+        why: Label::new(
+            "Empty, absent and differently cased input is where a plausible implementation goes wrong.",
+            "看似正确的实现，往往错在空值、缺失和大小写不同的输入上。",
+        ),
+        bad: &[HAPPY_PATH],
+        good: &[("tests/test_limits.py", "def test_no_words():\n    assert search(\"\") == []\n")],
+        check: |facts| {
+            whole_suite(
+                facts,
+                facts.suite().has_edge_case,
+                msg!(
+                    "no test tries empty, absent or differently cased input",
+                    "没有测试尝试空值、缺失或大小写不同的输入"
+                ),
+                Label::new("an empty and an absent input", "空输入和缺失的输入"),
+            )
+        },
+    },
+    Rule {
+        id: "feedback/untested-requirement",
+        severity: Note,
+        evidence: Inferred,
+        weight: 5,
+        title: Label::new("Finished requirements have a test", "已完成的需求有测试"),
+        why: Label::new(
+            "The next change can undo a requirement that no test reaches, and nothing will say so.",
+            "没有测试覆盖的需求，下一次改动就可能把它破坏，而且无人察觉。",
+        ),
+        bad: &[
+            ("TASKS.md", "- [x] Add the route `GET /orders/export`\n"),
+            SOUND_TEST,
+            ("app.py", "route(\"/orders/export\")\n"),
+        ],
+        good: &[(TEST_FILE, "def test_csv(client):\n    assert client.get(\"/orders/export\").text == \"id\"\n")],
+        check: |facts| {
+            let named = facts.sheets().iter().flat_map(|source| &source.finished);
+            let untested = named.filter(|named| {
+                facts.suite().tests > 0
+                    && facts.sweep().mentions(&named.name)
+                    && !facts.sweep().tests_mention(&named.name)
+            });
+            Outcome::of(untested.map(|named| {
+                let name = &named.name;
+                Problem::new(
+                    msg!(
+                        "this is marked done, and no test names `{name}`",
+                        "这一项已标记完成，却没有测试提到 `{name}`"
+                    ),
+                    msg!("Add a test that reaches `{name}`.", "补一个覆盖 `{name}` 的测试。"),
+                )
+                .at(&named.place)
+                .key(name)
+            }))
+        },
+    },
+    Rule {
+        id: "feedback/untested-changes",
+        severity: Note,
+        evidence: Inferred,
+        weight: 5,
+        title: Label::new("Features and fixes come with tests", "功能和修复带着测试一起提交"),
+        why: Label::new("An agent copies the habits that it sees in history.", "智能体会照着提交历史里的习惯来做。"),
+        bad: &[
+            SOUND_TEST,
+            (
+                "$",
+                "for n in 1 2 3 4 5 6; do echo \"x = $n\" > shop.py; git add .; git commit -qm \"Fix price $n\"; done",
+            ),
+        ],
+        good: &[(
+            "$",
+            "for n in 1 2 3 4 5 6; do echo \"x = $n\" | tee shop.py >> tests/test_shop.py; git add .; git commit -qm \"Fix price $n\"; done",
+        )],
+        check: untested_changes,
+    },
+];
+
+fn whole_suite(facts: &Facts, has_it: bool, message: Text, what: Label) -> Outcome {
+    let suite = facts.suite();
+    let file = &suite.main_file;
+    Outcome::when(!has_it && suite.tests >= MIN_TESTS && suite.unjudged_files == 0, || {
+        Problem::new(message, msg!("Add to {file} a test of {what}.", "在 {file} 中补一个测试：{what}。", what = what))
+    })
+}
+
+fn not_in_ci(facts: &Facts) -> Outcome {
+    if !facts.suite().exists() {
+        return Outcome::default();
+    }
+    Outcome::of(match facts.test_run() {
+        TestRun::Counts(_) => None,
+        TestRun::Unknown(place) => {
+            facts.repo.skip(
+                &place.path,
+                msg!("it may run the tests, but could not be followed", "它可能会运行测试，但无法跟踪确认"),
+            );
+            None
+        }
+        TestRun::Ignored(place) => {
+            let fix = msg!(
+                "Make {place} run on every change, with no `continue-on-error`, `allow_failure` or `|| true`.",
+                "让 {place} 在每次改动时运行，并去掉 `continue-on-error`、`allow_failure` 或 `|| true`。"
+            );
+            Some(
+                Problem::new(
+                    msg!("the tests run here, but a failure stops no change", "这里运行了测试，但失败拦不住任何改动"),
+                    fix,
+                )
+                .at(place),
+            )
+        }
+        TestRun::Never => {
+            let command =
+                facts.command_for(Job::Test).map_or("<test command>".to_owned(), |found| drafts::typed_in(&found, ""));
+            let fix = msg!(
+                "Run the tests in CI on every pull request. As a GitHub Actions step:\n- run: {command}",
+                "在 CI 中对每个合并请求运行测试。GitHub Actions 的写法：\n- run: {command}"
+            );
+            Some(Problem::new(
+                msg!("neither CI nor a committed git hook runs the tests", "CI 和已提交的 git 钩子都没有运行测试"),
+                fix,
+            ))
+        }
+    })
+}
+
+fn untested_changes(facts: &Facts) -> Outcome {
+    let touches = |commit: &Commit, wanted: Role| {
+        commit
+            .changes
+            .iter()
+            .any(|change| Role::of(&change.path) == wanted && (wanted == Role::Test || role::is_program(&change.path)))
+    };
+    // Rust keeps tests inside its source files, so a list of names cannot show them.
+    let is_judgeable = |commit: &&Commit| {
+        FEATURE_OR_FIX.is_in(&commit.subject)
+            && touches(commit, Role::Own)
+            && commit.changes.iter().all(|change| !change.path.ends_with(".rs"))
+    };
+    let changes: Vec<&Commit> = facts.recent_commits().iter().flatten().filter(is_judgeable).collect();
+    let (all, untested) = (changes.len(), changes.iter().filter(|commit| !touches(commit, Role::Test)).count());
+    Outcome::when(facts.suite().exists() && all >= MIN_COMMITS && untested * 2 > all, || {
+        let file = facts.context().main_path();
+        let fix = msg!(
+            "Add to {file}:\nEvery fix or feature comes with a test that fails without it.",
+            "在 {file} 中加上：\n每个修复或功能都要带一个没有它就会失败的测试。"
+        );
+        Problem::new(
+            msg!(
+                "{untested} of the last {all} features and fixes touched no test",
+                "最近 {all} 次功能和修复中，有 {untested} 次没有改动测试"
+            ),
+            fix,
+        )
+    })
+}

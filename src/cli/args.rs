@@ -1,0 +1,117 @@
+//! The command line. Released names never change.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::engine::FailOn;
+use crate::model::{Area, Lang, Symptom};
+use crate::reporter::Format;
+
+const AFTER_HELP: &str = "Exit status: 0 the gate holds, 1 it fails, 2 the command could not do its job.";
+
+/// Tells whether a coding agent with no memory can understand, modify, verify, correct and deliver from a repository alone.
+#[derive(Parser)]
+#[command(name = "repo-audit", version, after_help = AFTER_HELP, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub audit: AuditArgs,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct AuditArgs {
+    /// Folders to audit; several give one comparison table
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Fail when the score is below N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=100))]
+    pub min_score: Option<u8>,
+    /// Put the fix for this symptom first
+    #[arg(long, value_name = "ID")]
+    pub symptom: Option<Symptom>,
+    /// Audit only these areas
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub area: Vec<Area>,
+    /// Audit the index, and report only what is new against HEAD
+    #[arg(long, conflicts_with = "since")]
+    pub staged: bool,
+    /// Report only what is new since the branch left REV
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// How to write the report
+    #[arg(long, global = true, default_value = "text")]
+    pub format: Format,
+    /// Write to FILE instead of standard output
+    #[arg(long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Language of the report [default: from the locale]
+    #[arg(long, global = true)]
+    pub lang: Option<Lang>,
+    /// Show every finding and fix
+    #[arg(long, global = true)]
+    pub all: bool,
+    /// The mildest severity that fails the gate
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "error")]
+    pub fail_on: FailOn,
+    /// Accepted findings [default: .repo-audit-baseline.json]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Settings [default: repo-audit.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say why a rule matters, with a bad and a good example
+    Explain {
+        /// A rule or an area; with neither, list every rule
+        #[arg(value_name = "RULE|AREA")]
+        topic: Option<String>,
+    },
+    /// Accept today's findings, so that later audits report only new ones
+    Baseline {
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+    /// Check one task sheet before it goes to an agent
+    Task {
+        /// The sheet, or - for standard input
+        #[arg(required_unless_present = "new", conflicts_with = "new")]
+        file: Option<PathBuf>,
+        /// Print a blank sheet with this repository's test command
+        #[arg(long)]
+        new: bool,
+    },
+    /// Check one change description, and its branch
+    Pr {
+        /// The description, or - for standard input
+        file: PathBuf,
+        /// Hold the description against the changes since the branch left REV
+        #[arg(long, value_name = "REV")]
+        base: Option<String>,
+    },
+    /// Show, or apply, the fix for one area
+    Fix {
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// The area to fix [default: the top-ranked one that has something to write]
+        #[arg(long, value_name = "ID")]
+        area: Option<Area>,
+        /// Apply the diff
+        #[arg(long)]
+        write: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
+}

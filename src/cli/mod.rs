@@ -1,0 +1,74 @@
+//! Arguments, subcommands, the choice of language, and all printing.
+
+mod args;
+mod audit;
+mod documents;
+mod fix;
+mod output;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::checkers::{rule_ids, rules};
+use crate::model::{Area, RuleInfo};
+use crate::reporter::explain;
+use args::{Cli, Command, Common};
+
+/// What a command that did its job found.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Holds = 0,
+    Fails = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    fn of(passed: bool) -> Status {
+        if passed { Status::Holds } else { Status::Fails }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let status = run(Cli::parse()).unwrap_or_else(|error| {
+        output::problem(&format!("{error:#}"));
+        Status::CouldNotRun
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(Cli { command, audit, common }: Cli) -> anyhow::Result<Status> {
+    let mut generated = Vec::new();
+    match command {
+        None => return audit::run(&audit, &common),
+        Some(Command::Baseline { path }) => return audit::write_baseline(&path, &common),
+        Some(Command::Task { file: Some(file), .. }) => return documents::task(&file, &common),
+        Some(Command::Pr { file, base }) => return documents::description(&file, base.as_deref(), &common),
+        Some(Command::Fix { path, area, write }) => return fix::run(&path, area, write, &common),
+        Some(Command::Task { file: None, .. }) => generated = documents::blank_sheet(&common)?.into_bytes(),
+        Some(Command::Explain { topic }) => generated = explained(topic.as_deref(), &common)?.into_bytes(),
+        Some(Command::Completions { shell }) => {
+            clap_complete::generate(shell, &mut Cli::command(), "repo-audit", &mut generated)
+        }
+        Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(&mut generated)?,
+    }
+    output::emit(&String::from_utf8(generated)?, &common)?;
+    Ok(Status::Holds)
+}
+
+fn explained(topic: Option<&str>, common: &Common) -> anyhow::Result<String> {
+    let (view, all) = (output::view(common), rules().map(|rule| rule.info()).collect::<Vec<RuleInfo>>());
+    let Some(topic) = topic else { return Ok(explain::list(&all, &Area::ALL, view.lang, view.width)) };
+    if let Some(area) = Area::ALL.into_iter().find(|area| area.id() == topic.trim_end_matches('/')) {
+        return Ok(explain::list(&all, &[area], view.lang, view.width));
+    }
+    match all.iter().find(|rule| rule.id == topic) {
+        Some(rule) => Ok(explain::rule(rule, view.lang, view.width)),
+        None => anyhow::bail!(crate::config::unknown(
+            "rule or area",
+            topic,
+            &[rule_ids(), Area::ALL.map(Area::id).to_vec()].concat()
+        )),
+    }
+}

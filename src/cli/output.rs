@@ -1,0 +1,57 @@
+//! Where reports and problems go, and in which language and width.
+
+use std::io::{IsTerminal, Write};
+
+use anyhow::Context;
+
+use super::Common;
+use crate::model::Lang;
+use crate::reporter::View;
+use crate::reporter::terminal::inert;
+
+const DEFAULT_WIDTH: usize = 80;
+const WIDTHS: std::ops::RangeInclusive<usize> = 60..=110;
+
+pub fn view(common: &Common) -> View {
+    let on_terminal = common.output.is_none() && std::io::stdout().is_terminal();
+    let columns = on_terminal.then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0));
+    let width = columns.map_or(DEFAULT_WIDTH, |columns| columns.clamp(*WIDTHS.start(), *WIDTHS.end()));
+    View { format: common.format, lang: common.lang.unwrap_or_else(locale_language), all: common.all, width }
+}
+
+fn locale_language() -> Lang {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty());
+    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) { Lang::Zh } else { Lang::En }
+}
+
+/// To `--output`, or to standard output. Colour survives only on a terminal that wants it.
+pub fn emit(text: &str, common: &Common) -> anyhow::Result<()> {
+    match &common.output {
+        Some(file) => {
+            let plain = anstream::adapter::strip_str(text).to_string();
+            crate::sys::files::write_atomically(file, plain.as_bytes())
+                .with_context(|| format!("cannot write {}", file.display()))
+        }
+        None => print(text),
+    }
+}
+
+pub fn print(text: &str) -> anyhow::Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // The reader has seen enough, as with `| head`.
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the report"),
+    }
+}
+
+pub fn problem(text: &str) {
+    progress(&format!("repo-audit: {text}"));
+}
+
+pub fn progress(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", inert(&crate::parse::credentials::redact(text)));
+}

@@ -1,0 +1,102 @@
+//! `repo-audit.toml`, parsed from text.
+
+use std::collections::BTreeMap;
+
+use anyhow::{anyhow, bail};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::model::{Area, Severity};
+use crate::parse::words::closest;
+use crate::parse::{data, path};
+
+pub const FILE_NAME: &str = "repo-audit.toml";
+const VERSION: u32 = 1;
+const KEYS: [&str; 6] = ["version", "ignore", "exclude", "disable", "severity", "commands"];
+const JOBS: [&str; 5] = ["install", "run", "test", "lint", "format"];
+
+/// Settings of repo-audit.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The version of this format. Absent means 1.
+    version: Option<u32>,
+    /// Rule ids whose findings are left out of the report and the score.
+    pub ignore: Vec<String>,
+    /// Gitignore-style globs, from this file's folder, of files that feed no rule.
+    exclude: Vec<String>,
+    /// Areas to switch off. They count as not applicable.
+    pub disable: Vec<Area>,
+    /// A severity for a rule id. Inferred findings and advice never become errors.
+    pub severity: BTreeMap<String, Severity>,
+    /// The command for a job (install, run, test, lint, format), run from this file's folder.
+    pub commands: BTreeMap<String, String>,
+    /// The file's path and folder, from the repository root.
+    #[serde(skip)]
+    pub path: String,
+    #[serde(skip)]
+    pub folder: String,
+    #[serde(skip)]
+    excluded: GlobSet,
+}
+
+impl Settings {
+    pub fn parse(text: &str, file: &str, folder: &str, rule_ids: &[&str]) -> anyhow::Result<Settings> {
+        let root = data::toml(text).map_err(|error| anyhow!("{file}:{}: {}", error.line, error.cause))?;
+        if root["version"].text().is_some_and(|version| version != VERSION.to_string()) {
+            bail!("{file}: this release reads version {VERSION} of the settings, not {}", root["version"].str());
+        }
+        let check = |kind: &str, name: &str, line: usize, known: &[&str]| match known.contains(&name) {
+            true => Ok(()),
+            false => Err(anyhow!("{file}:{line}: {}", unknown(kind, name, known))),
+        };
+        root.entries().try_for_each(|(key, node)| check("key", key, node.line, &KEYS))?;
+        root["commands"].entries().try_for_each(|(job, node)| check("job", job, node.line, &JOBS))?;
+        root["severity"].entries().try_for_each(|(rule, node)| check("rule", rule, node.line, rule_ids))?;
+        root["ignore"].items().iter().try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
+        root["disable"]
+            .items()
+            .iter()
+            .try_for_each(|area| check("area", area.str(), area.line, &Area::ALL.map(Area::id)))?;
+        let settings: Settings = toml::from_str(text).map_err(|error| {
+            anyhow!(
+                "{file}:{}: {}",
+                error.span().map_or(1, |span| crate::parse::lines::line_at(text, span.start)),
+                error.message()
+            )
+        })?;
+        let mut globs = GlobSetBuilder::new();
+        for written in &settings.exclude {
+            let pattern = written.trim_start_matches("./").trim_end_matches('/');
+            let anchored = if pattern.contains('/') {
+                pattern.trim_start_matches('/').to_owned()
+            } else {
+                format!("**/{pattern}")
+            };
+            for pattern in [format!("{anchored}/**"), anchored] {
+                globs.add(
+                    GlobBuilder::new(&pattern)
+                        .literal_separator(true)
+                        .build()
+                        .map_err(|error| anyhow!("{file}: exclude `{written}`: {}", error.kind()))?,
+                );
+            }
+        }
+        Ok(Settings { path: file.to_owned(), folder: folder.to_owned(), excluded: globs.build()?, ..settings })
+    }
+
+    pub fn excludes(&self, file: &str) -> bool {
+        !self.excluded.is_empty() && path::below(file, &self.folder).is_some_and(|rest| self.excluded.is_match(rest))
+    }
+}
+
+/// "unknown rule `x`; did you mean `y`?"
+pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
+    match closest(name, known.iter().copied()).or_else(|| known.iter().copied().find(|known| path::name(known) == name))
+    {
+        Some(meant) => format!("unknown {kind} `{name}`; did you mean `{meant}`?"),
+        None if known.len() <= KEYS.len() => format!("unknown {kind} `{name}`; expected one of {}", known.join(", ")),
+        None => format!("unknown {kind} `{name}`; `repo-audit explain` lists them"),
+    }
+}

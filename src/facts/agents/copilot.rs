@@ -1,0 +1,83 @@
+//! Copilot: in VS Code `false` means ask, not block; in the cloud a repository has only hooks.
+
+use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, command_parts, has_prefix, hooks};
+use crate::facts::files::structured;
+use crate::model::Access;
+use crate::scanner::Repo;
+
+const SETTINGS: &str = ".vscode/settings.json";
+/// VS Code's own list asks before these, whatever else matches.
+const ASKS_ANYWAY: [&str; 4] = ["rm", "curl", "wget", "rmdir"];
+
+struct Settings {
+    /// Each command or `/regex/`, and whether it is approved.
+    terminal: Vec<(Rule, bool)>,
+    sandbox: Option<Rule>,
+}
+
+pub fn read(repo: &Repo) -> Option<Agent> {
+    let mut agent = Agent::new(Tool::Copilot, SETTINGS);
+    let root = repo
+        .text(SETTINGS)
+        .filter(|text| text.contains("\"chat."))
+        .and_then(|_| structured(repo, SETTINGS))
+        .unwrap_or_default();
+    let entries = root["chat.tools.terminal.autoApprove"].entries().filter(|(_, value)| value.exists());
+    let terminal: Vec<(Rule, bool)> = entries
+        .map(|(pattern, value)| (Rule::named(SETTINGS, value, pattern), value.is_true() || value["approve"].is_true()))
+        .collect();
+    let sandbox =
+        Rule::list(SETTINGS, &root["chat.agent.sandbox.enabled"]).pop().filter(|setting| setting.text == "on");
+    // Which of these a workspace may set is unconfirmed.
+    let approves_all = ["chat.tools.global.autoApprove", "chat.tools.autoApprove"]
+        .into_iter()
+        .find(|key| root[*key].is_true() && sandbox.is_none());
+    agent.bypass =
+        approves_all.map(|key| Bypass { setting: Rule::named(SETTINGS, &root[key], key), is_certain: false });
+    for file in repo.children(".github/hooks").filter(|file| file.path.ends_with(".json")) {
+        let root = agent.load(repo, &file.path).unwrap_or_default();
+        hooks::read(repo, &mut agent, &file.path, &root["hooks"], "");
+    }
+    agent.has_guard = sandbox.is_some() || terminal.iter().any(|(_, approved)| !approved);
+    let is_configured = agent.has_guard
+        || !terminal.is_empty()
+        || agent.bypass.is_some()
+        || !agent.hooks.is_empty()
+        || !agent.defects.is_empty();
+    agent.policy = Box::new(Settings { terminal, sandbox });
+    is_configured.then_some(agent)
+}
+
+impl Settings {
+    fn command(&self, command: &str) -> Answer {
+        let covers = |pattern: &str| match pattern.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
+            Some((regex, _)) => regex::Regex::new(regex).is_ok_and(|regex| regex.is_match(command)),
+            None => has_prefix(command, pattern),
+        };
+        match self.terminal.iter().filter(|(rule, _)| covers(&rule.text)).min_by_key(|(_, approved)| *approved) {
+            Some((rule, false)) => Answer::by_rule(Access::Ask, rule),
+            Some((rule, true))
+                if ASKS_ANYWAY.iter().all(|program| !has_prefix(command, program) || rule.text == *program) =>
+            {
+                Answer::by_rule(Access::Allow, rule)
+            }
+            _ => Answer::by_default(Access::Ask),
+        }
+    }
+}
+
+impl Policy for Settings {
+    fn answer(&self, action: &Action) -> Answer {
+        match (action, &self.sandbox) {
+            (Action::Shell(_, Effect::Connects(_) | Effect::Writes(_)), Some(sandbox)) => {
+                Answer::by_rule(Access::Deny, sandbox)
+            }
+            (Action::Shell(command, _), _) => command_parts(command)
+                .iter()
+                .map(|part| self.command(part))
+                .max_by_key(|answer| answer.access)
+                .unwrap_or(Answer::by_default(Access::Unknown)),
+            _ => Answer::by_default(Access::Unknown),
+        }
+    }
+}

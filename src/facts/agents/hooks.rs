@@ -1,0 +1,262 @@
+//! Hooks that run before a tool call: whether they can block, and what they may cover.
+
+use super::actions::is_outside;
+use super::{Action, Agent, Effect, Rule, Tool};
+use crate::model::Text;
+use crate::parse::data::Node;
+use crate::parse::words::{Words, listed};
+use crate::parse::{path, shell};
+use crate::scanner::Repo;
+use crate::sys::git::Mode;
+
+const BEFORE_TOOL: &str = "PreToolUse preToolUse BeforeTool beforeShellExecution beforeReadFile";
+const PROJECT_FOLDER: [&str; 6] = [
+    "${CLAUDE_PROJECT_DIR}",
+    "$CLAUDE_PROJECT_DIR",
+    "${GEMINI_PROJECT_DIR}",
+    "$GEMINI_PROJECT_DIR",
+    "$(git rev-parse --show-toplevel)",
+    "$CURSOR_PROJECT_DIR",
+];
+const INTERPRETERS: &str = "bash sh zsh python python3 node bun deno tsx ruby pwsh uv npx";
+/// Programs that a hook can use without handing the decision to something unseen.
+const PLAIN_PROGRAMS: &str = "echo printf true : exit grep jq cat test [ [[ sed awk tr cut head tail date tee mkdir set read basename dirname cd local return";
+/// Each tool's names for running a command, reading and writing.
+const SHELL_TOOLS: &str = "Bash run_shell_command Shell bash";
+const READ_TOOLS: &str = "Read read_file view";
+const WRITE_TOOLS: &str = "Edit Write apply_patch write_file replace edit create";
+
+static BLOCKS: Words = Words::new(
+    "exit 2|exit(2|exit (2|return 2|exitcode = 2|\"deny\"|'deny'|\\\"deny\\\"|\"ask\"|'ask'|\"block\"|'block'|\\\"block\\\"|exit $*|exit \"$*|exit(code|exit(exit*|exit(result*|exit(status|exit(rc",
+);
+static FAILS: Words = Words::new("exit 1|exit(1");
+static MEANS_TO_BLOCK: Words = Words::new(
+    "block|blocked|blocking|denied|forbid*|not allowed|refus*|prohibit*|reject*|dangerous|protected|禁止|拒绝|阻止|拦截",
+);
+
+pub struct Hook {
+    pub command: Rule,
+    event: String,
+    matcher: String,
+    /// Its command and script; `None` when the decision is made out of sight.
+    source: Option<String>,
+    blocks: bool,
+}
+
+impl Hook {
+    pub fn can_block(&self) -> bool {
+        self.blocks
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.source.as_ref().is_some_and(|source| source.contains(text))
+    }
+
+    /// It fires for the action, and either names it or cannot be read.
+    pub fn may_block(&self, action: &Action) -> bool {
+        let file_words = |target: &str| {
+            if is_outside(target) {
+                Vec::new()
+            } else {
+                target.split('/').map(|name| path::stem(name.trim_start_matches('.')).to_owned()).collect()
+            }
+        };
+        let (tools, words) = match action {
+            Action::Read(target) => (READ_TOOLS, file_words(target)),
+            Action::Write(target) => (WRITE_TOOLS, file_words(target)),
+            Action::Shell(_, Effect::Reads(target)) => (SHELL_TOOLS, file_words(target)),
+            Action::Shell(command, _) => (
+                SHELL_TOOLS,
+                command
+                    .split(' ')
+                    .filter(|word| word.len() > 1 && !word.starts_with('-') && !listed("git src origin main", word))
+                    .take(2)
+                    .map(|word| path::name(word).to_owned())
+                    .collect(),
+            ),
+            Action::Fetch(_) => ("WebFetch web_fetch", Vec::new()),
+        };
+        let fires = match self.event.as_str() {
+            "beforeShellExecution" => tools == SHELL_TOOLS,
+            "beforeReadFile" => tools == READ_TOOLS,
+            _ => {
+                matches!(self.matcher.as_str(), "" | "*")
+                    || regex::Regex::new(&self.matcher)
+                        .is_ok_and(|matcher| tools.split(' ').any(|tool| matcher.is_match(tool)))
+            }
+        };
+        self.blocks
+            && fires
+            && (words.is_empty()
+                || self.source.is_none()
+                || words.iter().any(|word| !word.is_empty() && self.mentions(word)))
+    }
+}
+
+/// Reads `{event: [{matcher, hooks: [handler]}]}`, and the flat `{event: [handler]}` of Cursor and Copilot.
+pub fn read(repo: &Repo, agent: &mut Agent, file: &str, events: &Node, project: &str) {
+    for (event, group) in
+        events.entries().flat_map(|(event, groups)| groups.items().iter().map(move |group| (event, group)))
+    {
+        for handler in if group.has("hooks") { group["hooks"].items() } else { std::slice::from_ref(group) } {
+            let command = Rule::at(file, if handler.has("bash") { &handler["bash"] } else { &handler["command"] });
+            let script = script_of(&command.text, project);
+            let source = source(repo, &command.text, script.as_ref().map(|(file, _)| file.as_str()));
+            let hook = Hook {
+                event: event.to_owned(),
+                matcher: group["matcher"].str().to_owned(),
+                blocks: false,
+                source,
+                command,
+            };
+            let problem = bad_script(repo, script)
+                .or_else(|| bad_matcher(agent.tool, &group["matcher"]))
+                .or_else(|| cannot_block(agent.tool, &hook, handler));
+            let is_before = listed(BEFORE_TOOL, event);
+            match problem {
+                Some((what, fix, is_certain))
+                    if is_before || event == "PostToolUse" && hook.mentions("permissionDecision") =>
+                {
+                    agent.defect(hook.command.place, is_certain, what, fix)
+                }
+                None if is_before => {
+                    let fails_closed = agent.tool == Tool::Copilot || handler["failClosed"].is_true();
+                    let blocks = hook
+                        .source
+                        .as_ref()
+                        .is_some_and(|source| BLOCKS.is_in(source) || fails_closed && FAILS.is_in(source))
+                        || hook.source.is_none() && is_named_as_a_guard(&hook.command.text);
+                    agent.hooks.push(Hook { blocks, ..hook });
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Most hooks that hand over to an installed program only log or index.
+fn is_named_as_a_guard(command: &str) -> bool {
+    command.is_empty()
+        || command.contains('/')
+        || ["guard", "safe", "secur", "protect", "block", "deny", "policy", "check", "valid"]
+            .iter()
+            .any(|word| command.contains(word))
+}
+
+/// The repository script that a command starts, and whether it is run directly.
+fn script_of(command: &str, project: &str) -> Option<(String, bool)> {
+    let argvs = shell::argvs(command);
+    let [argv] = argvs.as_slice() else { return None };
+    let is_direct = !listed(INTERPRETERS, path::name(&argv[0]));
+    let word = argv
+        .iter()
+        .skip(usize::from(!is_direct))
+        .take(if is_direct { 1 } else { 3 })
+        .find(|word| word.contains('/'))?;
+    let relative =
+        PROJECT_FOLDER.iter().find_map(|folder| word.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(word);
+    Some((path::join(project, relative).filter(|file| !shell::is_dynamic(file) && !file.starts_with('@'))?, is_direct))
+}
+
+fn source(repo: &Repo, command: &str, script: Option<&str>) -> Option<String> {
+    let text = script.map_or(Some(command), |script| repo.text(script)).filter(|text| !text.is_empty())?;
+    let is_shell = script.is_none_or(|script| {
+        listed("sh bash", path::extension(script)) || text.lines().next().is_some_and(|line| line.ends_with("sh"))
+    });
+    let delegates = match is_shell {
+        true => {
+            shell::argvs(text)
+                .iter()
+                .any(|argv| !listed(PLAIN_PROGRAMS, &argv[0]) && !text.contains(&format!("{}()", argv[0])))
+                && !BLOCKS.is_in(text)
+                && !FAILS.is_in(text)
+        }
+        false => ["from .", "from lib", "from utils", "require('.", "require(\".", "from '.", "from \".", "sys.path"]
+            .iter()
+            .any(|import| text.contains(import)),
+    };
+    (!delegates).then(|| format!("{command}\n{text}"))
+}
+
+type Problem = (Text, Text, bool);
+
+fn bad_script(repo: &Repo, script: Option<(String, bool)>) -> Option<Problem> {
+    let (file, is_direct) = script
+        .filter(|(file, _)| !repo.is_ignored(file) && !repo.is_out_of_sight(file) && !file.contains("node_modules"))?;
+    if !repo.exists(&file) {
+        let fix = msg!("Commit {file}, or remove the hook.", "提交 {file}，或删掉这个钩子。");
+        return Some((msg!("the hook's script {file} does not exist", "钩子脚本 {file} 不存在"), fix, true));
+    }
+    let fix = msg!("Run `git update-index --chmod=+x {file}`.", "执行 `git update-index --chmod=+x {file}`。");
+    let what = msg!(
+        "the hook's script {file} is not executable, so the action goes ahead",
+        "钩子脚本 {file} 不可执行，操作会照常进行"
+    );
+    (is_direct && repo.file(&file)?.mode == Mode::File && !listed("cmd bat ps1", path::extension(&file))).then_some((
+        what,
+        fix,
+        repo.git.is_some(),
+    ))
+}
+
+fn bad_matcher(tool: Tool, matcher: &Node) -> Option<Problem> {
+    let text = matcher.str();
+    let never_fires = matcher.is_list()
+        || text.starts_with("Bash(")
+        || !text.is_empty() && text.split('|').all(|name| listed("bash edit write read", name));
+    let fix = msg!(
+        "Use exact tool names in one string, such as \"Bash\" or \"Edit|Write\".",
+        "用一个字符串写出准确的工具名，如 \"Bash\" 或 \"Edit|Write\"。"
+    );
+    (tool == Tool::Claude && never_fires).then(|| {
+        (
+            msg!(
+                "the hook's matcher names no tool, so it never fires",
+                "钩子的 matcher 匹配不到任何工具，永远不会触发"
+            ),
+            fix,
+            true,
+        )
+    })
+}
+
+fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> {
+    let source = hook.source.as_ref()?;
+    let blocks = BLOCKS.is_in(source);
+    if blocks && hook.event == "PostToolUse" && source.contains("deny") {
+        Some((
+            msg!("the hook denies on PostToolUse, after the action has run", "钩子在 PostToolUse 才拒绝，操作已经执行"),
+            msg!("Move it to PreToolUse.", "把它移到 PreToolUse。"),
+            true,
+        ))
+    } else if blocks && handler["async"].is_true() {
+        Some((
+            msg!("an async hook cannot block", "异步钩子无法拦截操作"),
+            msg!("Remove `\"async\": true`.", "删掉 `\"async\": true`。"),
+            true,
+        ))
+    } else if !blocks
+        && FAILS.is_in(source)
+        && MEANS_TO_BLOCK.is_in(source)
+        && tool != Tool::Copilot
+        && !handler["failClosed"].is_true()
+    {
+        let what = msg!(
+            "the hook exits 1 to refuse, but only exit 2 blocks: the action goes ahead",
+            "钩子用退出码 1 表示拒绝，但只有 2 才会拦截：操作会照常进行"
+        );
+        // A status held in a variable or constant may still be 2.
+        let has_other_exit =
+            source.match_indices("exit(").any(|(at, _)| source[at + 5..].starts_with(char::is_alphabetic));
+        Some((
+            what,
+            msg!("Make the hook's script exit 2 where it refuses.", "让钩子脚本在拒绝时以退出码 2 结束。"),
+            tool != Tool::Codex && !has_other_exit,
+        ))
+    } else {
+        let fix =
+            msg!("Make it exit 2 for what it should refuse, or remove it.", "让它对应当拒绝的操作返回 2，或删掉它。");
+        matches!(hook.command.text.trim(), "true" | ":" | "exit 0")
+            .then(|| (msg!("the hook does nothing", "这个钩子什么也不做"), fix, false))
+    }
+}

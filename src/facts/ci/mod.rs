@@ -1,0 +1,112 @@
+//! What CI and committed git hooks run, and whether a failure there counts.
+
+mod github;
+mod hooks;
+mod others;
+
+use super::Facts;
+use super::commands::{Job, Resolution, Shell, Step};
+use crate::model::Place;
+use crate::parse::data::Node;
+use crate::parse::path;
+use crate::parse::words::{Words, listed, spaced};
+
+static SAYS_TESTS: Words = Words::new("test*|spec|specs|pytest|ci|verify|coverage|测试");
+
+/// One script or action of a pipeline.
+#[derive(Clone, Debug, Default)]
+pub struct CiStep {
+    pub place: Place,
+    pub script: String,
+    /// A third-party action, orb or task that it calls instead.
+    pub uses: String,
+    pub inputs: Node,
+    /// Its own name and its job's.
+    pub label: String,
+    pub folder: String,
+    pub shell: Shell,
+    /// It runs on changes, and its failure fails the pipeline.
+    pub gates: bool,
+    pub has_timeout: bool,
+    /// It reads the pull request's description.
+    pub reads_description: bool,
+}
+
+#[derive(Default)]
+pub struct Ci {
+    pub steps: Vec<CiStep>,
+    /// Pipelines, or parts of one, that could not be read.
+    pub unread: Vec<Place>,
+}
+
+pub enum TestRun {
+    Counts(Place),
+    /// Tests run here, but their failure is lost.
+    Ignored(Place),
+    Unknown(Place),
+    Never,
+}
+
+impl Ci {
+    pub fn read(facts: &Facts) -> Ci {
+        let mut ci = Ci::default();
+        github::read(facts.repo, &mut ci);
+        others::read(facts.repo, &mut ci);
+        hooks::read(facts.repo, &mut ci);
+        ci
+    }
+
+    /// The best that any step does for the audited folder's tests.
+    pub fn test_run(&self, facts: &Facts) -> TestRun {
+        let scope = facts.repo.scope.as_str();
+        let (mut ignored, mut unknown) = (None, self.unread.first().cloned());
+        let mut steps: Vec<&CiStep> = self.steps.iter().collect();
+        steps.sort_by_key(|step| !step.script.contains("test"));
+        for step in steps {
+            let found: Resolution = facts.resolver.resolve(&step.script, &step.folder, &step.place, step.shell);
+            let in_reach: Vec<_> = found
+                .steps
+                .iter()
+                .filter(|run| path::is_within(&run.folder, scope) || path::is_within(scope, &run.folder))
+                .collect();
+            let mut tests = in_reach
+                .iter()
+                .filter(|run| {
+                    run.jobs.has(Job::Test)
+                        || run.jobs.has(Job::TestingBuild)
+                        || run.is_opaque() && found.promised.has(Job::Test) && found.missing.is_none()
+                })
+                .peekable();
+            if tests.peek().is_some() {
+                let is_hidden = found.swallowed(Job::Test).is_some()
+                    || !in_reach.iter().any(|run| run.swallowed.is_none() && !run.inert);
+                if step.gates && !is_hidden && tests.any(|run| run.swallowed.is_none()) {
+                    return TestRun::Counts(step.place.clone());
+                }
+                ignored.get_or_insert(step.place.clone());
+            } else if step.gates && found.missing.is_none() && step.may_hide_tests(&found) {
+                unknown.get_or_insert(step.place.clone());
+            }
+        }
+        unknown.map(TestRun::Unknown).or(ignored.map(TestRun::Ignored)).unwrap_or(TestRun::Never)
+    }
+}
+
+impl CiStep {
+    fn may_hide_tests(&self, found: &Resolution) -> bool {
+        let inputs: Vec<&str> = self.inputs.descendants().into_iter().map(Node::str).collect();
+        let is_set_up = ["actions/", "setup", "cache", "upload", "codecov", "report", "toolchain"]
+            .iter()
+            .any(|mark| self.uses.contains(mark));
+        let is_unread = |run: &Step| {
+            let is_chore = listed("git pip pip3 apt-get sudo curl pipx python python3 repo-audit", run.program())
+                && !run.argv.iter().any(|word| word.ends_with(".py"));
+            run.is_opaque()
+                && !is_chore
+                && (run.argv[0].contains('$')
+                    || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), self.label))))
+        };
+        !self.uses.is_empty() && !is_set_up && SAYS_TESTS.is_in(&format!("{} {}", self.uses, inputs.join(" ")))
+            || found.steps.iter().any(is_unread)
+    }
+}

@@ -1,0 +1,41 @@
+//! Whether a command's failure reaches the exit status of its script.
+
+use super::jobs::INERT;
+use super::{Shell, Swallow};
+use crate::parse::shell::{Chain, Command, Pipeline};
+use crate::parse::words::listed;
+
+/// Programs that succeed whatever they are fed.
+const FILTERS: &str = "tee cat head tail sed sort uniq tr cut less more column";
+
+/// What hides the failure of one command, found by its chain, pipeline and place in that pipeline.
+pub fn swallow(chains: &[Chain], at: (usize, usize, usize), shell: Shell) -> Option<Swallow> {
+    let chain = &chains[at.0];
+    let (pipeline, later) = (&chain.pipelines[at.1], &chain.pipelines[at.1 + 1..]);
+    let ends_in_filter = matches!(pipeline.commands.last(), Some(Command::Simple(last)) if last.words.first().is_some_and(|word| listed(FILTERS, word)));
+    if at.2 + 1 < pipeline.commands.len() && !shell.pipefail && ends_in_filter {
+        return Some(Swallow::Pipe);
+    } else if let Some(handler) = later.iter().position(|next| next.on_failure) {
+        return later[handler..].iter().all(always_succeeds).then_some(Swallow::OrTrue);
+    }
+    let rest = &chains[at.0 + 1..];
+    let overwritten = !rest.is_empty() && rest.iter().all(|chain| chain.pipelines.iter().all(always_succeeds));
+    (!shell.errexit && !chain.background && overwritten).then_some(Swallow::LaterCommand)
+}
+
+fn always_succeeds(pipeline: &Pipeline) -> bool {
+    pipeline.commands.iter().all(|command| match command {
+        Command::Simple(simple) => match simple.words.as_slice() {
+            [exit, status @ ..] if exit == "exit" || exit == "return" => status == ["0"],
+            // Writing a marker for a later step to read handles the failure.
+            [program, ..] => {
+                listed(INERT, program)
+                    && !listed("touch export source . local", program)
+                    && simple.redirects.iter().all(|(_, to)| listed("1 2 /dev/null", to))
+            }
+            [] => false,
+        },
+        Command::Group { body, .. } => body.iter().flat_map(|chain| &chain.pipelines).all(always_succeeds),
+        _ => false,
+    })
+}

@@ -1,0 +1,242 @@
+//! Finds what looks like a path in links, code spans, commands and running text.
+
+use std::ops::Range;
+
+use super::{Form, Mention, Stance, cues, diagrams};
+use crate::facts::commands::looks_like_command;
+use crate::facts::context::ContextFile;
+use crate::facts::document::Document;
+use crate::model::Place;
+use crate::parse::markdown::{Block, Kind};
+use crate::parse::sentences::Sentence;
+use crate::parse::words::{is_han, listed};
+use crate::parse::{path, shell};
+use crate::scanner::{Repo, role};
+
+const DATA_EXTENSIONS: &str = "json jsonc json5 yml yaml toml ini cfg conf xml html css scss less sql proto graphql gql csv tsv lock gradle kts \
+    properties tf pkl prisma ipynb tpl tmpl erb mk mod env example png svg jpg pdf nix rake cmake";
+
+pub fn has_known_extension(path: &str) -> bool {
+    role::is_code(path) || role::is_prose(path) || listed(DATA_EXTENSIONS, path::extension(path))
+}
+
+pub fn mentions(repo: &Repo, file: &ContextFile) -> Vec<Mention> {
+    let doc = &file.doc;
+    let link = |written: &str, path: String, line: usize, stance: Stance| {
+        let bases = vec![path::parent(&doc.path).to_owned(), doc.base.clone()];
+        Mention {
+            written: written.to_owned(),
+            path,
+            place: Place::line(&doc.path, line),
+            form: Form::Link,
+            bases,
+            stance,
+        }
+    };
+    let mut found: Vec<Mention> = file
+        .imports
+        .iter()
+        .map(|import| link(&format!("@{}", import.written), import.written.clone(), import.line, Stance::Pointed))
+        .collect();
+    for (index, block) in doc.markdown.blocks.iter().enumerate().filter(|(_, block)| block.kind != Kind::Comment) {
+        for target in &block.links {
+            let Some(path) = link_path(&target.target) else { continue };
+            let stance = if cues::is_placeholder(&path) { Stance::Doubtful } else { Stance::Pointed };
+            found.push(link(&target.target, path, block.line_at(target.range.start), stance));
+        }
+        if !block.is_code() {
+            found.extend(in_text(repo, doc, index, block));
+        } else if file.is_instruction() {
+            found.extend(diagrams::nodes(repo, doc, index));
+            for (line, text) in
+                block.numbered_lines().filter(|(_, text)| looks_like_command(text.trim_start_matches("$ ")))
+            {
+                let above = block
+                    .numbered_lines()
+                    .take_while(|&(other, _)| other < line)
+                    .filter(|(_, text)| text.starts_with('#'))
+                    .last();
+                let said = format!("{} {text} {}", above.map_or("", |(_, text)| text), doc.heading(index));
+                found.extend(arguments(doc, text, line, &said, cues::setting(doc, index)));
+            }
+        }
+    }
+    found
+}
+
+fn link_path(target: &str) -> Option<String> {
+    let target = target.trim_start_matches("mdc:").split(['#', '?']).next()?;
+    let mut bytes = Vec::new();
+    for (index, piece) in target.split('%').enumerate() {
+        let escaped = piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()).filter(|_| index > 0);
+        bytes.extend(escaped.or((index > 0).then_some(b'%')));
+        bytes.extend(piece[if escaped.is_some() { 2 } else { 0 }..].bytes());
+    }
+    let path = normalized(&String::from_utf8(bytes).ok()?)?;
+    (path.contains('/') && !path.starts_with('/') || has_known_extension(&path)).then_some(path)
+}
+
+/// `text` as a path with `/`, or `None` if it cannot be one in this repository.
+pub fn normalized(text: &str) -> Option<String> {
+    let text = text.trim().replace('\\', "/");
+    let (path, suffix) = text.split_once([':', '#']).unwrap_or((&text, ""));
+    let is_position = suffix.is_empty() || has_known_extension(path) && !suffix.contains('/');
+    let has_alternatives = path.contains('{') && path.contains(',');
+    let is_odd = |c: char| "<>$|=\"'`;!%^~…+&→".contains(c) || c.is_control() || "{},".contains(c) && !has_alternatives;
+    let first = path.split('/').next().unwrap_or("");
+    let is_host = path.contains('/') && listed("com org io net dev land cn ai app co in sh", path::extension(first));
+    let is_plain = is_position
+        && !path.contains(is_odd)
+        && !path.contains("...")
+        && !path.contains("//")
+        && !path.starts_with(['@', '-'])
+        && !is_host;
+    (is_plain && path.chars().any(char::is_alphanumeric) && path.len() < 300 && !path.ends_with(')'))
+        .then(|| path.to_owned())
+}
+
+fn is_path_like(path: &str) -> bool {
+    path.contains('/')
+        || has_known_extension(path) && !path.starts_with("*.") && !path.starts_with('.')
+        || path.starts_with('.') && path.len() > 3 && !path.contains('(')
+}
+
+/// The paths that a sentence names, in code spans or bare, with where they stand in it.
+pub fn paths_in(sentence: &Sentence, block: &Block) -> Vec<(Range<usize>, String, Form)> {
+    let spans = sentence.code_spans(block).filter_map(|(offset, text)| {
+        let path = normalized(text).filter(|path| {
+            is_path_like(path) || listed("Makefile Dockerfile Gemfile LICENSE CODEOWNERS justfile", path)
+        })?;
+        let is_spaced_path =
+            path.split(' ').next().is_some_and(|first| first.contains('/') && !has_known_extension(first))
+                && has_known_extension(&path)
+                && !looks_like_command(&path);
+        (!path.contains(' ') || is_spaced_path).then(|| (offset..offset + text.len(), path, Form::Code))
+    });
+    let bare = bare_words(&sentence.prose).filter_map(|range| {
+        let path = normalized(&sentence.prose[range.clone()]).filter(|path| is_path_like(path))?;
+        Some((range, path, Form::Bare))
+    });
+    spans.chain(bare).take(200).collect()
+}
+
+/// Words of path characters. Chinese prose runs into a name with no space, so it is trimmed off both ends.
+fn bare_words(prose: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_part = |c: char| c.is_alphanumeric() || "/\\._-*@:~${}<>%=?#".contains(c);
+    prose
+        .split(move |c: char| !is_part(c))
+        .filter(|word| word.contains(['/', '\\', '.']))
+        .flat_map(split_after_extensions)
+        .filter_map(move |word| {
+            let word = word
+                .trim_start_matches(|c: char| is_han(c) || c == ':')
+                .trim_end_matches(|c: char| is_han(c) || ".:?".contains(c));
+            let start = word.as_ptr() as usize - prose.as_ptr() as usize;
+            (word.len() > 2).then_some(start..start + word.len())
+        })
+}
+
+/// `见a.md和b.md` holds two names.
+fn split_after_extensions(word: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for (at, c) in word.char_indices() {
+        let is_after_name = at > start
+            && is_han(c)
+            && word[..at].ends_with(|last: char| last.is_ascii_alphanumeric())
+            && (has_known_extension(&word[start..at]) || !word[start..at].contains('/'));
+        if is_after_name && !word[at..].trim_start_matches(is_han).starts_with('.') {
+            pieces.push(&word[start..at]);
+            start = at;
+        }
+    }
+    pieces.push(&word[start..]);
+    pieces
+}
+
+fn in_text(repo: &Repo, doc: &Document, index: usize, block: &Block) -> Vec<Mention> {
+    let mut found = Vec::new();
+    let mut bases = None;
+    for sentence in doc.sentences_of(index) {
+        let line = |offset: usize| block.line_at(sentence.range.start + offset);
+        for (range, path, form) in paths_in(sentence, block) {
+            if block.links.iter().any(|link| link.range.contains(&(sentence.range.start + range.start))) {
+                continue;
+            }
+            let bases = bases.get_or_insert_with(|| bases_for(repo, doc, index)).clone();
+            let (written, place) = (sentence.text[range.clone()].to_owned(), Place::line(&doc.path, line(range.start)));
+            found.push(Mention { written, path, place, form, bases, stance: Stance::Neutral });
+            let last = found.len() - 1;
+            // Most paths exist, and reading the words round them would be wasted.
+            if super::lookup::locate(repo, &found[last]) == super::lookup::Presence::Absent {
+                found[last].stance = cues::stance(doc, sentence, range);
+            } else {
+                found[last].stance = Stance::Pointed;
+            }
+        }
+        for (offset, text) in
+            sentence.code_spans(block).filter(|(_, text)| text.contains(' ') && looks_like_command(text))
+        {
+            found.extend(arguments(
+                doc,
+                text,
+                line(offset),
+                &block.text,
+                cues::stance(doc, sentence, offset..offset + text.len()),
+            ));
+        }
+    }
+    // In a list of names that exist, the odd one out is meant to exist too.
+    if found.iter().filter(|mention| mention.stance == Stance::Pointed).count() >= 3 {
+        found
+            .iter_mut()
+            .filter(|mention| mention.stance == Stance::Neutral)
+            .for_each(|mention| mention.stance = Stance::Pointed);
+    }
+    found
+}
+
+/// The document's own folders, then those that the block, its introductions and its headings name.
+pub fn bases_for(repo: &Repo, doc: &Document, index: usize) -> Vec<String> {
+    let block = &doc.markdown.blocks[index];
+    let mut bases = vec![doc.base.clone(), path::parent(&doc.path).to_owned(), String::new()];
+    for around in std::iter::once(block).chain(doc.markdown.introductions(index)).chain(doc.markdown.headings(block)) {
+        let words = around
+            .text
+            .split(|c: char| c.is_whitespace() || "`()（）:：,".contains(c))
+            .filter(|word| word.contains('/') || around.is_heading() && !word.is_empty());
+        let folders = words
+            .take(12)
+            .flat_map(|word| [doc.base.as_str(), ""].map(|base| path::join(base, word.trim_start_matches('/'))))
+            .flatten();
+        bases.extend(folders.filter(|folder| !bases.contains(folder) && repo.is_folder(folder)).collect::<Vec<_>>());
+    }
+    bases.dedup();
+    bases
+}
+
+/// The source files that a test or lint command is pointed at. A script that it runs is the resolver's business.
+fn arguments(doc: &Document, command: &str, line: usize, said: &str, stance: Stance) -> Vec<Mention> {
+    let stance = if cues::is_sample_command(said) { stance.min(Stance::Doubtful) } else { stance };
+    let mut found = Vec::new();
+    for argv in
+        shell::argvs(command).into_iter().filter(|argv| !listed("cp mv touch mkdir rm git cat echo ln curl", &argv[0]))
+    {
+        let values =
+            argv.windows(2).filter(|pair| !listed("-o --output --out --outfile", &pair[0])).map(|pair| &pair[1]);
+        for (word, path) in values
+            .filter_map(|word| Some((word, normalized(word)?)))
+            .filter(|(_, path)| path.contains('/') && role::is_test_name(path))
+        {
+            found.push(Mention {
+                written: word.clone(),
+                path: path.trim_start_matches("./").to_owned(),
+                place: Place::line(&doc.path, line),
+                form: Form::Argument,
+                bases: vec![doc.base.clone(), String::new()],
+                stance,
+            });
+        }
+    }
+    found
+}

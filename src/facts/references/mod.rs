@@ -1,0 +1,88 @@
+//! The paths that context files name, and which of them are dead.
+
+mod cues;
+mod diagrams;
+mod extract;
+mod lookup;
+mod verdict;
+
+pub use cues::{is_about_something_else, is_placeholder};
+pub use extract::paths_in;
+pub use verdict::{Cause, Dead, dead};
+
+use super::Facts;
+use super::context::ContextFile;
+use crate::model::Place;
+
+/// How a path is written, which decides how it resolves and how much its absence proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A link or import: it must resolve exactly.
+    Link,
+    Code,
+    /// In running text.
+    Bare,
+    /// A node of a diagram, joined to its parents.
+    Node,
+    /// An argument of a command.
+    Argument,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub written: String,
+    /// With `/`, and without a line number or anchor.
+    pub path: String,
+    pub place: Place,
+    pub form: Form,
+    /// The folders that it may be relative to, likeliest first.
+    pub bases: Vec<String>,
+    pub stance: Stance,
+}
+
+/// What the words round a path claim about it, from weakest to strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// It is said to be gone, or to be avoided.
+    Denied,
+    /// An example, something to create, or something elsewhere.
+    Doubtful,
+    Neutral,
+    /// The text sends the reader there, or lists it among paths that exist.
+    Pointed,
+}
+
+#[derive(Default)]
+pub struct Mentions {
+    pub found: Vec<Mention>,
+    pub absent: Vec<Mention>,
+}
+
+impl Mentions {
+    pub fn collect(facts: &Facts) -> Mentions {
+        let mut all = Mentions::default();
+        let is_guide = |file: &&ContextFile| facts.guides().iter().any(|guide| guide.path == file.doc.path);
+        for file in facts.context().files.iter().filter(|file| !is_guide(file)) {
+            for mut mention in extract::mentions(facts.repo, file) {
+                // Skills and subagents are often written for any repository, and foreign prose hides its cues.
+                if !file.is_instruction() || !file.doc.readable && mention.form != Form::Link {
+                    mention.stance = mention.stance.min(Stance::Doubtful);
+                }
+                match lookup::locate(facts.repo, &mention) {
+                    lookup::Presence::Found => all.found.push(mention),
+                    lookup::Presence::Absent => all.absent.push(mention),
+                    lookup::Presence::Unknowable => {}
+                }
+            }
+        }
+        all
+    }
+
+    /// Names that would be runtime files if the code mentions them.
+    pub fn names_to_look_for(&self) -> impl Iterator<Item = &str> {
+        self.absent
+            .iter()
+            .filter(|mention| mention.stance >= Stance::Neutral)
+            .map(|mention| verdict::last_name(&mention.path))
+    }
+}

@@ -1,0 +1,162 @@
+//! Where templates and sheets are kept.
+
+use super::{Source, Task, parts};
+use crate::facts::document::Document;
+use crate::facts::files::structured;
+use crate::facts::{Facts, Trial};
+use crate::parse::words::{listed, word_count};
+use crate::parse::{glob, path};
+use crate::scanner::File;
+use crate::scanner::role::Role;
+
+/// Globs on the lower-case path, from the audited folder or one of its parents.
+const TEMPLATES: [&str; 4] = [
+    "{.github,.gitea,.gitee,.gitlab,.forgejo,docs,.}/issue_template{,s}/*.{md,yml,yaml}",
+    "{.github,.gitea,.gitee,docs,.}/issue_template*.{md,yml,yaml}",
+    "{.specify,.taskmaster}/templates/{spec,example_prd}*.{md,txt}",
+    "**/{task,spec}{-,_,s/,s/_}template.md",
+];
+const SHEET_NAMES: &str = "task tasks spec specs prd 任务 任务单 需求";
+const SHEET_FOLDERS: &str = "tasks specs 任务";
+/// In these tools' folders, the files of one subfolder describe one piece of work.
+const SPEC_FILES: &str = "spec.md proposal.md requirements.md plan.md design.md tasks.md";
+const DONE_FOLDERS: &str = "archive archived completed done";
+const MAX_FINISHED: usize = 10;
+
+pub fn read(facts: &Facts) -> Vec<Source> {
+    if let Some(Trial::Sheet(doc)) = facts.trial {
+        return vec![parts::sheet(facts, doc, false)];
+    }
+    let repo = facts.repo;
+    let (mut sources, mut sheets) = (Vec::new(), Vec::new());
+    for file in repo.under("").filter(|file| listed("md yml yaml json txt", path::extension(&file.path))) {
+        let lower = file.path.to_lowercase();
+        let is_template = |folder: &str| {
+            path::below(&lower, &folder.to_lowercase()).is_some_and(|rest| {
+                TEMPLATES
+                    .iter()
+                    .any(|pattern| glob::path_glob(pattern, rest) || glob::path_glob(pattern, &format!("./{rest}")))
+            })
+        };
+        if lower.contains("template") && repo.scope_and_parents().any(is_template) {
+            sources.extend(template(facts, file));
+        } else if path::ends_with(&lower, "tasks/tasks.json")
+            && file.role == Role::Own
+            && path::is_within(&file.path, &repo.scope)
+        {
+            sources.extend(task_master(facts, file));
+        } else if is_sheet(facts, file, &lower) {
+            sheets.push(file);
+        }
+    }
+    let (finished, current): (Vec<&File>, Vec<&File>) = sheets.into_iter().partition(|file| is_done(facts, file));
+    let latest = finished.iter().rev().take(MAX_FINISHED).rev();
+    for (file, is_done) in current.iter().map(|file| (file, false)).chain(latest.map(|file| (file, true))) {
+        let Some(doc) = Document::read(repo, &file.path, &repo.package_of(file.folder()))
+            .filter(|doc| parts::is_a_sheet(doc, listed(SHEET_NAMES, &path::stem(&file.path).to_lowercase())))
+        else {
+            continue;
+        };
+        let is_spec_file = |path: &str| listed(SPEC_FILES, &path::name(path).to_lowercase());
+        let in_spec_folder = is_spec_file(&file.path)
+            && repo.children(file.folder()).filter(|other| is_spec_file(&other.path)).count() > 1;
+        let mut source = parts::sheet(facts, &doc, is_done);
+        if in_spec_folder {
+            source.tasks = vec![source.tasks.iter().fold(Task::default(), |mut all, task| {
+                all.merge(task);
+                all
+            })];
+        }
+        match sources.last_mut().filter(|last: &&mut Source| {
+            in_spec_folder && path::parent(&last.path) == file.folder() && is_spec_file(&last.path)
+        }) {
+            Some(earlier) => {
+                earlier.tasks[0].merge(&source.tasks[0]);
+                earlier.finished.append(&mut source.finished);
+                if listed("spec.md proposal.md requirements.md", &file.name().to_lowercase()) {
+                    earlier.path = source.path;
+                }
+            }
+            None => sources.push(source),
+        }
+    }
+    sources
+}
+
+fn is_sheet(facts: &Facts, file: &File, lower: &str) -> bool {
+    let stem = path::stem(lower);
+    let in_folder =
+        path::folders(lower).any(|folder| listed(SHEET_FOLDERS, folder)) || lower.contains("openspec/changes/");
+    let is_aside = listed("readme index agents claude research data-model quickstart", stem)
+        || ["/skills/", "/commands/", "/checklists/", "/contracts/", "/content/"]
+            .iter()
+            .any(|folder| lower.contains(folder));
+    let is_near = path::is_within(&file.path, &facts.repo.scope);
+    lower.ends_with(".md") && file.role == Role::Own && is_near && !is_aside && (in_folder || listed(SHEET_NAMES, stem))
+}
+
+fn is_done(facts: &Facts, file: &File) -> bool {
+    let says_done = |line: &str| {
+        let line = line.to_lowercase().replace(['*', '"', '\'', '✅'], "");
+        line.trim_start_matches(['-', ' ', '>'])
+            .strip_prefix("status:")
+            .is_some_and(|status| listed("done complete completed implemented closed shipped", status.trim()))
+    };
+    path::folders(&file.path).any(|folder| listed(DONE_FOLDERS, folder))
+        || facts.repo.text(&file.path).is_some_and(|text| {
+            text.lines().take(12).any(says_done) || text.contains("- [x]") && !text.contains("- [ ]")
+        })
+}
+
+fn template(facts: &Facts, file: &File) -> Option<Source> {
+    let text = if listed("yml yaml", path::extension(&file.path)) {
+        let form = structured(facts.repo, &file.path)?;
+        let fields = form["body"]
+            .items()
+            .iter()
+            .filter(|field| field["type"].str() != "checkboxes")
+            .map(|field| &field["attributes"]);
+        fields
+            .map(|field| {
+                format!(
+                    "## {}\n\n{}\n\n",
+                    field["label"].str(),
+                    ["description", "placeholder", "value"].map(|key| field[key].str()).join("\n\n")
+                )
+            })
+            .collect()
+    } else {
+        facts.repo.text(&file.path)?.to_owned()
+    };
+    let doc = Document::new(&file.path, &facts.repo.scope, &text);
+    let task = parts::asked(facts, &doc);
+    let has_content = task.merit() > 0 || !doc.readable && word_count(&text) > 5;
+    has_content.then(|| Source {
+        path: file.path.clone(),
+        is_template: true,
+        readable: doc.readable,
+        tasks: vec![task],
+        ..Source::default()
+    })
+}
+
+/// Task Master keeps its tasks as JSON, at the top or under a tag.
+fn task_master(facts: &Facts, file: &File) -> Option<Source> {
+    let root = structured(facts.repo, &file.path)?;
+    let all = root["tasks"].items().iter().chain(root.entries().flat_map(|(_, tag)| tag["tasks"].items()));
+    let (done, open): (Vec<_>, Vec<_>) =
+        all.filter(|task| task.has("title")).partition(|task| listed("done cancelled", task["status"].str()));
+    let mut source = Source { path: file.path.clone(), readable: true, ..Source::default() };
+    for task in if open.is_empty() { done } else { open }.into_iter().take(100) {
+        let text = format!(
+            "Goal: {}\n\n{}\n\n## Acceptance\n\n{}",
+            task["description"].str(),
+            task["details"].str(),
+            task["testStrategy"].str()
+        );
+        let read = parts::sheet(facts, &Document::new(&file.path, "", &text), false).tasks.into_iter().next()?;
+        // Its commands have no line of their own to report.
+        source.tasks.push(Task { line: Some(task.line), acceptance: Vec::new(), ..read });
+    }
+    (!source.tasks.is_empty()).then_some(source)
+}

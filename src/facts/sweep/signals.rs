@@ -1,0 +1,249 @@
+//! Single lines of interest, found by one literal search and then read closely.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use super::agent_loop;
+use crate::model::Place;
+use crate::parse::lines::{estimated_tokens, line_around, line_at};
+use crate::parse::words::{Words, is_word_byte, listed, spaced};
+use crate::parse::{credentials, path};
+use crate::scanner::File;
+use crate::scanner::role::{self, Role};
+
+/// Roughly what an agent's file tool returns in one read.
+const ONE_READ_TOKENS: usize = 25_000;
+const MAX_HITS: usize = 200;
+
+static DUMMY_CONTEXT: Words = Words::new(
+    "fake|dummy|example|sample|mock|test*|invalid|placeholder|revoked|expired|not a real|allowlist secret|gitleaks allow|nosec|示例|测试",
+);
+
+#[derive(Clone, Debug)]
+pub struct Signal {
+    pub place: Place,
+    pub in_tests: bool,
+    pub kind: SignalKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SignalKind {
+    Credential(&'static str),
+    /// An environment variable that is read with no default as the program loads.
+    RequiredVariable(String),
+    /// It loads a `.env` file.
+    LoadsDotenv,
+    /// A database that is opened: a file's path, or a server's URL without its login.
+    Database(String),
+    UsesSqlite,
+    /// A `LIKE` on a variable, and whether its wildcards are escaped.
+    Like {
+        escaped: bool,
+    },
+    /// A test passes `%` as data.
+    TriesWildcard,
+    Oversized {
+        tokens: usize,
+    },
+    /// A script that may start an agent's command line.
+    MayStartAgent,
+    AgentLoop(Vec<LoopGap>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopGap {
+    NoTurnCap,
+    ToolErrorsCrash,
+    UncheckedWrites,
+}
+
+/// A marker's place in a file.
+struct Hit<'a> {
+    file: &'a File,
+    text: &'a str,
+    line: &'a str,
+    /// What follows the marker on its line.
+    after: &'a str,
+    in_tests: bool,
+}
+
+type Reader = fn(&Hit) -> Option<SignalKind>;
+
+const MARKERS: &[(&str, Reader)] = &[
+    ("os.environ[", variable),
+    ("ENV.fetch(", variable),
+    ("env::var(", variable),
+    ("process.env.", variable),
+    ("dotenv", |hit| (!hit.in_tests).then_some(SignalKind::LoadsDotenv)),
+    ("sqlite", sqlite),
+    ("new Database(", sqlite),
+    ("postgres", server),
+    ("mysql", server),
+    (".contains(", like),
+    (".like(", like),
+    ("__contains=", like),
+    (" LIKE ", like),
+    ("%\"", |hit| (hit.in_tests && hit.line.len() < 200).then_some(SignalKind::TriesWildcard)),
+];
+
+static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .match_kind(aho_corasick::MatchKind::LeftmostFirst)
+        .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
+        .build(MARKERS.iter().map(|(marker, _)| marker))
+        .ok()
+});
+
+pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal> {
+    let in_tests = |at: usize| file.role == Role::Test || inline_tests.is_some_and(|start| at > start);
+    let signal = |at: usize, kind: SignalKind| Signal {
+        place: Place::line(&file.path, line_at(text, at)),
+        in_tests: in_tests(at),
+        kind,
+    };
+    let secrets = credentials::find(text)
+        .into_iter()
+        .take(MAX_HITS)
+        .filter(|found| file.tracked && is_real(file, text, found, in_tests(found.start)));
+    let mut found: Vec<Signal> = secrets.map(|found| signal(found.start, SignalKind::Credential(found.kind))).collect();
+    if !file.role.is_own() {
+        return found;
+    }
+    let is_script = listed("sh bash zsh mk", path::extension(&file.path))
+        || listed("Makefile justfile", file.name())
+        || text.starts_with("#!") && !role::is_code(&file.path);
+    if is_script && file.role == Role::Own && crate::facts::agents::may_be_started_by(text) {
+        found.push(signal(0, SignalKind::MayStartAgent));
+    }
+    if !role::is_program(&file.path) && !file.name().starts_with("phpunit.xml") {
+        return found;
+    }
+    for marker in SEARCHER.iter().flat_map(|searcher| searcher.find_iter(text)).take(MAX_HITS) {
+        let line = line_around(text, marker.start());
+        if line.len() > 400 || ["#", "//", "*"].iter().any(|comment| line.trim_start().starts_with(comment)) {
+            continue;
+        }
+        let after = text[marker.end()..].lines().next().unwrap_or("");
+        let hit = Hit { file, text, line, after, in_tests: in_tests(marker.start()) };
+        let kind = MARKERS[marker.pattern()].1(&hit).filter(|kind| found.iter().all(|earlier| earlier.kind != *kind));
+        found.extend(kind.map(|kind| signal(marker.start(), kind)));
+    }
+    if file.role == Role::Own {
+        found.extend(agent_loop::find(&file.path, text).map(|(at, gaps)| signal(at, SignalKind::AgentLoop(gaps))));
+        let tokens = if text.len() > ONE_READ_TOKENS * 3 { estimated_tokens(text) } else { 0 };
+        if tokens > ONE_READ_TOKENS && !is_generated(&file.path, text) {
+            found.push(Signal {
+                place: Place::file(&file.path),
+                in_tests: false,
+                kind: SignalKind::Oversized { tokens },
+            });
+        }
+    }
+    found
+}
+
+fn is_generated(file: &str, text: &str) -> bool {
+    let head = text[..text.floor_char_boundary(1500)].to_lowercase();
+    let is_minified = text.len() / text.lines().count().max(1) > 200;
+    is_minified
+        || [".d.ts", ".gen.", "_gen.", ".pb.", "_pb2", "generated", "bundle"].iter().any(|mark| file.contains(mark))
+        || ["generated", "do not edit", "@license"].iter().any(|mark| head.contains(mark))
+}
+
+/// Tests and examples hold made-up keys by the dozen, and a false error is worse than a miss.
+fn is_real(file: &File, text: &str, found: &credentials::Credential, in_tests: bool) -> bool {
+    let line = line_around(text, found.start);
+    let start =
+        text.floor_char_boundary(found.start.saturating_sub(80).max(line.as_ptr() as usize - text.as_ptr() as usize));
+    let around = format!(
+        "{} {}",
+        &text[start..found.start],
+        &text[found.value.end..text.floor_char_boundary(found.value.end + 60)].lines().next().unwrap_or("")
+    );
+    let is_sample = in_tests || !file.role.is_own() || DUMMY_CONTEXT.is_in(&spaced(&file.path));
+    let is_random = found.is_private_key()
+        || text[found.value.clone()].contains(|c: char| c.is_ascii_digit())
+        || found.kind.starts_with("Hugging");
+    let has_end = !found.is_private_key()
+        || text[found.value.end..]
+            .find("-----END")
+            .is_some_and(|length| !text[found.value.end..][..length].contains("..."))
+            && !role::is_prose(&file.path);
+    !is_sample && is_random && has_end && !found.is_dummy(text) && !DUMMY_CONTEXT.is_in(&spaced(&around))
+}
+
+fn variable(hit: &Hit) -> Option<SignalKind> {
+    let rest = hit.after.trim_start_matches(['"', '\'']);
+    let (name, rest) = rest.split_at(rest.bytes().take_while(|&byte| is_word_byte(byte)).count());
+    let rest = rest.trim_start_matches(['"', '\'']);
+    let is_required = match path::extension(&hit.file.path) {
+        "py" => {
+            rest.starts_with(']')
+                && !rest[1..].trim_start().starts_with('=')
+                && !hit.line.contains(" if ")
+                && !hit.text.contains(&format!("{name}\" in "))
+                && !hit.text.contains("setdefault")
+        }
+        "rb" => rest.starts_with(')') && !rest.contains(['{', '|']) && !rest.contains(" do"),
+        "rs" => rest.starts_with(").unwrap()") || rest.starts_with(").expect("),
+        _ => {
+            rest.starts_with('!') && !rest.starts_with("!=")
+                || hit.line.starts_with("if (!")
+                    && hit.text.split(hit.line).nth(1).is_some_and(|next| next.trim_start().starts_with("throw"))
+        }
+    };
+    // Inside a function it may serve a feature that nobody needs in order to start.
+    let runs_on_load = !hit.line.starts_with([' ', '\t']) || listed("settings config main", path::stem(&hit.file.path));
+    let is_tooling = path::folders(&hit.file.path)
+        .any(|folder| listed("scripts script tools ci bin benchmarks", folder))
+        || hit.file.name() == "build.rs";
+    let is_given = listed("HOME PATH USER PWD CI TMPDIR OUT_DIR NODE_ENV SHELL", name)
+        || ["GITHUB_", "CARGO_", "CI_", "npm_"].iter().any(|prefix| name.starts_with(prefix));
+    let is_named = name.len() > 2
+        && !name.contains(char::is_lowercase)
+        && (hit.after.starts_with(['"', '\'']) || hit.line.contains("process.env."));
+    (is_named && is_required && runs_on_load && !is_tooling && !is_given)
+        .then(|| SignalKind::RequiredVariable(name.to_owned()))
+}
+
+fn sqlite(hit: &Hit) -> Option<SignalKind> {
+    let literals = hit.line.split(['"', '\'']).skip(1).step_by(2);
+    let file = literals
+        .map(|text| text.trim_start_matches("sqlite:///").trim_start_matches("./"))
+        .find(|text| listed("db sqlite sqlite3", path::extension(text)) && !text.contains(['{', '$', ':']));
+    let is_joined = ["tmp", "temp", " / ", "join("].iter().any(|mark| hit.line.contains(mark));
+    Some(file.filter(|_| !is_joined).map_or(SignalKind::UsesSqlite, |file| SignalKind::Database(file.to_owned())))
+}
+
+fn server(hit: &Hit) -> Option<SignalKind> {
+    let (scheme, rest) = hit.after.split(['"', '\'']).next()?.split_once("://")?;
+    let address = rest.rsplit('@').next().filter(|address| {
+        address.contains('/') && !address.contains(['{', '$']) && !address.contains("test") && !scheme.contains(' ')
+    })?;
+    let opens_it = !hit.in_tests
+        || ["connect(", "create_engine(", "Pool(", "sql.Open("].iter().any(|call| hit.line.contains(call));
+    opens_it.then(|| SignalKind::Database(format!("db://{address}")))
+}
+
+fn like(hit: &Hit) -> Option<SignalKind> {
+    let is_python = hit.file.path.ends_with(".py");
+    let is_query = if hit.line.contains(" LIKE ") {
+        ["?", ":", "%s", "$", "'%{", "'%$"].iter().any(|parameter| hit.after.starts_with(parameter))
+    } else {
+        let on_column = hit.line.split(['(', ' ']).any(|word| {
+            word.starts_with(char::is_uppercase)
+                && word.matches('.').count() == 2
+                && (word.ends_with(".contains") || word.ends_with(".like"))
+        });
+        is_python
+            && !hit.after.starts_with(['"', '\'', '[', '{'])
+            && (hit.line.contains("__contains=") && hit.text.contains("django")
+                || on_column && hit.text.contains("sqlalchemy"))
+    };
+    let lower = hit.line.to_lowercase();
+    let escaped = hit.line.contains("__contains=")
+        || ["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"].iter().any(|mark| hit.text.contains(mark));
+    (is_query && !hit.in_tests && !lower.contains("lower(") && !lower.contains("upper("))
+        .then_some(SignalKind::Like { escaped })
+}

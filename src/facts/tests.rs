@@ -1,0 +1,193 @@
+//! The test suite: each test that its own body does not clear is followed into its helpers.
+
+use std::collections::{HashMap, HashSet};
+
+use super::sweep::Sweep;
+use crate::model::Place;
+use crate::parse::path;
+use crate::parse::source::{Body, Call, Language, RemarkKind, Strength, TestFile};
+use crate::parse::words::{Words, has_word, listed, spaced};
+use crate::scanner::Repo;
+
+const MAX_HELPER_DEPTH: usize = 6;
+/// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
+const FRAMEWORK_BASES: &str =
+    "TestCase IsolatedAsyncioTestCase SimpleTestCase TransactionTestCase APITestCase IntegrationTest Test object";
+
+static TEST_MODULE: Words = Words::new("test|tests|helper*|testutil*|testing|conftest|fixture*|support|harness|spec");
+static FRAMEWORK_MODULE: Words = Words::new(
+    "unittest|pytest|vitest|jest|junit|mockito|node test|bun test|testing library|playwright|testify|test client|testclient|django|kotlin test|test helper|cloudflare test",
+);
+
+pub struct Verdict {
+    pub place: Place,
+    pub name: String,
+    /// At most shallow.
+    pub strength: Strength,
+}
+
+#[derive(Default)]
+pub struct Suite {
+    pub tests: usize,
+    /// Test files that were counted but not read.
+    pub unjudged_files: usize,
+    pub weak: Vec<Verdict>,
+    pub remarks: Vec<(RemarkKind, Place, String)>,
+    pub has_negative_case: bool,
+    pub has_edge_case: bool,
+    /// The file with the most tests.
+    pub main_file: String,
+}
+
+impl Suite {
+    pub fn assemble(repo: &Repo, sweep: &Sweep) -> Suite {
+        let files = &sweep.test_files;
+        let helpers = Helpers::index(files);
+        let mut suite = Suite { unjudged_files: sweep.unjudged_tests.len(), ..Suite::default() };
+        for (index, (path, file)) in files.iter().enumerate() {
+            suite.tests += file.tests;
+            suite.has_negative_case |= file.has_negative_case;
+            suite.has_edge_case |= file.has_edge_case;
+            suite.remarks.extend(
+                file.remarks.iter().map(|remark| (remark.kind, Place::line(path, remark.line), remark.test.clone())),
+            );
+            for test in &file.suspects {
+                let strength = helpers.strength(index, test, 0, &mut HashSet::new());
+                if strength < Strength::Truthy && strength != Strength::NoError {
+                    suite.weak.push(Verdict { place: Place::line(path, test.line), name: test.name.clone(), strength });
+                }
+            }
+            if file.unreadable {
+                repo.skip(
+                    path,
+                    msg!(
+                        "its brackets do not pair up, or nest too deep, so its tests were not judged",
+                        "括号不配对或嵌套过深，其中的测试未作判断"
+                    ),
+                );
+            }
+            // It may be written for a framework that is not known here.
+            suite.unjudged_files += usize::from(
+                file.unreadable
+                    || file.tests == 0
+                        && crate::scanner::role::is_test_name(path)
+                        && !file.helpers.is_empty()
+                        && !path.ends_with("conftest.py"),
+            );
+        }
+        if let [first, rest @ ..] = sweep.unjudged_tests.as_slice() {
+            let count = rest.len() + 1;
+            repo.skip(
+                first,
+                msg!(
+                    "{count} test file(s) in a language that is counted but not judged",
+                    "{count} 个测试文件的语言暂不支持，只计数，不判断"
+                ),
+            );
+        }
+        suite.main_file =
+            files.iter().rev().max_by_key(|(_, file)| file.tests).map(|(path, _)| path.clone()).unwrap_or_default();
+        suite
+    }
+
+    pub fn exists(&self) -> bool {
+        self.tests + self.unjudged_files > 0
+    }
+
+    pub fn cannot_fail(&self) -> impl Iterator<Item = &Verdict> {
+        self.weak.iter().filter(|test| test.strength <= Strength::Constant)
+    }
+}
+
+struct Helpers<'a> {
+    files: &'a [(String, TestFile)],
+    by_name: HashMap<&'a str, Vec<(usize, &'a Body)>>,
+}
+
+impl<'a> Helpers<'a> {
+    fn index(files: &'a [(String, TestFile)]) -> Helpers<'a> {
+        let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
+        for (index, (_, file)) in files.iter().enumerate() {
+            file.helpers.iter().for_each(|helper| by_name.entry(&helper.name).or_default().push((index, helper)));
+        }
+        Helpers { files, by_name }
+    }
+
+    /// The strongest check of a body and of all that it calls. A helper that cannot be found might check anything.
+    fn strength(&self, file: usize, body: &Body, depth: usize, seen: &mut HashSet<(usize, usize)>) -> Strength {
+        let mut strongest = body.strength;
+        for call in &body.calls {
+            let found = self.resolve(file, call);
+            if found.is_empty() && self.is_unseen_helper(file, call) || !found.is_empty() && depth >= MAX_HELPER_DEPTH {
+                return Strength::Real;
+            }
+            for (file, helper) in found {
+                if strongest < Strength::Real && seen.insert((file, helper.line)) {
+                    strongest = strongest.max(self.strength(file, helper, depth + 1, seen));
+                }
+            }
+        }
+        strongest
+    }
+
+    fn resolve(&self, from: usize, call: &Call) -> Vec<(usize, &'a Body)> {
+        let all = self.by_name.get(call.name.as_str()).map_or(&[][..], Vec::as_slice);
+        let own: Vec<_> = all.iter().copied().filter(|&(file, _)| file == from).collect();
+        if !own.is_empty() {
+            return own;
+        }
+        let (path, file) = &self.files[from];
+        let family = |path: &str| Language::of(path).map(Language::family);
+        let imports = |name: &str| file.imports.iter().any(|import| has_word(import, name));
+        let is_reachable = |&(other, _): &(usize, &Body)| {
+            let (other_path, other) = &self.files[other];
+            let stem = Some(path::stem(other_path))
+                .filter(|stem| !listed("index mod __init__", stem))
+                .unwrap_or(path::name(path::parent(other_path)));
+            let is_direct = matches!(call.receiver.as_str(), "" | "self");
+            let is_neighbour = path::parent(other_path) == path::parent(path)
+                && matches!(family(path), Some(Language::Go | Language::Java))
+                && (is_direct || other.tests == 0 || call.receiver == stem);
+            let is_shared = other.tests == 0
+                && (is_direct
+                    || stem == "conftest"
+                    || imports(&call.receiver) && call.receiver == path::name(path::parent(other_path)));
+            let is_named = imports(stem) || file.base_classes.iter().any(|base| base == stem);
+            family(other_path) == family(path) && (is_neighbour || is_shared || is_named || call.receiver == "self")
+        };
+        all.iter().copied().filter(is_reachable).take(12).collect()
+    }
+
+    fn is_unseen_helper(&self, from: usize, call: &Call) -> bool {
+        let (path, file) = &self.files[from];
+        let imported = if matches!(call.receiver.as_str(), "" | "self") { &call.name } else { &call.receiver };
+        let from_test_code =
+            file.imports.iter().filter(|import| has_word(import, imported) && call.receiver != "passed").any(
+                |import| {
+                    let module = spaced(module_of(import));
+                    TEST_MODULE.is_in(&module)
+                        && !FRAMEWORK_MODULE.is_in(&module)
+                        && call.receiver.is_empty()
+                        && !call.name.starts_with(char::is_uppercase)
+                },
+            );
+        let is_inherited = call.receiver == "self"
+            || call.receiver.is_empty()
+                && Language::of(path) == Some(Language::Java)
+                && !call.name.starts_with(char::is_uppercase);
+        let has_unseen_base = || {
+            file.base_classes.iter().any(|base| {
+                !listed(FRAMEWORK_BASES, base) && self.files.iter().all(|(other, _)| path::stem(other) != base)
+            })
+        };
+        call.gets_test_handle && call.receiver != "passed" || from_test_code || is_inherited && has_unseen_base()
+    }
+}
+
+/// The part of an import statement that names where it imports from.
+fn module_of(import: &str) -> &str {
+    match import.strip_prefix("from ") {
+        Some(python) => python.split(' ').next().unwrap_or(""),
+        None => import.split(['"', '\'']).nth(1).unwrap_or(import),
+    }
+}

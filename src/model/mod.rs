@@ -1,0 +1,14 @@
+//! Plain data that every layer shares.
+
+#[macro_use]
+mod text;
+mod area;
+mod finding;
+mod report;
+
+pub use area::{Area, State, Step, Symptom};
+pub use finding::{Evidence, Finding, Place, Severity};
+pub use report::{
+    Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped, Subject,
+};
+pub use text::{Label, Lang, Text};

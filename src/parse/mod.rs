@@ -1,0 +1,14 @@
+//! Text in, values with positions out. Nothing here does I/O or judges.
+
+pub mod credentials;
+pub mod data;
+pub mod glob;
+pub mod just;
+pub mod lines;
+pub mod make;
+pub mod markdown;
+pub mod path;
+pub mod sentences;
+pub mod shell;
+pub mod source;
+pub mod words;

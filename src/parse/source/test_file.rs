@@ -1,0 +1,427 @@
+//! What one file of test code holds, small enough to keep for every file.
+
+use std::ops::Range;
+
+use super::checks::{Check, calls, checks};
+use super::vocabulary::{CHECKING_MARKS, NULLS};
+use super::{Call, Function, Kind, Language, Shallow, Strength, Tokens, outline};
+use crate::parse::lines::{LineIndex, line_around};
+use crate::parse::words::{Words, listed, spaced};
+
+/// A test that says it only watches for a crash has the check that its author meant.
+static MEANT_AS_SMOKE: Words = Words::new(
+    "not~raise*|not~throw*|not~panic*|not~crash*|not~fail*|not error|not hang|not block|not deadlock|n't raise|n't throw|\
+     doesn't~raise|doesn't~throw|doesn't~panic|doesn't~crash|doesn't~fail|shouldn't|doesnt|no panic*|no exception*|no error*|no crash*|\
+     no throw|no raise|without~error*|without~exception*|without~panic*|without~crash*|without raising|without throwing|never raise*|never panic*|\
+     smoke|compile*|type check*|typecheck*|race|races|deadlock*|bench*|context loads|ts expect error|fuzz*|不抛|不报错|不会抛|不崩溃|冒烟",
+);
+static NEGATIVE_NAME: Words = Words::new(
+    "not|no|never|fail*|reject*|invalid|error*|refuse*|denie*|deny|unknown|missing|without|raise*|throw*|bad|wrong|forbid*|\
+     unauthori*|exclude*|cannot|不|拒绝|失败|错误|非法|无效",
+);
+static EDGE_NAME: Words = Words::new(
+    "empty|blank|absent|missing|null|nil|none|zero|negative|case|unicode|whitespace|boundary|edge|limit*|overflow|invalid|\
+     unknown|not found|空|边界|大小写|不存在",
+);
+static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
+const NEGATIVE_WORDS: &str = "not False false raises assertRaises assertRaisesRegex assertFalse assertNotIn assertIsNone toThrow \
+    rejects toBeNull toBeUndefined toBeFalsy assertThrows assertNull refute assert_not assert_raises not_to Error is_err is_none \
+    should_panic expectException never wantErr assertNotEqual assert_ne 400 401 403 404 409 422";
+const AFTER_HOOKS: &str = "afterEach after tearDown teardown teardown_method AfterEach After TearDownTest";
+
+/// A test that its own body does not clear, or a helper.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub name: String,
+    pub line: usize,
+    pub strength: Strength,
+    /// Left empty once `strength` is real.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    Focused,
+    SkippedWithoutReason,
+    OpaqueFailure,
+    UncheckedSearch,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub line: usize,
+    pub test: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestFile {
+    pub tests: usize,
+    pub suspects: Vec<Body>,
+    pub helpers: Vec<Body>,
+    pub remarks: Vec<Remark>,
+    /// The names and paths of each import statement.
+    pub imports: Vec<String>,
+    pub base_classes: Vec<String>,
+    pub has_negative_case: bool,
+    pub has_edge_case: bool,
+    /// The lexer lost its way, so nothing was judged.
+    pub unreadable: bool,
+}
+
+impl TestFile {
+    /// Reads `source` from byte `from`. Unless `runs_as_tests`, every function in it is a helper.
+    pub fn read(source: &str, language: Language, from: usize, runs_as_tests: bool) -> TestFile {
+        let tokens = Tokens::new(source, language, from);
+        if !tokens.balanced {
+            return TestFile { unreadable: true, ..TestFile::default() };
+        }
+        let reader = Reader { tokens: &tokens, lines: LineIndex::new(source) };
+        let mut file = TestFile::default();
+        let functions = outline(&tokens);
+        let mut skipped_until = 0;
+        let skipped_groups = reader.disabled_groups(&mut file.remarks);
+        for function in &functions {
+            if function.name < skipped_until {
+                continue;
+            } else if !function.is_test || !runs_as_tests {
+                file.helpers.push(reader.body(function, &checks(&tokens, function.body.clone())));
+                continue;
+            }
+            file.tests += 1;
+            // A test's own closures and subtests are part of it.
+            skipped_until = function.body.end;
+            if !skipped_groups.iter().any(|group| group.contains(&function.name)) {
+                reader.judge(function, &mut file);
+            }
+        }
+        if !file.suspects.is_empty() && reader.has_ambient_checks(&functions) {
+            file.suspects.clear();
+        }
+        if !file.suspects.is_empty() || !file.helpers.is_empty() {
+            (file.imports, file.base_classes) = (reader.imports(), reader.base_classes());
+        }
+        file
+    }
+}
+
+struct Reader<'a> {
+    tokens: &'a Tokens<'a>,
+    lines: LineIndex,
+}
+
+impl Reader<'_> {
+    fn name(&self, function: &Function) -> &str {
+        self.tokens.text(function.name).trim_matches(['"', '\'', '`'])
+    }
+
+    fn remark(&self, kind: RemarkKind, at: usize, test: &str) -> Remark {
+        Remark { kind, line: self.lines.line(self.tokens.offset(at)), test: test.to_owned() }
+    }
+
+    fn body(&self, function: &Function, checks: &[Check]) -> Body {
+        let strength = self.strongest(checks);
+        let calls = if strength == Strength::Real { Vec::new() } else { calls(self.tokens, function.body.clone()) };
+        Body {
+            name: self.name(function).to_owned(),
+            line: self.lines.line(self.tokens.offset(function.name)),
+            strength,
+            calls,
+        }
+    }
+
+    /// A truthy check is shallow only when another check shows that its subject is no boolean.
+    fn strongest(&self, checks: &[Check]) -> Strength {
+        let shown_not_boolean = |truthy: &Check| {
+            let name = truthy
+                .subject
+                .clone()
+                .rev()
+                .find(|&at| self.tokens.kind(at) == Kind::Word)
+                .map_or("", |at| self.tokens.text(at));
+            let mut shallow = checks
+                .iter()
+                .take(50)
+                .filter(|other| matches!(other.strength, Strength::Shallow(Shallow::Type | Shallow::NonEmpty)));
+            shallow.any(|other| other.subject.clone().any(|at| self.tokens.text(at) == name))
+        };
+        let settled = checks.iter().map(|check| match check.strength {
+            Strength::Truthy if shown_not_boolean(check) => Strength::Shallow(Shallow::NotNull),
+            Strength::Truthy => Strength::Real,
+            other => other,
+        });
+        settled.max().unwrap_or_default()
+    }
+
+    fn judge(&self, test: &Function, file: &mut TestFile) {
+        let (tokens, name) = (self.tokens, self.name(test));
+        if let Some((at, has_reason)) = self.skip_mark(test) {
+            file.remarks.extend(
+                (!has_reason && !self.has_comment_near(at))
+                    .then(|| self.remark(RemarkKind::SkippedWithoutReason, test.name, name)),
+            );
+            return;
+        }
+        self.note_cases(test, file);
+        let checks = checks(tokens, test.body.clone());
+        let body = || self.body(test, &checks);
+        file.remarks.extend(
+            checks
+                .iter()
+                .find(|check| check.is_opaque)
+                .map(|_| self.remark(RemarkKind::OpaqueFailure, test.name, name)),
+        );
+        let strength = self.strongest(&checks);
+        if strength == Strength::Real {
+            let unchecked = checks.iter().take(200).filter(|check| self.is_unchecked_search(test, check, &checks));
+            file.remarks.extend(unchecked.map(|check| self.remark(RemarkKind::UncheckedSearch, check.at, name)));
+        } else if !test.head.clone().any(|at| listed(CHECKING_MARKS, tokens.text(at)))
+            && !self.is_meant_as_smoke(test, strength)
+        {
+            file.suspects.push(body());
+        }
+    }
+
+    fn is_meant_as_smoke(&self, test: &Function, strength: Strength) -> bool {
+        let source =
+            &self.tokens.source[self.tokens.offset(test.name)..self.tokens.offset(test.body.end.max(test.name))];
+        let comments = source
+            .lines()
+            .filter_map(|line| ["# ", "//", "\"\"\""].iter().find_map(|mark| Some(&line[line.find(mark)?..])));
+        let is_compile_time =
+            source.contains("var _ ") || source.contains("benchmark") || source.contains("@ts-expect-error");
+        let says_so = || {
+            MEANT_AS_SMOKE.is_in(&spaced(self.name(test)))
+                || comments.into_iter().any(|comment| MEANT_AS_SMOKE.is_in(comment))
+        };
+        let runs_code = test
+            .body
+            .clone()
+            .filter(|&at| self.tokens.text(at) == "(" && self.tokens.kind(at.wrapping_sub(1)) == Kind::Word)
+            .count()
+            > 2 * usize::from(strength == Strength::Constant);
+        is_compile_time || strength <= Strength::Constant && runs_code && says_so()
+    }
+
+    fn note_cases(&self, test: &Function, file: &mut TestFile) {
+        if file.has_negative_case && file.has_edge_case {
+            return;
+        }
+        let tokens = self.tokens;
+        let name = spaced(self.name(test));
+        let is_empty_value = |at: usize| {
+            matches!(tokens.text(at), "\"\"" | "''") || tokens.text(at) == "[" && tokens.text(at + 1) == "]"
+        };
+        let mut all = test.head.clone().chain(test.body.clone());
+        file.has_edge_case = file.has_edge_case
+            || EDGE_NAME.is_in(&name)
+            || all
+                .clone()
+                .any(|at| is_empty_value(at) || tokens.kind(at) == Kind::Word && listed(NULLS, tokens.text(at)));
+        let is_negation = |at: usize| {
+            tokens.text(at).len() > 2 && listed(NEGATIVE_WORDS, tokens.text(at))
+                || tokens.text(at) == "!" && tokens.before(at, 1) == "("
+        };
+        file.has_negative_case =
+            file.has_negative_case || NEGATIVE_NAME.is_in(&name) || all.any(|at| is_negation(at) || is_empty_value(at));
+    }
+
+    /// Where a test is switched off for good, and whether a reason or condition is given.
+    fn skip_mark(&self, test: &Function) -> Option<(usize, bool)> {
+        let tokens = self.tokens;
+        let has_argument = |at: usize| match tokens.text(at + 1) {
+            "(" => !tokens.inside(at + 1).is_empty() && tokens.language != Language::JavaScript,
+            "=" | ":" => true,
+            _ => tokens.kind(at + 1) == Kind::Text && !tokens.starts_line(at + 1) && tokens.text(at) == "skip",
+        };
+        let is_mark = |&at: &usize| match tokens.text(at) {
+            "xit" | "xtest" => true,
+            "skip" | "fixme" | "ignore" | "Ignore" | "Disabled" => {
+                matches!(tokens.before(at, 1), "." | "@" | "[" | ":" | ",")
+            }
+            _ => false,
+        };
+        let opening = test.body.start..test.body.end.min(test.body.start + 3);
+        let opens_with_skip = |&at: &usize| {
+            listed("skip Skip Skipf SkipNow skipTest markTestSkipped markTestIncomplete pending", tokens.text(at))
+                && (at == test.body.start || tokens.is_member(at))
+                && !(at..tokens.statement_end(at + 1)).any(|next| matches!(tokens.text(next), "if" | "unless"))
+        };
+        let at = test.head.clone().find(is_mark).or_else(|| opening.into_iter().find(opens_with_skip))?;
+        Some((at, has_argument(at)))
+    }
+
+    /// A comment on, just above or just below the line counts as the reason.
+    fn has_comment_near(&self, at: usize) -> bool {
+        let (source, offset) = (self.tokens.source, self.tokens.offset(at));
+        let own = line_around(source, offset);
+        let start = offset - self.tokens.column(at);
+        let above = source[..start].lines().next_back().unwrap_or("");
+        let below = source[start..].lines().nth(1).unwrap_or("");
+        let is_comment = |line: &str| ["//", "# ", "*", "/*"].iter().any(|mark| line.trim_start().starts_with(mark));
+        is_comment(above) || is_comment(below) || own.contains(" //") || own.contains(" # ")
+    }
+
+    /// Notes `.only` and skipped groups, and gives the tokens that the skipped ones cover.
+    fn disabled_groups(&self, remarks: &mut Vec<Remark>) -> Vec<Range<usize>> {
+        let tokens = self.tokens;
+        let mut groups = Vec::new();
+        for at in
+            (0..tokens.len()).filter(|&at| tokens.language == Language::JavaScript && tokens.kind(at) == Kind::Word)
+        {
+            let on = |names: &str| tokens.is_member(at) && listed(names, tokens.before(at, 2));
+            let name = tokens.text(at + 2).trim_matches(['"', '\'', '`']);
+            let is_called_with_name = tokens.text(at + 1) == "(" && tokens.kind(at + 2) == Kind::Text;
+            match tokens.text(at) {
+                "only"
+                    if on("it test describe suite context") && (is_called_with_name || tokens.text(at + 1) == ".") =>
+                {
+                    remarks.push(self.remark(RemarkKind::Focused, at, name));
+                }
+                "fit" | "fdescribe" if is_called_with_name && tokens.starts_line(at) => {
+                    remarks.push(self.remark(RemarkKind::Focused, at, name))
+                }
+                word @ ("skip" | "xdescribe")
+                    if is_called_with_name && (word == "xdescribe" || on("describe suite context")) =>
+                {
+                    remarks.extend(
+                        (!self.has_comment_near(at)).then(|| self.remark(RemarkKind::SkippedWithoutReason, at, name)),
+                    );
+                    groups.push(tokens.inside(at + 1));
+                }
+                _ => {}
+            }
+        }
+        groups
+    }
+
+    /// A search's result that is only checked to be non-empty, and then never looked at.
+    fn is_unchecked_search(&self, test: &Function, check: &Check, all: &[Check]) -> bool {
+        let tokens = self.tokens;
+        if check.strength != Strength::Shallow(Shallow::NonEmpty) {
+            return false;
+        }
+        let mut names = self.variables(check.subject.clone());
+        let (mut origin, mut before) = (check.subject.clone(), check.at);
+        for _ in 0..4 {
+            if self.is_search(origin.clone()) {
+                let end = names
+                    .iter()
+                    .filter_map(|name| self.assignments(name, check.at..test.body.end).next())
+                    .min()
+                    .unwrap_or(test.body.end);
+                let statement_end = tokens.statement_end(check.at + 1);
+                let is_examined = |at: usize| {
+                    let in_shallow_check =
+                        all.iter().any(|other| other.strength < Strength::Truthy && other.subject.contains(&at));
+                    names.contains(&tokens.text(at)) && !tokens.is_member(at) && !in_shallow_check
+                };
+                let examined_before = all
+                    .iter()
+                    .any(|other| other.strength >= Strength::Truthy && other.at > before && other.at < check.at);
+                return !examined_before && !(statement_end..end).any(is_examined);
+            }
+            let Some(assigned) = self
+                .variables(origin.clone())
+                .iter()
+                .filter_map(|name| self.assignments(name, test.body.start..before).last())
+                .max()
+            else {
+                return false;
+            };
+            (origin, before) = (assigned + 2..tokens.statement_end(assigned + 2), assigned);
+            names.push(tokens.text(assigned));
+        }
+        false
+    }
+
+    fn variables(&self, span: Range<usize>) -> Vec<&str> {
+        let tokens = self.tokens;
+        span.filter(|&at| tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "(")
+            .map(|at| tokens.text(at))
+            .collect()
+    }
+
+    fn assignments<'a>(&'a self, name: &'a str, span: Range<usize>) -> impl Iterator<Item = usize> + 'a {
+        let tokens = self.tokens;
+        let assigns = move |at: usize| {
+            matches!(tokens.text(at + 1), "=" | ":=") || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="
+        };
+        span.filter(move |&at| {
+            tokens.text(at) == name && assigns(at) && !matches!(tokens.before(at, 1), "." | "(" | ",")
+        })
+    }
+
+    /// A call or route named as a search. A test's own `.filter(x => ...)` picks out what it wants to see, so it is none.
+    fn is_search(&self, span: Range<usize>) -> bool {
+        let tokens = self.tokens;
+        let names_search = |at: usize| match tokens.kind(at) {
+            Kind::Word => {
+                tokens.text(at + 1) == "(" && tokens.text(at) != "filter" && SEARCH.is_in(&spaced(tokens.text(at)))
+            }
+            Kind::Text => {
+                tokens.text(at).contains('/') && (SEARCH.is_in(tokens.text(at)) || tokens.text(at).contains("?q="))
+            }
+            _ => false,
+        };
+        !span.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda" | "re"))
+            && span.into_iter().any(names_search)
+    }
+
+    /// Checks that run for a test without its calling them: in a tear-down hook, or in a class that a framework calls back.
+    fn has_ambient_checks(&self, functions: &[Function]) -> bool {
+        let tokens = self.tokens;
+        let has_check = |body: Range<usize>| {
+            checks(tokens, body)
+                .iter()
+                .any(|check| check.strength >= Strength::Truthy && !listed("throw raise", tokens.text(check.at)))
+        };
+        let is_hook = |function: &&Function| {
+            listed(AFTER_HOOKS, self.name(function))
+                || function.head.clone().any(|at| {
+                    listed(AFTER_HOOKS, tokens.text(at)) || listed("Override override autouse", tokens.text(at))
+                })
+        };
+        let mut hook_calls = (0..tokens.len()).filter(|&at| {
+            tokens.starts_line(at) && tokens.kind(at + 1) == Kind::Open && listed(AFTER_HOOKS, tokens.text(at))
+        });
+        functions.iter().filter(is_hook).any(|function| has_check(function.body.clone()))
+            || hook_calls.any(|at| has_check(tokens.inside(at + 1)))
+    }
+
+    fn imports(&self) -> Vec<String> {
+        let tokens = self.tokens;
+        let is_import = |&at: &usize| {
+            tokens.starts_line(at) && listed("import from use require require_relative include mod", tokens.text(at))
+                || tokens.text(at) == "const"
+                    && (at..at + 40)
+                        .find(|&next| tokens.text(next) == "=")
+                        .is_some_and(|next| tokens.text(next + 1) == "require")
+        };
+        (0..tokens.len())
+            .filter(is_import)
+            .take(300)
+            .map(|at| tokens.slice(at..tokens.statement_end(at + 1)).to_owned())
+            .collect()
+    }
+
+    fn base_classes(&self) -> Vec<String> {
+        let tokens = self.tokens;
+        let bases = (0..tokens.len())
+            .filter(|&at| tokens.text(at) == "class" && tokens.text(at + 1).contains("Test"))
+            .flat_map(|at| {
+                let list = match tokens.text(at + 2) {
+                    "(" if tokens.language == Language::Python => tokens.inside(at + 2),
+                    "extends" | "<" | ":" => {
+                        at + 3
+                            ..(at + 3..at + 12)
+                                .find(|&next| tokens.starts_line(next) || listed("{ implements < (", tokens.text(next)))
+                                .unwrap_or(at + 4)
+                    }
+                    _ => at..at,
+                };
+                tokens.split(list, &[","]).into_iter().map(|base| tokens.text(base.end - 1).to_owned())
+            });
+        bases.collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! What the names of test frameworks mean. Matchers are written in lower case, without `_` or their
+//! `assert`, `to`, `be` or `is` prefix, so one entry serves `assertNotNull`, `isNotNull` and `not.toBeNull`.
+
+use super::Shallow;
+use crate::parse::words::listed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matcher {
+    /// Its subject is a condition that must hold.
+    True,
+    False,
+    Equal,
+    Greater,
+    AtLeast,
+    Null,
+    Empty,
+    /// Rails' `assert_response` and Laravel's `assertStatus`.
+    Status,
+    Shallow(Shallow),
+    /// It can fail, but says nothing about a value.
+    NoError,
+    Other,
+}
+
+const MATCHERS: [(Matcher, &str); 13] = [
+    (Matcher::True, "true truthy"),
+    (Matcher::False, "false falsy falsey"),
+    (Matcher::Equal, "equal equals eq eql equalto strictequal deepequal deepstrictequal same equalvalues exactly"),
+    (Matcher::Greater, "greaterthan greater gt above"),
+    (Matcher::AtLeast, "greaterthanorequal greaterthanorequalto greaterequal greaterorequal gte least"),
+    (Matcher::Null, "null nil none undefined nullvalue"),
+    (Matcher::Empty, "empty blank"),
+    (Matcher::Status, "response status statuscode httpstatus"),
+    (Matcher::Shallow(Shallow::NotNull), "defined present exist nonnull"),
+    (
+        Matcher::Shallow(Shallow::Type),
+        "instance instanceof kindof typeof type a an array string int bool object callable function",
+    ),
+    (Matcher::Shallow(Shallow::Status), "successful success created is2xxsuccessful"),
+    (Matcher::Shallow(Shallow::NonEmpty), "nonempty"),
+    (Matcher::NoError, "noerror noerr nothingraised doesnotthrow iferror"),
+];
+const PREFIXES: [&str; 10] =
+    ["debugassert", "propassert", "assert", "refute", "should", "must", "to", "have", "be", "is"];
+
+/// Methods of Go's testify and of the `t` of ava, tap and node:test.
+pub const CHECK_METHODS: &str = "Equal NotEqual EqualValues Exactly True False Nil NotNil NoError Error EqualError ErrorIs ErrorAs \
+    ErrorContains Empty NotEmpty Len Contains NotContains ElementsMatch Greater GreaterOrEqual Less IsType Panics NotPanics \
+    Zero NotZero JSONEq InDelta Regexp Eventually is not equal notEqual deepEqual strictEqual same ok notOk true false truthy \
+    falsy throws throwsAsync notThrows rejects match like regex snapshot pass";
+pub const CHECK_RECEIVERS: &str = "assert require t s suite is r a req must c qt tap";
+/// Go's ways to fail a test.
+pub const FAILURES: &str = "Error Errorf Fatal Fatalf Fail FailNow Failf";
+/// Words that fail a test, or wait for something and fail without it.
+pub const RAISERS: &str = "throw raise panic unreachable fail flunk raises warns deprecated_call throws toThrow reject \
+    snapshot EXPECT Eventually Consistently satisfies await_until untilAsserted raise_for_status check_call check_output";
+/// Starts of names that check something, whoever defines them.
+pub const CHECK_PREFIXES: [&str; 21] = [
+    "verify",
+    "Verify",
+    "coVerify",
+    "expect",
+    "Expect",
+    "andExpect",
+    "should",
+    "must_",
+    "wont_",
+    "getBy",
+    "getAllBy",
+    "findByT",
+    "findByR",
+    "findByL",
+    "findAllByT",
+    "waitFor",
+    "wait_for",
+    "Assert",
+    "Require",
+    "Golden",
+    "_assert",
+];
+/// Calls that fail on an error and check nothing more.
+pub const UNWRAPS: &str = "unwrap expect unwrap_or_else";
+pub const EXPECTED_FAILURES: &str = "unwrap_err expect_err";
+/// In a test's decorators or attributes, these stand for a check.
+pub const CHECKING_MARKS: &str = "should_panic expected expectedExceptions xfail expectedFailure raises fails failing DoesNotPerformAssertions benchmark";
+
+pub const TYPE_TESTS: &str =
+    "isinstance issubclass callable typeof instanceof isArray is_a? kind_of? instance_of? is_array is_string";
+pub const SIZES: &str = "len length size count Len Count";
+pub const NULLS: &str = "None null nil undefined NULL";
+pub const SUCCESS_CODES: &str = "200 201 202 204 OK StatusOK StatusCreated StatusAccepted StatusNoContent CREATED NO_CONTENT \
+    HTTP_OK HTTP_200_OK HTTP_201_CREATED HTTP_204_NO_CONTENT success ok created no_content";
+/// Links of a chain that only read well.
+pub const FILLER_LINKS: &str =
+    "to be been is that which and has have with at deep resolves rejects as describedAs withFailMessage soft";
+
+/// What a matcher's name means, and whether it is negated.
+pub fn matcher(name: &str) -> (Matcher, bool) {
+    let lower: String = name.chars().filter(|c| c.is_ascii_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect();
+    let (mut rest, mut negated) = (lower.as_str(), lower.starts_with("refute"));
+    loop {
+        if let Some(&(found, _)) = MATCHERS.iter().find(|(_, names)| listed(names, rest)) {
+            return (found, negated);
+        } else if let Some(after) = rest.strip_prefix("not") {
+            (rest, negated) = (after, !negated);
+        } else if let Some(after) = PREFIXES.iter().find_map(|prefix| rest.strip_prefix(prefix)) {
+            rest = after;
+        } else {
+            let bare = match rest {
+                "" if lower.contains("assert") || lower == "refute" => Matcher::True,
+                "" => Matcher::Equal,
+                "ok" => Matcher::True,
+                "ne" => return (Matcher::Equal, true),
+                _ => Matcher::Other,
+            };
+            return (bare, negated);
+        }
+    }
+}

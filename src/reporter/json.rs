@@ -1,0 +1,145 @@
+//! Version 1 of the JSON report. Keys may be added; none may change or go.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::{
+    Access, Area, ContextCost, Evidence, Hidden, Lang, Report, Severity, State, Step, Subject, Symptom,
+};
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// A report of repo-audit.
+#[derive(Serialize, JsonSchema)]
+pub struct Document<'a> {
+    schema_version: u32,
+    /// The mean of the areas that apply. Absent for `task` and `pr`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<u8>,
+    /// Whether the gate holds.
+    passed: bool,
+    areas: Vec<AreaEntry<'a>>,
+    /// The step at which an agent would first get stuck.
+    stuck_at: Option<Step>,
+    findings: Vec<FindingEntry<'a>>,
+    fixes: Vec<FixEntry<'a>>,
+    skipped: Vec<SkippedEntry<'a>>,
+    hidden: &'a Hidden,
+    context_cost: &'a [ContextCost],
+    actions: Vec<ActionEntry>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AreaEntry<'a> {
+    id: Area,
+    state: State,
+    /// 0 for an area that does not apply, which is left out of the total.
+    score: u8,
+    reason: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FindingEntry<'a> {
+    rule: &'a str,
+    area: Area,
+    severity: Severity,
+    evidence: Evidence,
+    /// From the repository root, with `/`.
+    path: Option<&'a str>,
+    /// Counted from 1.
+    line: Option<usize>,
+    message: &'a str,
+    fix: &'a str,
+    fingerprint: &'a str,
+    excerpt: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FixEntry<'a> {
+    area: Area,
+    symptom: Symptom,
+    summary: &'a str,
+    rules: &'a [&'static str],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SkippedEntry<'a> {
+    path: &'a str,
+    reason: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ActionEntry {
+    action: &'static str,
+    tools: BTreeMap<&'static str, Access>,
+}
+
+pub fn document(report: &Report, lang: Lang) -> Document<'_> {
+    let findings = report.findings.iter().map(|finding| FindingEntry {
+        rule: finding.rule,
+        area: finding.area,
+        severity: finding.severity,
+        evidence: finding.evidence,
+        path: finding.place.as_ref().map(|place| place.path.as_str()),
+        line: finding.place.as_ref().and_then(|place| place.line),
+        message: finding.message.get(lang),
+        fix: finding.fix.get(lang),
+        fingerprint: &finding.fingerprint,
+        excerpt: finding.excerpt.as_deref(),
+    });
+    Document {
+        schema_version: SCHEMA_VERSION,
+        score: report.score.or((report.subject == Subject::Repository).then_some(0)),
+        passed: report.passed,
+        areas: report
+            .areas
+            .iter()
+            .map(|area| AreaEntry {
+                id: area.area,
+                state: area.state,
+                score: area.score,
+                reason: area.reason.get(lang),
+            })
+            .collect(),
+        stuck_at: report.stuck.map(|(step, _)| step),
+        findings: findings.collect(),
+        fixes: report
+            .fixes
+            .iter()
+            .map(|fix| FixEntry {
+                area: fix.area,
+                symptom: fix.area.symptom(),
+                summary: fix.summary.get(lang),
+                rules: &fix.rules,
+            })
+            .collect(),
+        skipped: report
+            .skipped
+            .iter()
+            .map(|skipped| SkippedEntry { path: &skipped.path, reason: skipped.reason.get(lang) })
+            .collect(),
+        hidden: &report.hidden,
+        context_cost: &report.context_cost,
+        actions: report
+            .actions
+            .iter()
+            .map(|row| ActionEntry { action: row.id, tools: row.tools.iter().copied().collect() })
+            .collect(),
+    }
+}
+
+/// JSON also ends up in terminals and CI logs, so what they would act on is escaped too.
+pub fn pretty(value: &impl Serialize) -> anyhow::Result<String> {
+    let mut out = String::new();
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        match c {
+            '\u{7F}'..='\u{9F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                out.push_str(&format!("\\u{:04x}", u32::from(c)))
+            }
+            _ => out.push(c),
+        }
+    }
+    Ok(out.replace("##[", "##\\u005b") + "\n")
+}

@@ -1,0 +1,108 @@
+//! Sentences that several formats share.
+
+use crate::model::{Label, Report, Severity, State, Subject, Text};
+
+pub const OWN_SETTINGS: Label = Label::new(
+    "Only committed settings are judged; each person's own are never read.",
+    "只判断已提交的设置；各人自己的设置不会被读取。",
+);
+
+pub fn stuck(report: &Report) -> Option<Text> {
+    match report.stuck {
+        Some((step, area)) => Some(msg!(
+            "An agent would first get stuck at: {step} ({area}).",
+            "智能体最先会卡在：{step}（{area}）。",
+            step = step.name(),
+            area = area.name()
+        )),
+        None if report.areas.len() == crate::model::Area::ALL.len()
+            && report.areas.iter().any(|area| area.state == State::InPlace) =>
+        {
+            Some(msg!(
+                "An agent could understand, modify, verify, correct and deliver here.",
+                "智能体可以在这里完成理解、修改、验证、纠错和交付。"
+            ))
+        }
+        None => None,
+    }
+}
+
+/// "Fails: 2 errors, 1 warning."
+pub fn verdict(report: &Report) -> Text {
+    let counts =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (report.count(severity), severity));
+    let counted = counts.into_iter().filter(|&(count, severity)| count > 0 || severity == Severity::Error).map(
+        |(count, severity)| {
+            let plural = if count == 1 { "" } else { "s" };
+            msg!("{count} {name}{plural}", "{count} 个{name}", name = severity.name())
+        },
+    );
+    let counted = Text::list(counted.chain(report.gate_note.clone()));
+    match (report.passed, report.subject) {
+        (true, Subject::TaskSheet) => {
+            msg!("Ready for an agent: {counted}.", "可以交给智能体：{counted}。", counted = counted)
+        }
+        (true, _) => msg!("Passes: {counted}.", "通过：{counted}。", counted = counted),
+        (false, _) => msg!("Fails: {counted}.", "未通过：{counted}。", counted = counted),
+    }
+}
+
+pub fn context_cost(report: &Report) -> Option<Text> {
+    let cost = report.context_cost.iter().rev().max_by_key(|cost| cost.tokens)?;
+    let (tool, lines, tokens) = (cost.tool, cost.lines, cost.tokens);
+    Some(msg!(
+        "Start-up context: {lines} lines, about {tokens} tokens ({tool}).",
+        "启动时的上下文：{lines} 行，约 {tokens} token（{tool}）。"
+    ))
+}
+
+/// What the report leaves out.
+pub fn hidden(report: &Report) -> Option<Text> {
+    let hidden = &report.hidden;
+    let causes = [
+        (hidden.not_new, Label::new("from before this change", "条在这次改动之前就有")),
+        (hidden.baseline, Label::new("in the baseline", "条在基线里")),
+        (hidden.ignored, Label::new("ignored", "条已被忽略")),
+    ];
+    let parts: Vec<Text> = causes
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, cause)| msg!("{count} {cause}", "{count} {cause}", cause = cause))
+        .collect();
+    (!parts.is_empty()).then(|| msg!("Not shown: {parts}.", "未显示：{parts}。", parts = Text::list(parts)))
+}
+
+pub fn fixed_entries(report: &Report, most: usize) -> Option<Text> {
+    let fixed = &report.hidden.fixed_baseline_entries;
+    let names =
+        Text::list(fixed.iter().take(most).map(Text::same).chain((fixed.len() > most).then(|| Text::same("…"))));
+    let count = fixed.len();
+    (count > 0).then(|| {
+        msg!(
+            "Fixed since the baseline ({count}): {names}. `repo-audit baseline` drops them.",
+            "基线中已修复 {count} 条：{names}。执行 `repo-audit baseline` 可移除。",
+            names = names
+        )
+    })
+}
+
+pub fn score(state: State, score: u8) -> String {
+    if state == State::NotApplicable { "-".to_owned() } else { score.to_string() }
+}
+
+/// The action table with a row for each tool, under a header row.
+pub fn action_rows(report: &Report, lang: crate::model::Lang) -> Vec<Vec<&'static str>> {
+    let Some(first) = report.actions.first() else { return Vec::new() };
+    let header = std::iter::once("")
+        .chain(report.actions.iter().map(|row| lang.pick(row.short_name.en, row.short_name.zh)))
+        .collect();
+    let row = |(index, &(tool, _)): (usize, &(&'static str, _))| {
+        let answers = report
+            .actions
+            .iter()
+            .filter_map(|row| row.tools.get(index))
+            .map(|(_, access)| lang.pick(access.name().en, access.name().zh));
+        std::iter::once(tool).chain(answers).collect()
+    };
+    std::iter::once(header).chain(first.tools.iter().enumerate().map(row)).collect()
+}

@@ -1,0 +1,124 @@
+//! Width, wrapping and colour, and making repository text harmless to a terminal or a CI log.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::{Severity, State};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+pub fn state_style(state: State) -> Style {
+    [RED, YELLOW, GREEN, DIM][state as usize]
+}
+
+pub fn severity_style(severity: Severity) -> Style {
+    [RED, YELLOW, CYAN][severity as usize]
+}
+
+/// One line with control and direction characters made visible.
+pub fn inert(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' => out.push(' '),
+            _ if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') => {
+                out.extend(c.escape_unicode())
+            }
+            _ => out.push(c),
+        }
+    }
+    // CI runners act on these wherever they stand in a line.
+    out.replace("##[", "## [").replace("##vso[", "## vso[")
+}
+
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+pub fn widest<S: AsRef<str>>(texts: impl IntoIterator<Item = S>) -> usize {
+    texts.into_iter().map(|text| text.as_ref().width()).max().unwrap_or(0)
+}
+
+/// As much of `text` as fits in `width` columns.
+pub fn fitted(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let ends = text.char_indices().map(|(at, _)| at).take_while(|&at| text[..at].width() < width);
+    format!("{}…", &text[..ends.last().unwrap_or(0)])
+}
+
+pub struct Page {
+    pub out: String,
+    pub width: usize,
+}
+
+impl Page {
+    pub fn new(width: usize) -> Page {
+        Page { out: String::new(), width }
+    }
+
+    /// One line of styled pieces.
+    pub fn line(&mut self, pieces: &[(Style, &str)]) {
+        let start: String = pieces.iter().map(|(_, text)| *text).collect();
+        // GitHub's runner obeys a line that starts with `::`, after any spaces.
+        self.out.push_str(if start.trim_start().starts_with("::") { "·" } else { "" });
+        for (style, text) in pieces {
+            let _ = write!(self.out, "{style}{}{style:#}", inert(text));
+        }
+        self.out.truncate(self.out.trim_end_matches(' ').len());
+        self.out.push('\n');
+    }
+
+    pub fn blank(&mut self) {
+        if !self.out.is_empty() && !self.out.ends_with("\n\n") {
+            self.out.push('\n');
+        }
+    }
+
+    /// `text` wrapped after `lead`, with later lines indented to match.
+    pub fn wrapped(&mut self, lead: &[(Style, &str)], style: Style, text: &str) {
+        let indent = " ".repeat(lead.iter().map(|(_, text)| text.width()).sum());
+        // A path should stay in one piece, which breaking at `/` and `-` would spoil.
+        let separator = textwrap::WordSeparator::Custom(words);
+        let options = textwrap::Options::new(self.width.saturating_sub(indent.len()).max(20))
+            .word_separator(separator)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .break_words(false);
+        let margin = [(PLAIN, indent.as_str())];
+        for (index, line) in textwrap::wrap(&inert(text), options).iter().enumerate() {
+            self.line(&[if index == 0 { lead } else { &margin }, &[(style, line)]].concat());
+        }
+    }
+
+    /// Prose, then any further lines as they are, ready to paste.
+    pub fn advice(&mut self, indent: &str, text: &str) {
+        let mut lines = text.lines();
+        self.wrapped(&[(PLAIN, indent)], PLAIN, lines.next().unwrap_or(""));
+        lines.for_each(|line| self.line(&[(PLAIN, indent), (PLAIN, "  "), (CYAN, line)]));
+    }
+}
+
+/// Breaks after spaces and between Chinese characters, but never before closing punctuation.
+fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> {
+    let is_wide = |c: char| c >= '\u{2E80}';
+    let pairs = line.char_indices().skip(1).zip(line.chars());
+    let breaks = pairs.filter(move |&((_, next), previous)| {
+        next != ' '
+            && !"，。：；、）！？”".contains(next)
+            && !"（“".contains(previous)
+            && (previous == ' ' || is_wide(previous) || is_wide(next))
+    });
+    let ends = breaks.map(|((at, _), _)| at).chain([line.len()]);
+    Box::new(
+        ends.scan(0, move |start, end| Some(textwrap::core::Word::from(&line[std::mem::replace(start, end)..end]))),
+    )
+}

@@ -1,0 +1,141 @@
+//! The terminal report: about one screen, unless everything is asked for.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::terminal::{
+    BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, inert, padded, severity_style, state_style, widest,
+};
+use super::{View, phrases};
+use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};
+
+const TOP_FIXES: usize = 3;
+
+pub fn render(report: &Report, view: View) -> String {
+    let (lang, mut page) = (view.lang, Page::new(view.width));
+    let shows_all = view.all || report.subject != Subject::Repository;
+    heading(&mut page, report, lang);
+    health(&mut page, report, lang);
+    actions(&mut page, report, lang);
+    // When warnings fail the gate, they are what the reader must see.
+    let fails_on_warnings = !report.passed && report.count(Severity::Error) == 0 && report.gate_note.is_none();
+    let shown = report.findings.iter().filter(|finding| {
+        shows_all
+            || finding.severity == Severity::Error
+            || fails_on_warnings && finding.severity == Severity::Warning
+            || finding.evidence == crate::model::Evidence::Measured
+    });
+    page.blank();
+    shown.for_each(|found| finding(&mut page, found, lang, shows_all));
+    fixes(&mut page, report, lang, if view.all { usize::MAX } else { TOP_FIXES });
+    footer(&mut page, report, lang, shows_all);
+    page.out
+}
+
+fn heading(page: &mut Page, report: &Report, lang: Lang) {
+    let score = report.score.map_or(String::new(), |score| format!("{} {score}/100", lang.pick("score", "得分")));
+    let name = fitted(&inert(&report.name), page.width.saturating_sub(score.width() + 14));
+    page.line(&[
+        (DIM, "repo-audit  "),
+        (BOLD, &name),
+        (PLAIN, if score.is_empty() { "" } else { "  " }),
+        (BOLD, &score),
+    ]);
+    page.blank();
+}
+
+fn health(page: &mut Page, report: &Report, lang: Lang) {
+    let name_width = widest(Area::ALL.map(|area| area.name().get(lang).to_owned())) + 1;
+    let state_width = State::WordsOnly.name().get(lang).width();
+    for result in &report.areas {
+        let (name, state) =
+            (padded(result.area.name().get(lang), name_width), padded(result.state.name().get(lang), state_width));
+        let score = format!("{:>4}  ", phrases::score(result.state, result.score));
+        page.wrapped(
+            &[(PLAIN, " "), (PLAIN, &name), (PLAIN, " "), (state_style(result.state), &state), (BOLD, &score)],
+            PLAIN,
+            result.reason.get(lang),
+        );
+    }
+    page.blank();
+    phrases::stuck(report).into_iter().for_each(|stuck| page.wrapped(&[], BOLD, stuck.get(lang)));
+    phrases::context_cost(report).into_iter().for_each(|cost| page.wrapped(&[], DIM, cost.get(lang)));
+}
+
+fn actions(page: &mut Page, report: &Report, lang: Lang) {
+    let rows = phrases::action_rows(report, lang);
+    let Some(header) = rows.first() else { return };
+    page.blank();
+    let widths: Vec<usize> =
+        (0..header.len()).map(|column| widest(rows.iter().filter_map(|row| row.get(column))) + 2).collect();
+    for (index, row) in rows.iter().enumerate() {
+        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| padded(cell, width)).collect();
+        let style = |cell: &str| {
+            if index == 0 {
+                DIM
+            } else if cell.trim() == Access::Allow.name().get(lang) {
+                YELLOW
+            } else {
+                PLAIN
+            }
+        };
+        page.line(
+            &std::iter::once((PLAIN, " "))
+                .chain(cells.iter().map(|cell| (style(cell), cell.as_str())))
+                .collect::<Vec<_>>(),
+        );
+    }
+    page.wrapped(&[(PLAIN, " ")], DIM, phrases::OWN_SETTINGS.get(lang));
+}
+
+fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
+    let place = finding.place.as_ref().map_or(String::new(), |place| format!("{place}  "));
+    let tag = format!("{} [{}]", finding.rule, finding.evidence.name().get(lang));
+    page.line(&[
+        (severity_style(finding.severity), finding.severity.name().get(lang)),
+        (PLAIN, " "),
+        (BOLD, &place),
+        (DIM, &tag),
+    ]);
+    page.wrapped(&[(PLAIN, "  ")], PLAIN, finding.message.get(lang));
+    if let Some(excerpt) = &finding.excerpt {
+        page.line(&[(DIM, "  | "), (DIM, &fitted(&inert(excerpt), page.width.saturating_sub(4)))]);
+    }
+    if with_fix {
+        page.advice("  ", finding.fix.get(lang));
+        page.blank();
+    }
+}
+
+fn fixes(page: &mut Page, report: &Report, lang: Lang, most: usize) {
+    for (index, fix) in report.fixes.iter().take(most).enumerate() {
+        page.blank();
+        let (number, complaint, area) = (index + 1, fix.area.symptom().complaint(), fix.area.name());
+        let title = msg!("Fix {number}: \"{complaint}\"", "修复 {number}：“{complaint}”", complaint = complaint);
+        page.line(&[(BOLD, title.get(lang)), (PLAIN, "  "), (DIM, area.get(lang))]);
+        page.advice("  ", fix.summary.get(lang));
+    }
+}
+
+fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
+    page.blank();
+    for skipped in report.skipped.iter().filter(|_| shows_all) {
+        page.wrapped(
+            &[(DIM, lang.pick("skipped ", "未判断 "))],
+            DIM,
+            &format!("{}: {}", skipped.path, skipped.reason.get(lang)),
+        );
+    }
+    let notes = phrases::hidden(report)
+        .into_iter()
+        .chain(phrases::fixed_entries(report, if shows_all { usize::MAX } else { 3 }));
+    notes.for_each(|note| page.wrapped(&[], DIM, note.get(lang)));
+    let (skipped, has_more) =
+        (report.skipped.len(), report.findings.iter().any(|finding| finding.severity != Severity::Error));
+    let hint = match skipped {
+        _ if shows_all => Default::default(),
+        0 if has_more => msg!(" --all shows them.", "--all 可查看全部。"),
+        0 => Default::default(),
+        _ => msg!(" {skipped} skipped. --all shows them.", "{skipped} 项未判断。--all 可查看全部。"),
+    };
+    page.line(&[(if report.passed { GREEN } else { RED }, phrases::verdict(report).get(lang)), (DIM, hint.get(lang))]);
+}

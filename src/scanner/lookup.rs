@@ -1,0 +1,127 @@
+//! Questions about which paths exist.
+
+use std::collections::HashMap;
+
+use super::{Content, File, Repo};
+use crate::parse::path;
+use crate::sys::git::Mode;
+
+const MAX_LINK_HOPS: usize = 8;
+
+impl Repo {
+    /// The listed file of exactly this path.
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
+    }
+
+    /// Every path in the repository, for questions of existence.
+    pub fn all_paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// The files at any depth below a folder, less those that the settings exclude.
+    pub fn under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a File> + use<'a> {
+        self.range(folder).iter().filter(|file| !file.excluded)
+    }
+
+    /// The files directly in a folder.
+    pub fn children<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a File> + use<'a> {
+        let skip = folder.len() + usize::from(!folder.is_empty());
+        self.under(folder).filter(move |file| !file.path[skip..].contains('/'))
+    }
+
+    /// The files of the audited folder.
+    pub fn in_scope(&self) -> impl Iterator<Item = &File> {
+        self.under(&self.scope)
+    }
+
+    /// The audited folder, then each parent up to the root.
+    pub fn scope_and_parents(&self) -> impl Iterator<Item = &str> {
+        path::ancestors(&self.scope)
+    }
+
+    fn range(&self, folder: &str) -> &[File] {
+        let prefix = path::child(folder, "");
+        let rest = &self.files[self.files.partition_point(|file| file.path < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
+    }
+
+    pub fn is_file(&self, path: &str) -> bool {
+        self.real_path(path).and_then(|real| self.file(&real)).is_some_and(|file| self.is_present(file))
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.real_path(path)
+            .is_some_and(|real| real.is_empty() || self.range(&real).iter().any(|file| self.is_present(file)))
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.file(path).is_some_and(|file| self.is_present(file)) || self.is_file(path) || self.is_folder(path)
+    }
+
+    /// The index still lists a file that was deleted but not staged.
+    pub fn is_present(&self, file: &File) -> bool {
+        let is_gone = |error: std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
+        !matches!(file.content, Content::Disk) || !self.root.join(&file.path).symlink_metadata().is_err_and(is_gone)
+    }
+
+    /// Whether a path runs into a submodule, or through a link that leaves the repository.
+    pub fn is_out_of_sight(&self, path: &str) -> bool {
+        let in_submodule = |real: String| {
+            path::ancestors(&real).any(|at| self.file(at).is_some_and(|file| file.mode == Mode::Submodule))
+        };
+        self.real_path(path).is_none_or(in_submodule)
+    }
+
+    /// `path` with every link followed. `None` when one leads outside or in a circle.
+    pub fn real_path(&self, path: &str) -> Option<String> {
+        let mut current = path.to_owned();
+        for _ in 0..MAX_LINK_HOPS {
+            let link = path::ancestors(&current).find_map(|at| self.file(at)).filter(|file| file.mode == Mode::Symlink);
+            let Some(link) = link else { return Some(current) };
+            let target = path::join(link.folder(), &self.link_target(link)?)?;
+            current = path::join(&target, current[link.path.len()..].trim_start_matches('/'))?;
+        }
+        None
+    }
+
+    /// The files and folders of this name, in any letter case, wherever they are.
+    pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let found = self.by_name.get_or_init(|| self.index_names()).get(&name.to_lowercase());
+        found.into_iter().flatten().map(|&(file, length)| &self.files[file].path[..length])
+    }
+
+    fn index_names(&self) -> HashMap<String, Vec<(usize, usize)>> {
+        let mut names: HashMap<String, Vec<(usize, usize)>> = HashMap::with_capacity(self.files.len());
+        let mut previous = "";
+        for (index, file) in self.files.iter().enumerate() {
+            for new in path::ancestors(&file.path).take_while(|at| !path::is_within(previous, at)) {
+                names.entry(path::name(new).to_lowercase()).or_default().push((index, new.len()));
+            }
+            previous = &file.path;
+        }
+        names
+    }
+
+    /// The listed files with exactly this name, less those that the settings exclude.
+    pub fn files_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a File> {
+        self.named(name).filter_map(|path| self.file(path)).filter(move |file| file.name() == name && !file.excluded)
+    }
+
+    /// The first of the space-separated `names` that is a file in `folder`.
+    pub fn first_of(&self, folder: &str, names: &str) -> Option<String> {
+        names.split_whitespace().map(|name| path::child(folder, name)).find(|path| self.is_file(path))
+    }
+
+    /// The folder of the package that holds `folder`; the root if there is none.
+    pub fn package_of(&self, folder: &str) -> String {
+        let manifest =
+            self.nearest(folder, "Makefile package.json pyproject.toml Cargo.toml go.mod").unwrap_or_default();
+        path::parent(&manifest).to_owned()
+    }
+
+    /// As `first_of`, looking in `folder` and then in each parent.
+    pub fn nearest(&self, folder: &str, names: &str) -> Option<String> {
+        path::ancestors(folder).find_map(|folder| self.first_of(folder, names))
+    }
+}

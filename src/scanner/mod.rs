@@ -1,0 +1,255 @@
+//! The repository as a sorted list of files, each read on demand and under a size cap.
+
+pub mod decode;
+mod ignores;
+mod listing;
+mod lookup;
+pub mod role;
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::{Context, bail};
+
+use crate::model::{Skipped, Text};
+use crate::parse::path;
+use crate::sys::git::{Git, Mode};
+use role::Role;
+
+pub const MAX_FILE_BYTES: usize = 2 << 20;
+
+/// Which state of the repository to read.
+#[derive(Clone, Copy, Debug)]
+pub enum Revision<'a> {
+    WorkingTree,
+    Index,
+    Commit(&'a str),
+}
+
+enum Content {
+    Disk,
+    Memory(Vec<u8>),
+    /// It exists, but not here: outside a sparse checkout, or too large to unpack.
+    Absent,
+}
+
+pub struct File {
+    pub path: String,
+    pub mode: Mode,
+    pub tracked: bool,
+    pub role: Role,
+    /// Named by the `exclude` setting: it exists, but feeds no rule.
+    excluded: bool,
+    content: Content,
+    text: OnceLock<Option<Box<str>>>,
+}
+
+impl File {
+    fn new(path: String, mode: Mode, tracked: bool, content: Content) -> File {
+        File { path, mode, tracked, role: Role::Own, excluded: false, content, text: OnceLock::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        path::name(&self.path)
+    }
+
+    pub fn folder(&self) -> &str {
+        path::parent(&self.path)
+    }
+
+    pub fn is_regular(&self) -> bool {
+        matches!(self.mode, Mode::File | Mode::Executable)
+    }
+}
+
+/// Where an audit looks: the repository, and the folder within it that the user named.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub root: PathBuf,
+    /// Empty for the whole repository.
+    pub scope: String,
+    pub git: Option<Git>,
+}
+
+impl Location {
+    pub fn find(given: &Path) -> anyhow::Result<Location> {
+        let folder = given.canonicalize().with_context(|| format!("cannot open {}", given.display()))?;
+        if !folder.is_dir() {
+            bail!("{} is not a folder", given.display());
+        }
+        folder.read_dir().with_context(|| format!("cannot open {}", given.display()))?;
+        let git = Git::discover(&folder);
+        let root = git.as_ref().map_or(folder.as_path(), Git::root).to_owned();
+        let scope = folder.strip_prefix(&root)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Location { root, scope, git })
+    }
+}
+
+pub struct Repo {
+    pub root: PathBuf,
+    pub scope: String,
+    pub git: Option<Git>,
+    /// The commit that the files come from, if they come from one.
+    pub commit: Option<String>,
+    files: Vec<File>,
+    by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
+    ignores: ignores::Ignores,
+    skipped: Mutex<BTreeSet<Skipped>>,
+}
+
+impl Repo {
+    pub fn open(location: &Location, revision: Revision) -> anyhow::Result<Repo> {
+        use rayon::prelude::*;
+        let Location { mut root, mut scope, mut git } = location.clone();
+        let mut skipped = BTreeSet::new();
+        let commit = if let Revision::Commit(commit) = revision { Some(commit) } else { None };
+        let mut files = match (revision, &git) {
+            (Revision::WorkingTree, None) => listing::walk(&root),
+            (Revision::WorkingTree, Some(found)) => match listing::working_tree(found) {
+                Ok(files) if scope.is_empty() || files.iter().any(|file| path::below(&file.path, &scope).is_some()) => {
+                    files
+                }
+                // A folder that the repository around it ignores stands alone.
+                Ok(_) => {
+                    (root, git) = (root.join(std::mem::take(&mut scope)), None);
+                    listing::walk(&root)
+                }
+                Err(cause) => {
+                    let reason = msg!(
+                        "git could not list files, so history is unknown: {cause}",
+                        "git 无法列出文件，历史未知：{cause}"
+                    );
+                    skipped.insert(Skipped { path: ".git".to_owned(), reason });
+                    git = None;
+                    listing::walk(&root)
+                }
+            },
+            (_, Some(git)) => listing::stored(git, commit).map_err(anyhow::Error::msg)?,
+            (_, None) => bail!("{} is not in a git repository", root.display()),
+        };
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        files.par_iter_mut().with_min_len(512).for_each(|file| {
+            // Whoever audits `examples/shop` means that folder to count as their own.
+            file.role = Role::of(path::below(&file.path, &scope).unwrap_or(&file.path));
+        });
+        let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
+        Ok(Repo { root, scope, git, commit, files, by_name: OnceLock::new(), ignores: Default::default(), skipped })
+    }
+
+    /// Keeps the matching files from every rule. They still exist for whatever names them.
+    pub fn exclude(&mut self, is_excluded: impl Fn(&str) -> bool) {
+        self.files.iter_mut().for_each(|file| file.excluded = is_excluded(&file.path));
+    }
+
+    /// Makes the repository read as if a file held `bytes`, without writing it.
+    pub fn overlay(&mut self, path: &str, bytes: Vec<u8>) {
+        let file = File::new(path.to_owned(), Mode::File, true, Content::Memory(bytes));
+        match self.files.binary_search_by(|known| known.path.as_str().cmp(path)) {
+            Ok(index) => self.files[index] = file,
+            Err(index) => self.files.insert(index, file),
+        }
+        (self.by_name, self.ignores) = Default::default();
+    }
+
+    /// A file's text, following links that stay inside the repository. `None` if it is absent or unreadable.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        let file = self.file(&self.real_path(path)?).filter(|file| !file.excluded)?;
+        file.text.get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into())).as_deref()
+    }
+
+    /// Shows a file's text to `look` without keeping it, unless `look` asks for that with its second result.
+    pub fn visit<T>(&self, file: &File, buffer: &mut Vec<u8>, look: impl FnOnce(&str) -> (T, bool)) -> Option<T> {
+        if let Some(known) = file.text.get() {
+            return known.as_deref().map(|text| look(text).0);
+        }
+        self.read(file, buffer, |text| {
+            let (result, keep) = look(text);
+            if keep {
+                file.text.get_or_init(|| Some(text.into()));
+            }
+            result
+        })
+    }
+
+    fn read<T>(&self, file: &File, buffer: &mut Vec<u8>, take: impl FnOnce(&str) -> T) -> Option<T> {
+        let bytes = match &file.content {
+            _ if !file.is_regular() => return None,
+            Content::Memory(bytes) => bytes,
+            Content::Absent => {
+                self.skip(
+                    &file.path,
+                    msg!("its content is not in this checkout, or is too large", "内容不在本地，或文件过大"),
+                );
+                return None;
+            }
+            Content::Disk => {
+                read_capped(&self.root.join(&file.path), buffer)
+                    .map_err(|why| why.map(|why| self.skip(&file.path, why)))
+                    .ok()?;
+                &*buffer
+            }
+        };
+        let text = decode::decode(bytes);
+        if text.is_none() && (role::is_code(&file.path) || role::is_prose(&file.path) || file.path.ends_with(".json")) {
+            self.skip(&file.path, msg!("it holds binary data, not text", "内容是二进制数据，不是文本"));
+        }
+        text.map(|text| take(&text))
+    }
+
+    /// Where a symbolic link points, as written.
+    pub fn link_target(&self, file: &File) -> Option<String> {
+        match &file.content {
+            _ if file.mode != Mode::Symlink => None,
+            Content::Memory(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            Content::Absent => None,
+            Content::Disk => {
+                let place = self.root.join(&file.path);
+                let mut bytes = Vec::new();
+                match place.read_link() {
+                    Ok(target) => Some(target.to_string_lossy().into_owned()),
+                    // Where links are not supported, git writes the target as text.
+                    Err(_) => {
+                        read_capped(&place, &mut bytes).ok().map(|()| String::from_utf8_lossy(&bytes).into_owned())
+                    }
+                }
+            }
+        }
+    }
+
+    /// Notes something that could not be judged.
+    pub fn skip(&self, path: &str, reason: Text) {
+        if let Ok(mut skipped) = self.skipped.lock() {
+            skipped.insert(Skipped { path: path.to_owned(), reason });
+        }
+    }
+
+    pub fn skipped(&self) -> Vec<Skipped> {
+        self.skipped.lock().map(|skipped| skipped.iter().cloned().collect()).unwrap_or_default()
+    }
+}
+
+/// The error is the reason to report; there is none for a file that was simply deleted.
+fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
+    let failed = |error: std::io::Error| {
+        let deleted = error.kind() == std::io::ErrorKind::NotFound && !place.to_string_lossy().contains('\u{FFFD}');
+        (!deleted).then(|| msg!("it cannot be read: {error}", "无法读取：{error}"))
+    };
+    let mut options = std::fs::File::options();
+    // A pipe would block the open, and a link could lead out of the repository.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOFOLLOW);
+    let mut file = options.read(true).open(place).map_err(failed)?;
+    let found = file.metadata().map_err(failed)?;
+    if !found.is_file() {
+        return Err(Some(msg!("it is not a regular file", "不是普通文件")));
+    }
+    let Some(size) = usize::try_from(found.len()).ok().filter(|&size| size <= MAX_FILE_BYTES) else {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Some(msg!("it is larger than {limit} MiB", "文件超过 {limit} MiB")));
+    };
+    buffer.resize(size, 0);
+    file.read_exact(buffer).map_err(failed)
+}

@@ -1,0 +1,98 @@
+//! What a file is, judged by its path.
+
+use crate::parse::path;
+use crate::parse::source::Language;
+use crate::parse::words::listed;
+
+const VENDORED: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty bower_components Pods \
+    site-packages .venv venv .yarn dist generated __generated__ .next";
+const SAMPLE_INPUT: &str = "fixtures fixture __fixtures__ testdata test-data test_data test-fixtures test_fixtures \
+    __snapshots__ snapshots cassettes vcr_cassettes test-cases testcases evals";
+const SAMPLE_PROJECTS: &str = "examples example samples sample demo demos templates template playground playgrounds \
+    starters boilerplate scaffold scaffolds skeleton docs_src";
+const TEST_FOLDERS: &str = "test tests Tests __tests__ spec e2e testing testutil testutils __mocks__ androidTest \
+    integrationTest testFixtures cypress";
+const OTHER_CODE: &str = "c h cc cpp cxx hpp cs swift scala dart ex exs erl hs ml clj lua pl r R jl zig nim m mm \
+    fs groovy vue svelte astro sol sh bash bats ps1 el";
+const BINARY: &str = "png jpg jpeg gif webp ico icns bmp tiff avif pdf zip gz tgz bz2 xz zst 7z jar war woff woff2 ttf otf \
+    eot mp3 mp4 mov webm wav ogg wasm so dylib dll exe bin class pyc o a onnx pt parquet psd xlsx docx pptx lockb svg";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Own,
+    /// Tests and their support code.
+    Test,
+    /// An example or template project.
+    Sample,
+    /// Input for tests.
+    Fixture,
+    /// Copied or generated.
+    Vendored,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Role {
+        let mut role = if is_test_name(path) { Role::Test } else { Role::Own };
+        let mut in_package_name = false;
+        for folder in path::folders(path) {
+            if listed(VENDORED, folder) {
+                return Role::Vendored;
+            } else if listed(SAMPLE_INPUT, folder) || folder == "resources" && role == Role::Test {
+                return Role::Fixture;
+            } else if listed(SAMPLE_PROJECTS, folder) && !in_package_name {
+                role = Role::Sample;
+            } else if role == Role::Own && is_test_folder(folder) && !in_package_name {
+                role = Role::Test;
+            }
+            // Below these come package names, such as `com/example`.
+            in_package_name |= matches!(folder, "java" | "kotlin" | "scala");
+        }
+        if path.ends_with(".min.js") { Role::Vendored } else { role }
+    }
+
+    /// Written for this repository, as opposed to kept in it.
+    pub fn is_own(self) -> bool {
+        matches!(self, Role::Own | Role::Test)
+    }
+}
+
+fn is_test_folder(folder: &str) -> bool {
+    listed(TEST_FOLDERS, folder)
+        || ["test-", "test_", "tests-", "tests_"].iter().any(|prefix| folder.starts_with(prefix))
+        || ["-tests", "_tests", ".Tests"].iter().any(|suffix| folder.ends_with(suffix))
+}
+
+/// Named as test runners expect.
+pub fn is_test_name(path: &str) -> bool {
+    let (name, extension) = (path::name(path), path::extension(path));
+    let stem = name.strip_suffix(extension).unwrap_or(name);
+    let named = ["_test.", ".test.", ".spec.", "_spec.", "-test.", "_tests.", ".cy.", ".e2e-spec."]
+        .iter()
+        .any(|end| stem.ends_with(end))
+        || stem.starts_with("test_")
+        || matches!(stem, "tests." | "test." | "conftest.")
+        || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end)) && listed("php cs swift scala groovy", extension)
+        || extension == "bats";
+    named && is_code(path)
+}
+
+pub fn is_code(path: &str) -> bool {
+    Language::of(path).is_some() || listed(OTHER_CODE, path::extension(path))
+}
+
+pub fn is_binary(path: &str) -> bool {
+    listed(BINARY, path::extension(path))
+}
+
+pub fn is_prose(path: &str) -> bool {
+    listed("md mdx mdc markdown rst txt adoc MD", path::extension(path))
+}
+
+/// Code other than shell scripts, and outside hidden and documentation folders.
+pub fn is_program(path: &str) -> bool {
+    let is_aside = |folder: &str| folder.starts_with('.') || listed("docs doc", folder);
+    is_code(path)
+        && !listed("sh bash ps1 bats", path::extension(path))
+        && !path::folders(path).any(is_aside)
+        && !path::name(path).starts_with('.')
+}

@@ -1,0 +1,4 @@
+//! The only code that starts other programs or writes files.
+
+pub mod files;
+pub mod git;
