@@ -15,7 +15,9 @@ pub mod scanner;
 pub mod facts;
 
 pub mod checkers;
+pub mod verify;
 
+pub mod drill;
 pub mod engine;
 pub mod fix;
 

@@ -110,6 +110,10 @@ pub enum Command {
         #[arg(long)]
         write: bool,
     },
+    /// Run the commands, plant faults and try the guards, in a sandboxed copy
+    Verify(super::verify::VerifyArgs),
+    /// Hand task sheets to an agent with no memory, and compare before and after
+    Drill(super::drill::DrillArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff

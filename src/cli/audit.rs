@@ -46,7 +46,10 @@ fn audit(path: &Path, args: &AuditArgs, common: &Common) -> anyhow::Result<Repor
         let old = fingerprints_at(&session, &commit, &report)?;
         report.hidden.not_new = engine::hide(&mut report, |finding| old.contains(&finding.fingerprint));
     }
-    engine::conclude(&mut report, Gate { fail_on: common.fail_on, min_score: args.min_score, symptom: args.symptom });
+    engine::conclude(
+        &mut report,
+        Gate { fail_on: common.fail_on, min_score: args.min_score, symptom: args.symptom, min_caught: None },
+    );
     if args.paths.len() == 1 {
         // The process is about to end, and freeing a large listing piece by piece takes time.
         std::mem::forget(session);

@@ -3,9 +3,11 @@
 mod args;
 mod audit;
 mod documents;
+mod drill;
 mod fix;
 mod output;
 mod session;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -46,6 +48,8 @@ fn run(Cli { command, audit, common }: Cli) -> anyhow::Result<Status> {
         Some(Command::Task { file: Some(file), .. }) => return documents::task(&file, &common),
         Some(Command::Pr { file, base }) => return documents::description(&file, base.as_deref(), &common),
         Some(Command::Fix { path, area, write }) => return fix::run(&path, area, write, &common),
+        Some(Command::Verify(args)) => return verify::run(&args, &common),
+        Some(Command::Drill(args)) => return drill::run(&args, &common),
         Some(Command::Task { file: None, .. }) => generated = documents::blank_sheet(&common)?.into_bytes(),
         Some(Command::Explain { topic }) => generated = explained(topic.as_deref(), &common)?.into_bytes(),
         Some(Command::Completions { shell }) => {

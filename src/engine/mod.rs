@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use crate::checkers::{CHECKERS, Checker, Fired, action_table};
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, AreaResult, Finding, Report, Severity, State, Subject, Symptom};
+use crate::model::{Area, AreaResult, Evidence, Finding, Measurements, Report, Severity, State, Subject, Symptom};
 use crate::parse::path;
 
 /// When the exit status is 1.
@@ -26,6 +26,8 @@ pub struct Gate {
     pub fail_on: FailOn,
     pub min_score: Option<u8>,
     pub symptom: Option<Symptom>,
+    /// The share of planted faults, in percent, that the tests must catch.
+    pub min_caught: Option<u8>,
 }
 
 /// Old paths to new ones, so that a finding keeps its fingerprint when its file is renamed.
@@ -43,7 +45,7 @@ pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result
         };
         (running.into_iter().map(|thread| thread.join()).collect::<Vec<_>>(), actions)
     });
-    let mut report = Report { actions, ..Report::default() };
+    let mut report = Report { actions, measured: facts.measured.cloned(), ..Report::default() };
     for (checker, result) in checkers.iter().zip(fired) {
         let (mut fired, (state, reason)) = result
             .map_err(|_| anyhow::anyhow!("internal error in the {} rules; please report it", checker.area.id()))?;
@@ -105,7 +107,9 @@ pub fn conclude(report: &mut Report, gate: Gate) {
         .filter(|rule| report.findings.iter().any(|finding| finding.rule == rule.id))
         .map(|rule| rule.info())
         .collect();
-    let worst = report.findings.iter().map(|finding| finding.severity).min();
+    // `verify` gates on what it measured, and on nothing else.
+    let counts = |finding: &&Finding| report.measured.is_none() || finding.evidence == Evidence::Measured;
+    let worst = report.findings.iter().filter(counts).map(|finding| finding.severity).min();
     let is_clean = match gate.fail_on {
         FailOn::Error => worst != Some(Severity::Error),
         FailOn::Warning => worst.is_none_or(|worst| worst == Severity::Note),
@@ -113,6 +117,11 @@ pub fn conclude(report: &mut Report, gate: Gate) {
     };
     if let Some((score, wanted)) = report.score.zip(gate.min_score).filter(|(score, wanted)| score < wanted) {
         report.gate_note = Some(msg!("the score, {score}, is below {wanted}", "得分 {score} 低于 {wanted}"));
+    }
+    let caught = report.measured.as_ref().and_then(Measurements::caught_percent);
+    if let Some((caught, wanted)) = caught.zip(gate.min_caught).filter(|&(caught, wanted)| caught < wanted.into()) {
+        report.gate_note =
+            Some(msg!("{caught}% of faults caught, below {wanted}%", "捕获了 {caught}% 的故障，低于 {wanted}%"));
     }
     report.passed = is_clean && report.gate_note.is_none();
 }

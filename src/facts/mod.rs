@@ -20,7 +20,7 @@ pub mod tests;
 use std::sync::OnceLock;
 
 use crate::config::Settings;
-use crate::model::Place;
+use crate::model::{Measurements, Place};
 use crate::scanner::Repo;
 use crate::scanner::role::{self, Role};
 use commands::{Documented, Job, Resolver, Shell, Suggestion};
@@ -44,6 +44,8 @@ pub struct Facts<'r> {
     pub repo: &'r Repo,
     pub settings: &'r Settings,
     pub trial: Option<&'r Trial>,
+    /// Set by `verify`.
+    pub measured: Option<&'r Measurements>,
     pub resolver: Resolver<'r>,
     lazy: Lazy,
 }
@@ -91,7 +93,11 @@ lazy_facts! {
 
 impl<'r> Facts<'r> {
     pub fn new(repo: &'r Repo, settings: &'r Settings, trial: Option<&'r Trial>) -> Facts<'r> {
-        Facts { repo, settings, trial, resolver: Resolver::new(repo), lazy: Lazy::default() }
+        Facts { repo, settings, trial, measured: None, resolver: Resolver::new(repo), lazy: Lazy::default() }
+    }
+
+    pub fn with_measurements(self, measured: &'r Measurements) -> Facts<'r> {
+        Facts { measured: Some(measured), ..self }
     }
 
     /// Context files with their imports, then README and CONTRIBUTING.

@@ -4,10 +4,12 @@
 mod text;
 mod area;
 mod finding;
+mod measured;
 mod report;
 
 pub use area::{Area, State, Step, Symptom};
 pub use finding::{Evidence, Finding, Place, Severity};
+pub use measured::{Fault, Measurements, Observation, Probe, Run, Seen};
 pub use report::{
     Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped, Subject,
 };

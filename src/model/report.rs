@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Area, Evidence, Finding, Label, Severity, State, Step, Text};
+use super::{Area, Evidence, Finding, Label, Measurements, Severity, State, Step, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subject {
@@ -31,6 +31,8 @@ pub struct Report {
     pub hidden: Hidden,
     pub context_cost: Vec<ContextCost>,
     pub actions: Vec<ActionRow>,
+    /// Set by `verify`.
+    pub measured: Option<Measurements>,
     /// The rules that `findings` name.
     pub rules: Vec<RuleInfo>,
     /// A file that exists, for formats that cannot show a finding without one.

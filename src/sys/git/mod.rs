@@ -3,6 +3,8 @@
 //! A repository's config can name programs for git to run. Flags stop most of them, but nothing stops
 //! a clean filter once git compares the work tree. So this is a closed set of commands, none of which does.
 
+mod copies;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

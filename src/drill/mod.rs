@@ -1,0 +1,1 @@
+//! Hands task sheets to an agent, and records what came of them.

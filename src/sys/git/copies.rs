@@ -1,0 +1,1 @@
+//! Git commands for throwaway copies.

@@ -1,0 +1,3 @@
+//! Measures what an audit can only read.
+
+pub mod guards;
