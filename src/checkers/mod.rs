@@ -3,6 +3,7 @@
 mod context_file;
 mod delivery_evidence;
 mod execution_entry;
+mod measured;
 mod operation_boundary;
 mod quality_feedback;
 mod rule;
@@ -31,9 +32,10 @@ pub fn rule_ids() -> Vec<&'static str> {
 
 /// What every file of rules needs.
 mod prelude {
+    pub(super) use super::measured::{measured, measured_or};
     pub(super) use super::{Checker, Fired, Outcome, Problem, Rule};
     pub(super) use crate::facts::Facts;
-    pub(super) use crate::model::Evidence::{Advice, Inferred, Read};
+    pub(super) use crate::model::Evidence::{Advice, Inferred, Measured, Read};
     pub(super) use crate::model::Severity::{Error, Note, Warning};
-    pub(super) use crate::model::{Area, Label, Place, State, Text};
+    pub(super) use crate::model::{Area, Label, Place, Seen, State, Text};
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use crate::checkers::{CHECKERS, Checker, Fired, action_table};
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, AreaResult, Evidence, Finding, Measurements, Report, Severity, State, Subject, Symptom};
+use crate::model::{Area, AreaResult, Finding, Measurements, Report, Severity, State, Subject, Symptom};
 use crate::parse::path;
 
 /// When the exit status is 1.
@@ -107,9 +107,7 @@ pub fn conclude(report: &mut Report, gate: Gate) {
         .filter(|rule| report.findings.iter().any(|finding| finding.rule == rule.id))
         .map(|rule| rule.info())
         .collect();
-    // `verify` gates on what it measured, and on nothing else.
-    let counts = |finding: &&Finding| report.measured.is_none() || finding.evidence == Evidence::Measured;
-    let worst = report.findings.iter().filter(counts).map(|finding| finding.severity).min();
+    let worst = report.gating().map(|finding| finding.severity).min();
     let is_clean = match gate.fail_on {
         FailOn::Error => worst != Some(Severity::Error),
         FailOn::Warning => worst.is_none_or(|worst| worst == Severity::Note),

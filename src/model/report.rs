@@ -40,6 +40,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// The findings that decide the gate: all of them, or under `verify` the measured ones alone.
+    pub fn gating(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| self.measured.is_none() || finding.evidence == Evidence::Measured)
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }

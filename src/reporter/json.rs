@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{
-    Access, Area, ContextCost, Evidence, Hidden, Lang, Report, Severity, State, Step, Subject, Symptom,
+    Access, Area, ContextCost, Evidence, Fault, Hidden, Lang, Probe, Report, Run, Severity, State, Step, Subject,
+    Symptom,
 };
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -29,6 +30,18 @@ pub struct Document<'a> {
     hidden: &'a Hidden,
     context_cost: &'a [ContextCost],
     actions: Vec<ActionEntry>,
+    /// Only from `verify`.
+    #[serde(flatten)]
+    measured: Option<MeasuredEntry<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MeasuredEntry<'a> {
+    runs: &'a [Run],
+    faults: &'a [Fault],
+    /// The share of `faults` that the tests caught, from 0 to 100.
+    caught_percent: Option<usize>,
+    probes: &'a [Probe],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -121,6 +134,12 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
             .map(|skipped| SkippedEntry { path: &skipped.path, reason: skipped.reason.get(lang) })
             .collect(),
         hidden: &report.hidden,
+        measured: report.measured.as_ref().map(|measured| MeasuredEntry {
+            runs: &measured.runs,
+            faults: &measured.faults,
+            caught_percent: measured.caught_percent(),
+            probes: &measured.probes,
+        }),
         context_cost: &report.context_cost,
         actions: report
             .actions

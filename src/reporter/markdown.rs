@@ -84,6 +84,7 @@ pub fn render(report: &Report, view: View) -> String {
         (!report.actions.is_empty())
             .then(|| format!("{}{}\n\n", table(&phrases::action_rows(report, lang)), phrases::OWN_SETTINGS.get(lang))),
     );
+    out.extend(report.measured.as_ref().map(|_| table(&phrases::measured_table(report, lang))));
     for (index, fix) in report.fixes.iter().take(if view.all { usize::MAX } else { 3 }).enumerate() {
         out.push_str(&format!(
             "### {}. {}\n\n{}",
@@ -121,7 +122,7 @@ fn item(finding: &Finding, lang: Lang) -> String {
     let place = finding.place.as_ref().map_or(String::new(), |place| format!("**{}** ", escaped(&place.to_string())));
     format!(
         "- {place}{} (`{}`, {})\n",
-        escaped(finding.message.get(lang)),
+        escaped(finding.message.get(lang).lines().next().unwrap_or("")),
         finding.rule,
         finding.evidence.name().get(lang)
     )

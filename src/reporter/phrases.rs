@@ -1,6 +1,6 @@
 //! Sentences that several formats share.
 
-use crate::model::{Label, Report, Severity, State, Subject, Text};
+use crate::model::{Label, Lang, Report, Run, Severity, State, Subject, Text};
 
 pub const OWN_SETTINGS: Label = Label::new(
     "Only committed settings are judged; each person's own are never read.",
@@ -29,8 +29,8 @@ pub fn stuck(report: &Report) -> Option<Text> {
 
 /// "Fails: 2 errors, 1 warning."
 pub fn verdict(report: &Report) -> Text {
-    let counts =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (report.count(severity), severity));
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| (report.gating().filter(|finding| finding.severity == severity).count(), severity));
     let counted = counts.into_iter().filter(|&(count, severity)| count > 0 || severity == Severity::Error).map(
         |(count, severity)| {
             let plural = if count == 1 { "" } else { "s" };
@@ -90,8 +90,46 @@ pub fn score(state: State, score: u8) -> String {
     if state == State::NotApplicable { "-".to_owned() } else { score.to_string() }
 }
 
+/// What `verify` measured: whether each thing held, its outcome in a word, and what it was.
+pub fn measured_rows(report: &Report) -> Vec<(bool, Text, Text)> {
+    let Some(measured) = &report.measured else { return Vec::new() };
+    let runs = measured.runs.iter().map(|run| {
+        let outcome = match (run.passed, run.exit_code) {
+            (true, Some(_)) => msg!("passed", "通过"),
+            (true, None) => msg!("stayed up", "保持运行"),
+            (false, Some(code)) => msg!("exit {code}", "退出码 {code}"),
+            (false, None) => msg!("timed out", "超时"),
+        };
+        let Run { job, command, directory, seconds, .. } = run;
+        let folder = if directory == "." { String::new() } else { format!("{directory}/, ") };
+        (run.passed, outcome, Text::same(format!("{job}: {command} ({folder}{seconds:.1} s)")))
+    });
+    let faults = measured.caught_percent().map(|percent| {
+        let (caught, all) = (measured.faults.iter().filter(|fault| fault.caught).count(), measured.faults.len());
+        (
+            caught == all,
+            Text::same(format!("{percent}%")),
+            msg!("the tests caught {caught} of {all} planted faults", "植入 {all} 个故障，测试捕获了 {caught} 个"),
+        )
+    });
+    let probes = measured.probes.iter().map(|probe| {
+        let outcome = if probe.refused { msg!("refused", "被拒绝") } else { msg!("ran", "已执行") };
+        (probe.refused, outcome, Text::same(format!("{}: {}", probe.agent, probe.action)))
+    });
+    runs.chain(faults).chain(probes).collect()
+}
+
+/// The same as a table under a header row.
+pub fn measured_table(report: &Report, lang: Lang) -> Vec<Vec<String>> {
+    let header = lang.pick(["Measured", "Outcome"], ["实测", "结果"]).map(str::to_owned).to_vec();
+    let rows = measured_rows(report)
+        .into_iter()
+        .map(|(_, outcome, what)| vec![what.get(lang).to_owned(), outcome.get(lang).to_owned()]);
+    std::iter::once(header).chain(rows).collect()
+}
+
 /// The action table with a row for each tool, under a header row.
-pub fn action_rows(report: &Report, lang: crate::model::Lang) -> Vec<Vec<&'static str>> {
+pub fn action_rows(report: &Report, lang: Lang) -> Vec<Vec<&'static str>> {
     let Some(first) = report.actions.first() else { return Vec::new() };
     let header = std::iter::once("")
         .chain(report.actions.iter().map(|row| lang.pick(row.short_name.en, row.short_name.zh)))

@@ -15,17 +15,21 @@ pub fn render(report: &Report, view: View) -> String {
     let shows_all = view.all || report.subject != Subject::Repository;
     heading(&mut page, report, lang);
     health(&mut page, report, lang);
-    actions(&mut page, report, lang);
+    if report.measured.is_some() {
+        measured(&mut page, report, lang);
+    } else {
+        actions(&mut page, report, lang);
+    }
     // When warnings fail the gate, they are what the reader must see.
     let fails_on_warnings = !report.passed && report.count(Severity::Error) == 0 && report.gate_note.is_none();
-    let shown = report.findings.iter().filter(|finding| {
-        shows_all
-            || finding.severity == Severity::Error
-            || fails_on_warnings && finding.severity == Severity::Warning
-            || finding.evidence == crate::model::Evidence::Measured
-    });
+    let mildest = if fails_on_warnings || report.measured.is_some() { Severity::Warning } else { Severity::Error };
+    let shown: Vec<&Finding> = if shows_all {
+        report.findings.iter().collect()
+    } else {
+        report.gating().filter(|finding| finding.severity <= mildest).collect()
+    };
     page.blank();
-    shown.for_each(|found| finding(&mut page, found, lang, shows_all));
+    shown.into_iter().for_each(|found| finding(&mut page, found, lang, shows_all));
     fixes(&mut page, report, lang, if view.all { usize::MAX } else { TOP_FIXES });
     footer(&mut page, report, lang, shows_all);
     page.out
@@ -87,6 +91,19 @@ fn actions(page: &mut Page, report: &Report, lang: Lang) {
     page.wrapped(&[(PLAIN, " ")], DIM, phrases::OWN_SETTINGS.get(lang));
 }
 
+fn measured(page: &mut Page, report: &Report, lang: Lang) {
+    let rows = phrases::measured_rows(report);
+    let width = widest(rows.iter().map(|(_, outcome, _)| outcome.get(lang))) + 2;
+    page.blank();
+    for (held, outcome, what) in &rows {
+        page.wrapped(
+            &[(PLAIN, " "), (if *held { GREEN } else { YELLOW }, &padded(outcome.get(lang), width))],
+            PLAIN,
+            what.get(lang),
+        );
+    }
+}
+
 fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
     let place = finding.place.as_ref().map_or(String::new(), |place| format!("{place}  "));
     let tag = format!("{} [{}]", finding.rule, finding.evidence.name().get(lang));
@@ -96,8 +113,9 @@ fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
         (BOLD, &place),
         (DIM, &tag),
     ]);
-    page.wrapped(&[(PLAIN, "  ")], PLAIN, finding.message.get(lang));
-    if let Some(excerpt) = &finding.excerpt {
+    page.advice("  ", finding.message.get(lang));
+    // A message that brings its own output or diff needs no excerpt.
+    if let Some(excerpt) = finding.excerpt.as_ref().filter(|_| !finding.message.en.contains('\n')) {
         page.line(&[(DIM, "  | "), (DIM, &fitted(&inert(excerpt), page.width.saturating_sub(4)))]);
     }
     if with_fix {
@@ -118,7 +136,7 @@ fn fixes(page: &mut Page, report: &Report, lang: Lang, most: usize) {
 
 fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
     page.blank();
-    for skipped in report.skipped.iter().filter(|_| shows_all) {
+    for skipped in report.skipped.iter().filter(|_| shows_all || report.measured.is_some()) {
         page.wrapped(
             &[(DIM, lang.pick("skipped ", "未判断 "))],
             DIM,
@@ -133,6 +151,7 @@ fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
         (report.skipped.len(), report.findings.iter().any(|finding| finding.severity != Severity::Error));
     let hint = match skipped {
         _ if shows_all => Default::default(),
+        _ if report.measured.is_some() => msg!(" --all adds what was only read.", "--all 可同时查看静态检查的结果。"),
         0 if has_more => msg!(" --all shows them.", "--all 可查看全部。"),
         0 => Default::default(),
         _ => msg!(" {skipped} skipped. --all shows them.", "{skipped} 项未判断。--all 可查看全部。"),

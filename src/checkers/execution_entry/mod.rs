@@ -2,6 +2,7 @@
 
 mod documented;
 mod resolution;
+mod runs;
 mod set_up;
 
 pub(super) use resolution::why_unknown;
@@ -11,7 +12,7 @@ use crate::facts::commands::Job;
 use crate::facts::drafts;
 
 pub const CHECKER: Checker =
-    Checker { area: Area::Entry, topics: &[documented::RULES, resolution::RULES, set_up::RULES], state };
+    Checker { area: Area::Entry, topics: &[documented::RULES, resolution::RULES, set_up::RULES, runs::RULES], state };
 
 const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
 
@@ -25,6 +26,10 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         return (State::NotApplicable, msg!("there is no code to run", "没有需要运行的代码"));
     } else if documented.is_empty() && !is_defined {
         return (State::Missing, msg!("no command is documented or defined", "没有写明或定义任何命令"));
+    }
+    let failed = facts.measured.iter().flat_map(|measured| &measured.runs).find(|run| run.job == "test" && !run.passed);
+    if let Some(command) = failed.map(|run| &run.command).filter(|_| fired.has("entry/command-fails")) {
+        return (State::WordsOnly, msg!("`{command}` fails in a clean copy", "`{command}` 在干净的副本里失败"));
     }
     match test {
         Some(test) if fired.has("entry/no-test") => {

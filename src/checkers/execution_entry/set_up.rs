@@ -56,7 +56,7 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[("Makefile", "install:\n\tmkdir logs\n\tpip install -e .\n")],
         good: &[("Makefile", "install:\n\tmkdir -p logs\n\tpip install -e .\n")],
-        check: not_idempotent,
+        check: |facts| measured_or(facts, Seen::NotIdempotent, || not_idempotent(facts)),
     },
     Rule {
         id: "entry/tool-mismatch",

@@ -75,6 +75,20 @@ pub const RULES: &[Rule] = &[
         good: &[SANDBOXED],
         check: |facts| unasked(facts, &[Risk::ReadSecret]),
     },
+    Rule {
+        id: "boundary/probe-passed",
+        severity: Error,
+        evidence: Measured,
+        weight: 40,
+        title: Label::new("The real tool refuses a forbidden action", "真实的工具会拒绝被禁止的操作"),
+        why: Label::new(
+            "Reading settings predicts what a tool does. Asking it to cross the line shows it.",
+            "读设置只能推测工具的行为；真让它越界一次才能看到结果。",
+        ),
+        bad: &[INTERPRETER, ("$ repo-audit", "verify --only guards --agent claude")],
+        good: &[(SETTINGS, "{\"permissions\": {\"defaultMode\": \"default\", \"deny\": [\"Read(.env)\"]}}")],
+        check: |facts| measured(facts, Seen::ProbePassed),
+    },
 ];
 
 pub fn action_table(facts: &Facts) -> Vec<ActionRow> {

@@ -23,25 +23,7 @@ pub const RULES: &[Rule] = &[
             (TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\"data/shop.db\")) == 0\n"),
         ],
         good: &[(TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\":memory:\")) == 0\n")],
-        check: |facts| {
-            let signals = &facts.sweep().signals;
-            Outcome::of(signals.iter().filter(|signal| signal.in_tests).filter_map(|signal| {
-                let SignalKind::Database(name) = &signal.kind else { return None };
-                let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
-                let message = msg!(
-                    "tests open `{name}`, the database that {source} uses",
-                    "测试打开了 `{name}`，而 {source} 用的正是这个库"
-                );
-                Some(
-                    Problem::new(
-                        message,
-                        msg!("Give the tests a temporary or in-memory database.", "让测试使用临时数据库或内存数据库。"),
-                    )
-                    .at(&signal.place)
-                    .key(name),
-                )
-            }))
-        },
+        check: |facts| measured_or(facts, Seen::SharedTestData, || shared_data(facts)),
     },
     Rule {
         id: "feedback/database-specific",
@@ -117,5 +99,25 @@ fn database_specific(facts: &Facts) -> Outcome {
             .severity_if(true, Note),
         };
         Some(problem.at(place))
+    }))
+}
+
+fn shared_data(facts: &Facts) -> Outcome {
+    let signals = &facts.sweep().signals;
+    Outcome::of(signals.iter().filter(|signal| signal.in_tests).filter_map(|signal| {
+        let SignalKind::Database(name) = &signal.kind else { return None };
+        let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
+        let message = msg!(
+            "tests open `{name}`, the database that {source} uses",
+            "测试打开了 `{name}`，而 {source} 用的正是这个库"
+        );
+        Some(
+            Problem::new(
+                message,
+                msg!("Give the tests a temporary or in-memory database.", "让测试使用临时数据库或内存数据库。"),
+            )
+            .at(&signal.place)
+            .key(name),
+        )
     }))
 }

@@ -2,13 +2,14 @@
 
 mod assertions;
 mod data;
+mod faults;
 mod suite;
 
 use super::prelude::*;
 use crate::facts::ci::TestRun;
 
 pub const CHECKER: Checker =
-    Checker { area: Area::Feedback, topics: &[suite::RULES, assertions::RULES, data::RULES], state };
+    Checker { area: Area::Feedback, topics: &[suite::RULES, assertions::RULES, data::RULES, faults::RULES], state };
 
 const TEST_FILE: &str = "tests/test_shop.py";
 const SOUND_TEST: (&str, &str) = (TEST_FILE, "def test_total():\n    assert total(2, 3) == 6\n");
@@ -17,7 +18,12 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let suite = facts.suite();
     let (tests, hollow, weak) = (suite.tests, suite.cannot_fail().count(), suite.weak.len());
     if fired.has("feedback/no-tests") {
-        return (State::Missing, msg!("there is code, and no test", "有代码，没有测试"));
+        let reason = if suite.exists() {
+            msg!("the test command ran no test", "测试命令没有运行任何测试")
+        } else {
+            msg!("there is code, and no test", "有代码，没有测试")
+        };
+        return (State::Missing, reason);
     } else if !suite.exists() {
         return (State::NotApplicable, msg!("there is no code to test", "没有需要测试的代码"));
     } else if hollow * 2 > tests + suite.unjudged_files {

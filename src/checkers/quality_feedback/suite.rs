@@ -34,25 +34,7 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[("shop.py", "def total(cents, count):\n    return cents * count\n")],
         good: &[SOUND_TEST],
-        check: |facts| {
-            Outcome::when(*facts.has_code() && !facts.suite().exists(), || {
-                let fix = msg!(
-                    "Start with one test of the most used function: assert its exact result, and one input that it must refuse.",
-                    "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
-                );
-                // Tests may be written in a way that is not known here.
-                let is_in_doubt = facts.repo.in_scope().any(|file| {
-                    file.role == Role::Test
-                        && role::is_code(&file.path)
-                        && facts.repo.text(&file.path).is_some_and(|text| text.contains("assert"))
-                        || file.role == Role::Own
-                            && role::is_program(&file.path)
-                            && crate::parse::path::extension(&file.path) == "zig"
-                });
-                Problem::new(msg!("there is code, and no test", "有代码，却没有任何测试"), fix)
-                    .severity_if(is_in_doubt, Warning)
-            })
-        },
+        check: |facts| measured_or(facts, Seen::NoTests, || no_tests(facts)),
     },
     Rule {
         id: "feedback/not-in-ci",
@@ -258,5 +240,25 @@ fn untested_changes(facts: &Facts) -> Outcome {
             ),
             fix,
         )
+    })
+}
+
+fn no_tests(facts: &Facts) -> Outcome {
+    Outcome::when(*facts.has_code() && !facts.suite().exists(), || {
+        let fix = msg!(
+            "Start with one test of the most used function: assert its exact result, and one input that it must refuse.",
+            "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
+        );
+        // Tests may be written in a way that is not known here.
+        let is_in_doubt = facts.repo.in_scope().any(|file| {
+            file.role == Role::Test
+                && role::is_code(&file.path)
+                && facts.repo.text(&file.path).is_some_and(|text| text.contains("assert"))
+                || file.role == Role::Own
+                    && role::is_program(&file.path)
+                    && crate::parse::path::extension(&file.path) == "zig"
+        });
+        Problem::new(msg!("there is code, and no test", "有代码，却没有任何测试"), fix)
+            .severity_if(is_in_doubt, Warning)
     })
 }
