@@ -1,0 +1,312 @@
+//! A throwaway copy of the repository: what a fresh clone would hold, plus uncommitted work.
+//!
+//! Commands run in it, so afterwards nothing in it is trusted: not its git config, and not its links.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::parse::path;
+use crate::scanner::{MAX_FILE_BYTES, Repo};
+use crate::sys::git::{Change, Git, Mode};
+use crate::sys::process;
+
+pub struct Workspace {
+    base: Base,
+    root: PathBuf,
+    /// The files as they were at first, to compare with and to restore from.
+    pristine: PathBuf,
+    paths: BTreeSet<String>,
+    /// An empty repository, for asking git what is ignored.
+    lister: Git,
+    /// What a full checkout would hold and this one does not: submodules that are not checked out, sparse files.
+    pub absent: Vec<String>,
+}
+
+/// The temporary folder that holds everything.
+struct Base(PathBuf);
+
+impl Drop for Base {
+    fn drop(&mut self) {
+        remove(&self.0).ok();
+    }
+}
+
+impl Workspace {
+    /// Uncommitted work is committed in the copy, so that it starts with a clean status.
+    pub fn create(repo: &Repo) -> anyhow::Result<Workspace> {
+        process::catch_interrupts();
+        let folder =
+            tempfile::Builder::new().prefix("repo-audit-").tempdir().context("cannot make a temporary folder")?;
+        let base = Base(folder.path().canonicalize()?);
+        drop(folder.keep());
+        // Some tools name the project after its folder.
+        let root = base.0.join("copy").join(repo.root.file_name().unwrap_or("repository".as_ref()));
+        let (pristine, lister) = (base.0.join("pristine"), base.0.join("lister"));
+        [&root, &pristine, &lister].into_iter().try_for_each(fs::create_dir_all)?;
+        let lister = Git::init(&lister).map_err(anyhow::Error::msg)?;
+        let mut workspace = Workspace { base, root, pristine, paths: BTreeSet::new(), lister, absent: Vec::new() };
+        workspace.fill(repo).context("cannot copy the repository")?;
+        Ok(workspace)
+    }
+
+    fn fill(&mut self, repo: &Repo) -> anyhow::Result<()> {
+        let git = match repo.git.as_ref().map(|git| git.clone_history(&self.root)) {
+            Some(Ok(git)) => git,
+            // A partial clone cannot be cloned without the network. The files matter more than the history.
+            _ => Git::init(&self.root).map_err(anyhow::Error::msg)?,
+        };
+        let sparse = repo.git.iter().flat_map(|git| git.working_files().unwrap_or_default()).filter(|file| file.sparse);
+        self.absent.extend(sparse.map(|file| file.path).filter(|path| !repo.root.join(path).exists()));
+        let mut own = Vec::new();
+        for file in repo.all_paths().filter_map(|path| repo.file(path)) {
+            if file.mode == Mode::Submodule {
+                self.add_submodule(&repo.root, &file.path)?;
+            } else if self.add(&repo.root, &file.path)? {
+                own.push(file.path.as_str());
+            }
+        }
+        git.commit_fresh_copy(&own).map_err(anyhow::Error::msg)
+    }
+
+    fn add(&mut self, source: &Path, path: &str) -> anyhow::Result<bool> {
+        process::check_interrupt()?;
+        let copied = copy(source, &self.pristine, path).and_then(|_| copy(&self.pristine, &self.root, path));
+        Ok(copied.with_context(|| path.to_owned())? && self.paths.insert(path.to_owned()))
+    }
+
+    fn add_submodule(&mut self, source: &Path, folder: &str) -> anyhow::Result<()> {
+        let place = source.join(folder);
+        let Some(git) = Git::discover(&place).filter(|git| git.root() == place) else {
+            self.absent.push(folder.to_owned());
+            return Ok(make_folders(&self.root, folder)?);
+        };
+        for entry in git.working_files().unwrap_or_default() {
+            let path = path::child(folder, &entry.path);
+            match entry.mode {
+                Some(Mode::Submodule) => self.add_submodule(source, &path)?,
+                _ => drop(self.add(source, &path)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// The copy's top folder, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A folder outside the copy that is removed with it, such as a home for commands.
+    pub fn scratch(&self, name: &str) -> io::Result<PathBuf> {
+        let folder = self.base.0.join("scratch").join(name);
+        fs::create_dir_all(&folder).map(|()| folder)
+    }
+
+    /// The files added (`A`), changed (`M`) or deleted (`D`) since the copy was made, committed or not, by path.
+    /// New files that git ignores are left out.
+    pub fn changes(&self) -> anyhow::Result<Vec<Change>> {
+        let mut paths: BTreeSet<String> =
+            self.lister.unignored_in(&self.root).map_err(anyhow::Error::msg)?.into_iter().collect();
+        paths.extend(self.paths.iter().cloned());
+        let change = |path: String| {
+            let status = match (self.paths.contains(&path), metadata(&self.root, &path)) {
+                (false, _) => 'A',
+                (true, None) => 'D',
+                (true, Some(now)) if self.is_as_at_first(&path, &now) => return None,
+                (true, Some(_)) => 'M',
+            };
+            Some(Change { status, path, renamed_from: None })
+        };
+        Ok(paths.into_iter().filter_map(change).collect())
+    }
+
+    fn is_as_at_first(&self, path: &str, now: &fs::Metadata) -> bool {
+        let shape = |file: &fs::Metadata| (file.file_type(), file.len(), process::is_executable(file));
+        metadata(&self.pristine, path).is_some_and(|first| shape(&first) == shape(now))
+            && content(&self.pristine, path, usize::MAX) == content(&self.root, path, usize::MAX)
+    }
+
+    /// `changes` as a unified diff. A binary or very large file gets one line.
+    pub fn diff(&self) -> anyhow::Result<String> {
+        let one = |Change { status, path, .. }: Change| {
+            let side = |root: &Path, prefix: &str, absent_when: char| match status == absent_when {
+                true => Some((String::new(), "/dev/null".to_owned())),
+                false => Some((text(root, &path)?, format!("{prefix}/{path}"))),
+            };
+            let body = match side(&self.pristine, "a", 'A').zip(side(&self.root, "b", 'D')) {
+                Some(((old, from), (new, to))) => {
+                    similar::TextDiff::from_lines(&old, &new).unified_diff().header(&from, &to).to_string()
+                }
+                None => format!("Binary files a/{path} and b/{path} differ\n"),
+            };
+            format!("diff --git a/{path} b/{path}\n{body}")
+        };
+        Ok(self.changes()?.into_iter().map(one).collect())
+    }
+
+    /// A file's text when the copy was made; `None` unless it is UTF-8 of a readable size.
+    pub fn first_text(&self, path: &str) -> Option<String> {
+        text(&self.pristine, path)
+    }
+
+    /// Replaces a file of the copy. It keeps its permissions, and is never written through a link.
+    pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let permissions = metadata(&self.root, path).filter(fs::Metadata::is_file).map(|file| file.permissions());
+        let place = clear(&self.root, path)?;
+        io::Write::write_all(&mut fs::File::create_new(&place)?, bytes)?;
+        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&place, permissions))
+    }
+
+    pub fn delete(&self, path: &str) -> io::Result<()> {
+        clear(&self.root, path).map(drop)
+    }
+
+    /// Makes a path what it was at first, which for a new file means deleting it.
+    pub fn restore(&self, path: &str) -> io::Result<()> {
+        self.delete(path)?;
+        copy(&self.pristine, &self.root, path).map(drop)
+    }
+}
+
+/// `None` if it is absent, or lies behind a link.
+fn metadata(root: &Path, path: &str) -> Option<fs::Metadata> {
+    let is_folder = |folder: &str| root.join(folder).symlink_metadata().is_ok_and(|found| found.is_dir());
+    path::ancestors(path::parent(path)).all(is_folder).then(|| root.join(path).symlink_metadata().ok())?
+}
+
+/// A file's bytes, or where a link points.
+fn content(root: &Path, path: &str, most: usize) -> Option<Vec<u8>> {
+    let found = metadata(root, path)?;
+    if found.is_symlink() {
+        return Some(root.join(path).read_link().ok()?.into_os_string().into_encoded_bytes());
+    }
+    (found.is_file() && found.len() <= most as u64).then(|| fs::read(root.join(path)).ok())?
+}
+
+fn text(root: &Path, path: &str) -> Option<String> {
+    String::from_utf8(content(root, path, MAX_FILE_BYTES)?).ok().filter(|text| !text.contains('\0'))
+}
+
+/// Makes each folder of the path a real folder, replacing any link or file in the way.
+fn make_folders(root: &Path, folder: &str) -> io::Result<()> {
+    let mut place = root.to_owned();
+    for name in std::iter::once("").chain(folder.split('/')) {
+        if name == ".." {
+            return Err(io::ErrorKind::InvalidInput.into());
+        } else if !name.is_empty() {
+            place.push(name);
+        }
+        if !place.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            remove(&place)?;
+            fs::create_dir(&place)?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes room for a file, and says where.
+fn clear(root: &Path, path: &str) -> io::Result<PathBuf> {
+    let path = path.trim_end_matches('/');
+    if matches!(path::name(path), "" | "." | "..") || path.starts_with('/') {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    make_folders(root, path::parent(path))?;
+    let place = root.join(path);
+    remove(&place).map(|()| place)
+}
+
+/// False if there is no file or link to copy.
+fn copy(from: &Path, to: &Path, path: &str) -> io::Result<bool> {
+    let Some(found) = metadata(from, path).filter(|found| found.is_file() || found.is_symlink()) else {
+        return Ok(false);
+    };
+    let (source, target) = (from.join(path), clear(to, path)?);
+    #[cfg(unix)]
+    if found.is_symlink() {
+        return std::os::unix::fs::symlink(source.read_link()?, target).map(|()| true);
+    }
+    io::copy(&mut fs::File::open(source)?, &mut fs::File::create_new(&target)?)?;
+    set_mode(&target, if process::is_executable(&found) { 0o755 } else { 0o644 }).map(|()| true)
+}
+
+fn set_mode(place: &Path, mode: u32) -> io::Result<()> {
+    #[cfg(unix)]
+    fs::set_permissions(place, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+    Ok(())
+}
+
+/// Removes whatever is there, read-only folders too, such as those of Go's module cache.
+fn remove(place: &Path) -> io::Result<()> {
+    match place.symlink_metadata() {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(place).or_else(|_| {
+            unlock(place);
+            fs::remove_dir_all(place)
+        }),
+        Ok(_) => fs::remove_file(place),
+        Err(_) => Ok(()),
+    }
+}
+
+fn unlock(folder: &Path) {
+    set_mode(folder, 0o700).ok();
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|entry| unlock(&entry.path()));
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::scanner::{Location, Revision};
+
+    fn shell(script: &str, folder: &Path) -> String {
+        let command = process::Command::shell(script, folder, std::time::Duration::from_secs(60));
+        let outcome = command.envs([("PATH", std::env::var_os("PATH").unwrap())]).run().unwrap();
+        assert!(outcome.succeeded(), "{}", outcome.stderr);
+        outcome.stdout
+    }
+
+    fn sample() -> (tempfile::TempDir, Workspace) {
+        let source = tempfile::tempdir().unwrap();
+        let script = "git init -q && mkdir src && echo one > src/a && echo x > gone && echo '*.log' > .gitignore \
+            && git add . && git -c user.name=a -c user.email=a@example.com commit -qm First \
+            && echo draft > new && echo noise > old.log && rm gone";
+        shell(script, source.path());
+        let repo = Repo::open(&Location::find(source.path()).unwrap(), Revision::WorkingTree).unwrap();
+        let workspace = Workspace::create(&repo).unwrap();
+        (source, workspace)
+    }
+
+    #[test]
+    fn holds_uncommitted_work_but_no_ignored_file_or_remote_and_goes_on_drop() {
+        let (_source, workspace) = sample();
+        let root = workspace.root().to_owned();
+        let seen = shell("ls; git remote; git status --short; git log --format=%s", &root);
+        assert_eq!(seen, "new\nsrc\nAdd uncommitted work\nFirst\n");
+        drop(workspace);
+        assert!(!root.exists());
+    }
+
+    #[test]
+    fn lists_changes_without_running_what_the_config_names() {
+        let (_source, workspace) = sample();
+        let script = "echo two > src/a; rm new; touch run.log; echo '* filter=x' > .gitattributes; \
+            git config filter.x.clean 'touch ran; cat'; git config core.fsmonitor 'touch ran'";
+        shell(script, workspace.root());
+        let changes: Vec<String> =
+            workspace.changes().unwrap().iter().map(|change| format!("{} {}", change.status, change.path)).collect();
+        assert_eq!(changes, ["A .gitattributes", "D new", "M src/a"]);
+        assert!(workspace.diff().unwrap().contains("-one\n+two\n"));
+        assert!(!workspace.root().join("ran").exists());
+    }
+
+    #[test]
+    fn never_writes_through_a_link() {
+        let (source, workspace) = sample();
+        shell(&format!("rm -r src; ln -s '{}/src' src", source.path().display()), workspace.root());
+        workspace.write("src/a", b"fault").unwrap();
+        assert_eq!(fs::read_to_string(source.path().join("src/a")).unwrap(), "one\n");
+    }
+}
