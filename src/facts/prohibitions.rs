@@ -99,7 +99,8 @@ fn is_an_order(prose: &str, found: &Range<usize>) -> bool {
     let before = prose[..found.start].trim_end().to_lowercase();
     let opens_clause = !before.ends_with(|c: char| c.is_alphanumeric() || c == '`')
         || listed("and but so please you must should then agents", before.rsplit(' ').next().unwrap_or(""));
-    let is_part_of_a_word = word == "别" && before.ends_with(crate::parse::words::is_han);
+    let is_part_of_a_word = word == "别" && before.ends_with(crate::parse::words::is_han)
+        || prose[found.end..].starts_with(['确', '见', '靠', '达']);
     !is_part_of_a_word
         && (opens_clause
             || !matches!(
@@ -110,8 +111,9 @@ fn is_an_order(prose: &str, found: &Range<usize>) -> bool {
 
 fn clause_after(prose: &str, start: usize) -> Range<usize> {
     let end = [
-        ";", "；", "，", " — ", "—", " - ", ": ", " (", "（", " instead", " unless", " without", " because", " use ",
-        " when ", " if ", " except", " outside",
+        ";", "；", "，", " — ", "—", " - ", ": ", " (", "（", " | ", ", simply", ", just", ", run", ", but",
+        ", always", ", prefer", ", edit", ", change", " instead", " unless", " without", " because", " use ", " when ",
+        " if ", " except", " outside",
     ]
     .iter()
     .filter_map(|mark| {
@@ -182,11 +184,16 @@ fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<(String,
         }
     }
     let runs = verb(&RUNS).or((is_listed || RUNS.is_in(&prose[order.clone()])).then_some(order.end));
-    for (at, command) in sentence
-        .code_spans(block)
-        .filter(|(_, text)| text.contains(' ') && looks_like_command(text) && !text.contains(['<', '$']))
-    {
-        if is_object(runs.unwrap_or(order.end), at) && (runs.is_some() || word_count(&prose[order.end..at]) == 0) {
+    for (at, command) in sentence.code_spans(block).filter(|(_, text)| {
+        text.contains(' ') && looks_like_command(text) && !text.contains(['<', '$']) && !text.ends_with(" -m")
+    }) {
+        // "Not from the root" or "not without a flag" is advice on how to run it.
+        let is_qualified =
+            ["` from ", "` with ", "` without `"].iter().any(|word| prose[at + command.len()..].starts_with(word));
+        if !is_qualified
+            && is_object(runs.unwrap_or(order.end), at)
+            && (runs.is_some() || word_count(&prose[order.end..at]) == 0)
+        {
             found.push((command.to_owned(), shell_action(command)));
         }
     }

@@ -153,7 +153,12 @@ impl<'a> Helpers<'a> {
                     || stem == "conftest"
                     || imports(&call.receiver) && call.receiver == path::name(path::parent(other_path)));
             let is_named = imports(stem) || file.base_classes.iter().any(|base| base == stem);
-            family(other_path) == family(path) && (is_neighbour || is_shared || is_named || call.receiver == "self")
+            // A method of an object that some helper hands out, told apart from everyday names by its length.
+            let is_support_method = other.tests == 0
+                && spaced(&call.name).contains(' ')
+                && path::is_within(path, path::parent(path::parent(other_path)));
+            family(other_path) == family(path)
+                && (is_support_method || is_neighbour || is_shared || is_named || call.receiver == "self")
         };
         all.iter().copied().filter(is_reachable).take(12).collect()
     }
@@ -161,14 +166,14 @@ impl<'a> Helpers<'a> {
     fn is_unseen_helper(&self, from: usize, call: &Call) -> bool {
         let (path, file) = &self.files[from];
         let imported = if matches!(call.receiver.as_str(), "" | "self") { &call.name } else { &call.receiver };
+        let is_static = call.receiver.starts_with(char::is_uppercase)
+            && !["new", "get", "create", "of", "build", "mock"].iter().any(|verb| call.name.starts_with(verb));
+        let may_check = (call.receiver.is_empty() || is_static) && !call.name.starts_with(char::is_uppercase);
         let from_test_code =
             file.imports.iter().filter(|import| has_word(import, imported) && call.receiver != "passed").any(
                 |import| {
                     let module = spaced(module_of(import));
-                    TEST_MODULE.is_in(&module)
-                        && !FRAMEWORK_MODULE.is_in(&module)
-                        && call.receiver.is_empty()
-                        && !call.name.starts_with(char::is_uppercase)
+                    TEST_MODULE.is_in(&module) && !FRAMEWORK_MODULE.is_in(&module) && may_check
                 },
             );
         let is_inherited = call.receiver == "self"

@@ -33,17 +33,18 @@ pub enum Role {
 impl Role {
     pub fn of(path: &str) -> Role {
         let mut role = if is_test_name(path) { Role::Test } else { Role::Own };
-        let mut in_package_name = false;
+        let (mut in_package_name, mut in_test_folder) = (false, false);
         for folder in path::folders(path) {
             if listed(VENDORED, folder) {
                 return Role::Vendored;
-            } else if listed(SAMPLE_INPUT, folder) || folder == "resources" && role == Role::Test {
+            } else if listed(SAMPLE_INPUT, folder) || folder == "resources" && in_test_folder {
                 return Role::Fixture;
             } else if listed(SAMPLE_PROJECTS, folder) && !in_package_name {
                 role = Role::Sample;
             } else if role == Role::Own && is_test_folder(folder) && !in_package_name {
                 role = Role::Test;
             }
+            in_test_folder |= is_test_folder(folder);
             // Below these come package names, such as `com/example`.
             in_package_name |= matches!(folder, "java" | "kotlin" | "scala");
         }

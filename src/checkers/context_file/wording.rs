@@ -28,11 +28,11 @@ static PRAISE: Words = Words::new(
 );
 static ABSOLUTE: Words = Words::new(
     "fully isolated|completely isolated|totally isolated|always safe|completely safe|100% safe|100% covered|100% tested|fully tested|fully covered|fully idempotent|\
-     never fails|cannot fail|never breaks|completely secure|fully secure|no side effects at all|guaranteed to work|always pass|always passes|never touch real|never touches real|\
+     never fails|never breaks|completely secure|fully secure|no side effects at all|guaranteed to work|tests always pass|always passes|never touch real|never touches real|\
      完全隔离|绝对安全|永远安全|始终安全|绝不会|永远不会出错|完全覆盖|完全幂等|百分之百|万无一失|随时可以安全",
 );
 static AIMS: Words =
-    Words::new("must|should|ensure|make sure|keep|write|aim|not|n't|if|until|when|必须|应|确保|要|不是|并非");
+    Words::new("must|should|ensure|make sure|keep|write|aim|not|n't|if|until|when|避免|必须|应|确保|要|不是|并非");
 /// What a test file's name would say if it backed each kind of claim.
 const BACKING: [(&str, &str); 5] =
     [("isolat", "isolat"), ("隔离", "isolat"), ("idempot", "idempot"), ("幂等", "idempot"), ("cover", "codecov")];

@@ -1,7 +1,7 @@
 //! Whether following the docs leaves a working checkout, the second time too.
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Job, Step, package_manager};
+use crate::facts::commands::{Documented, Job, Step, package_manager};
 use crate::facts::files::structured;
 use crate::facts::sweep::SignalKind;
 use crate::parse::words::{Words, has_word, listed};
@@ -17,7 +17,7 @@ static SERVICES: [(&str, Words); 5] = [
 ];
 static STARTS_SERVICES: Words = Words::new("docker compose|docker-compose|devcontainer*|dev container*|testcontainers");
 static REQUIRES: Words =
-    Words::new("require*|need*|prerequisite*|install|use|or later|or higher|or newer|需要|要求|以上|安装|环境");
+    Words::new("require*|need*|prerequisite*|install|or later|or higher|or newer|需要|要求|以上|安装|环境");
 
 /// A toolchain as docs name it, the file that sets its lowest version, and the keys that lead there.
 const TOOLCHAINS: [(&[&str], &str, &[&str]); 3] = [
@@ -218,7 +218,10 @@ fn second_run_trouble(step: &Step) -> Option<(&str, Label)> {
 fn other_managers(facts: &Facts) -> Vec<Problem> {
     let repo = facts.repo;
     let mut problems = Vec::new();
-    for command in facts.documented(Job::Install).filter(|command| command.resolution.targets.is_empty()) {
+    for command in facts
+        .documented(Job::Install)
+        .filter(|command| command.resolution.targets.is_empty() && is_about_this_folder(facts, command))
+    {
         let Some(step) = command.resolution.steps.iter().find(|step| step.jobs.has(Job::Install)) else { continue };
         let python = [("uv", "uv.lock"), ("poetry", "poetry.lock")]
             .map(|(tool, lock)| Some((tool, repo.nearest(&step.folder, lock)?)));
@@ -243,6 +246,15 @@ fn other_managers(facts: &Facts) -> Vec<Problem> {
         }));
     }
     problems
+}
+
+/// A nested file's passing mention of `npm install` is rarely an instruction to set this repository up.
+fn is_about_this_folder(facts: &Facts, command: &Documented) -> bool {
+    let doc = facts.docs().find(|doc| doc.path == command.place.path);
+    doc.is_some_and(|doc| {
+        path::is_within(&facts.repo.scope, &doc.base)
+            || doc.markdown.blocks[command.block].is_code() && facts.repo.package_of(&command.folder) == command.folder
+    })
 }
 
 fn version(text: &str) -> Vec<u32> {

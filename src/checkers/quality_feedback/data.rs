@@ -3,6 +3,7 @@
 use super::TEST_FILE;
 use crate::checkers::prelude::*;
 use crate::facts::sweep::{Signal, SignalKind};
+use crate::parse::path;
 
 const OTHER_ENGINE_FILES: &str = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml requirements.txt pyproject.toml Gemfile .env.example";
 const QUERY: &str = "shop/db.py";
@@ -55,9 +56,10 @@ fn database_specific(facts: &Facts) -> Outcome {
         signal.kind == SignalKind::UsesSqlite
             || matches!(&signal.kind, SignalKind::Database(name) if !name.contains("://"))
     });
+    let is_in_same_package = |sheet: &str, file: &str| path::is_within(file, &repo.package_of(path::parent(sheet)));
     let has_postgres = || {
         let mut texts = repo.scope_and_parents().flat_map(|folder| {
-            OTHER_ENGINE_FILES.split(' ').filter_map(move |name| repo.text(&crate::parse::path::child(folder, name)))
+            OTHER_ENGINE_FILES.split(' ').filter_map(move |name| repo.text(&path::child(folder, name)))
         });
         texts.any(|text| ["postgres", "psycopg", "asyncpg"].iter().any(|mark| text.contains(mark)))
     };
@@ -65,7 +67,9 @@ fn database_specific(facts: &Facts) -> Outcome {
         let (SignalKind::Like { escaped }, place) = (&signal.kind, &signal.place) else { return None };
         let needs = match (
             tests_use_sqlite && !place.path.contains("sqlite"),
-            facts.sheets().iter().any(|source| source.wants_any_case && !source.is_done),
+            facts.sheets().iter().any(|source| {
+                source.wants_any_case && !source.is_done && is_in_same_package(&source.path, &place.path)
+            }),
         ) {
             (true, _) if has_postgres() => {
                 Some(Label::new("the project also runs on PostgreSQL", "项目还会运行在 PostgreSQL 上"))

@@ -5,7 +5,7 @@ use crate::facts::document::Document;
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, has_word, listed};
+use crate::parse::words::{Words, has_word, listed, word_count};
 use crate::parse::{path, shell};
 
 const SHELL_LANGUAGES: &str =
@@ -22,6 +22,7 @@ static HYPOTHETICAL: Words = Words::new(
     "e.g|for example|such as|if~exist*|if available|if present|if~has|if~have|if defined|your project|your app*|your own|your repo*|\
      generated project|new project|user's|planned|future|will be|todo|to be added|once|equivalent|or similar|例如|比如|如有|如果有|你的项目|计划|待实现",
 );
+static FOR_DEVELOPERS: Words = Words::new("develop*|contribut*|test|tests|testing|build*|开发|贡献|测试|构建");
 static SETS_FOLDER: Words = Words::new("in|from|inside|within|under|into|cd|to|在|进入|切换到|于");
 static SAYS_RUN: Words = Words::new("run|running|execute|with|via|执行|运行|跑|通过|用");
 
@@ -59,7 +60,10 @@ impl Documented {
     /// The docs offer it for `job`, even if it turns out to do nothing.
     pub fn is_for(&self, job: Job) -> bool {
         let is_hollow = self.resolution.promised.has(job) && self.resolution.does_nothing();
-        self.is_usable() && (self.resolution.jobs().has(job) || is_hollow)
+        // A build that checks types on its way is not what a reader would take for the lint command.
+        let is_by_the_way =
+            job == Job::Lint && self.resolution.promised.has(Job::Build) && !self.resolution.promised.has(job);
+        self.is_usable() && !is_by_the_way && (self.resolution.jobs().has(job) || is_hollow)
     }
 
     /// It succeeds whatever the code does.
@@ -175,6 +179,12 @@ impl Reader<'_> {
         let is_bare = spans.is_empty();
         for (offset, text) in spans.into_iter().chain(bare).take(40) {
             let clause = sentence.prose[..offset].rsplit([';', '；', '，', '|', '—']).next().unwrap_or("");
+            let since_negation =
+                NEGATION.find_all(clause).last().map(|found| word_count(&clause[found.end..].replace(" or ", " ")));
+            let after = &sentence.prose[offset + text.len()..];
+            let is_denied_after = NEGATION.find(after).is_some_and(|found| {
+                word_count(&after[..found.start]) <= 3 && !after[..found.start].contains([',', '-', '—', '(', ':'])
+            });
             let lead = || {
                 self.doc
                     .markdown
@@ -184,11 +194,11 @@ impl Reader<'_> {
             };
             let setting = Setting {
                 folder: self.folder_set_by(block, 0..sentence.range.end).or_else(lead),
-                forbidden: NEGATION
-                    .find_all(clause)
-                    .last()
-                    .is_some_and(|found| !clause[found.end..].contains([',', ':', '：']) || clause.len() < 16),
-                hypothetical: is_bare || HYPOTHETICAL.is_in(&sentence.prose) || NEGATION.is_in(&sentence.prose),
+                forbidden: since_negation.is_some_and(|words| words <= 3),
+                hypothetical: is_bare
+                    || is_denied_after
+                    || since_negation.is_some_and(|words| words <= 8)
+                    || HYPOTHETICAL.is_in(&sentence.prose),
             };
             let before = self.current.clone();
             self.add(text, place(offset), sentence.block, &setting);
@@ -240,7 +250,8 @@ impl Reader<'_> {
             let named = homes.iter().find(|home| self.section_names(home, block));
             let is_stand_in = listed(STAND_INS, &missing.name)
                 || crate::facts::references::is_placeholder(&missing.name)
-                || self.is_defined_in_the_text(&missing.name);
+                || self.is_defined_in_the_text(&missing.name)
+                || self.is_made_on_the_way(&missing);
             standing = match named.or(homes.first()) {
                 _ if elsewhere || setting.forbidden || is_stand_in => Standing::Doubtful,
                 Some(home) => {
@@ -251,7 +262,12 @@ impl Reader<'_> {
                         Standing::OnlyIn(home.clone())
                     }
                 }
-                None if setting.hypothetical => Standing::Doubtful,
+                // With no such runner file anywhere, a README is speaking of its readers' projects.
+                None if setting.hypothetical
+                    || missing.runner.is_some() && missing.manifest.is_none() && self.is_for_users(block) =>
+                {
+                    Standing::Doubtful
+                }
                 None => Standing::Unknown(missing),
             };
         }
@@ -311,6 +327,23 @@ impl Reader<'_> {
         let name = path::name(folder).to_lowercase();
         let mut texts = blocks[start..=index].iter().rev().take(40).chain(self.doc.markdown.headings(&blocks[index]));
         !name.is_empty() && texts.any(|block| has_word(&block.text.to_lowercase(), &name))
+    }
+
+    fn is_for_users(&self, block: usize) -> bool {
+        let mut headings = self.doc.markdown.headings(&self.doc.markdown.blocks[block]);
+        path::stem(&self.doc.path).to_lowercase().starts_with("readme")
+            && !headings.any(|heading| FOR_DEVELOPERS.is_in(&heading.text))
+    }
+
+    /// A script that the document has its reader download, copy or write.
+    fn is_made_on_the_way(&self, missing: &Missing) -> bool {
+        let makes_it = |line: &str| {
+            line.contains(path::name(&missing.name))
+                && ["curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载"]
+                    .iter()
+                    .any(|verb| line.contains(verb))
+        };
+        missing.runner.is_none() && self.doc.source.lines().any(makes_it)
     }
 
     /// A README may show a script for its readers to add to their own project.

@@ -282,7 +282,13 @@ impl Walk<'_> {
             let is_script = has_extension && name.contains('/')
                 || is_wrapper
                 || listed("bin script scripts", path::parent(&file)) && repo.is_folder(path::parent(&file));
-            if is_script && !repo.is_ignored(&file) && !repo.is_out_of_sight(&file) && !repo.exists(&file) {
+            // Node tries the extension by itself.
+            if is_script
+                && !repo.is_file(&format!("{file}.js"))
+                && !repo.is_ignored(&file)
+                && !repo.is_out_of_sight(&file)
+                && !repo.exists(&file)
+            {
                 self.miss(frame, Missing { runner: None, name, manifest: None, nearest: None });
             }
             return false;

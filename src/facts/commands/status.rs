@@ -15,6 +15,9 @@ pub fn swallow(chains: &[Chain], at: (usize, usize, usize), shell: Shell) -> Opt
     let ends_in_filter = matches!(pipeline.commands.last(), Some(Command::Simple(last)) if last.words.first().is_some_and(|word| listed(FILTERS, word)));
     if at.2 + 1 < pipeline.commands.len() && !shell.pipefail && ends_in_filter {
         return Some(Swallow::Pipe);
+    } else if at.2 + 1 < pipeline.commands.len() && !ends_in_filter {
+        // Its output is searched or parsed, so it serves some other check.
+        return None;
     } else if let Some(handler) = later.iter().position(|next| next.on_failure) {
         return later[handler..].iter().all(always_succeeds).then_some(Swallow::OrTrue);
     }

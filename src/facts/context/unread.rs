@@ -118,8 +118,11 @@ fn by_content(repo: &Repo, context: &Context, file: &ContextFile) -> Option<WhyU
             let (shared, rest): (Vec<&str>, Vec<&str>) =
                 theirs.lines().filter(|line| line.len() > 20).partition(|line| own_lines.contains(line));
             let is_pointer = theirs.contains("CLAUDE.md") && rest.len() < 6;
-            (!imports(context, file, &agents.doc.path, 4) && shared.len() <= rest.len() && !is_pointer)
-                .then_some(WhyUnread::NotImported)
+            let mut siblings =
+                ["CLAUDE.md", ".claude/CLAUDE.md"].into_iter().filter_map(|name| context.get(repo, &beside(name)));
+            let is_loaded = siblings
+                .any(|sibling| sibling.doc.path == agents.doc.path || imports(context, sibling, &agents.doc.path, 4));
+            (!is_loaded && shared.len() <= rest.len() && !is_pointer).then_some(WhyUnread::NotImported)
         }
         "AGENTS.md" if repo.text(&beside("AGENTS.override.md")).is_some_and(|text| !text.trim().is_empty()) => {
             Some(WhyUnread::Overridden)

@@ -3,7 +3,7 @@
 use super::Stance;
 use crate::facts::document::Document;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, listed, spaced};
+use crate::parse::words::{Words, listed, spaced, word_count};
 
 static GONE: Words = Words::new(
     "removed|deleted|no longer|formerly|previously|used to|was~moved|were~moved|moved from|renamed|replaced|replaces|the old|superseded|obsolete|\
@@ -17,10 +17,13 @@ static SAID_GONE: Words = Words::new(
 );
 /// Holds for the names that follow it in its sentence.
 static ILLUSTRATES: Words = Words::new(
-    "e.g|eg|i.e|for example|for instance|example|examples|such as|like|say|named|called|creat*|add|adds|adding|new|write|writes|writing|save*|store*|put|place|\
-     generat*|output*|emit*|produc*|copy|copies|copied|download*|install*|extract*|scaffold*|becomes|become|maps to|→|->|if|unless|when|whether|any|each|every|\
-     either|default*|support*|accept*|detect*|discover*|looks for|fall* back|imports|specifier|\
-     例如|比如|如|示例|举例|创建|新建|新增|添加|生成|输出|写入|保存|复制|下载|安装|放在|放到|命名|若|每个|默认",
+    "e.g|eg|i.e|for example|for instance|example|examples|such as|like|say|looks for|fall* back|detect*|discover*|例如|比如|如|示例|举例",
+);
+/// Holds for the names that follow it closely.
+static MAKES_OR_SUPPOSES: Words = Words::new(
+    "named|called|creat*|add|adds|adding|new|write|writes|writing|save*|store*|put|place|generat*|output*|emit*|produc*|copy|copies|copied|\
+     download*|install*|extract*|scaffold*|becomes|become|maps to|→|->|if|unless|whether|any|each|every|either|default*|support*|accept*|\
+     import|imports|specifier|创建|新建|新增|添加|生成|输出|写入|保存|复制|下载|安装|放在|放到|命名|若|每个|默认",
 );
 /// Holds for every name in its sentence.
 static NOT_HERE: Words = Words::new(
@@ -42,7 +45,12 @@ const STAND_IN_WORDS: &str = "foo bar baz qux xxx xxxx xx yyy x y n nn nnn nnnn 
     name filename whatever abc xyz new path";
 
 pub fn is_placeholder(path: &str) -> bool {
-    path.contains("path/to")
+    let is_numbered = crate::parse::path::stem(path)
+        .rsplit_once('-')
+        .is_some_and(|(_, last)| last.len() == 1 && last.parse::<u8>().is_ok());
+    is_numbered
+        || path.contains('[')
+        || path.contains("path/to")
         || spaced(path).split(' ').any(|word| listed(STAND_IN_WORDS, word))
         || path.contains("XX")
         || path.contains("NN")
@@ -96,6 +104,18 @@ pub fn of_remark(remark: &str) -> Stance {
 static SAMPLE_REMARK: Words =
     Words::new("e.g|example|single|specific|individual|particular|one|new|output|示例|单个|指定|特定|新建|生成|输出");
 
+/// A link is meant to be followed, unless it is itself given as an example.
+pub fn of_link(before: &str, path: &str) -> Stance {
+    let lead = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
+    if is_placeholder(path) && !path.contains("new") || AN_EXAMPLE.is_in(lead) {
+        Stance::Doubtful
+    } else {
+        Stance::Pointed
+    }
+}
+
+static AN_EXAMPLE: Words = Words::new("example:|e.g|format:|syntax:|例如|示例：|格式：");
+
 pub fn is_sample_command(text: &str) -> bool {
     SAMPLE_REMARK.is_in(&without_paths(text))
 }
@@ -112,12 +132,12 @@ pub fn stance(doc: &Document, sentence: &Sentence, span: std::ops::Range<usize>)
     let leads = !before.chars().any(char::is_alphanumeric);
     let described = leads && after.trim_start_matches(['`', ' ']).starts_with([':', '：', '-', '—', '–', '(', '（']);
     let said_gone_after = SAID_GONE.find(after).is_some_and(|found| found.start < 40);
-    let own = if GONE.is_in(before) || said_gone_after {
+    let own = if is_close_behind(&GONE, before) || said_gone_after {
         Stance::Denied
     } else if ILLUSTRATES.is_in(before)
+        || is_close_behind(&MAKES_OR_SUPPOSES, before)
         || NOT_HERE.is_in(before)
         || NOT_HERE.is_in(after)
-        || !described && GONE.is_in(after)
     {
         Stance::Doubtful
     } else if described || leads && !after.chars().any(char::is_alphanumeric) || points_at(before) {
@@ -129,6 +149,10 @@ pub fn stance(doc: &Document, sentence: &Sentence, span: std::ops::Range<usize>)
         Stance::Neutral => own,
         weaker => own.min(weaker),
     }
+}
+
+fn is_close_behind(cues: &Words, before: &str) -> bool {
+    cues.find_all(before).last().is_some_and(|cue| word_count(&before[cue.end..]) <= 9)
 }
 
 fn points_at(before: &str) -> bool {

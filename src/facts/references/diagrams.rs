@@ -23,7 +23,7 @@ struct Node {
 pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
     let block = &doc.markdown.blocks[index];
     let nodes = match &block.kind {
-        Kind::Code(language) if language == "mermaid" => graph(block),
+        _ if is_graph(block) => graph(block),
         Kind::Code(language)
             if language.is_empty() || listed("text txt plaintext tree plain", language) || block.text.contains('├') =>
         {
@@ -55,7 +55,14 @@ pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
             bases: bases.clone(),
             stance,
         };
-        let presence = locate(repo, &mention);
+        // An arrow says "somewhere below", where a tree's branch says "directly in".
+        let is_deeper = || {
+            is_graph(block)
+                && repo.named(crate::parse::path::name(name.trim_end_matches('/'))).any(|path| path.contains(&prefix))
+        };
+        let presence = Some(locate(repo, &mention))
+            .filter(|&found| found != Presence::Absent || !is_deeper())
+            .unwrap_or(Presence::Unknowable);
         let as_folder = format!("{}/", mention.path.trim_end_matches('/'));
         let holds_children = || {
             nodes.iter().filter(|child| child.parent == Some(at)).any(|child| {
@@ -69,7 +76,9 @@ pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
             continue;
         }
         prefixes.push((presence == Presence::Found).then_some(as_folder));
-        if presence == Presence::Found || name.ends_with('/') || has_known_extension(&name) {
+        if presence == Presence::Found
+            || presence == Presence::Absent && (name.ends_with('/') || has_known_extension(&name))
+        {
             mentions.push((node.parent, presence, mention));
         }
     }
@@ -92,6 +101,16 @@ pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
         Mention { stance, ..mention.clone() }
     };
     mentions.iter().map(settle).collect()
+}
+
+/// The targets of Mermaid's `click A "./page.md"`.
+pub fn click_targets(block: &Block) -> impl Iterator<Item = (usize, &str)> {
+    let lines = block.numbered_lines().filter(|(_, text)| is_graph(block) && text.trim_start().starts_with("click "));
+    lines.filter_map(|(line, text)| Some((line, text.split('"').nth(1)?)))
+}
+
+fn is_graph(block: &Block) -> bool {
+    matches!(&block.kind, Kind::Code(language) if language == "mermaid")
 }
 
 fn tree(block: &Block) -> Vec<Node> {

@@ -41,13 +41,16 @@ pub fn mentions(repo: &Repo, file: &ContextFile) -> Vec<Mention> {
     for (index, block) in doc.markdown.blocks.iter().enumerate().filter(|(_, block)| block.kind != Kind::Comment) {
         for target in &block.links {
             let Some(path) = link_path(&target.target) else { continue };
-            let stance = if cues::is_placeholder(&path) { Stance::Doubtful } else { Stance::Pointed };
+            let stance = cues::of_link(&block.text[..target.range.start], &path);
             found.push(link(&target.target, path, block.line_at(target.range.start), stance));
         }
         if !block.is_code() {
             found.extend(in_text(repo, doc, index, block));
         } else if file.is_instruction() {
             found.extend(diagrams::nodes(repo, doc, index));
+            let clicks = diagrams::click_targets(block)
+                .filter_map(|(line, target)| Some(link(target, link_path(target)?, line, Stance::Pointed)));
+            found.extend(clicks);
             for (line, text) in
                 block.numbered_lines().filter(|(_, text)| looks_like_command(text.trim_start_matches("$ ")))
             {
@@ -78,7 +81,7 @@ fn link_path(target: &str) -> Option<String> {
 
 /// `text` as a path with `/`, or `None` if it cannot be one in this repository.
 pub fn normalized(text: &str) -> Option<String> {
-    let text = text.trim().replace('\\', "/");
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || "│├└─".contains(c)).trim_end().replace('\\', "/");
     let (path, suffix) = text.split_once([':', '#']).unwrap_or((&text, ""));
     let is_position = suffix.is_empty() || has_known_extension(path) && !suffix.contains('/');
     let has_alternatives = path.contains('{') && path.contains(',');

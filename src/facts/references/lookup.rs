@@ -107,7 +107,8 @@ fn is_module(repo: &Repo, mention: &Mention) -> bool {
 }
 
 fn matches_glob(repo: &Repo, mention: &Mention) -> bool {
-    let pattern = mention.trimmed();
+    let from_base = mention.candidates().next().filter(|_| mention.path.starts_with("../"));
+    let pattern = from_base.as_deref().unwrap_or(mention.trimmed());
     let anywhere = format!("**/{pattern}/**");
     let literal = pattern.split(['*', '?', '/', '[', ']']).max_by_key(|piece| piece.len()).unwrap_or("");
     let finder = memchr::memmem::Finder::new(literal);

@@ -65,7 +65,9 @@ impl Mentions {
         for file in facts.context().files.iter().filter(|file| !is_guide(file)) {
             for mut mention in extract::mentions(facts.repo, file) {
                 // Skills and subagents are often written for any repository, and foreign prose hides its cues.
-                if !file.is_instruction() || !file.doc.readable && mention.form != Form::Link {
+                let stands_alone =
+                    mention.stance == Stance::Pointed && mention.path.contains('/') || mention.form == Form::Link;
+                if !file.is_instruction() || !file.doc.readable && !stands_alone {
                     mention.stance = mention.stance.min(Stance::Doubtful);
                 }
                 match lookup::locate(facts.repo, &mention) {
@@ -83,6 +85,6 @@ impl Mentions {
         self.absent
             .iter()
             .filter(|mention| mention.stance >= Stance::Neutral)
-            .map(|mention| verdict::last_name(&mention.path))
+            .map(|mention| verdict::telling_part(&mention.path))
     }
 }

@@ -13,6 +13,8 @@ use crate::scanner::{Repo, role};
 const GENERIC_NAMES: &str = "AGENTS.md CLAUDE.md GEMINI.md CLAUDE.local.md SKILL.md README.md CHANGELOG.md MEMORY.md PLAN.md TODO.md index.ts index.js \
     index.tsx index.html index.md __init__.py conftest.py setup.py mod.rs lib.rs main.rs build.rs main.go page.tsx layout.tsx route.ts";
 
+const SOURCE_FOLDERS: &str = "src lib app internal pkg packages crates";
+
 #[derive(Clone, Debug)]
 pub enum Cause {
     /// Git shows where it went.
@@ -30,8 +32,11 @@ pub struct Dead {
     pub cause: Cause,
 }
 
-pub fn last_name(path: &str) -> &str {
-    path::name(path.trim_end_matches('/'))
+/// How code would spell the path: a file by its name, and a folder, whose name may be any common word, with its parent.
+pub fn telling_part(path: &str) -> &str {
+    let trimmed = path.trim_start_matches("./").trim_matches('/');
+    let names = if path.ends_with('/') { 1 } else { 0 };
+    trimmed.rmatch_indices('/').nth(names).map_or(trimmed, |(at, _)| &trimmed[at + 1..])
 }
 
 pub fn dead(facts: &Facts) -> Vec<Dead> {
@@ -39,7 +44,9 @@ pub fn dead(facts: &Facts) -> Vec<Dead> {
     let absent: Vec<&Mention> =
         facts.mentions().absent.iter().filter(|mention| mention.stance > Stance::Denied).collect();
     let worth_asking = absent.iter().filter(|mention| {
-        mention.stance >= Stance::Neutral && is_file_or_folder(mention) && !glob::has_wildcard(&mention.path)
+        (mention.stance >= Stance::Neutral || mention.path.contains('/') && has_known_extension(&mention.path))
+            && is_file_or_folder(mention)
+            && !glob::has_wildcard(&mention.path)
     });
     let mut asked: Vec<String> =
         worth_asking.flat_map(|mention| mention.candidates()).filter(|path| !path.is_empty()).take(300).collect();
@@ -68,8 +75,10 @@ fn from_history(repo: &Repo, mention: &Mention, removals: &[Removal]) -> Option<
     {
         return None;
     }
-    // For an example, only a removal that this very change makes is worth a word.
-    let trusted = removals.iter().filter(|removal| removal.is_staged || mention.stance >= Stance::Neutral);
+    // An example counts only if it was this very file, or if this very change removes it.
+    let trusted = removals
+        .iter()
+        .filter(|removal| removal.is_staged || mention.stance >= Stance::Neutral || candidates.contains(&removal.path));
     let (removal, old) = trusted.into_iter().find_map(|removal| {
         let old = path::ancestors(&removal.path).find(|old| {
             !old.is_empty()
@@ -90,11 +99,26 @@ fn from_history(repo: &Repo, mention: &Mention, removals: &[Removal]) -> Option<
     )
 }
 
+/// The one path of the same name, if it looks like the same thing moved up, down or across.
 fn namesake(repo: &Repo, tail: &str) -> Option<String> {
-    let mut same = repo
-        .named(path::name(tail))
-        .filter(|path| role::Role::of(path).is_own() && repo.exists(path) && !listed(GENERIC_NAMES, path::name(path)));
+    let is_within = |short: &str, long: &str| short.split('/').all(|name| long.split('/').any(|other| other == name));
+    let is_alike = |other: &str| {
+        is_within(tail, other)
+            || path::name(path::parent(tail)) == path::name(path::parent(other))
+            || other.matches('/').count() > 1 && is_within(other, tail)
+    };
+    let mut same = repo.named(path::name(tail)).filter(|other| {
+        role::Role::of(other).is_own()
+            && is_alike(other)
+            && repo.exists(other)
+            && !listed(GENERIC_NAMES, path::name(other))
+    });
     same.next().filter(|_| same.next().is_none()).map(str::to_owned)
+}
+
+/// Such as `Node.js`.
+fn is_product_name(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.ends_with(".js")
 }
 
 fn from_the_tree(facts: &Facts, mention: &Mention) -> Option<Cause> {
@@ -107,11 +131,12 @@ fn from_the_tree(facts: &Facts, mention: &Mention) -> Option<Cause> {
     let other_case = repo
         .named(path::name(tail))
         .find(|path| path::ends_with(&path.to_lowercase(), &lower) && !path::ends_with(path, tail));
-    if let Some(real) = other_case.filter(|_| {
-        has_known_extension(tail)
-            && (tail.contains('/') || mention.form == Form::Link || mention.stance == Stance::Pointed)
-            || mention.form != Form::Bare && tail.contains('/')
-    }) {
+    let is_clearly_a_path = match mention.form {
+        Form::Link => true,
+        Form::Bare => tail.contains('/') && has_known_extension(tail),
+        _ => tail.contains('/') || mention.stance == Stance::Pointed && !is_product_name(tail),
+    };
+    if let Some(real) = other_case.filter(|real| is_clearly_a_path && role::Role::of(real).is_own()) {
         return Some(Cause::WrongCase(real.to_owned()));
     }
     is_surely_meant(facts, mention).then(|| namesake(repo, tail).map_or(Cause::Absent, Cause::Elsewhere))
@@ -134,44 +159,43 @@ fn is_surely_meant(facts: &Facts, mention: &Mention) -> bool {
         && mention.bases.iter().any(|base| path::join(base, first).is_some_and(|folder| repo.is_folder(&folder)));
     let has_parent = tail.contains('/') && parents(repo, tail).next().is_some();
     // Code that names a file is likely to make it, or to read it from somewhere else.
-    let is_unknown_to_code = || !facts.sweep().mentions(name);
+    let is_unknown_to_code = || !facts.sweep().mentions(telling_part(&mention.path));
     let has_this_kind = || is_folder || repo.all_paths().any(|path| path::extension(path) == path::extension(tail));
+    let is_among_source =
+        || tail.split('/').any(|folder| listed(SOURCE_FOLDERS, folder)) && has_parent && !name.starts_with('.');
+    let is_code_span = mention.form == Form::Code;
+    let is_in_tool_folder = first.starts_with('.') && !listed(".github .gitlab", first);
     match mention.form {
         Form::Link => true,
         _ if mention.path.starts_with('/') => starts_in_a_folder && is_written_by_hand,
         _ if glob::has_wildcard(tail) => {
-            starts_in_a_folder && is_written_by_hand && !name.starts_with("*.")
-                || starts_in_a_folder && is_pointed && is_written_by_hand
+            starts_in_a_folder && is_written_by_hand && (is_pointed || !name.starts_with("*."))
         }
         Form::Argument => has_parent,
         Form::Node => {
-            is_written_by_hand || is_unknown_to_code() || is_folder && tail.contains('/') && !name.starts_with('.')
+            is_written_by_hand && !is_in_tool_folder || is_unknown_to_code() || is_folder && is_among_source()
         }
         _ if starts_in_a_folder && role::is_code(tail) => true,
-        _ if starts_in_a_folder && first.starts_with('.') && !listed(".github .gitlab", first) => {
-            is_pointed && is_written_by_hand && is_unknown_to_code()
-        }
+        _ if starts_in_a_folder && is_in_tool_folder => is_pointed && is_written_by_hand && is_unknown_to_code(),
         _ if starts_in_a_folder && (is_folder || has_known_extension(tail)) => {
-            is_written_by_hand && is_pointed || is_unknown_to_code() || is_folder && is_pointed && has_parent
+            is_pointed && is_written_by_hand || is_folder && is_among_source() || is_unknown_to_code()
         }
+        // With neither an extension nor a final slash, it may be a branch, a package or a route.
         _ if starts_in_a_folder => {
-            mention.form == Form::Code && is_pointed && has_parent && !name.contains('.') && is_unknown_to_code()
-                || mention.form == Form::Code
-                    && is_pointed
-                    && listed("src lib app internal pkg packages crates", first)
-                    && !name.contains('.')
+            is_code_span
+                && is_pointed
+                && !name.contains('.')
+                && (listed(SOURCE_FOLDERS, first) || has_parent && is_unknown_to_code())
         }
         _ if tail.starts_with('.') || listed(GENERIC_NAMES, tail) || !is_pointed => {
             has_parent && role::is_code(tail) && is_unknown_to_code()
         }
         _ if is_folder => {
-            mention.form == Form::Code && (is_unknown_to_code() || listed("docs src tests", tail) || name.contains('-'))
+            is_code_span && (is_unknown_to_code() || listed("docs src tests", tail) || name.contains('-'))
         }
-        // `Node.js` is a product.
         _ => {
             is_written_by_hand
-                && (tail.contains('/')
-                    || mention.form == Form::Code && !name.starts_with(char::is_uppercase) | !name.ends_with(".js"))
+                && (tail.contains('/') || is_code_span && !is_product_name(name))
                 && has_this_kind()
                 && is_unknown_to_code()
         }

@@ -20,6 +20,7 @@ const SHEET_NAMES: &str = "task tasks spec specs prd 任务 任务单 需求";
 const SHEET_FOLDERS: &str = "tasks specs 任务";
 /// In these tools' folders, the files of one subfolder describe one piece of work.
 const SPEC_FILES: &str = "spec.md proposal.md requirements.md plan.md design.md tasks.md";
+const HIDDEN_FOLDERS: &str = ".kiro .taskmaster .specify .claude .agents .ai .github .backlog .spec-workflow";
 const DONE_FOLDERS: &str = "archive archived completed done";
 const MAX_FINISHED: usize = 10;
 
@@ -91,7 +92,9 @@ fn is_sheet(facts: &Facts, file: &File, lower: &str) -> bool {
         || ["/skills/", "/commands/", "/checklists/", "/contracts/", "/content/"]
             .iter()
             .any(|folder| lower.contains(folder));
-    let is_near = path::is_within(&file.path, &facts.repo.scope);
+    // Other hidden folders hold a framework's prompts, which it also calls tasks.
+    let is_near = path::is_within(&file.path, &facts.repo.scope)
+        && path::folders(lower).all(|folder| !folder.starts_with('.') || listed(HIDDEN_FOLDERS, folder));
     lower.ends_with(".md") && file.role == Role::Own && is_near && !is_aside && (in_folder || listed(SHEET_NAMES, stem))
 }
 

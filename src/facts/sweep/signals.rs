@@ -17,8 +17,11 @@ const ONE_READ_TOKENS: usize = 25_000;
 const MAX_HITS: usize = 200;
 
 static DUMMY_CONTEXT: Words = Words::new(
-    "fake|dummy|example|sample|mock|test*|invalid|placeholder|revoked|expired|not a real|allowlist secret|gitleaks allow|nosec|示例|测试",
+    "seed*|factory|factories|demo|dev|development|fake|dummy|example*|sample|mock|test*|invalid|placeholder|revoked|expired|not a real|allowlist secret|gitleaks allow|nosec|示例|测试",
 );
+
+static SEARCHES: Words = Words::new("search*|find*|keyword*|term|query)|q)");
+static NOT_FREE_TEXT: Words = Words::new("id like|path|escaped|prefix");
 
 #[derive(Clone, Debug)]
 pub struct Signal {
@@ -212,8 +215,13 @@ fn sqlite(hit: &Hit) -> Option<SignalKind> {
     let file = literals
         .map(|text| text.trim_start_matches("sqlite:///").trim_start_matches("./"))
         .find(|text| listed("db sqlite sqlite3", path::extension(text)) && !text.contains(['{', '$', ':']));
-    let is_joined = ["tmp", "temp", " / ", "join("].iter().any(|mark| hit.line.contains(mark));
-    Some(file.filter(|_| !is_joined).map_or(SignalKind::UsesSqlite, |file| SignalKind::Database(file.to_owned())))
+    let has_any = |marks: &[&str]| marks.iter().any(|mark| hit.line.contains(mark));
+    let is_opened_as_written =
+        has_any(&["onnect(", "Database(", "pen(", "sqlite:///"]) && !has_any(&["tmp", "temp", " / ", "join("]);
+    Some(
+        file.filter(|_| is_opened_as_written)
+            .map_or(SignalKind::UsesSqlite, |file| SignalKind::Database(file.to_owned())),
+    )
 }
 
 fn server(hit: &Hit) -> Option<SignalKind> {
@@ -241,9 +249,17 @@ fn like(hit: &Hit) -> Option<SignalKind> {
             && (hit.line.contains("__contains=") && hit.text.contains("django")
                 || on_column && hit.text.contains("sqlalchemy"))
     };
+    if !is_query {
+        return None;
+    }
     let lower = hit.line.to_lowercase();
     let escaped = hit.line.contains("__contains=")
         || ["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"].iter().any(|mark| hit.text.contains(mark));
-    (is_query && !hit.in_tests && !lower.contains("lower(") && !lower.contains("upper("))
+    // A prefix of an id or a path is no user's search.
+    let start = hit.line.as_ptr() as usize - hit.text.as_ptr() as usize;
+    let is_a_search = SEARCHES
+        .is_in(&spaced(&hit.text[hit.text.floor_char_boundary(start.saturating_sub(500))..start + hit.line.len()]))
+        && !NOT_FREE_TEXT.is_in(&spaced(hit.line));
+    (is_a_search && !hit.in_tests && !lower.contains("lower(") && !lower.contains("upper("))
         .then_some(SignalKind::Like { escaped })
 }

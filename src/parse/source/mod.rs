@@ -4,9 +4,12 @@
 
 mod checks;
 mod conditions;
+mod imports;
 mod language;
 mod lexer;
 mod outline;
+mod skips;
+mod subjects;
 mod test_file;
 mod vocabulary;
 

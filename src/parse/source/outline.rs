@@ -217,10 +217,12 @@ fn test_call(tokens: &Tokens, at: usize) -> Option<Function> {
             Some(tokens.after(next)).filter(|&opener| tokens.text(opener) == "{").map(|opener| tokens.inside(opener))?
         }
         language => {
-            let callback = tokens.split(tokens.inside(next), &[","]).into_iter().skip(1).find(|argument| {
-                tokens.text(argument.start) != "{" && tokens.kind(argument.start) == Kind::Word
-                    || tokens.text(argument.start) == "("
-            })?;
+            // Options may stand before or after the callback.
+            let arguments = tokens.split(tokens.inside(next), &[","]);
+            let is_callback = |argument: &&Range<usize>| {
+                tokens.kind(argument.start) == Kind::Word || tokens.text(argument.start) == "("
+            };
+            let callback = arguments.iter().skip(1).filter(is_callback).max_by_key(|argument| argument.len())?;
             // Pest chains expectations after the closure.
             callback.start..if language == Language::Php {
                 tokens.statement_end(tokens.after(next))

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::checks::{Check, calls, checks};
 use super::vocabulary::{CHECKING_MARKS, NULLS};
-use super::{Call, Function, Kind, Language, Shallow, Strength, Tokens, outline};
-use crate::parse::lines::{LineIndex, line_around};
+use super::{Call, Function, Kind, Language, Strength, Tokens, outline};
+use crate::parse::lines::LineIndex;
 use crate::parse::words::{Words, listed, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
@@ -23,7 +23,6 @@ static EDGE_NAME: Words = Words::new(
     "empty|blank|absent|missing|null|nil|none|zero|negative|case|unicode|whitespace|boundary|edge|limit*|overflow|invalid|\
      unknown|not found|空|边界|大小写|不存在",
 );
-static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
 const NEGATIVE_WORDS: &str = "not False false raises assertRaises assertRaisesRegex assertFalse assertNotIn assertIsNone toThrow \
     rejects toBeNull toBeUndefined toBeFalsy assertThrows assertNull refute assert_not assert_raises not_to Error is_err is_none \
     should_panic expectException never wantErr assertNotEqual assert_ne 400 401 403 404 409 422";
@@ -105,8 +104,8 @@ impl TestFile {
     }
 }
 
-struct Reader<'a> {
-    tokens: &'a Tokens<'a>,
+pub(super) struct Reader<'a> {
+    pub tokens: &'a Tokens<'a>,
     lines: LineIndex,
 }
 
@@ -115,12 +114,12 @@ impl Reader<'_> {
         self.tokens.text(function.name).trim_matches(['"', '\'', '`'])
     }
 
-    fn remark(&self, kind: RemarkKind, at: usize, test: &str) -> Remark {
+    pub fn remark(&self, kind: RemarkKind, at: usize, test: &str) -> Remark {
         Remark { kind, line: self.lines.line(self.tokens.offset(at)), test: test.to_owned() }
     }
 
     fn body(&self, function: &Function, checks: &[Check]) -> Body {
-        let strength = self.strongest(checks);
+        let strength = self.strongest(function, checks);
         let calls = if strength == Strength::Real { Vec::new() } else { calls(self.tokens, function.body.clone()) };
         Body {
             name: self.name(function).to_owned(),
@@ -128,29 +127,6 @@ impl Reader<'_> {
             strength,
             calls,
         }
-    }
-
-    /// A truthy check is shallow only when another check shows that its subject is no boolean.
-    fn strongest(&self, checks: &[Check]) -> Strength {
-        let shown_not_boolean = |truthy: &Check| {
-            let name = truthy
-                .subject
-                .clone()
-                .rev()
-                .find(|&at| self.tokens.kind(at) == Kind::Word)
-                .map_or("", |at| self.tokens.text(at));
-            let mut shallow = checks
-                .iter()
-                .take(50)
-                .filter(|other| matches!(other.strength, Strength::Shallow(Shallow::Type | Shallow::NonEmpty)));
-            shallow.any(|other| other.subject.clone().any(|at| self.tokens.text(at) == name))
-        };
-        let settled = checks.iter().map(|check| match check.strength {
-            Strength::Truthy if shown_not_boolean(check) => Strength::Shallow(Shallow::NotNull),
-            Strength::Truthy => Strength::Real,
-            other => other,
-        });
-        settled.max().unwrap_or_default()
     }
 
     fn judge(&self, test: &Function, file: &mut TestFile) {
@@ -171,7 +147,7 @@ impl Reader<'_> {
                 .find(|check| check.is_opaque)
                 .map(|_| self.remark(RemarkKind::OpaqueFailure, test.name, name)),
         );
-        let strength = self.strongest(&checks);
+        let strength = self.strongest(test, &checks);
         if strength == Strength::Real {
             let unchecked = checks.iter().take(200).filter(|check| self.is_unchecked_search(test, check, &checks));
             file.remarks.extend(unchecked.map(|check| self.remark(RemarkKind::UncheckedSearch, check.at, name)));
@@ -200,7 +176,13 @@ impl Reader<'_> {
             .filter(|&at| self.tokens.text(at) == "(" && self.tokens.kind(at.wrapping_sub(1)) == Kind::Word)
             .count()
             > 2 * usize::from(strength == Strength::Constant);
-        is_compile_time || strength <= Strength::Constant && runs_code && says_so()
+        // For a validator, not raising is the result.
+        let last_call = self.tokens.partner(test.body.end.wrapping_sub(1)).wrapping_sub(1);
+        let only_validates = strength == Strength::Nothing
+            && ["validate", "_validate", "ensure", "check_"]
+                .iter()
+                .any(|verb| self.tokens.text(last_call).starts_with(verb));
+        is_compile_time || only_validates || strength <= Strength::Constant && runs_code && says_so()
     }
 
     fn note_cases(&self, test: &Function, file: &mut TestFile) {
@@ -226,148 +208,6 @@ impl Reader<'_> {
             file.has_negative_case || NEGATIVE_NAME.is_in(&name) || all.any(|at| is_negation(at) || is_empty_value(at));
     }
 
-    /// Where a test is switched off for good, and whether a reason or condition is given.
-    fn skip_mark(&self, test: &Function) -> Option<(usize, bool)> {
-        let tokens = self.tokens;
-        let has_argument = |at: usize| match tokens.text(at + 1) {
-            "(" => !tokens.inside(at + 1).is_empty() && tokens.language != Language::JavaScript,
-            "=" | ":" => true,
-            _ => tokens.kind(at + 1) == Kind::Text && !tokens.starts_line(at + 1) && tokens.text(at) == "skip",
-        };
-        let is_mark = |&at: &usize| match tokens.text(at) {
-            "xit" | "xtest" => true,
-            "skip" | "fixme" | "ignore" | "Ignore" | "Disabled" => {
-                matches!(tokens.before(at, 1), "." | "@" | "[" | ":" | ",")
-            }
-            _ => false,
-        };
-        let opening = test.body.start..test.body.end.min(test.body.start + 3);
-        let opens_with_skip = |&at: &usize| {
-            listed("skip Skip Skipf SkipNow skipTest markTestSkipped markTestIncomplete pending", tokens.text(at))
-                && (at == test.body.start || tokens.is_member(at))
-                && !(at..tokens.statement_end(at + 1)).any(|next| matches!(tokens.text(next), "if" | "unless"))
-        };
-        let at = test.head.clone().find(is_mark).or_else(|| opening.into_iter().find(opens_with_skip))?;
-        Some((at, has_argument(at)))
-    }
-
-    /// A comment on, just above or just below the line counts as the reason.
-    fn has_comment_near(&self, at: usize) -> bool {
-        let (source, offset) = (self.tokens.source, self.tokens.offset(at));
-        let own = line_around(source, offset);
-        let start = offset - self.tokens.column(at);
-        let above = source[..start].lines().next_back().unwrap_or("");
-        let below = source[start..].lines().nth(1).unwrap_or("");
-        let is_comment = |line: &str| ["//", "# ", "*", "/*"].iter().any(|mark| line.trim_start().starts_with(mark));
-        is_comment(above) || is_comment(below) || own.contains(" //") || own.contains(" # ")
-    }
-
-    /// Notes `.only` and skipped groups, and gives the tokens that the skipped ones cover.
-    fn disabled_groups(&self, remarks: &mut Vec<Remark>) -> Vec<Range<usize>> {
-        let tokens = self.tokens;
-        let mut groups = Vec::new();
-        for at in
-            (0..tokens.len()).filter(|&at| tokens.language == Language::JavaScript && tokens.kind(at) == Kind::Word)
-        {
-            let on = |names: &str| tokens.is_member(at) && listed(names, tokens.before(at, 2));
-            let name = tokens.text(at + 2).trim_matches(['"', '\'', '`']);
-            let is_called_with_name = tokens.text(at + 1) == "(" && tokens.kind(at + 2) == Kind::Text;
-            match tokens.text(at) {
-                "only"
-                    if on("it test describe suite context") && (is_called_with_name || tokens.text(at + 1) == ".") =>
-                {
-                    remarks.push(self.remark(RemarkKind::Focused, at, name));
-                }
-                "fit" | "fdescribe" if is_called_with_name && tokens.starts_line(at) => {
-                    remarks.push(self.remark(RemarkKind::Focused, at, name))
-                }
-                word @ ("skip" | "xdescribe")
-                    if is_called_with_name && (word == "xdescribe" || on("describe suite context")) =>
-                {
-                    remarks.extend(
-                        (!self.has_comment_near(at)).then(|| self.remark(RemarkKind::SkippedWithoutReason, at, name)),
-                    );
-                    groups.push(tokens.inside(at + 1));
-                }
-                _ => {}
-            }
-        }
-        groups
-    }
-
-    /// A search's result that is only checked to be non-empty, and then never looked at.
-    fn is_unchecked_search(&self, test: &Function, check: &Check, all: &[Check]) -> bool {
-        let tokens = self.tokens;
-        if check.strength != Strength::Shallow(Shallow::NonEmpty) {
-            return false;
-        }
-        let mut names = self.variables(check.subject.clone());
-        let (mut origin, mut before) = (check.subject.clone(), check.at);
-        for _ in 0..4 {
-            if self.is_search(origin.clone()) {
-                let end = names
-                    .iter()
-                    .filter_map(|name| self.assignments(name, check.at..test.body.end).next())
-                    .min()
-                    .unwrap_or(test.body.end);
-                let statement_end = tokens.statement_end(check.at + 1);
-                let is_examined = |at: usize| {
-                    let in_shallow_check =
-                        all.iter().any(|other| other.strength < Strength::Truthy && other.subject.contains(&at));
-                    names.contains(&tokens.text(at)) && !tokens.is_member(at) && !in_shallow_check
-                };
-                let examined_before = all
-                    .iter()
-                    .any(|other| other.strength >= Strength::Truthy && other.at > before && other.at < check.at);
-                return !examined_before && !(statement_end..end).any(is_examined);
-            }
-            let Some(assigned) = self
-                .variables(origin.clone())
-                .iter()
-                .filter_map(|name| self.assignments(name, test.body.start..before).last())
-                .max()
-            else {
-                return false;
-            };
-            (origin, before) = (assigned + 2..tokens.statement_end(assigned + 2), assigned);
-            names.push(tokens.text(assigned));
-        }
-        false
-    }
-
-    fn variables(&self, span: Range<usize>) -> Vec<&str> {
-        let tokens = self.tokens;
-        span.filter(|&at| tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "(")
-            .map(|at| tokens.text(at))
-            .collect()
-    }
-
-    fn assignments<'a>(&'a self, name: &'a str, span: Range<usize>) -> impl Iterator<Item = usize> + 'a {
-        let tokens = self.tokens;
-        let assigns = move |at: usize| {
-            matches!(tokens.text(at + 1), "=" | ":=") || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="
-        };
-        span.filter(move |&at| {
-            tokens.text(at) == name && assigns(at) && !matches!(tokens.before(at, 1), "." | "(" | ",")
-        })
-    }
-
-    /// A call or route named as a search. A test's own `.filter(x => ...)` picks out what it wants to see, so it is none.
-    fn is_search(&self, span: Range<usize>) -> bool {
-        let tokens = self.tokens;
-        let names_search = |at: usize| match tokens.kind(at) {
-            Kind::Word => {
-                tokens.text(at + 1) == "(" && tokens.text(at) != "filter" && SEARCH.is_in(&spaced(tokens.text(at)))
-            }
-            Kind::Text => {
-                tokens.text(at).contains('/') && (SEARCH.is_in(tokens.text(at)) || tokens.text(at).contains("?q="))
-            }
-            _ => false,
-        };
-        !span.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda" | "re"))
-            && span.into_iter().any(names_search)
-    }
-
     /// Checks that run for a test without its calling them: in a tear-down hook, or in a class that a framework calls back.
     fn has_ambient_checks(&self, functions: &[Function]) -> bool {
         let tokens = self.tokens;
@@ -387,41 +227,5 @@ impl Reader<'_> {
         });
         functions.iter().filter(is_hook).any(|function| has_check(function.body.clone()))
             || hook_calls.any(|at| has_check(tokens.inside(at + 1)))
-    }
-
-    fn imports(&self) -> Vec<String> {
-        let tokens = self.tokens;
-        let is_import = |&at: &usize| {
-            tokens.starts_line(at) && listed("import from use require require_relative include mod", tokens.text(at))
-                || tokens.text(at) == "const"
-                    && (at..at + 40)
-                        .find(|&next| tokens.text(next) == "=")
-                        .is_some_and(|next| tokens.text(next + 1) == "require")
-        };
-        (0..tokens.len())
-            .filter(is_import)
-            .take(300)
-            .map(|at| tokens.slice(at..tokens.statement_end(at + 1)).to_owned())
-            .collect()
-    }
-
-    fn base_classes(&self) -> Vec<String> {
-        let tokens = self.tokens;
-        let bases = (0..tokens.len())
-            .filter(|&at| tokens.text(at) == "class" && tokens.text(at + 1).contains("Test"))
-            .flat_map(|at| {
-                let list = match tokens.text(at + 2) {
-                    "(" if tokens.language == Language::Python => tokens.inside(at + 2),
-                    "extends" | "<" | ":" => {
-                        at + 3
-                            ..(at + 3..at + 12)
-                                .find(|&next| tokens.starts_line(next) || listed("{ implements < (", tokens.text(next)))
-                                .unwrap_or(at + 4)
-                    }
-                    _ => at..at,
-                };
-                tokens.split(list, &[","]).into_iter().map(|base| tokens.text(base.end - 1).to_owned())
-            });
-        bases.collect()
     }
 }

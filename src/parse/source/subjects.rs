@@ -1,0 +1,142 @@
+//! Where the value that a check looks at came from, which decides how much a shallow check proves.
+
+use std::ops::Range;
+
+use super::checks::Check;
+use super::test_file::Reader;
+use super::{Function, Kind, Shallow, Strength};
+use crate::parse::words::{Words, listed, spaced};
+
+static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
+/// Tokens that show a test picking out an item by a rule or key of its own.
+const PICKS: &str = "=> | for lambda find find_by findFirst querySelector";
+
+impl Reader<'_> {
+    pub fn strongest(&self, function: &Function, checks: &[Check]) -> Strength {
+        if checks.iter().any(|check| check.strength == Strength::Real) {
+            return Strength::Real;
+        }
+        let settled = checks.iter().take(100).map(|check| match check.strength {
+            Strength::Truthy if self.is_shown_not_boolean(check, checks) => Strength::Shallow(Shallow::NotNull),
+            Strength::Truthy => Strength::Real,
+            Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) if self.was_picked_out(function, check) => {
+                Strength::Real
+            }
+            Strength::Shallow(Shallow::Type) if self.is_one_of_several_kinds(check) => Strength::Real,
+            other => other,
+        });
+        settled.max().unwrap_or_default()
+    }
+
+    /// Another check gives the same subject a type or a length.
+    fn is_shown_not_boolean(&self, truthy: &Check, checks: &[Check]) -> bool {
+        let tokens = self.tokens;
+        let name =
+            truthy.subject.clone().rev().find(|&at| tokens.kind(at) == Kind::Word).map_or("", |at| tokens.text(at));
+        let mut shallow = checks
+            .iter()
+            .take(100)
+            .filter(|other| matches!(other.strength, Strength::Shallow(Shallow::Type | Shallow::NonEmpty)));
+        tokens.text(truthy.subject.start) != "await"
+            && shallow.any(|other| other.subject.clone().any(|at| tokens.text(at) == name))
+    }
+
+    /// That the item a test searched for exists is a check of its content.
+    fn was_picked_out(&self, function: &Function, check: &Check) -> bool {
+        let tokens = self.tokens;
+        let assigned = self
+            .variables(check.subject.clone())
+            .into_iter()
+            .filter_map(|name| self.assignments(name, function.body.start..check.at).last());
+        let mut origins = assigned.map(|at| at + 2..tokens.statement_end(at + 2)).chain([check.subject.clone()]);
+        origins.any(|origin| origin.len() < 60 && origin.into_iter().any(|at| listed(PICKS, tokens.text(at))))
+    }
+
+    /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.
+    fn is_one_of_several_kinds(&self, check: &Check) -> bool {
+        let tokens = self.tokens;
+        let family = |at: usize| {
+            let name = tokens.text(at);
+            name.rfind(char::is_uppercase)
+                .filter(|&start| start > 0 && name.starts_with(char::is_uppercase) && tokens.kind(at) == Kind::Word)
+                .map(|start| &name[start..])
+        };
+        let named = (check.at + 1..tokens.statement_end(check.at + 1)).rev().take(30).find(|&at| family(at).is_some());
+        named.is_some_and(|named| {
+            (0..tokens.len()).any(|at| family(at) == family(named) && tokens.text(at) != tokens.text(named))
+        })
+    }
+
+    /// A search's result that is only checked to be non-empty, and then never looked at.
+    pub fn is_unchecked_search(&self, test: &Function, check: &Check, all: &[Check]) -> bool {
+        let tokens = self.tokens;
+        if check.strength != Strength::Shallow(Shallow::NonEmpty) {
+            return false;
+        }
+        let mut names = self.variables(check.subject.clone());
+        let (mut origin, mut before) = (check.subject.clone(), check.at);
+        for _ in 0..4 {
+            if self.is_search(origin.clone()) {
+                let end = names
+                    .iter()
+                    .filter_map(|name| self.assignments(name, check.at..test.body.end).next())
+                    .min()
+                    .unwrap_or(test.body.end);
+                let statement_end = tokens.statement_end(check.at + 1);
+                let is_examined = |at: usize| {
+                    let in_shallow_check =
+                        all.iter().any(|other| other.strength < Strength::Truthy && other.subject.contains(&at));
+                    names.contains(&tokens.text(at)) && !tokens.is_member(at) && !in_shallow_check
+                };
+                let examined_before = all
+                    .iter()
+                    .any(|other| other.strength >= Strength::Truthy && other.at > before && other.at < check.at);
+                return !examined_before && !(statement_end..end).any(is_examined);
+            }
+            let Some(assigned) = self
+                .variables(origin.clone())
+                .iter()
+                .filter_map(|name| self.assignments(name, test.body.start..before).last())
+                .max()
+            else {
+                return false;
+            };
+            (origin, before) = (assigned + 2..tokens.statement_end(assigned + 2), assigned);
+            names.push(tokens.text(assigned));
+        }
+        false
+    }
+
+    fn variables(&self, span: Range<usize>) -> Vec<&str> {
+        let tokens = self.tokens;
+        span.filter(|&at| tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "(")
+            .map(|at| tokens.text(at))
+            .collect()
+    }
+
+    fn assignments<'a>(&'a self, name: &'a str, span: Range<usize>) -> impl Iterator<Item = usize> + 'a {
+        let tokens = self.tokens;
+        let assigns = move |at: usize| {
+            matches!(tokens.text(at + 1), "=" | ":=") || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="
+        };
+        span.filter(move |&at| {
+            tokens.text(at) == name && assigns(at) && !matches!(tokens.before(at, 1), "." | "(" | ",")
+        })
+    }
+
+    /// A call or route named as a search. A test's own `.filter(x => ...)` picks out what it wants to see, so it is none.
+    fn is_search(&self, span: Range<usize>) -> bool {
+        let tokens = self.tokens;
+        let names_search = |at: usize| match tokens.kind(at) {
+            Kind::Word => {
+                tokens.text(at + 1) == "(" && tokens.text(at) != "filter" && SEARCH.is_in(&spaced(tokens.text(at)))
+            }
+            Kind::Text => {
+                tokens.text(at).contains('/') && (SEARCH.is_in(tokens.text(at)) || tokens.text(at).contains("?q="))
+            }
+            _ => false,
+        };
+        !span.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda" | "re"))
+            && span.into_iter().any(names_search)
+    }
+}
