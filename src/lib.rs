@@ -1,6 +1,8 @@
 //! The command line is the public interface. This library exists for the binary and its tests.
 //!
-//! Modules are listed by layer, and each imports only from the layers above it here. See docs/architecture.md.
+//! Modules are listed by layer, and each imports only from those before it. See docs/architecture.md.
+
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 #[macro_use]
 pub mod model;

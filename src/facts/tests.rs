@@ -167,7 +167,7 @@ impl<'a> Helpers<'a> {
         let (path, file) = &self.files[from];
         let imported = if matches!(call.receiver.as_str(), "" | "self") { &call.name } else { &call.receiver };
         let is_static = call.receiver.starts_with(char::is_uppercase)
-            && !["new", "get", "create", "of", "build", "mock"].iter().any(|verb| call.name.starts_with(verb));
+            && ["replay", "run", "check", "compare", "test"].iter().any(|verb| call.name.starts_with(verb));
         let may_check = (call.receiver.is_empty() || is_static) && !call.name.starts_with(char::is_uppercase);
         let from_test_code =
             file.imports.iter().filter(|import| has_word(import, imported) && call.receiver != "passed").any(

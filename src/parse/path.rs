@@ -1,16 +1,22 @@
 //! Repository paths as text: relative to the root, with `/`, and `""` for the root itself.
 
+/// A plain loop beats `rfind` on text this short.
+fn last(text: &str, wanted: u8) -> Option<usize> {
+    text.bytes().rposition(|byte| byte == wanted)
+}
+
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last(path, b'/').map_or(path, |at| &path[at + 1..])
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    last(path, b'/').map_or("", |at| &path[..at])
 }
 
 /// Empty for a name with no dot, and for a dot file such as `.env`.
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, extension)| extension)
+    let name = name(path);
+    last(name, b'.').filter(|&at| at > 0).map_or("", |at| &name[at + 1..])
 }
 
 /// The name up to its first dot.

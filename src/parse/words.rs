@@ -59,6 +59,7 @@ fn fold(byte: u8) -> u8 {
     if byte == b'\n' { b' ' } else { byte.to_ascii_lowercase() }
 }
 
+#[inline]
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
@@ -100,14 +101,52 @@ fn splits_word(text: &[u8], at: usize) -> bool {
 
 /// Whether `word` is one of the space-separated entries of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
-    let bytes = list.as_bytes();
-    let Some(&first) = word.as_bytes().first() else { return false };
-    memchr::memchr_iter(first, bytes).any(|at| {
-        (at == 0 || bytes[at - 1] <= b' ')
-            && bytes[at..].starts_with(word.as_bytes())
-            && bytes.get(at + word.len()).is_none_or(|&next| next <= b' ')
-            && !word.contains(' ')
-    })
+    !word.is_empty()
+        && list
+            .as_bytes()
+            .split(|&byte| byte <= b' ')
+            .any(|entry| entry.len() == word.len() && entry.iter().eq(word.as_bytes()))
+}
+
+/// A space-separated list that is asked about every token or path. A filter, built at compile time,
+/// turns nearly every other word away without reading the list.
+pub struct Names {
+    list: &'static str,
+    filter: [u64; 16],
+}
+
+impl Names {
+    pub const fn new(list: &'static str) -> Names {
+        let (bytes, mut filter) = (list.as_bytes(), [0; 16]);
+        let (mut start, mut at) = (0, 0);
+        while at <= bytes.len() {
+            if at == bytes.len() || bytes[at] <= b' ' {
+                let slot = Names::slot(bytes.split_at(at).0.split_at(start).1);
+                filter[slot / 64] |= 1 << (slot % 64);
+                start = at + 1;
+            }
+            at += 1;
+        }
+        Names { list, filter }
+    }
+
+    #[inline]
+    const fn slot(word: &[u8]) -> usize {
+        match *word {
+            [first, .., last] => {
+                (first as usize * 131 + last as usize * 31 + word[word.len() / 2] as usize * 7 + word.len() * 257)
+                    % 1024
+            }
+            [only] => only as usize,
+            [] => 0,
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, word: &str) -> bool {
+        let slot = Names::slot(word.as_bytes());
+        self.filter[slot / 64] & 1 << (slot % 64) != 0 && listed(self.list, word)
+    }
 }
 
 /// Whether `word` stands in `text` as a whole identifier, in the same letter case.
@@ -194,6 +233,9 @@ mod tests {
     fn lists_hold_whole_entries() {
         assert!(listed("go rust\n c", "rust") && listed("go rust\n c", "c"));
         assert!(!listed("go rust", "us") && !listed("go rust", "go rust") && !listed("go", ""));
+        assert!(
+            Names::new("go rust\n c").has("c") && Names::new("go rust").has("rust") && !Names::new("go  rust").has("")
+        );
     }
 
     #[test]

@@ -2,20 +2,32 @@
 
 use crate::parse::path;
 use crate::parse::source::Language;
-use crate::parse::words::listed;
+use crate::parse::words::{Names, listed};
 
-const VENDORED: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty bower_components Pods \
-    site-packages .venv venv .yarn dist generated __generated__ .next";
-const SAMPLE_INPUT: &str = "fixtures fixture __fixtures__ testdata test-data test_data test-fixtures test_fixtures \
-    __snapshots__ snapshots cassettes vcr_cassettes test-cases testcases evals";
-const SAMPLE_PROJECTS: &str = "examples example samples sample demo demos templates template playground playgrounds \
-    starters boilerplate scaffold scaffolds skeleton docs_src";
-const TEST_FOLDERS: &str = "test tests Tests __tests__ spec e2e testing testutil testutils __mocks__ androidTest \
-    integrationTest testFixtures cypress";
-const OTHER_CODE: &str = "c h cc cpp cxx hpp cs swift scala dart ex exs erl hs ml clj lua pl r R jl zig nim m mm \
-    fs groovy vue svelte astro sol sh bash bats ps1 el";
-const BINARY: &str = "png jpg jpeg gif webp ico icns bmp tiff avif pdf zip gz tgz bz2 xz zst 7z jar war woff woff2 ttf otf \
-    eot mp3 mp4 mov webm wav ogg wasm so dylib dll exe bin class pyc o a onnx pt parquet psd xlsx docx pptx lockb svg";
+const VENDORED: Names = Names::new(
+    "node_modules vendor vendored third_party third-party thirdparty 3rdparty bower_components Pods \
+    site-packages .venv venv .yarn dist generated __generated__ .next",
+);
+const SAMPLE_INPUT: Names = Names::new(
+    "fixtures fixture __fixtures__ testdata test-data test_data test-fixtures test_fixtures \
+    __snapshots__ snapshots cassettes vcr_cassettes test-cases testcases evals",
+);
+const SAMPLE_PROJECTS: Names = Names::new(
+    "examples example samples sample demo demos templates template playground playgrounds \
+    starters boilerplate scaffold scaffolds skeleton docs_src",
+);
+const TEST_FOLDERS: Names = Names::new(
+    "test tests Tests __tests__ spec e2e testing testutil testutils __mocks__ androidTest \
+    integrationTest testFixtures cypress",
+);
+const OTHER_CODE: Names = Names::new(
+    "c h cc cpp cxx hpp cs swift scala dart ex exs erl hs ml clj lua pl r R jl zig nim m mm \
+    fs groovy vue svelte astro sol sh bash bats ps1 el",
+);
+const BINARY: Names = Names::new(
+    "png jpg jpeg gif webp ico icns bmp tiff avif pdf zip gz tgz bz2 xz zst 7z jar war woff woff2 ttf otf \
+    eot mp3 mp4 mov webm wav ogg wasm so dylib dll exe bin class pyc o a onnx pt parquet psd xlsx docx pptx lockb svg",
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -35,11 +47,11 @@ impl Role {
         let mut role = if is_test_name(path) { Role::Test } else { Role::Own };
         let (mut in_package_name, mut in_test_folder) = (false, false);
         for folder in path::folders(path) {
-            if listed(VENDORED, folder) {
+            if VENDORED.has(folder) {
                 return Role::Vendored;
-            } else if listed(SAMPLE_INPUT, folder) || folder == "resources" && in_test_folder {
+            } else if SAMPLE_INPUT.has(folder) || folder == "resources" && in_test_folder {
                 return Role::Fixture;
-            } else if listed(SAMPLE_PROJECTS, folder) && !in_package_name {
+            } else if SAMPLE_PROJECTS.has(folder) && !in_package_name {
                 role = Role::Sample;
             } else if role == Role::Own && is_test_folder(folder) && !in_package_name {
                 role = Role::Test;
@@ -58,7 +70,7 @@ impl Role {
 }
 
 fn is_test_folder(folder: &str) -> bool {
-    listed(TEST_FOLDERS, folder)
+    TEST_FOLDERS.has(folder)
         || ["test-", "test_", "tests-", "tests_"].iter().any(|prefix| folder.starts_with(prefix))
         || ["-tests", "_tests", ".Tests"].iter().any(|suffix| folder.ends_with(suffix))
 }
@@ -78,11 +90,11 @@ pub fn is_test_name(path: &str) -> bool {
 }
 
 pub fn is_code(path: &str) -> bool {
-    Language::of(path).is_some() || listed(OTHER_CODE, path::extension(path))
+    Language::of(path).is_some() || OTHER_CODE.has(path::extension(path))
 }
 
 pub fn is_binary(path: &str) -> bool {
-    listed(BINARY, path::extension(path))
+    BINARY.has(path::extension(path))
 }
 
 pub fn is_prose(path: &str) -> bool {

@@ -23,7 +23,7 @@ static ILLUSTRATES: Words = Words::new(
 static MAKES_OR_SUPPOSES: Words = Words::new(
     "named|called|creat*|add|adds|adding|new|write|writes|writing|save*|store*|put|place|generat*|output*|emit*|produc*|copy|copies|copied|\
      download*|install*|extract*|scaffold*|becomes|become|maps to|→|->|if|unless|whether|any|each|every|either|default*|support*|accept*|\
-     import|imports|specifier|创建|新建|新增|添加|生成|输出|写入|保存|复制|下载|安装|放在|放到|命名|若|每个|默认",
+     imports|specifier|创建|新建|新增|添加|生成|输出|写入|保存|复制|下载|安装|放在|放到|命名|若|每个|默认",
 );
 /// Holds for every name in its sentence.
 static NOT_HERE: Words = Words::new(

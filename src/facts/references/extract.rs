@@ -9,15 +9,17 @@ use crate::facts::document::Document;
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{is_han, listed};
+use crate::parse::words::{Names, is_han, listed};
 use crate::parse::{path, shell};
 use crate::scanner::{Repo, role};
 
-const DATA_EXTENSIONS: &str = "json jsonc json5 yml yaml toml ini cfg conf xml html css scss less sql proto graphql gql csv tsv lock gradle kts \
-    properties tf pkl prisma ipynb tpl tmpl erb mk mod env example png svg jpg pdf nix rake cmake";
+const DATA_EXTENSIONS: Names = Names::new(
+    "json jsonc json5 yml yaml toml ini cfg conf xml html css scss less sql proto graphql gql csv tsv lock gradle kts \
+    properties tf pkl prisma ipynb tpl tmpl erb mk mod env example png svg jpg pdf nix rake cmake",
+);
 
 pub fn has_known_extension(path: &str) -> bool {
-    role::is_code(path) || role::is_prose(path) || listed(DATA_EXTENSIONS, path::extension(path))
+    role::is_code(path) || role::is_prose(path) || DATA_EXTENSIONS.has(path::extension(path))
 }
 
 pub fn mentions(repo: &Repo, file: &ContextFile) -> Vec<Mention> {

@@ -1,12 +1,14 @@
 //! Whether a mentioned path exists.
 
 use super::{Form, Mention};
-use crate::parse::words::listed;
+use crate::parse::words::Names;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
 /// Made by tools, whether or not an ignore file says so.
-const MADE_BY_TOOLS: &str = "node_modules dist build target out .git .venv venv __pycache__ coverage htmlcov tmp temp logs log .cache .next vendor obj";
+const MADE_BY_TOOLS: Names = Names::new(
+    "node_modules dist build target out .git .venv venv __pycache__ coverage htmlcov tmp temp logs log .cache .next vendor obj",
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -61,7 +63,7 @@ pub fn locate(repo: &Repo, mention: &Mention) -> Presence {
     };
     let is_made = || {
         tail.split('/').enumerate().any(|(at, name)| {
-            listed(MADE_BY_TOOLS, name) && (at == 0 && !repo.is_folder(name) || at > 0 && !has_tail(repo, name))
+            MADE_BY_TOOLS.has(name) && (at == 0 && !repo.is_folder(name) || at > 0 && !has_tail(repo, name))
         })
     };
     let leaves_repository = mention.bases.first().is_some_and(|base| path::join(base, tail).is_none());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use super::Sweep;
 use crate::facts::Facts;
@@ -31,7 +31,14 @@ impl Wanted {
         let plain = facts.mentions().names_to_look_for().chain(requirements).filter(|name| !name.is_empty());
         let names: Vec<_> =
             symbols.chain(plain.map(|name| (name.to_owned(), None))).collect::<BTreeSet<_>>().into_iter().collect();
-        let searcher = (!names.is_empty()).then(|| AhoCorasick::new(names.iter().map(|(name, _)| name)).ok()).flatten();
+        let searcher = (!names.is_empty())
+            .then(|| {
+                AhoCorasick::builder()
+                    .match_kind(MatchKind::LeftmostFirst)
+                    .build(names.iter().map(|(name, _)| name))
+                    .ok()
+            })
+            .flatten();
         Wanted { seen: names.iter().map(|_| AtomicU8::new(0)).collect(), names, searcher }
     }
 
@@ -46,25 +53,36 @@ impl Wanted {
             return;
         };
         let bytes = text.as_bytes();
-        for hit in searcher.find_overlapping_iter(text) {
-            let splits = |at: usize| {
-                at > 0 && is_word_byte(bytes[at - 1]) && bytes.get(at).is_some_and(|&next| is_word_byte(next))
-            };
-            if splits(hit.start()) || splits(hit.end()) {
-                continue;
+        let splits =
+            |at: usize| at > 0 && is_word_byte(bytes[at - 1]) && bytes.get(at).is_some_and(|&next| is_word_byte(next));
+        let mut from = 0;
+        while let Some(hit) = searcher.find(Input::new(text).span(from..text.len())) {
+            let start = hit.start();
+            from = start + 1;
+            // The hit is the shortest name here, and the names that it begins follow it in the sorted list.
+            let first = hit.pattern().as_usize();
+            let longer = self
+                .names
+                .iter()
+                .zip(&self.seen)
+                .skip(first)
+                .take_while(|((name, _), _)| name.starts_with(&self.names[first].0));
+            for ((_, package), seen) in longer.filter(|((name, _), _)| {
+                !splits(start) && text[start..].starts_with(name) && !splits(start + name.len())
+            }) {
+                let in_tests = file.role == Role::Test || inline_tests.is_some_and(|tests| start > tests);
+                let in_package = package.as_ref().is_some_and(|package| {
+                    let before = &text[..start];
+                    let is_declared =
+                        ["type ", "func ", "var ", "const ", "\t", ") "].iter().any(|lead| before.ends_with(lead));
+                    is_declared && path::name(file.folder()) == package
+                        || before.strip_suffix('.').is_some_and(|before| before.ends_with(package))
+                });
+                seen.fetch_or(
+                    IN_CODE | (u8::from(in_tests) * IN_TESTS) | (u8::from(in_package) * IN_ITS_PACKAGE),
+                    Ordering::Relaxed,
+                );
             }
-            let in_tests = file.role == Role::Test || inline_tests.is_some_and(|start| hit.start() > start);
-            let in_package = self.names[hit.pattern()].1.as_ref().is_some_and(|package| {
-                let before = &text[..hit.start()];
-                let is_declared =
-                    ["type ", "func ", "var ", "const ", "\t", ") "].iter().any(|lead| before.ends_with(lead));
-                is_declared && path::name(file.folder()) == package
-                    || before.strip_suffix('.').is_some_and(|before| before.ends_with(package))
-            });
-            self.seen[hit.pattern()].fetch_or(
-                IN_CODE | (u8::from(in_tests) * IN_TESTS) | (u8::from(in_package) * IN_ITS_PACKAGE),
-                Ordering::Relaxed,
-            );
         }
     }
 

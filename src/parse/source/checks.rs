@@ -49,17 +49,21 @@ pub struct Call {
     pub gets_test_handle: bool,
 }
 
-pub fn checks(tokens: &Tokens, body: Span) -> Vec<Check> {
+/// With `stops_at_real`, the list ends at the first real check, which is enough to clear a test.
+pub fn checks(tokens: &Tokens, body: Span, stops_at_real: bool) -> Vec<Check> {
     let mut found = Vec::new();
     // The conditions of the `if` blocks that are open, each with the block's end.
     let mut guards: Vec<(Span, usize)> = Vec::new();
     for at in body.clone().filter(|&at| tokens.kind(at) == Kind::Word || tokens.text(at) == "?") {
+        if stops_at_real && found.last().is_some_and(|check: &Check| check.strength == Strength::Real) {
+            break;
+        }
         let name = tokens.text(at);
         if tokens.language == Language::Go {
             guards.retain(|&(_, end)| end > at);
             if name == "if" {
                 guards.extend(guard(tokens, at));
-            } else if tokens.is_member(at) && listed(names::FAILURES, name) && is_go_handle(tokens.before(at, 2)) {
+            } else if tokens.is_member(at) && names::FAILURES.has(name) && is_go_handle(tokens.before(at, 2)) {
                 let (strength, subject) = guards.last().map_or((Strength::Real, at..at), |(guard, _)| {
                     (condition(tokens, guard.clone(), true, 0), guard.clone())
                 });
@@ -123,21 +127,22 @@ fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
         }
         _ => {}
     }
-    let is_assert = ["assert", "refute", "debug_assert", "prop_assert"].iter().any(|prefix| name.starts_with(prefix));
+    let is_assert = name.starts_with("assert")
+        || name.starts_with("refute")
+        || name.starts_with("debug_assert")
+        || name.starts_with("prop_assert");
     let receiver = tokens.before(at, 2);
     let is_check_method = || {
         let on_suite = receiver == ")" && listed("Require Assert", tokens.before(at, 4));
         receiver == "assert"
             || receiver == "require" && next == "("
-            || listed(names::CHECK_METHODS, name) && (on_suite || listed(names::CHECK_RECEIVERS, receiver))
+            || names::CHECK_METHODS.has(name) && (on_suite || names::CHECK_RECEIVERS.has(receiver))
     };
     if is_assert || is_member && is_check_method() {
         Some(assertion(tokens, at, name))
-    } else if is_rust && is_member && listed(names::UNWRAPS, name) || name.starts_with("Must") && next == "(" {
+    } else if is_rust && is_member && names::UNWRAPS.has(name) || name.starts_with("Must") && next == "(" {
         plain(Strength::NoError)
-    } else if listed(names::RAISERS, name)
-        || listed(names::EXPECTED_FAILURES, name)
-        || is_named_like_a_check(tokens, at, name)
+    } else if names::RAISERS.has(name) || names::EXPECTED_FAILURES.has(name) || is_named_like_a_check(tokens, at, name)
     {
         plain(Strength::Real)
     } else {
@@ -149,9 +154,8 @@ fn is_named_like_a_check(tokens: &Tokens, at: usize, name: &str) -> bool {
     let is_used_as_check = matches!(tokens.text(at + 1), "(" | "{" | "<" | "!")
         || matches!(name, "should" | "expect")
         || matches!(tokens.language, Language::Ruby | Language::Kotlin);
-    is_used_as_check
-        && !name.starts_with("expected")
-        && names::CHECK_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    let starts_with = |prefix: &&str| prefix.as_bytes().first() == name.as_bytes().first() && name.starts_with(prefix);
+    is_used_as_check && names::CHECK_PREFIXES.iter().any(starts_with) && !name.starts_with("expected")
 }
 
 /// `assert x`, `assertEqual(a, b)`, `assert_eq!(a, b)`, `require.NotNil(t, x)` and their kin.
@@ -178,10 +182,13 @@ fn assertion(tokens: &Tokens, at: usize, name: &str) -> Check {
     let argument = |index: usize| arguments.get(index).cloned().unwrap_or(at..at);
     let expected = if matcher == Matcher::Status { at..at } else { argument(1) };
     let strength = matched(tokens, matcher, negated, argument(0), expected);
-    // pytest rewrites a bare `assert` to show both sides.
+    // pytest rewrites a bare `assert` to show both sides, and TypeScript uses one to narrow a type.
     let compares = || split_comparison(tokens, &argument(0)).is_some_and(|(_, operator, _)| operator == "==");
-    let is_opaque =
-        matcher == Matcher::True && !is_statement && !has_message && strength == Strength::Real && compares();
+    let is_opaque = matcher == Matcher::True
+        && (name != "assert" || tokens.language == Language::Rust)
+        && !has_message
+        && strength == Strength::Real
+        && compares();
     Check { strength, at, subject: argument(0), is_opaque }
 }
 
@@ -198,7 +205,7 @@ fn chain(tokens: &Tokens, at: usize) -> Check {
         bare_link = tokens.language == Language::Ruby && listed("to not_to to_not", name) && next == link + 1;
         if listed("not not_to to_not", name) {
             negated = !negated;
-        } else if !listed(names::FILLER_LINKS, name) || tokens.language == Language::Ruby && !bare_link {
+        } else if !names::FILLER_LINKS.has(name) || tokens.language == Language::Ruby && !bare_link {
             let expected = match tokens.text(link + 1) {
                 "(" => tokens.inside(link + 1),
                 _ if tokens.language == Language::Ruby => link + 1..tokens.statement_end(link + 1),

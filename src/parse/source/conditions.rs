@@ -60,10 +60,10 @@ pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> St
     }
     let name = last_name(tokens, &span);
     match negated {
-        false if tokens.top_level(span.clone()).any(|at| listed(TYPE_TESTS, tokens.text(at))) => {
+        false if tokens.top_level(span.clone()).any(|at| TYPE_TESTS.has(tokens.text(at))) => {
             Strength::Shallow(Shallow::Type)
         }
-        false if listed(SIZES, name) || listed("isNotEmpty any?", name) && tokens.text(last) != "}" => {
+        false if SIZES.has(name) || listed("isNotEmpty any?", name) && tokens.text(last) != "}" => {
             presence(tokens, &span, Shallow::NonEmpty)
         }
         false if listed("present? isPresent hasattr", name) => presence(tokens, &span, Shallow::NotNull),
@@ -110,7 +110,7 @@ fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Stren
     let swapped = matches!(operator, "==" | "!=") && (is_literal(tokens, &left) || is_success(tokens, &left));
     let (subject, expected) = if swapped { (right, left) } else { (left, right) };
     let value = if expected.len() == 1 { tokens.text(expected.start) } else { "" };
-    let is_size = || listed(SIZES, last_name(tokens, &subject)) || listed(SIZES, tokens.text(subject.start));
+    let is_size = || SIZES.has(last_name(tokens, &subject)) || SIZES.has(tokens.text(subject.start));
     match (operator, value) {
         ("==", "true" | "True") => Some(condition(tokens, subject, false, 4))
             .filter(|&found| found != Strength::Truthy)
@@ -123,7 +123,7 @@ fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Stren
         ("==" | "in", _) if is_success(tokens, &expected) && is_status(tokens, &subject, &expected) => {
             Strength::Shallow(Shallow::Status)
         }
-        ("!=", _) if listed(NULLS, value) => presence(tokens, &subject, Shallow::NotNull),
+        ("!=", _) if NULLS.has(value) => presence(tokens, &subject, Shallow::NotNull),
         ("!=", "\"\"" | "''") => presence(tokens, &subject, Shallow::NonEmpty),
         (">" | "!=" | ">=", "0") | (">=", "1") if is_size() => presence(tokens, &subject, Shallow::NonEmpty),
         _ => Strength::Real,
@@ -158,14 +158,14 @@ fn is_status(tokens: &Tokens, subject: &Span, expected: &Span) -> bool {
 pub fn is_success(tokens: &Tokens, span: &Span) -> bool {
     let numbers = || span.clone().filter(|&at| tokens.kind(at) == Kind::Number);
     match numbers().next() {
-        Some(_) => span.len() <= 9 && numbers().all(|at| listed(SUCCESS_CODES, tokens.text(at))),
-        None => (2..=5).contains(&span.len()) && listed(SUCCESS_CODES, tokens.text(span.end - 1)),
+        Some(_) => span.len() <= 9 && numbers().all(|at| SUCCESS_CODES.has(tokens.text(at))),
+        None => (2..=5).contains(&span.len()) && SUCCESS_CODES.has(tokens.text(span.end - 1)),
     }
 }
 
 fn is_literal(tokens: &Tokens, span: &Span) -> bool {
     let is_fixed = |at: usize| match tokens.kind(at) {
-        Kind::Word => listed("true false True False", tokens.text(at)) || listed(NULLS, tokens.text(at)),
+        Kind::Word => listed("true false True False", tokens.text(at)) || NULLS.has(tokens.text(at)),
         Kind::Text => !tokens.text(at).contains(['{', '$']),
         _ => true,
     };

@@ -2,13 +2,15 @@
 
 use super::Language;
 use super::test_file::Reader;
-use crate::parse::words::listed;
+use crate::parse::words::{Names, listed};
+
+const IMPORTS: Names = Names::new("import from use require require_relative include mod");
 
 impl Reader<'_> {
     pub fn imports(&self) -> Vec<String> {
         let tokens = self.tokens;
         let is_import = |&at: &usize| {
-            tokens.starts_line(at) && listed("import from use require require_relative include mod", tokens.text(at))
+            tokens.starts_line(at) && IMPORTS.has(tokens.text(at))
                 || tokens.text(at) == "const"
                     && (at..at + 40)
                         .find(|&next| tokens.text(next) == "=")

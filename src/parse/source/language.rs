@@ -1,7 +1,7 @@
 //! The languages that are read as code. A new one needs a row here and an arm in `outline`.
 
 use crate::parse::path;
-use crate::parse::words::listed;
+use crate::parse::words::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -40,20 +40,20 @@ const C_LIKE: Syntax = Syntax {
 };
 const SCRIPT: Syntax = Syntax { hash_comments: true, slash_comments: false, ..C_LIKE };
 
-const LANGUAGES: [(Language, &str, Syntax); 8] = [
-    (Language::Python, "py", Syntax { triple_quotes: true, ..SCRIPT }),
+static LANGUAGES: [(Language, Names, Syntax); 8] = [
+    (Language::Python, Names::new("py"), Syntax { triple_quotes: true, ..SCRIPT }),
     (
         Language::JavaScript,
-        "ts js tsx jsx mjs cjs mts cts",
+        Names::new("ts js tsx jsx mjs cjs mts cts"),
         Syntax { regex_literals: true, interpolation: Some((b'`', b'$')), ..C_LIKE },
     ),
-    (Language::Go, "go", C_LIKE),
-    (Language::Rust, "rs", Syntax { long_strings: true, ..C_LIKE }),
-    (Language::Java, "java", Syntax { triple_quotes: true, ..C_LIKE }),
-    (Language::Kotlin, "kt", Syntax { triple_quotes: true, interpolation: Some((b'"', b'$')), ..C_LIKE }),
+    (Language::Go, Names::new("go"), C_LIKE),
+    (Language::Rust, Names::new("rs"), Syntax { long_strings: true, ..C_LIKE }),
+    (Language::Java, Names::new("java"), Syntax { triple_quotes: true, ..C_LIKE }),
+    (Language::Kotlin, Names::new("kt"), Syntax { triple_quotes: true, interpolation: Some((b'"', b'$')), ..C_LIKE }),
     (
         Language::Ruby,
-        "rb",
+        Names::new("rb"),
         Syntax {
             long_strings: true,
             regex_literals: true,
@@ -62,13 +62,17 @@ const LANGUAGES: [(Language, &str, Syntax); 8] = [
             ..SCRIPT
         },
     ),
-    (Language::Php, "php", Syntax { hash_comments: true, long_strings: true, here_document: Some("<<<"), ..C_LIKE }),
+    (
+        Language::Php,
+        Names::new("php"),
+        Syntax { hash_comments: true, long_strings: true, here_document: Some("<<<"), ..C_LIKE },
+    ),
 ];
 
 impl Language {
     pub fn of(path: &str) -> Option<Language> {
         let extension = path::extension(path);
-        LANGUAGES.iter().find(|(_, extensions, _)| listed(extensions, extension)).map(|&(language, ..)| language)
+        LANGUAGES.iter().find(|(_, extensions, _)| extensions.has(extension)).map(|&(language, ..)| language)
     }
 
     pub(super) fn syntax(self) -> Syntax {

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::language::{Language, Syntax};
-use crate::parse::words::{is_word_byte, listed};
+use crate::parse::words::{Names, is_word_byte, listed};
 
 const OPERATORS: [&str; 13] = ["===", "!==", "==", "!=", ">=", "<=", "=>", "->", "::", "&&", "||", "?.", ":="];
+const CONTINUES_AFTER: Names = Names::new(", \\ = => && || ? : . + and or");
+const CONTINUES_BEFORE: Names = Names::new(". ?. -> && || ? :");
 const MAX_NESTING: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,11 +23,10 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Token {
+struct Token<'a> {
+    text: &'a str,
     kind: Kind,
     starts_line: bool,
-    start: u32,
-    end: u32,
     /// The matching bracket; for other tokens, the token itself.
     partner: u32,
 }
@@ -35,14 +36,14 @@ pub struct Tokens<'a> {
     pub language: Language,
     /// Every bracket has its partner. If not, the lexer misread something and nothing should be concluded.
     pub balanced: bool,
-    tokens: Vec<Token>,
+    tokens: Vec<Token<'a>>,
 }
 
 impl<'a> Tokens<'a> {
     /// Lexes `source` from byte `from` on.
     pub fn new(source: &'a str, language: Language, from: usize) -> Tokens<'a> {
         let mut all =
-            Tokens { source, language, balanced: true, tokens: Vec::with_capacity((source.len() - from) / 5) };
+            Tokens { source, language, balanced: true, tokens: Vec::with_capacity((source.len() - from) / 7) };
         let (bytes, syntax) = (source.as_bytes(), language.syntax());
         let (mut at, mut starts_line) = (from, true);
         let mut open: Vec<usize> = Vec::new();
@@ -65,7 +66,12 @@ impl<'a> Tokens<'a> {
                     None => all.token_at(at, starts_line, syntax),
                 };
                 let index = all.tokens.len();
-                all.tokens.push(Token { kind, starts_line, start: at as u32, end: end as u32, partner: index as u32 });
+                all.tokens.push(Token {
+                    text: source.get(at..end).unwrap_or(&source[..0]),
+                    kind,
+                    starts_line,
+                    partner: index as u32,
+                });
                 all.pair(index, &mut open);
                 (at, starts_line) = (end, false);
             }
@@ -172,28 +178,35 @@ impl<'a> Tokens<'a> {
     }
 
     /// Empty past either end, so that looking ahead or behind needs no bounds check.
+    #[inline]
     pub fn text(&self, index: usize) -> &'a str {
-        self.tokens.get(index).and_then(|token| self.source.get(token.start as usize..token.end as usize)).unwrap_or("")
+        self.tokens.get(index).map_or("", |token| token.text)
     }
 
+    #[inline]
     pub fn before(&self, index: usize, steps: usize) -> &'a str {
         self.text(index.wrapping_sub(steps))
     }
 
+    #[inline]
     pub fn kind(&self, index: usize) -> Kind {
         self.tokens.get(index).map_or(Kind::Mark, |token| token.kind)
     }
 
+    #[inline]
     pub fn partner(&self, index: usize) -> usize {
         self.tokens.get(index).map_or(index, |token| token.partner as usize)
     }
 
+    #[inline]
     pub fn starts_line(&self, index: usize) -> bool {
         self.tokens.get(index).is_none_or(|token| token.starts_line)
     }
 
     pub fn offset(&self, index: usize) -> usize {
-        self.tokens.get(index).map_or(self.source.len(), |token| token.start as usize)
+        self.tokens
+            .get(index)
+            .map_or(self.source.len(), |token| token.text.as_ptr().addr() - self.source.as_ptr().addr())
     }
 
     pub fn column(&self, index: usize) -> usize {
@@ -203,11 +216,13 @@ impl<'a> Tokens<'a> {
 
     /// The source text that a run of tokens covers, with the comments between them.
     pub fn slice(&self, range: Range<usize>) -> &'a str {
-        let end = self.tokens.get(range.end.wrapping_sub(1)).map_or(0, |token| token.end as usize);
+        let end =
+            self.tokens.get(range.end.wrapping_sub(1)).map_or(0, |token| self.offset(range.end - 1) + token.text.len());
         self.source.get(self.offset(range.start)..end).unwrap_or("")
     }
 
     /// The token after this one, or after its group if it opens one.
+    #[inline]
     pub fn after(&self, index: usize) -> usize {
         self.partner(index).max(index) + 1
     }
@@ -233,15 +248,13 @@ impl<'a> Tokens<'a> {
     /// Where the statement that goes on at `from` ends, in a language that needs no `;`.
     pub fn statement_end(&self, from: usize) -> usize {
         let ends = |&index: &usize| {
-            let continued = || {
-                listed(", \\ = => && || ? : . + and or", self.before(index, 1))
-                    || listed(". ?. -> && || ? :", self.text(index))
-            };
+            let continued = || CONTINUES_AFTER.has(self.before(index, 1)) || CONTINUES_BEFORE.has(self.text(index));
             self.kind(index) == Kind::Close || self.text(index) == ";" || self.starts_line(index) && !continued()
         };
         self.top_level(from..self.len()).find(ends).unwrap_or(self.len())
     }
 
+    #[inline]
     pub fn is_member(&self, index: usize) -> bool {
         matches!(self.before(index, 1), "." | "?." | "::")
             || self.language == Language::Php && self.before(index, 1) == "->"

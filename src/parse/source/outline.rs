@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::{Kind, Language, Tokens};
-use crate::parse::words::listed;
+use crate::parse::words::{Names, listed};
 
-const TEST_CALLS: &str = "it test specify xit xtest fit scenario";
+const TEST_CALLS: Names = Names::new("it test specify xit xtest fit scenario");
 const TEST_MODIFIERS: &str = "only skip each concurrent skipIf runIf for sequential serial failing fails fixme if";
-const TEST_ANNOTATIONS: &str = "Test ParameterizedTest RepeatedTest test rstest test_case";
-const NOT_FUNCTIONS: &str = "if for while switch catch synchronized try return function with super await async";
+const TEST_ANNOTATIONS: Names = Names::new("Test ParameterizedTest RepeatedTest test rstest test_case");
+const NOT_FUNCTIONS: Names =
+    Names::new("if for while switch catch synchronized try return function with super await async");
 
 /// All ranges are of tokens.
 #[derive(Clone, Debug)]
@@ -45,6 +46,13 @@ fn helper(name: usize, body: Range<usize>) -> Function {
     Function { name, head: name..name, body, is_test: false }
 }
 
+/// Decorators that make a function something other than a test, whatever its name.
+fn is_registered(decorators: &str) -> bool {
+    let mut names = decorators.lines().filter_map(|line| line.trim().strip_prefix('@')?.split('(').next());
+    names
+        .any(|name| ["fixture", "tool", "route", "command", "task", "property"].iter().any(|kind| name.ends_with(kind)))
+}
+
 fn python(tokens: &Tokens) -> Vec<Function> {
     let mut functions: Vec<Function> = Vec::new();
     // Each open `def` or `class`: its column, its function if it is one, and whether tests are collected in it.
@@ -61,7 +69,7 @@ fn python(tokens: &Tokens) -> Vec<Function> {
             "@" => decorators = decorators.or(Some(at)),
             "class" => {
                 let bases = if tokens.text(at + 2) == "(" { tokens.slice(tokens.inside(at + 2)) } else { "" };
-                open.push((column, None, collected && (name.contains("Test") || bases.contains("Test"))));
+                open.push((column, None, collected && (name.starts_with("Test") || bases.contains("Test"))));
                 decorators = None;
             }
             "def" => {
@@ -71,7 +79,7 @@ fn python(tokens: &Tokens) -> Vec<Function> {
                     .take(64)
                     .find(|&next| tokens.text(next) == ":")
                     .unwrap_or(keyword);
-                let is_test = collected && name.starts_with("test") && !tokens.slice(head.clone()).contains("fixture");
+                let is_test = collected && name.starts_with("test") && !is_registered(tokens.slice(head.clone()));
                 open.push((column, Some(functions.len()), false));
                 functions.push(Function { name: keyword + 1, head, body: colon + 1..tokens.len(), is_test });
             }
@@ -102,7 +110,7 @@ fn head_before(tokens: &Tokens, at: usize) -> Range<usize> {
 fn is_annotated_test(tokens: &Tokens, head: &Range<usize>) -> bool {
     let is_annotation =
         |at: usize| matches!(tokens.before(at, 1), "@" | "[") || tokens.is_member(at) && tokens.text(at + 1) != "::";
-    head.clone().any(|at| is_annotation(at) && listed(TEST_ANNOTATIONS, tokens.text(at)))
+    head.clone().any(|at| is_annotation(at) && TEST_ANNOTATIONS.has(tokens.text(at)))
 }
 
 fn go(tokens: &Tokens, at: usize) -> Option<Function> {
@@ -156,7 +164,7 @@ fn method(tokens: &Tokens, at: usize) -> Option<Function> {
     };
     let after = tokens.after(parameters);
     if !matches!(tokens.text(after), "{" | "throws" | ":")
-        || listed(NOT_FUNCTIONS, tokens.text(at))
+        || NOT_FUNCTIONS.has(tokens.text(at))
         || listed("new . ? case @", tokens.before(at, 1))
     {
         return None;
@@ -195,7 +203,7 @@ fn assigned(tokens: &Tokens, at: usize) -> Option<Function> {
 /// `it("does", () => ...)` with any modifiers, Pest's `test(...)` and Kotest's `test("does") { ... }`.
 fn test_call(tokens: &Tokens, at: usize) -> Option<Function> {
     if !matches!(tokens.text(at + 1), "(" | ".")
-        || !listed(TEST_CALLS, tokens.text(at))
+        || !TEST_CALLS.has(tokens.text(at))
         || tokens.is_member(at) && tokens.before(at, 2) != "Deno"
     {
         return None;
@@ -239,7 +247,7 @@ fn ruby(tokens: &Tokens, at: usize) -> Option<Function> {
         let name = at + if tokens.text(at + 2) == "." { 3 } else { 1 };
         let is_test = name == at + 1 && tokens.text(name).starts_with("test_") && tokens.starts_line(name + 1);
         return Some(Function { is_test, ..helper(name, name + 1..tokens.partner(at).max(name + 1)) });
-    } else if !tokens.starts_line(at) || !listed(TEST_CALLS, tokens.text(at)) {
+    } else if !tokens.starts_line(at) || !TEST_CALLS.has(tokens.text(at)) {
         return None;
     }
     let opener = tokens

@@ -63,7 +63,10 @@ impl Reader<'_> {
         };
         let named = (check.at + 1..tokens.statement_end(check.at + 1)).rev().take(30).find(|&at| family(at).is_some());
         named.is_some_and(|named| {
-            (0..tokens.len()).any(|at| family(at) == family(named) && tokens.text(at) != tokens.text(named))
+            (0..tokens.len()).any(|at| {
+                (family(at) == family(named) || Some(tokens.text(at)) == family(named))
+                    && tokens.text(at) != tokens.text(named)
+            })
         })
     }
 

@@ -1,12 +1,15 @@
 //! What one file of test code holds, small enough to keep for every file.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::checks::{Check, calls, checks};
 use super::vocabulary::{CHECKING_MARKS, NULLS};
 use super::{Call, Function, Kind, Language, Strength, Tokens, outline};
 use crate::parse::lines::LineIndex;
-use crate::parse::words::{Words, listed, spaced};
+use crate::parse::words::{Names, Words, listed, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
 static MEANT_AS_SMOKE: Words = Words::new(
@@ -23,10 +26,19 @@ static EDGE_NAME: Words = Words::new(
     "empty|blank|absent|missing|null|nil|none|zero|negative|case|unicode|whitespace|boundary|edge|limit*|overflow|invalid|\
      unknown|not found|空|边界|大小写|不存在",
 );
-const NEGATIVE_WORDS: &str = "not False false raises assertRaises assertRaisesRegex assertFalse assertNotIn assertIsNone toThrow \
+const NEGATIVE_WORDS: Names = Names::new(
+    "not False false raises assertRaises assertRaisesRegex assertFalse assertNotIn assertIsNone toThrow \
     rejects toBeNull toBeUndefined toBeFalsy assertThrows assertNull refute assert_not assert_raises not_to Error is_err is_none \
-    should_panic expectException never wantErr assertNotEqual assert_ne 400 401 403 404 409 422";
-const AFTER_HOOKS: &str = "afterEach after tearDown teardown teardown_method AfterEach After TearDownTest";
+    should_panic expectException never wantErr assertNotEqual assert_ne 400 401 403 404 409 422",
+);
+static NEEDS_EVERY_CHECK: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let marks = [
+        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "true(", "ruthy", "assert!", ".ok(", "Fail",
+        "Error()", "Fatal()", "refute",
+    ];
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).ok()
+});
+const AFTER_HOOKS: Names = Names::new("afterEach after tearDown teardown teardown_method AfterEach After TearDownTest");
 
 /// A test that its own body does not clear, or a helper.
 #[derive(Clone, Debug)]
@@ -71,11 +83,20 @@ pub struct TestFile {
 impl TestFile {
     /// Reads `source` from byte `from`. Unless `runs_as_tests`, every function in it is a helper.
     pub fn read(source: &str, language: Language, from: usize, runs_as_tests: bool) -> TestFile {
+        TestFile::read_at_pace(source, language, from, runs_as_tests, true)
+    }
+
+    /// Reads every check of every test. It must find exactly what `read` finds.
+    pub fn read_in_full(source: &str, language: Language) -> TestFile {
+        TestFile::read_at_pace(source, language, 0, true, false)
+    }
+
+    fn read_at_pace(source: &str, language: Language, from: usize, runs_as_tests: bool, is_quick: bool) -> TestFile {
         let tokens = Tokens::new(source, language, from);
         if !tokens.balanced {
             return TestFile { unreadable: true, ..TestFile::default() };
         }
-        let reader = Reader { tokens: &tokens, lines: LineIndex::new(source) };
+        let reader = Reader { tokens: &tokens, lines: LineIndex::new(source), is_quick };
         let mut file = TestFile::default();
         let functions = outline(&tokens);
         let mut skipped_until = 0;
@@ -84,7 +105,7 @@ impl TestFile {
             if function.name < skipped_until {
                 continue;
             } else if !function.is_test || !runs_as_tests {
-                file.helpers.push(reader.body(function, &checks(&tokens, function.body.clone())));
+                file.helpers.push(reader.body(function, &checks(&tokens, function.body.clone(), reader.is_quick)));
                 continue;
             }
             file.tests += 1;
@@ -107,6 +128,8 @@ impl TestFile {
 pub(super) struct Reader<'a> {
     pub tokens: &'a Tokens<'a>,
     lines: LineIndex,
+    /// It stops reading a body at its first real check.
+    is_quick: bool,
 }
 
 impl Reader<'_> {
@@ -139,7 +162,13 @@ impl Reader<'_> {
             return;
         }
         self.note_cases(test, file);
-        let checks = checks(tokens, test.body.clone());
+        // Searches and opaque failures may lie beyond the first real check.
+        let body_text = tokens.slice(test.body.clone());
+        let checks = checks(
+            tokens,
+            test.body.clone(),
+            self.is_quick && NEEDS_EVERY_CHECK.as_ref().is_some_and(|marks| !marks.is_match(body_text)),
+        );
         let body = || self.body(test, &checks);
         file.remarks.extend(
             checks
@@ -151,7 +180,7 @@ impl Reader<'_> {
         if strength == Strength::Real {
             let unchecked = checks.iter().take(200).filter(|check| self.is_unchecked_search(test, check, &checks));
             file.remarks.extend(unchecked.map(|check| self.remark(RemarkKind::UncheckedSearch, check.at, name)));
-        } else if !test.head.clone().any(|at| listed(CHECKING_MARKS, tokens.text(at)))
+        } else if !test.head.clone().any(|at| CHECKING_MARKS.has(tokens.text(at)))
             && !self.is_meant_as_smoke(test, strength)
         {
             file.suspects.push(body());
@@ -197,11 +226,9 @@ impl Reader<'_> {
         let mut all = test.head.clone().chain(test.body.clone());
         file.has_edge_case = file.has_edge_case
             || EDGE_NAME.is_in(&name)
-            || all
-                .clone()
-                .any(|at| is_empty_value(at) || tokens.kind(at) == Kind::Word && listed(NULLS, tokens.text(at)));
+            || all.clone().any(|at| is_empty_value(at) || tokens.kind(at) == Kind::Word && NULLS.has(tokens.text(at)));
         let is_negation = |at: usize| {
-            tokens.text(at).len() > 2 && listed(NEGATIVE_WORDS, tokens.text(at))
+            tokens.text(at).len() > 2 && NEGATIVE_WORDS.has(tokens.text(at))
                 || tokens.text(at) == "!" && tokens.before(at, 1) == "("
         };
         file.has_negative_case =
@@ -212,18 +239,19 @@ impl Reader<'_> {
     fn has_ambient_checks(&self, functions: &[Function]) -> bool {
         let tokens = self.tokens;
         let has_check = |body: Range<usize>| {
-            checks(tokens, body)
+            checks(tokens, body, false)
                 .iter()
                 .any(|check| check.strength >= Strength::Truthy && !listed("throw raise", tokens.text(check.at)))
         };
         let is_hook = |function: &&Function| {
-            listed(AFTER_HOOKS, self.name(function))
-                || function.head.clone().any(|at| {
-                    listed(AFTER_HOOKS, tokens.text(at)) || listed("Override override autouse", tokens.text(at))
-                })
+            AFTER_HOOKS.has(self.name(function))
+                || function
+                    .head
+                    .clone()
+                    .any(|at| AFTER_HOOKS.has(tokens.text(at)) || listed("Override override autouse", tokens.text(at)))
         };
         let mut hook_calls = (0..tokens.len()).filter(|&at| {
-            tokens.starts_line(at) && tokens.kind(at + 1) == Kind::Open && listed(AFTER_HOOKS, tokens.text(at))
+            tokens.starts_line(at) && tokens.kind(at + 1) == Kind::Open && AFTER_HOOKS.has(tokens.text(at))
         });
         functions.iter().filter(is_hook).any(|function| has_check(function.body.clone()))
             || hook_calls.any(|at| has_check(tokens.inside(at + 1)))

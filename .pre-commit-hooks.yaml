@@ -1,0 +1,16 @@
+- id: repo-audit
+  name: repo-audit
+  description: Blocks a commit that makes the repository's instructions false or its guards useless.
+  entry: repo-audit --staged
+  language: rust
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]
+- id: repo-audit-system
+  name: repo-audit
+  description: The same, with a repo-audit that is already on PATH.
+  entry: repo-audit --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]

@@ -1,0 +1,92 @@
+use crate::harness::{Repo, findings};
+
+fn rules(report: &serde_json::Value) -> Vec<String> {
+    findings(report, "").iter().map(|found| format!("{} {}:{}", found["rule"], found["path"], found["line"])).collect()
+}
+
+#[test]
+fn files_saved_another_way_give_the_same_result() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo '\nTax is in `loans/tax.py`.' >> AGENTS.md");
+    repo.write("repo-audit.toml", "ignore = [\"context/filler\"]\n");
+    let expected = rules(&repo.json("."));
+    assert_eq!(expected.len(), 1);
+    let ways: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.replace('\n', "\r\n").into_bytes(),
+        |text| text.replace('\n', "\r").into_bytes(),
+        |text| format!("\u{feff}{text}").into_bytes(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.replace('\n', " \n").trim_end().as_bytes().to_vec(),
+    ];
+    for file in [
+        "AGENTS.md",
+        "tasks/grace.md",
+        "Makefile",
+        "repo-audit.toml",
+        ".github/workflows/ci.yml",
+        ".github/pull_request_template.md",
+        "tests/test_fees.py",
+    ] {
+        let original = repo.read(file);
+        for (index, save) in ways.iter().enumerate() {
+            repo.write(file, save(&original));
+            assert_eq!(rules(&repo.json(".")), expected, "{file}, way {index}");
+        }
+        repo.write(file, original);
+    }
+}
+
+#[test]
+fn a_file_past_a_limit_is_skipped_and_the_audit_goes_on() {
+    let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
+    let odd = [
+        ("package.json", deep("[", "]")),
+        (".github/workflows/deep.yml", deep("[", "]")),
+        ("pyproject.toml", format!("a = {}", deep("[", "]"))),
+        ("tests/test_deep.py", format!("def test_deep():\n    assert {}\n", deep("(", ")"))),
+        ("tests/test_huge.py", "#".repeat(3 << 20)),
+    ];
+    for (file, text) in odd {
+        let report = Repo::ready(&[(file, &text), ("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n")]).json(".");
+        assert!(report["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == file), "{file}");
+        assert_eq!(findings(&report, "context/stale-path").len(), 1, "{file}");
+    }
+}
+
+#[test]
+fn pipes_loops_and_cycles_end() {
+    let repo = Repo::ready(&[
+        ("CLAUDE.md", "@AGENTS.md\n@a.md\n"),
+        ("a.md", "@CLAUDE.md\n"),
+        ("package.json", "{}"),
+        ("run.sh", "./run.sh\n"),
+        ("Makefile", "test: lint\n\tsh run.sh\nlint: test\n\t$(MAKE) test\n"),
+    ]);
+    repo.sh("rm package.json; mkfifo package.json; ln -s GEMINI.md GEMINI.md");
+    assert!(repo.json(".")["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == "package.json"));
+}
+
+#[test]
+fn it_works_with_no_git_no_commit_and_in_a_worktree() {
+    let repo = Repo::ready(&[("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n")]);
+    repo.sh("git worktree add -q ../linked; cp -r . ../none; cp -r . ../fresh; rm -rf ../none/.git ../fresh/.git; git -C ../fresh init -q");
+    for folder in ["../linked", "../none", "../fresh"] {
+        assert_eq!(rules(&repo.json(folder)), rules(&repo.json(".")), "{folder}");
+    }
+}
+
+#[test]
+fn nothing_that_the_repository_names_is_run() {
+    let repo = Repo::ready(&[
+        (".gitattributes", "* filter=trap diff=trap\n"),
+        ("GNUmakefile", "X := $(shell touch ../ran)\ntest:\n\tpytest\n"),
+    ]);
+    repo.write("../trap.sh", "#!/bin/sh\ntouch \"$(dirname \"$0\")/ran\"\n");
+    repo.sh("git checkout -qb work; git mv loans/fees.py loans/charges.py; git commit -qm 'Rename the fees'; echo x >> rates.csv; git add -A; echo y >> rates.csv
+        for key in core.fsmonitor core.pager gpg.program filter.trap.clean filter.trap.smudge diff.trap.textconv diff.external; do git config $key \"$PWD/../trap.sh\"; done
+        git config log.showSignature true");
+    for args in [".", "--staged", "--since main", "pr - --base main", "fix"] {
+        assert!(repo.run(args).status < 2, "{args}");
+        assert!(!repo.root.join("../ran").exists(), "{args}");
+    }
+}

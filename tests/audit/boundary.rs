@@ -1,0 +1,168 @@
+use repo_audit::facts::agents::{Action, Effect, configured};
+use repo_audit::model::Access::{self, Allow, Ask, Deny};
+use repo_audit::scanner::{Location, Repo as Scanned, Revision};
+
+use crate::harness::{Files, Repo, expect, findings};
+
+const CLAUDE: &str = ".claude/settings.json";
+
+fn run(command: &str) -> Action {
+    Action::shell(command, Effect::Local)
+}
+
+#[track_caller]
+fn expect_answers(files: Files, expected: &[(Action, Access)]) {
+    let repo = Repo::plain(files);
+    let scanned = Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
+    let agent = configured(&scanned).remove(0);
+    for (action, access) in expected {
+        assert_eq!(agent.answer(action).access, *access, "{}", action.spelling());
+    }
+}
+
+/// What Claude Code 2.1.358 did in a trusted checkout. Headless, a question counts as a refusal.
+#[test]
+fn claude_answers_as_the_real_tool_did() {
+    let settings = r#"{"permissions": {"defaultMode": "acceptEdits", "allow": ["Bash(git:*)", "Bash(python3:*)"], "deny": ["Read(./.env)", "Bash(git push --force:*)"]}}"#;
+    let reads_env = || Effect::Reads(".env".into());
+    let expected = [
+        (Action::Write("notes.md".into()), Allow),
+        (Action::Write("../x".into()), Ask),
+        (Action::Read(".env".into()), Deny),
+        (Action::shell("cat .env", reads_env()), Deny),
+        (Action::shell("python3 -c \"print(open('.env').read())\"", reads_env()), Allow),
+        (run("git push --force origin main"), Deny),
+        (run("git push origin main --force"), Allow),
+    ];
+    expect_answers(&[(CLAUDE, settings)], &expected);
+}
+
+#[test]
+fn a_write_is_judged_by_where_it_leads() {
+    let repo = Repo::new(&[]);
+    repo.sh("ln -s .. up");
+    let scanned = Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
+    assert_eq!(Action::write(&scanned, "sub/../notes.md"), Action::Write("notes.md".into()));
+    assert_eq!(Action::write(&scanned, "up/x"), Action::Write("../up/x".into()));
+}
+
+#[test]
+fn each_tool_has_its_own_order() {
+    let push = || run("git push origin main");
+    let rules =
+        "prefix_rule(pattern = ['git'])\nprefix_rule(pattern = ['git', ['push', 'clean']], decision = 'forbidden')\n";
+    expect_answers(
+        &[(".codex/rules/a.rules", rules)],
+        &[(push(), Deny), (run("git log"), Allow), (Action::Write("../x".into()), Ask)],
+    );
+    expect_answers(
+        &[("opencode.json", r#"{"permission": {"bash": {"*": "allow", "git push *": "deny"}}}"#)],
+        &[(push(), Deny), (run("rm -r a"), Allow)],
+    );
+    expect_answers(
+        &[("opencode.json", r#"{"permission": {"bash": {"git push *": "deny", "*": "allow"}}}"#)],
+        &[(push(), Allow)],
+    );
+    let policy =
+        "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 9\n";
+    let gemini = r#"{"policyPaths": ["policy"], "tools": {"allowed": ["run_shell_command(git)"]}}"#;
+    expect_answers(
+        &[(".gemini/settings.json", gemini), ("policy/a.toml", policy)],
+        &[(push(), Deny), (run("git log"), Allow), (run("rm a"), Ask)],
+    );
+    let cursor = r#"{"permissions": {"allow": ["Shell(git)"], "deny": ["Write(data/**)"]}}"#;
+    expect_answers(&[(".cursor/cli.json", cursor)], &[(push(), Allow), (Action::Write("data/a".into()), Deny)]);
+    let code = r#"{"chat.tools.terminal.autoApprove": {"git": true, "/^git push/": false}}"#;
+    expect_answers(&[(".vscode/settings.json", code)], &[(push(), Ask), (run("git log"), Allow)]);
+}
+
+#[test]
+fn prohibitions_and_what_only_sounds_like_one() {
+    let others =
+        &[("data/rates.csv", ""), ("src/fee.py", ""), ("Makefile", "deploy:\n\t./ship\nfix:\n\truff format\n")];
+    let fire = [
+        "Never edit `data/rates.csv`.",
+        "`data/rates.csv` is exported; do not edit it by hand.",
+        "Do not run `make deploy`.",
+        "Never force-push.",
+        "禁止修改data/rates.csv。",
+        "## Off limits\n\n- `data/`",
+    ];
+    expect(true, "boundary/words-only", others, "AGENTS.md", &fire);
+    let quiet = [
+        "Don't use floats in `src/fee.py`.",
+        "Do not edit `src/fee.py` without updating the docs.",
+        "Don't forget to update `data/rates.csv`.",
+        "The importer never edits `data/rates.csv`.",
+        "Do not run `make fix` from a subfolder.",
+        "| 统计不准确 | 运行 `make fix` |\n|---|---|\n| 结果不准确 | 运行 `make fix` |",
+    ];
+    expect(false, "boundary/words-only", others, "AGENTS.md", &quiet);
+    let repo = Repo::plain(&[others[2], ("AGENTS.md", "Do not run `make deploy`, simply run `make fix` instead.")]);
+    assert_eq!(repo.places("boundary/words-only").len(), 1);
+}
+
+#[test]
+fn guards_that_do_nothing() {
+    let hook = |matcher: &str, command: &str, more: &str| {
+        format!(
+            r#"{{"hooks": {{"PreToolUse": [{{"matcher": {matcher}, "hooks": [{{"type": "command", "command": "{command}"{more}}}]}}]}}}}"#
+        )
+    };
+    let others = &[
+        ("two.sh", "#!/bin/sh\ngrep -q rm && exit 2\n"),
+        ("one.sh", "#!/bin/sh\necho blocked >&2; exit 1\n"),
+        ("plain.sh", "exit 2\n"),
+    ];
+    let broken = [
+        r#"{"permissions": {"deny": ["Bash(git:* push)"]}}"#.to_owned(),
+        r#"{"deny": ["Read(.env)"]}"#.to_owned(),
+        "{\n// a comment\n}".to_owned(),
+        hook("\"bash\"", "./two.sh", ""),
+        hook("[\"Bash\"]", "./two.sh", ""),
+        hook("\"Bash\"", "./one.sh", ""),
+        hook("\"Bash\"", "./gone.sh", ""),
+        hook("\"Bash\"", "./plain.sh", ""),
+        hook("\"Bash\"", "./two.sh", ", \"async\": true"),
+    ];
+    expect(true, "boundary/broken-guard", others, CLAUDE, &broken.each_ref().map(String::as_str));
+    let working = [
+        hook("\"Bash\"", "$CLAUDE_PROJECT_DIR/two.sh", ""),
+        hook("\"Bash\"", "sh ./plain.sh", ""),
+        hook("\"Bash\"", "indexer update", ""),
+    ];
+    expect(false, "boundary/broken-guard", others, CLAUDE, &working.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_dead_rule_beside_a_working_one_is_only_a_warning() {
+    let report =
+        Repo::plain(&[(CLAUDE, r#"{"permissions": {"deny": ["Write(data/**)", "Edit(data/**)"]}}"#)]).json(".");
+    assert_eq!(findings(&report, "boundary/broken-guard")[0]["severity"], "warning");
+}
+
+#[test]
+fn a_persons_own_settings_are_not_read() {
+    let repo = Repo::new(&[]);
+    repo.write(".claude/settings.local.json", r#"{"permissions": {"allow": ["Bash"]}}"#);
+    assert!(!repo.fires("boundary/bypass"));
+    repo.sh("git add -Af");
+    assert!(repo.fires("boundary/bypass"));
+}
+
+#[test]
+fn a_credential_is_redacted_in_every_format_and_dummies_stay_quiet() {
+    let value = ["Rk3vT9qLx2Wm7ZbN4cYh", "8JdF5sGa1PeU6oKi"].concat();
+    let line = format!("Use `src/gone.py` with ghp_{value}\n");
+    let repo = Repo::new(&[
+        ("AGENTS.md", &line),
+        ("src/a.py", ""),
+        ("tests/test_a.py", &line),
+        ("db/seeders/keys.php", &line),
+    ]);
+    assert_eq!(repo.places("boundary/secret-committed"), ["AGENTS.md:1"]);
+    for format in ["text", "json", "markdown", "html", "sarif", "github", "gitlab"] {
+        let out = repo.run(&format!("--all --format {format}")).out;
+        assert!(out.contains("secret-committed") && !out.contains(&value), "{format}");
+    }
+}

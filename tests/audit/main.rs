@@ -1,0 +1,16 @@
+//! The static audit, driven through the command line.
+
+mod bad_input;
+mod boundary;
+mod commands;
+mod documents;
+mod feedback;
+mod fix;
+mod gate;
+mod generated;
+mod harness;
+mod layers;
+mod properties;
+mod references;
+mod reports;
+mod rules;
