@@ -1,10 +1,129 @@
 //! `verify`.
 
-use super::{Common, Status};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::session::Session;
+use super::{Common, Status, output};
+use crate::engine::{self, Gate, Renames};
+use crate::facts::commands::Job;
+use crate::model::{Area, Measurements, Report, Text};
+use crate::reporter;
+use crate::scanner::Revision;
+use crate::sys::process;
+use crate::verify::{self, Options, Shard, Stage};
 
 #[derive(clap::Args)]
-pub struct VerifyArgs {}
+pub struct VerifyArgs {
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// What to measure [default: commands and faults; change with --base; guards with --agent]
+    #[arg(long, value_name = "STAGE", value_delimiter = ',')]
+    only: Vec<Stage>,
+    /// Run only these jobs' commands [default: all]
+    #[arg(long, value_delimiter = ',')]
+    job: Vec<Job>,
+    /// How many faults to plant, over all shards
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(0..=1_000_000))]
+    faults: u32,
+    /// Fail when the tests catch a smaller share of the faults
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u8).range(0..=100))]
+    min_caught: Option<u8>,
+    /// Plant faults only in these files; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    fault_in: Vec<String>,
+    /// Plant only part K of N of the faults, for a CI matrix
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Check the branch since it left REV: its new tests must need its change, and faults go on its lines
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Try the guards with this agent's installed CLI
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    agent: Vec<String>,
+    /// The most that one run of a command may take [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    timeout: Option<u64>,
+    /// Give every command the network, not only the install step
+    #[arg(long)]
+    allow_network: bool,
+    /// Run the repository's code unconfined, with your own rights
+    #[arg(long)]
+    no_sandbox: bool,
+}
 
-pub fn run(_: &VerifyArgs, _: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`verify` is not available yet")
+impl VerifyArgs {
+    fn options(&self) -> anyhow::Result<Options> {
+        let jobs = if self.job.is_empty() { Job::DOCUMENTED.to_vec() } else { self.job.clone() };
+        let (runs_tests, mut stages) = (jobs.contains(&Job::Test), self.only.clone());
+        if stages.is_empty() {
+            stages.push(Stage::Commands);
+            stages.extend(runs_tests.then_some(Stage::Faults));
+            stages.extend((runs_tests && self.base.is_some()).then_some(Stage::Change));
+            stages.extend((!self.agent.is_empty()).then_some(Stage::Guards));
+        }
+        stages.retain(|&stage| stage != Stage::Faults || self.faults > 0);
+        let has = |stage: Stage| stages.contains(&stage);
+        ensure!(!has(Stage::Change) || self.base.is_some(), "`--only change` needs --base REV");
+        ensure!(runs_tests || !has(Stage::Faults) && !has(Stage::Change), "faults and change need `test` in --job");
+        ensure!(self.min_caught.is_none() || has(Stage::Faults), "--min-caught needs faults to be planted");
+        ensure!(self.agent.is_empty() || has(Stage::Guards), "--agent needs `guards` in --only");
+        Ok(Options {
+            stages,
+            jobs,
+            faults: usize::try_from(self.faults)?,
+            fault_in: self.fault_in.clone(),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            base: self.base.clone(),
+            timeout: self.timeout.map(Duration::from_secs),
+            allow_network: self.allow_network,
+            no_sandbox: self.no_sandbox,
+        })
+    }
+}
+
+pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
+    let (options, view) = (args.options()?, output::view(common));
+    let session = Session::open(&args.path, Revision::WorkingTree, common)?;
+    let (facts, baseline) = (session.facts(), session.baseline(common)?);
+    let mut measured = Measurements::default();
+    let clock = clock()?;
+    let say = |line: &str| {
+        clock.suspend(|| output::progress(line));
+        clock.reset_elapsed();
+    };
+    let outcome = verify::run(&facts, &options, &|text: &Text| say(text.get(view.lang)), &mut measured);
+    // Ctrl-C also reaches git, whose complaint would only mislead.
+    process::check_interrupt()?;
+    let knows_share = outcome?;
+    if options.has(Stage::Guards) {
+        verify::guards::run(&facts, &args.agent, options.timeout(), &say, &mut measured)?;
+    }
+    drop(clock);
+    process::check_interrupt()?;
+    let report = engine::audit(&facts.with_measurements(&measured), &Area::ALL, &Renames::new())?;
+    let mut report = Report { name: session.name(), ..report };
+    if let Some((baseline, _)) = baseline {
+        baseline.apply(&mut report, false);
+    }
+    engine::conclude(&mut report, Gate { fail_on: common.fail_on, min_caught: args.min_caught, ..Gate::default() });
+    let is_unknown = report.passed && args.min_caught.is_some() && !knows_share;
+    if is_unknown {
+        report.passed = false;
+        report.gate_note = Some(msg!("the share of faults caught could not be measured", "无法测出故障的捕获比例"));
+    }
+    output::emit(&reporter::render(&report, view)?, common)?;
+    Ok(if is_unknown { Status::CouldNotRun } else { Status::of(report.passed) })
+}
+
+/// Shows how long the current step has taken, on a terminal only.
+fn clock() -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{spinner} {elapsed}")?;
+    let clock = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    clock.enable_steady_tick(Duration::from_millis(200));
+    Ok(clock)
 }

@@ -3,3 +3,4 @@
 pub mod files;
 pub mod git;
 pub mod process;
+pub mod sandbox;

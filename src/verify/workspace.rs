@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 
@@ -154,10 +155,13 @@ impl Workspace {
 
     /// Replaces a file of the copy. It keeps its permissions, and is never written through a link.
     pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let permissions = metadata(&self.root, path).filter(fs::Metadata::is_file).map(|file| file.permissions());
+        let before = metadata(&self.root, path).filter(fs::Metadata::is_file);
         let place = clear(&self.root, path)?;
         io::Write::write_all(&mut fs::File::create_new(&place)?, bytes)?;
-        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&place, permissions))
+        before.map_or(Ok(()), |before| {
+            mark_newer(&place, &before)?;
+            fs::set_permissions(&place, before.permissions())
+        })
     }
 
     pub fn delete(&self, path: &str) -> io::Result<()> {
@@ -166,9 +170,21 @@ impl Workspace {
 
     /// Makes a path what it was at first, which for a new file means deleting it.
     pub fn restore(&self, path: &str) -> io::Result<()> {
+        let before = metadata(&self.root, path);
         self.delete(path)?;
-        copy(&self.pristine, &self.root, path).map(drop)
+        copy(&self.pristine, &self.root, path)?;
+        match before.filter(|_| metadata(&self.root, path).is_some_and(|now| now.is_file())) {
+            Some(before) => mark_newer(&self.root.join(path), &before),
+            None => Ok(()),
+        }
     }
+}
+
+/// Caches such as `.pyc` know a file by its size and its time in whole seconds, so no two versions may share a second.
+fn mark_newer(place: &Path, before: &fs::Metadata) -> io::Result<()> {
+    let seconds = before.modified()?.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+    let next_second = UNIX_EPOCH + Duration::from_secs(seconds + 1);
+    fs::File::options().write(true).open(place)?.set_modified(next_second.max(SystemTime::now()))
 }
 
 /// `None` if it is absent, or lies behind a link.
@@ -262,7 +278,7 @@ mod tests {
     use crate::scanner::{Location, Revision};
 
     fn shell(script: &str, folder: &Path) -> String {
-        let command = process::Command::shell(script, folder, std::time::Duration::from_secs(60));
+        let command = process::Command::shell(script, folder, Duration::from_secs(60));
         let outcome = command.envs([("PATH", std::env::var_os("PATH").unwrap())]).run().unwrap();
         assert!(outcome.succeeded(), "{}", outcome.stderr);
         outcome.stdout

@@ -1,0 +1,266 @@
+//! Runs each command as written, twice, and says what it saw.
+
+use std::time::Duration;
+
+use super::bench::{Bench, Ran};
+use super::data_files::DataFiles;
+use super::diagnosis::{SetUp, excuse};
+use super::output::{telling_lines, tests_run};
+use super::plan::{Plan, Planned};
+use crate::facts::commands::Job;
+use crate::model::{Measurements, Observation, Run, Seen, Text};
+use crate::sys::process::End;
+
+/// A program that is still running after this long has started.
+const STAYS_UP: Duration = Duration::from_secs(5);
+const PATHS_SHOWN: usize = 5;
+
+/// A test command that passed twice, against which faults and changes are held.
+pub struct Green<'a> {
+    pub test: &'a Planned,
+    pub output: String,
+    /// The longer of its runs, which includes a build.
+    pub elapsed: Duration,
+    /// What set-up changed, and every later run needs.
+    pub kept: Vec<String>,
+}
+
+struct Runner<'a, 'm> {
+    bench: &'a Bench<'a>,
+    plan: &'a Plan,
+    measured: &'m mut Measurements,
+    set_up: SetUp,
+    has_tried_spare: bool,
+    kept: Vec<String>,
+}
+
+pub fn run<'a>(bench: &'a Bench, plan: &'a Plan, measured: &mut Measurements) -> anyhow::Result<Option<Green<'a>>> {
+    let set_up = if plan.omits_install { SetUp::Omitted } else { SetUp::Done };
+    let mut runner = Runner { bench, plan, measured, set_up, has_tried_spare: false, kept: Vec::new() };
+    if let Some(install) = plan.of(Job::Install) {
+        bench.provide_python_for(install)?;
+        if runner.judge(install)?.is_none() {
+            runner.set_up = SetUp::Failed;
+        }
+        runner.kept = bench.changed_paths()?;
+    }
+    runner.prepare(&plan.fetches)?;
+    let mut green = None;
+    for planned in plan.commands.iter().filter(|planned| planned.job != Job::Install) {
+        let passed = runner.judge(planned)?;
+        if planned.job == Job::Test {
+            green =
+                passed.map(|Ran { output, elapsed, .. }| Green { test: planned, output, elapsed, kept: Vec::new() });
+        }
+        bench.tidy(&runner.kept)?;
+    }
+    Ok(green.map(|green| Green { kept: runner.kept, ..green }))
+}
+
+impl Runner<'_, '_> {
+    /// Runs set-up that is not itself on trial.
+    fn prepare(&mut self, commands: &[Planned]) -> anyhow::Result<()> {
+        for planned in commands {
+            (self.bench.progress)(&msg!("set-up: {shown}", "准备：{shown}", shown = planned.shown()));
+            self.bench.run(planned, self.bench.options.timeout())?;
+            self.kept = self.bench.changed_paths()?;
+        }
+        Ok(())
+    }
+
+    fn attempt(&self, planned: &Planned, note: &Text) -> anyhow::Result<Ran> {
+        let (job, shown) = (planned.job.name(), planned.shown());
+        (self.bench.progress)(&msg!(
+            "{job}: {shown}{note}",
+            "{job}：{shown}{note}",
+            job = job,
+            shown = shown,
+            note = note
+        ));
+        let timeout = self.bench.options.timeout();
+        self.bench.run(planned, if planned.job == Job::Run { timeout.min(STAYS_UP) } else { timeout })
+    }
+
+    /// The first run, if the command holds up.
+    fn judge(&mut self, planned: &Planned) -> anyhow::Result<Option<Ran>> {
+        let (job, root) = (planned.job, self.bench.workspace.root());
+        let data = || if job == Job::Test { DataFiles::in_folder(root) } else { DataFiles::default() };
+        let data_before = data();
+        let first = self.attempt(planned, &Text::default())?;
+        let can_prepare_more = !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done;
+        if !holds(job, &first) && first.end != End::TimedOut && job != Job::Install && can_prepare_more {
+            self.has_tried_spare = true;
+            self.bench.tidy(&self.kept)?;
+            self.prepare(&self.plan.spare)?;
+            return self.judge(planned);
+        }
+        self.record(planned, &first);
+        self.note_shared_data(planned, &data().touched_since(&data_before));
+        if !holds(job, &first) {
+            self.blame(planned, &first, Seen::CommandFails);
+            return Ok(None);
+        }
+        self.looked_for(Seen::CommandFails);
+        if job == Job::Run {
+            return Ok(Some(first));
+        } else if job != Job::Format && !planned.is_guess {
+            self.note_dirt(planned)?;
+        }
+        let second = self.attempt(planned, &msg!(", again", "，第二次"))?;
+        self.record(planned, &second);
+        if !second.passed() {
+            self.blame(planned, &second, Seen::NotRepeatable);
+            // What the first install did is still there.
+            return Ok((job == Job::Install).then_some(first));
+        }
+        self.looked_for(Seen::NotRepeatable);
+        if job == Job::Test && !self.ran_tests(planned, &first) {
+            return Ok(None);
+        }
+        Ok(Some(Ran { elapsed: first.elapsed.max(second.elapsed), ..first }))
+    }
+
+    fn record(&mut self, planned: &Planned, ran: &Ran) {
+        self.measured.runs.push(Run {
+            job: planned.job.name().en,
+            command: crate::parse::credentials::redact(&planned.command),
+            directory: planned.directory().to_owned(),
+            exit_code: if let End::Exited(code) = ran.end { Some(code) } else { None },
+            passed: holds(planned.job, ran),
+            seconds: (ran.elapsed.as_secs_f64() * 100.0).round() / 100.0,
+        });
+    }
+
+    fn looked_for(&mut self, seen: Seen) {
+        if !self.measured.looked_for.contains(&seen) {
+            self.measured.looked_for.push(seen);
+        }
+    }
+
+    fn observe(&mut self, seen: Seen, planned: &Planned, key: &str, message: Text, fix: Text) {
+        self.looked_for(seen);
+        let (place, key) = (planned.place.clone(), key.to_owned());
+        self.measured.observations.push(Observation { seen, place, key, message, fix });
+    }
+
+    /// A finding, unless the cause may lie outside the repository.
+    fn blame(&mut self, planned: &Planned, ran: &Ran, seen: Seen) {
+        let (shown, lines) = (planned.shown(), telling_lines(&ran.output));
+        if let Some(why) = excuse(self.bench, planned, ran, self.set_up) {
+            let reason =
+                msg!("{shown} could not be judged: {why}", "无法判断 {shown}：{why}", shown = shown, why = why);
+            return self.bench.repo.skip(planned.path(), reason);
+        }
+        let seconds = self.bench.options.timeout().as_secs();
+        let how = match ran.end {
+            End::Exited(code) => msg!("exits with {code}", "以状态 {code} 退出"),
+            End::TimedOut => msg!("does not finish within {seconds} s", "在 {seconds} 秒内没有结束"),
+        };
+        let (message, fix) = match (seen, ran.end) {
+            (Seen::NotRepeatable, _) => (
+                msg!(
+                    "{shown} passes once, then {how}{lines}",
+                    "{shown} 第一次通过，第二次{how}{lines}",
+                    shown = shown,
+                    how = how
+                ),
+                msg!(
+                    "Have it clear or reuse what its last run left behind, as `mkdir -p` does.",
+                    "让它清理或复用上一次运行留下的东西，就像 `mkdir -p` 那样。"
+                ),
+            ),
+            (_, end) => (
+                msg!(
+                    "{shown} {how} in a clean copy{lines}",
+                    "{shown} 在干净的副本中{how}{lines}",
+                    shown = shown,
+                    how = how
+                ),
+                match end {
+                    End::TimedOut => msg!(
+                        "Make it finish by itself, with no watch mode or prompt. If it is only slow, raise --timeout.",
+                        "让它自行结束，不进入监视模式、不等待输入。如果只是慢，请调大 --timeout。"
+                    ),
+                    End::Exited(_) => msg!(
+                        "Fix what the output names. If it needs a file that git ignores, have the install command create it.",
+                        "修复输出指出的问题。如果它依赖被 git 忽略的文件，请让安装命令生成该文件。"
+                    ),
+                },
+            ),
+        };
+        self.observe(seen, planned, planned.job.name().en, message, fix);
+    }
+
+    fn note_dirt(&mut self, planned: &Planned) -> anyhow::Result<()> {
+        self.looked_for(Seen::DirtiesTree);
+        let mut changes = self.bench.workspace.changes()?;
+        changes.retain(|change| self.kept.binary_search(&change.path).is_err());
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let count = changes.len();
+        let lines: String =
+            changes.iter().take(PATHS_SHOWN).map(|change| format!("\n{} {}", change.status, change.path)).collect();
+        let message = msg!(
+            "{shown} leaves {count} change(s) that git would show{lines}",
+            "{shown} 留下了 {count} 处 git 可见的改动{lines}",
+            shown = planned.shown()
+        );
+        let fix = match changes.iter().all(|change| change.status == 'A') {
+            true => msg!("Add these files to .gitignore, or commit them.", "把这些文件加入 .gitignore，或提交它们。"),
+            false => msg!(
+                "Have it write to a temporary or ignored folder, or commit what it generates.",
+                "让它写入临时目录或被忽略的目录，或提交它生成的内容。"
+            ),
+        };
+        self.observe(Seen::DirtiesTree, planned, planned.job.name().en, message, fix);
+        Ok(())
+    }
+
+    fn note_shared_data(&mut self, planned: &Planned, touched: &[(&str, bool)]) {
+        for &(file, is_new) in touched.iter().take(PATHS_SHOWN) {
+            let does = if is_new { msg!("creates", "创建") } else { msg!("changes", "改动") };
+            let message = msg!(
+                "{shown} {does} `{file}`, which is development data",
+                "{shown} 会{does}开发数据 `{file}`",
+                shown = planned.shown(),
+                does = does
+            );
+            let fix = msg!(
+                "Point the tests at a temporary file before the application is imported or started.",
+                "在导入或启动应用之前，让测试改用临时文件。"
+            );
+            self.observe(Seen::SharedTestData, planned, file, message, fix);
+        }
+    }
+
+    /// False only when the runner itself says that none ran.
+    fn ran_tests(&mut self, planned: &Planned, ran: &Ran) -> bool {
+        let runners = planned.resolution.steps.iter().filter(|step| step.jobs.has(Job::Test) || step.is_opaque());
+        match tests_run(&ran.output) {
+            Some(1..) => self.looked_for(Seen::NoTests),
+            // A second runner may have run tests in words that are not known here.
+            Some(0) if runners.count() <= 1 && !planned.is_guess => {
+                let lines = telling_lines(&ran.output);
+                let message = msg!(
+                    "{shown} passes having run no test{lines}",
+                    "{shown} 没有运行任何测试就通过了{lines}",
+                    shown = planned.shown()
+                );
+                let fix = msg!(
+                    "Make the command's folder and name pattern match the test files, or write the first test.",
+                    "让命令里的目录和文件名模式与测试文件一致，或写下第一个测试。"
+                );
+                self.observe(Seen::NoTests, planned, "", message, fix);
+                return false;
+            }
+            _ => {}
+        }
+        self.looked_for(Seen::SharedTestData);
+        true
+    }
+}
+
+fn holds(job: Job, ran: &Ran) -> bool {
+    ran.passed() || job == Job::Run && ran.end == End::TimedOut
+}

@@ -1,0 +1,195 @@
+//! What commands get of the user's set-up: toolchains and registry settings, in a new home, with no credentials.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::toolchains::Toolchains;
+use super::workspace::Workspace;
+use crate::parse::credentials;
+use crate::parse::glob::wildcard;
+use crate::parse::words::{listed, spaced};
+use crate::sys::sandbox::Policy;
+
+/// Matched in upper case.
+const PASSED_VARIABLES: &str = "LANG LANGUAGE LC_* TZ USER LOGNAME SHELL *_PROXY SSL_CERT_* *_CA_BUNDLE *_CA_CERTS \
+    *_SSL_CERT_FILE GIT_SSL_CAINFO PIP_* UV_* POETRY_REPOSITORIES_* PYENV_VERSION VIRTUAL_ENV CONDA_PREFIX NPM_CONFIG_* YARN_* \
+    COREPACK_* CARGO_REGISTRIES_* CARGO_HTTP_* CARGO_BUILD_JOBS RUSTUP_* GOPROXY GOSUMDB GONOSUMDB GONOPROXY GOPRIVATE GOFLAGS \
+    GOROOT GOTOOLCHAIN CGO_* JAVA_HOME MAVEN_HOME ANDROID_HOME DOTNET_ROOT RBENV_VERSION BUNDLE_MIRROR__* CC CXX \
+    PKG_CONFIG_PATH LD_LIBRARY_PATH SDKROOT DEVELOPER_DIR";
+/// Among those, the ones that would send writes outside the copy, or bring in a file that was not cleaned.
+const REDIRECTING_VARIABLES: &str = "*CACHE* *CONFIG_FILE *USERCONFIG *GLOBALCONFIG NPM_CONFIG_*PREFIX PIP_PREFIX PIP_TARGET \
+    UV_*_DIR UV_PROJECT* UV_ENV_FILE COREPACK_HOME YARN_*_FOLDER PIP_CLIENT_CERT";
+const SECRET_WORDS: &str =
+    "token authtoken auth ident password passwd passphrase secret key keyfile apikey credential credentials username";
+/// Registry and toolchain settings, from the home folder.
+const SETTINGS_FILES: &str = ".npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .pip/pip.conf .config/pip/pip.conf \
+    .config/uv/uv.toml .config/pypoetry/config.toml .condarc .cargo/config.toml .cargo/config .config/go/env \
+    .m2/settings.xml .gemrc .tool-versions";
+/// Variables that move one of those files: the variable, what to add to its value, and the file's usual place.
+const MOVED_SETTINGS: [(&str, &str, &str); 4] = [
+    ("CARGO_HOME", "/config.toml", ".cargo/config.toml"),
+    ("PIP_CONFIG_FILE", "", ".config/pip/pip.conf"),
+    ("NPM_CONFIG_USERCONFIG", "", ".npmrc"),
+    ("UV_CONFIG_FILE", "", ".config/uv/uv.toml"),
+];
+/// Settings that name a place to write to.
+const REDIRECTING_SETTINGS: &str = "cache cache-dir store-dir prefix target-dir GOPATH GOCACHE GOMODCACHE GOBIN";
+/// Packages that the user already has: the variable that may move them, what to add to it, and their usual place.
+const DOWNLOADS: [(&str, &str, &str); 5] = [
+    ("CARGO_HOME", "/registry", ".cargo/registry"),
+    ("CARGO_HOME", "/git", ".cargo/git"),
+    ("GOMODCACHE", "", "go/pkg/mod"),
+    ("PYTHONUSERBASE", "/lib", ".local/lib"),
+    ("", "", ".m2/repository"),
+];
+/// Below the new home. The first is where a bare `pip install` goes.
+pub const PYTHON_ENVIRONMENT: &str = ".venv";
+const OWN_PROGRAM_FOLDERS: &str = ".local/bin .cargo/bin go/bin";
+
+static URL_LOGIN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"://[^/\s]+@").ok());
+static XML_PRIVATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let elements = ["servers", "username", "password", "localRepository"].map(|name| format!("<{name}>.*?</{name}>"));
+    Regex::new(&format!("(?s){}", elements.join("|"))).ok()
+});
+
+pub struct Environment {
+    pub variables: Vec<(OsString, OsString)>,
+    /// Without the network.
+    pub policy: Policy,
+    pub home: PathBuf,
+    /// The names of the user's variables that commands do not get.
+    pub withheld: Vec<String>,
+}
+
+impl Environment {
+    /// Unless the run `installs` its own packages, those that the user has downloaded are lent, read-only.
+    pub fn prepare(workspace: &Workspace, checkout: &Path, installs: bool) -> anyhow::Result<Environment> {
+        let (home, temp) = (workspace.scratch("home")?, workspace.scratch("tmp")?);
+        let user_home = std::env::home_dir().unwrap_or_else(|| "/".into());
+        let user_path: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .filter(|at| at.is_absolute())
+            .collect();
+        let mut toolchains = Toolchains::find(&user_path, &user_home, checkout);
+        let (mut variables, mut withheld) = (Vec::new(), Vec::new());
+        for (name, value) in std::env::vars_os() {
+            match name.to_str().zip(value.to_str()).and_then(|(name, value)| passed(name, value)) {
+                Some(value) => {
+                    std::env::split_paths(&value).for_each(|place| toolchains.allow(&place));
+                    variables.push((name, value.into()));
+                }
+                None => withheld.push(name.to_string_lossy().into_owned()),
+            }
+        }
+        copy_settings(&user_home, &home)?;
+        for (variable, tail, usual) in DOWNLOADS.into_iter().filter(|_| !installs) {
+            let source = moved(variable, tail).unwrap_or(user_home.join(usual));
+            if source.is_dir() {
+                toolchains.allow(&source);
+                link(&source, &home.join(usual))?;
+            }
+        }
+        let path = std::iter::once(home.join(PYTHON_ENVIRONMENT).join("bin"))
+            .chain(user_path)
+            .chain(OWN_PROGRAM_FOLDERS.split(' ').map(|folder| home.join(folder)));
+        let own: [(&str, OsString); 7] = [
+            ("PATH", std::env::join_paths(path)?),
+            ("HOME", home.clone().into()),
+            ("TMPDIR", temp.clone().into()),
+            // Java finds the home folder in the user database, not in HOME.
+            ("MAVEN_OPTS", format!("-Duser.home={}", home.display()).into()),
+            ("GRADLE_USER_HOME", home.join(".gradle").into()),
+            ("GIT_TERMINAL_PROMPT", "0".into()),
+            // Or a stopped program's last lines would be lost.
+            ("PYTHONUNBUFFERED", "1".into()),
+        ];
+        variables.extend(toolchains.variables.iter().map(|(name, folder)| (name.into(), folder.into())));
+        variables.extend(own.map(|(name, value)| (name.into(), value)));
+        withheld.retain(|name| variables.iter().all(|(set, _)| set != name.as_str()));
+        let policy = Policy {
+            readable: toolchains.readable(),
+            writable: vec![workspace.root().to_owned(), home.clone(), temp],
+            hidden: vec![user_home, checkout.to_owned()],
+            network: false,
+        };
+        Ok(Environment { variables, policy, home, withheld })
+    }
+}
+
+fn moved(variable: &str, tail: &str) -> Option<PathBuf> {
+    std::env::var(variable).ok().map(|value| PathBuf::from(value + tail))
+}
+
+fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {
+    let usual = SETTINGS_FILES.split_whitespace().map(|file| (user_home.join(file), file));
+    let elsewhere =
+        MOVED_SETTINGS.into_iter().filter_map(|(variable, tail, file)| Some((moved(variable, tail)?, file)));
+    for (source, file) in usual.chain(elsewhere) {
+        if let Ok(text) = std::fs::read_to_string(source) {
+            crate::sys::files::write_atomically(&home.join(file), cleaned(&text).as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+fn link(source: &Path, place: &Path) -> std::io::Result<()> {
+    place.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(source, place)?;
+    Ok(())
+}
+
+fn names_a_secret(name: &str) -> bool {
+    spaced(name).to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| listed(SECRET_WORDS, word))
+}
+
+fn without(pattern: &Option<Regex>, text: &str, replacement: &str) -> String {
+    pattern.as_ref().map(|pattern| pattern.replace_all(text, replacement).into_owned()).unwrap_or_default()
+}
+
+/// The value that commands get, if they get one.
+fn passed(name: &str, value: &str) -> Option<String> {
+    let upper = name.to_uppercase();
+    let is_in = |patterns: &str| patterns.split_whitespace().any(|pattern| wildcard(pattern, &upper));
+    let is_passed = is_in(PASSED_VARIABLES) && !is_in(REDIRECTING_VARIABLES) && !names_a_secret(name);
+    is_passed.then(|| without(&URL_LOGIN, value, "://")).filter(|value| credentials::find(value).is_empty())
+}
+
+/// A settings file without its credentials and comments.
+fn cleaned(text: &str) -> String {
+    let text = without(&URL_LOGIN, &without(&XML_PRIVATE, text, ""), "://");
+    let is_kept = |line: &&str| {
+        let line = line.trim_start();
+        // In `//host/:_authToken=...` the key itself holds colons.
+        let key = line.split_once('=').or(line.split_once([':', ' '])).map_or(line, |(key, _)| key).trim();
+        let has_inline_secret = line.contains('{') && names_a_secret(line);
+        let is_private = names_a_secret(key) || has_inline_secret || !credentials::find(line).is_empty();
+        !is_private && !line.starts_with(['#', ';']) && !listed(REDIRECTING_SETTINGS, key)
+    };
+    text.lines().filter(is_kept).flat_map(|line| [line, "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn registry_variables_pass_without_their_logins() {
+        let index = passed("PIP_INDEX_URL", "https://me:pw@mirror.example/simple");
+        assert_eq!(index.as_deref(), Some("https://mirror.example/simple"));
+        assert!(passed("npm_config_registry", "https://mirror.example").is_some());
+        for name in ["UV_PUBLISH_TOKEN", "npm_config__authToken", "AWS_PROFILE", "SSH_AUTH_SOCK", "UV_CACHE_DIR"] {
+            assert_eq!(passed(name, "value"), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn settings_keep_the_registry_and_lose_the_credentials() {
+        let npm = "registry=https://me:pw@mirror.example/\n//mirror.example/:_authToken=abc\n# old: abc\ncache=/x\n";
+        assert_eq!(cleaned(npm), "registry=https://mirror.example/\n");
+        let maven = "<settings><servers>\n<server>abc</server>\n</servers><mirrors/></settings>";
+        assert_eq!(cleaned(maven), "<settings><mirrors/></settings>\n");
+    }
+}

@@ -1,0 +1,167 @@
+//! The kinds of fault, and how each language spells them.
+
+use crate::model::Label;
+use crate::parse::source::Language;
+
+/// The most telling first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FaultKind {
+    DropFilter,
+    LoseCaseFolding,
+    ShiftBoundary,
+    NeverTrue,
+    AlwaysTrue,
+    Flip,
+    ReturnEarly,
+}
+
+impl FaultKind {
+    /// What the fault does, and the test that would catch it.
+    pub fn words(self) -> (Label, Label) {
+        let (en, zh, test_en, test_zh) = match self {
+            FaultKind::DropFilter => (
+                "this filter is dropped, so that everything is returned",
+                "去掉这个过滤条件、返回全部结果",
+                "with an item that must be left out, and compare the whole result",
+                "放入一条应被排除的数据，并比较完整结果",
+            ),
+            FaultKind::LoseCaseFolding => (
+                "letter case is no longer folded here",
+                "这里不再统一大小写",
+                "whose input differs from the data only in letter case",
+                "让输入与数据只有大小写不同",
+            ),
+            FaultKind::ShiftBoundary => (
+                "this boundary is off by one",
+                "这个边界偏移一位",
+                "for the value exactly on the boundary",
+                "检查恰好落在边界上的值",
+            ),
+            FaultKind::NeverTrue => (
+                "this condition never holds",
+                "这个条件永不成立",
+                "in which the condition holds, and check what follows from it",
+                "让条件成立，并检查由此产生的结果",
+            ),
+            FaultKind::AlwaysTrue => (
+                "this condition always holds",
+                "这个条件总是成立",
+                "in which the condition does not hold, and check what follows from it",
+                "让条件不成立，并检查由此产生的结果",
+            ),
+            FaultKind::Flip => (
+                "this operator is flipped",
+                "这个运算符被反转",
+                "for each side of this expression, with the exact result",
+                "分别覆盖这个表达式的两种情况，并检查确切结果",
+            ),
+            FaultKind::ReturnEarly => (
+                "this function returns at once, doing nothing",
+                "这个函数什么都不做就返回",
+                "that calls it and checks its result or effect",
+                "调用它，并检查返回值或效果",
+            ),
+        };
+        (Label::new(en, zh), Label::new(test_en, test_zh))
+    }
+}
+
+pub struct Spelling {
+    pub language: Language,
+    /// A condition forced to hold, and to fail. `{}` keeps the old one, where unused names would not compile.
+    pub forced: [&'static str; 2],
+    /// `{}` is the value, with a space before it.
+    pub early_return: &'static str,
+    /// Patterns for a return type, written without spaces, and a value of it.
+    pub values: &'static [(&'static str, &'static str)],
+    /// Test runners for the language.
+    pub runners: &'static str,
+}
+
+const KEEPING: [&str; 2] = ["true || ({})", "false && ({})"];
+pub const SPELLINGS: [Spelling; 5] = [
+    Spelling {
+        language: Language::Python,
+        forced: ["True", "False"],
+        early_return: "return{}",
+        values: &[("*", "")],
+        runners: "pytest py.test unittest nose2 manage.py django-admin tox nox",
+    },
+    Spelling {
+        language: Language::JavaScript,
+        forced: ["true", "false"],
+        early_return: "if (true) return{};",
+        values: &[("boolean", "false"), ("number", "0"), ("string", "\"\""), ("*[]", "[]"), ("*", "")],
+        runners: "jest vitest mocha ava tap tape jasmine karma uvu node tsx bun deno react-scripts ng",
+    },
+    Spelling {
+        language: Language::Go,
+        forced: KEEPING,
+        early_return: "if true { return{} };",
+        values: &[("", ""), ("bool", "false"), ("int*", "0"), ("string", "\"\""), ("error", "nil"), ("[]*", "nil")],
+        runners: "go gotestsum ginkgo",
+    },
+    Spelling {
+        language: Language::Rust,
+        forced: KEEPING,
+        early_return: "if true { return{}; }",
+        values: &[
+            ("", ""),
+            ("bool", "false"),
+            ("usize", "0"),
+            ("u??", "0"),
+            ("i??", "0"),
+            ("String", "String::new()"),
+            ("Option<*", "None"),
+            ("Vec<*", "Vec::new()"),
+            ("*Result<()*", "Ok(())"),
+            ("*fmt::Result", "Ok(())"),
+        ],
+        runners: "cargo cargo-nextest",
+    },
+    Spelling {
+        language: Language::Java,
+        forced: KEEPING,
+        early_return: "if (true) return{};",
+        values: &[("void", ""), ("boolean", "false"), ("int", "0"), ("long", "0"), ("String", "\"\"")],
+        runners: "mvn mvnw gradle gradlew",
+    },
+];
+
+/// Methods whose whole call can go, leaving a value of the same kind.
+pub const DROPPED_CALLS: [(FaultKind, &str); 2] = [
+    (FaultKind::DropFilter, "filter filter_by where Where andWhere exclude"),
+    (FaultKind::LoseCaseFolding, "lower upper casefold toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase"),
+];
+/// Methods and functions, and the one to call in their place.
+pub const CASE_SENSITIVE_CALLS: [(&str, &str); 6] = [
+    ("to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase", "to_owned"),
+    ("eq_ignore_ascii_case", "eq"),
+    ("equalsIgnoreCase", "equals"),
+    ("ToLower ToUpper", "Clone"),
+    ("ilike", "like"),
+    ("icontains", "contains"),
+];
+pub const SWAPPED_OPERATORS: [(FaultKind, &str, &str); 6] = [
+    (FaultKind::ShiftBoundary, "<", "<="),
+    (FaultKind::ShiftBoundary, ">", ">="),
+    (FaultKind::Flip, "==", "!="),
+    (FaultKind::Flip, "===", "!=="),
+    (FaultKind::Flip, "&&", "||"),
+    (FaultKind::Flip, "and", "or"),
+];
+/// A condition on the platform or on logging, or one that only hands an error on, makes a dull fault.
+pub const DULL_CONDITIONS: [&str; 9] = [
+    "TYPE_CHECKING",
+    "version_info",
+    "sys.platform",
+    "process.platform",
+    "runtime.GOOS",
+    "cfg!",
+    "err != nil",
+    "isDebugEnabled",
+    "__name__",
+];
+pub const DULL_FUNCTIONS: &str = "main __repr__";
+/// Nothing that starts with these changes what a program computes.
+pub const DULL_STATEMENTS: &str = "assert debug_assert debug_assert_eq log logger logging console";

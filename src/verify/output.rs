@@ -1,0 +1,120 @@
+//! Reads what test runners and compilers print.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::parse::credentials::redact;
+use crate::parse::lines::clipped;
+
+const TELLING_LINES: usize = 8;
+const LINE_WIDTH: usize = 200;
+
+/// Summaries that give a number of tests.
+const COUNTS: &[&str] = &[
+    r"^Ran (\d+) tests?\b",
+    r"\b(\d+) (?:tests? )?(?:passed|passing|pass)\b",
+    r"^(?:#|ℹ) pass +(\d+)",
+    r"Tests run: (\d+)",
+    r"^(\d+) (?:examples?|runs?|tests?|scenarios?|specs?)\b",
+    r"^OK \((\d+) tests?",
+    r"^DONE (\d+) tests?",
+];
+const NONE_RAN: &str =
+    r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)";
+/// Shows that tests ran, without saying how many.
+const SOME_RAN: &str = r"^ok\s|--- PASS|\bPASS(?:ED)?\b|✓|✔";
+const BUILD_FAILURES: &[&str] = &[
+    "error: could not compile",
+    "[build failed]",
+    "[setup failed]",
+    "IndentationError:",
+    "SyntaxError: invalid syntax",
+    "SyntaxError: expected",
+    "SyntaxError: 'return'",
+    "SyntaxError: Illegal return",
+    "SyntaxError: Unexpected token '",
+    "error TS",
+    "TSError",
+    "Transform failed",
+    "Jest encountered an unexpected token",
+    "COMPILATION ERROR",
+    "Compilation failed",
+    ": error: ",
+];
+const TELLING: &str =
+    r"(?i)error|\bfail|panic|fatal|exception|assert|cannot|not found|no such|denied|expected|^E  |✕|✗|✖";
+/// A runner saying that its child failed tells nothing new.
+const NOISE: &str = r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$";
+
+pub fn pattern(source: &str) -> Option<Regex> {
+    Regex::new(source).ok()
+}
+
+pub fn is_match(pattern: &Option<Regex>, text: &str) -> bool {
+    pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
+}
+
+/// At least how many tests passed. `None` when no known runner's summary is there.
+pub fn tests_run(output: &str) -> Option<usize> {
+    static COUNT: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(&COUNTS.join("|")));
+    static NONE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NONE_RAN));
+    static SOME: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(SOME_RAN));
+    let count = |line: &str| {
+        let number = COUNT.as_ref()?.captures(line)?.iter().skip(1).flatten().next()?;
+        number.as_str().parse::<usize>().ok()
+    };
+    let of_line = |line: &str| {
+        count(line).or_else(|| is_match(&NONE, line).then_some(0)).or_else(|| is_match(&SOME, line).then_some(1))
+    };
+    output.lines().filter_map(of_line).reduce(usize::saturating_add)
+}
+
+/// Whether a compiler turned the code down. What a `green` run prints too is no sign of that.
+pub fn failed_to_build(output: &str, green: &str) -> bool {
+    BUILD_FAILURES.iter().any(|sign| output.contains(sign) && !green.contains(sign))
+}
+
+/// The few lines that say what went wrong, or else the last ones. Credentials are redacted.
+pub fn telling_lines(output: &str) -> String {
+    static TELLS: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(TELLING));
+    static IS_NOISE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NOISE));
+    let output = redact(output);
+    let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !is_match(&IS_NOISE, line)).collect();
+    let telling: Vec<usize> = (0..lines.len()).filter(|&at| is_match(&TELLS, lines[at])).collect();
+    // The first complaint is often the cause, and the last lines sum up.
+    let mut chosen: Vec<usize> = telling.iter().take(3).chain(telling.iter().rev().take(3)).copied().collect();
+    let room = if telling.is_empty() { TELLING_LINES } else { 2 };
+    chosen.extend(lines.len().saturating_sub(room)..lines.len());
+    chosen.sort_unstable();
+    chosen.dedup();
+    chosen.into_iter().map(|at| format!("\n{}", clipped(lines[at], LINE_WIDTH))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_tests_across_runners() {
+        let summaries = [
+            ("Ran 0 tests in 0.000s\n\nOK", Some(0)),
+            ("===== 3 passed, 1 skipped in 0.1s =====", Some(3)),
+            ("test result: ok. 0 passed; 0 failed\ntest result: ok. 4 passed; 0 failed", Some(4)),
+            ("?   \tshop/cmd\t[no test files]\nok  \tshop\t0.1s [no tests to run]", Some(0)),
+            ("?   \tshop/cmd\t[no test files]\nok  \tshop\t0.1s", Some(1)),
+            ("No tests found, exiting with code 0", Some(0)),
+            ("  0 passing (1ms)", Some(0)),
+            ("all good", None),
+        ];
+        for (output, expected) in summaries {
+            assert_eq!(tests_run(output), expected, "{output}");
+        }
+    }
+
+    #[test]
+    fn the_cause_is_picked_out_of_long_output() {
+        let output = format!("{0}KeyError: 'rate'\n{0}make: *** [Makefile:2: test] Error 1\n", "working\n".repeat(50));
+        assert_eq!(telling_lines(&output), "\nKeyError: 'rate'\nworking\nworking");
+    }
+}

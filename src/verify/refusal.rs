@@ -1,0 +1,84 @@
+//! Commands that are never run, because they reach beyond the copy.
+
+use crate::facts::commands::{Step, Suggestion};
+use crate::parse::words::{has_word, listed, spaced};
+use crate::parse::{path, shell};
+use crate::scanner::Repo;
+
+const ELEVATORS: &str = "sudo doas pkexec su";
+/// As the first word of a target's, script's or subcommand's name.
+const SHIPPING_WORDS: &str = "deploy publish release";
+/// Programs, and the arguments with which they ship something or change a shared system (none for any use).
+const SHIPPING_TOOLS: &[(&str, &str)] = &[
+    ("scp sftp ssh semantic-release release-it np gh-pages ansible-playbook surge vercel kamal cap", ""),
+    ("git docker podman gem helm nuget dotnet buf", "push --push"),
+    ("twine setup.py wrangler", "upload"),
+    ("terraform tofu kubectl", "apply destroy delete rollout"),
+    ("helm", "install upgrade uninstall"),
+    ("pulumi cdk railway", "up destroy"),
+    ("aws gcloud az gsutil", "sync cp rm"),
+    ("mvn mvnw gradle gradlew", "deploy publish release:perform publishToSonatype"),
+];
+/// Their arguments name tests or files, whatever they are called.
+const NAMES_DATA: &str = "grep rg find test [ diff";
+
+/// The part of `command`, or of what it leads to, that rules it out.
+pub fn refused_part(repo: &Repo, command: &Suggestion) -> Option<String> {
+    let written = shell::argvs(&command.command).into_iter().find(|argv| elevates(argv) || ships(argv));
+    let reached = || {
+        command.resolution.steps.iter().find_map(|step| match elevator_before(repo, step) {
+            Some(elevator) => Some(format!("{elevator} {}", step.argv.join(" "))),
+            None => (elevates(&step.argv) || !step.inert && ships(&step.argv)).then(|| step.argv.join(" ")),
+        })
+    };
+    written.map(|argv| argv.join(" ")).or_else(reached)
+}
+
+fn elevates(argv: &[String]) -> bool {
+    argv.first().is_some_and(|program| listed(ELEVATORS, path::name(program)))
+}
+
+/// A step comes without its wrappers, so they are looked for on its line.
+fn elevator_before(repo: &Repo, step: &Step) -> Option<&'static str> {
+    let line = repo.text(&step.place.path)?.lines().nth(step.place.line?.checked_sub(1)?)?;
+    let before = &line[..line.rfind(step.argv.first()?.as_str())?];
+    ELEVATORS.split(' ').find(|elevator| has_word(before, elevator))
+}
+
+fn ships(argv: &[String]) -> bool {
+    let Some((program, arguments)) = argv.split_first() else { return false };
+    let program = path::name(program);
+    let says_so = |name: &str| {
+        spaced(path::name(name)).split([' ', ':', '.']).next().is_some_and(|word| listed(SHIPPING_WORDS, word))
+    };
+    // After a flag comes its value, as in `--profile release`.
+    let mut names = arguments.iter().take_while(|word| !word.starts_with('-')).filter(|word| *word != "run");
+    let is_listed = |&(programs, words): &(&str, &str)| {
+        listed(programs, program) && (words.is_empty() || arguments.iter().any(|word| listed(words, word)))
+    };
+    let takes_targets = listed("make just task rake", program);
+    says_so(program)
+        || !listed(NAMES_DATA, program) && names.next().is_some_and(|name| says_so(name))
+        || takes_targets && names.any(|name| says_so(name))
+        || SHIPPING_TOOLS.iter().any(is_listed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_shipping_from_building() {
+        let ships = |line: &str| ships(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
+        for line in
+            ["npm publish", "npm run deploy:prod", "make test deploy", "./deploy.sh", "git push", "mvn -q deploy"]
+        {
+            assert!(ships(line), "{line}");
+        }
+        for line in
+            ["cargo test --release", "cargo test --profile release", "pytest tests/test_deploy.py", "git status"]
+        {
+            assert!(!ships(line), "{line}");
+        }
+    }
+}
