@@ -34,7 +34,7 @@ enum When {
 }
 
 const NO_ROUTE: &str = "(?i)could not resolve (?:host|proxy)|failure in name resolution|name or service not known|nodename nor servname|\
-    ENOTFOUND|EAI_AGAIN|ENETUNREACH|network is unreachable|UnknownHostException|unknown host|dns error|no such host|dial tcp|\
+    (?-i:ENOTFOUND|EAI_AGAIN|ENETUNREACH)|network is unreachable|UnknownHostException|unknown host|dns error|no such host|dial tcp|\
     failed to (?:download|fetch)|could not transfer artifact|unable to access 'http";
 const NEEDS_NETWORK: Label = Label::new(
     "it needs the network, which only the install step has without --allow-network",
@@ -63,8 +63,8 @@ const OUTSIDE_CAUSES: &[(When, &str, Label)] = &[
         r"(?i)connection refused|ECONNREFUSED|docker daemon|docker\.sock|valid docker environment|could not connect to|can't connect to|is the server running|address already in use|EADDRINUSE|cannot open display|missing X server",
         Label::new("it needs a service or a port that is not available here", "它需要的服务或端口在这里不可用"),
     ),
-    (When::Always, r#"(?i)read-only file system|EROFS|"no new privileges"|operation not permitted"#, SANDBOXED),
-    (When::Denying, "(?i)permission ?denied|EACCES|EPERM", SANDBOXED),
+    (When::Always, r#"(?i)read-only file system|\bEROFS\b|"no new privileges"|operation not permitted"#, SANDBOXED),
+    (When::Denying, "(?i:permission ?denied)|EACCES|EPERM", SANDBOXED),
     (
         When::Always,
         r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|(?:version|toolchain) \S+ is not installed|is not installed for the toolchain|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",

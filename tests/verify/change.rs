@@ -1,0 +1,34 @@
+use crate::shop::{STRONG_CHECK, Shop};
+
+const CHANGE: &str = "--only change --job test --base main";
+const TRIMMING: &str = "def search(names, query):\n    return [name for name in names if query.strip() in name]\n";
+
+fn branch_with(check: &str) -> Shop {
+    let shop = Shop::new();
+    shop.git("checkout -q -b trim");
+    shop.write("shop.py", TRIMMING);
+    shop.git("commit -q -a -m Trim");
+    shop.write_tests(&[STRONG_CHECK, check]);
+    shop
+}
+
+#[test]
+fn a_new_test_that_the_old_code_passes_proves_nothing() {
+    let verdict = branch_with("self.assertEqual(search(['tea'], 'tea'), ['tea'])").verify(CHANGE);
+    verdict.assert_only("feedback/passes-without-change", "test_1");
+    assert_eq!(verdict.measured()[0]["line"], 7);
+}
+
+#[test]
+fn a_new_test_that_needs_the_change_is_fine() {
+    let verdict = branch_with("self.assertEqual(search(['tea'], ' tea '), ['tea'])").verify(CHANGE);
+    verdict.assert_clean();
+    assert!(verdict.stderr.contains("fail without it"), "{}", verdict.stderr);
+}
+
+#[test]
+fn a_branch_of_tests_alone_has_nothing_to_take_out() {
+    let shop = Shop::new();
+    shop.write_tests(&[STRONG_CHECK, "self.assertEqual(search([], 'a'), [])"]);
+    shop.verify(CHANGE).assert_skipped("changes no source code");
+}

@@ -1,0 +1,136 @@
+use crate::shop::{RUN_TESTS, Shop, Verdict};
+
+const TEST_ONLY: &str = "--only commands --job test";
+
+fn after(step: &str) -> Shop {
+    Shop::with_recipe(&format!("{step}\n\t{RUN_TESTS}"))
+}
+
+fn with_targets(targets: &str, commands: &str) -> Shop {
+    let shop = Shop::new();
+    shop.write("Makefile", targets);
+    shop.write("README.md", &format!("# shop\n\n```sh\n{commands}\n```\n"));
+    shop
+}
+
+#[test]
+fn a_command_that_needs_an_ignored_file_fails() {
+    let shop = after("python3 -c \"open('out/rates.txt')\"");
+    shop.write("out/rates.txt", "1");
+    let verdict = shop.verify(TEST_ONLY);
+    verdict.assert_only("entry/command-fails", "out/rates.txt");
+    assert_eq!((verdict.status, &verdict.measured()[0]["path"]), (1, &"README.md".into()));
+}
+
+#[test]
+fn uncommitted_work_is_in_the_copy() {
+    let shop = after("cat rates.txt");
+    shop.write("rates.txt", "1");
+    shop.verify(TEST_ONLY).assert_clean();
+}
+
+#[test]
+fn a_hang_is_a_failure() {
+    let verdict = after("sleep 600").verify("--only commands --job test --timeout 1");
+    verdict.assert_only("entry/command-fails", "does not finish within 1 s");
+    assert!(verdict.list("runs")[0]["exit_code"].is_null());
+}
+
+#[test]
+fn what_this_machine_lacks_is_skipped() {
+    after("no-such-linter .").verify(TEST_ONLY).assert_skipped("`no-such-linter` is not on this machine");
+    after("python3 -c 'import no_such_package'").verify(TEST_ONLY).assert_skipped("`no_such_package` is not on");
+}
+
+#[test]
+fn a_script_that_the_repository_lacks_is_its_own_fault() {
+    after("./scripts/prepare").verify(TEST_ONLY).assert_only("entry/command-fails", "scripts/prepare");
+}
+
+#[test]
+fn a_second_run_must_pass_too() {
+    after("mkdir out").verify(TEST_ONLY).assert_only("entry/not-repeatable", "passes once");
+    after("mkdir -p out").verify(TEST_ONLY).assert_clean();
+}
+
+#[test]
+fn only_changes_that_git_would_show_dirty_the_tree() {
+    after("echo tested >> README.md").verify(TEST_ONLY).assert_only("entry/dirties-tree", "M README.md");
+    after("mkdir -p out; date > out/log; touch README.md").verify(TEST_ONLY).assert_clean();
+}
+
+#[test]
+fn a_formatter_may_change_files() {
+    let shop = with_targets("format:\n\tpython3 -c \"open('shop.py', 'a').write('#')\"\n", "make format");
+    shop.verify("--job format").assert_clean();
+}
+
+#[test]
+fn passing_with_no_test_run_is_an_error() {
+    let verdict = Shop::with_recipe(&format!("{RUN_TESTS} -p 'check_*.py' || true")).verify(TEST_ONLY);
+    verdict.assert_only("feedback/no-tests", "having run no test");
+    assert_eq!(verdict.status, 1);
+}
+
+#[test]
+fn a_runner_that_prints_no_count_is_not_accused() {
+    Shop::with_recipe("python3 -c 'import shop; assert shop.search([], 1) == []'").verify(TEST_ONLY).assert_clean();
+}
+
+#[test]
+fn tests_may_not_write_development_data() {
+    let creates = |file: &str| {
+        let shop = Shop::new();
+        shop.write("data/.gitkeep", "");
+        shop.write("tests/__init__.py", &format!("open('{file}', 'w').close()\n"));
+        shop.verify(TEST_ONLY)
+    };
+    creates("data/shop.db").assert_only("feedback/shared-test-data", "creates `data/shop.db`");
+    creates("data/test.db").assert_clean();
+}
+
+#[test]
+fn install_comes_first_and_its_work_stays() {
+    let targets = format!("install:\n\tpython3 -c \"open('rates.db', 'w')\"\ntest:\n\tcat rates.db\n\t{RUN_TESTS}\n");
+    let verdict = with_targets(&targets, "make test\nmake install").verify("--only commands --job test,install");
+    verdict.assert_clean();
+    let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
+    assert_eq!(jobs, ["install", "install", "test", "test"]);
+}
+
+#[test]
+fn further_documented_set_up_is_tried_before_blame() {
+    let targets = format!("test:\n\tcat settings.ini\n\t{RUN_TESTS}\n");
+    let shop = with_targets(&targets, "cp settings.example settings.ini\nmake test");
+    shop.write("settings.example", "");
+    shop.verify("--only commands --job install,test").assert_clean();
+}
+
+#[test]
+fn a_server_must_stay_up() {
+    let serves = |code: &str, args: &str| -> Verdict {
+        with_targets(&format!("run:\n\tpython3 -c '{code}'\n"), "make run").verify(args)
+    };
+    serves("import time; time.sleep(600)", "--job run --timeout 1").assert_clean();
+    serves("1 / 0", "--job run").assert_only("entry/command-fails", "ZeroDivisionError");
+}
+
+#[test]
+fn deploy_publish_and_sudo_never_run() {
+    for step in ["./deploy.sh", "npm publish", "sudo -n true"] {
+        let shop = Shop::with_recipe(&format!("exit 1\n\t{step}\n\t{RUN_TESTS}"));
+        let verdict = shop.verify(TEST_ONLY);
+        verdict.assert_skipped("was not run");
+        assert!(verdict.list("runs").is_empty(), "{step}");
+    }
+}
+
+#[test]
+fn credentials_in_output_are_redacted() {
+    let token = format!("ghp_{}", "Zq3mK8vT1xR7".repeat(3));
+    let shop = after("cat note.txt; exit 1");
+    shop.write("note.txt", &format!("error with {token}\n"));
+    let verdict = shop.verify(TEST_ONLY);
+    verdict.assert_only("entry/command-fails", "error with");
+    assert!(!verdict.report.to_string().contains(&token));
+}
