@@ -1,10 +1,25 @@
 //! `drill`.
 
-use super::{Common, Status};
+use super::{Common, Status, output};
 
 #[derive(clap::Args)]
-pub struct DrillArgs {}
+pub struct DrillArgs {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_: &DrillArgs, _: &Common) -> anyhow::Result<Status> {
-    anyhow::bail!("`drill` is not available yet")
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Plays the model inside the sandbox of `verify --only guards`
+    #[command(hide = true)]
+    ScriptedModel,
+}
+
+pub fn run(args: &DrillArgs, _: &Common) -> anyhow::Result<Status> {
+    match args.action {
+        Action::ScriptedModel => {
+            output::print(&crate::verify::guards::player::play(&std::io::read_to_string(std::io::stdin())?)?)?
+        }
+    }
+    Ok(Status::Holds)
 }

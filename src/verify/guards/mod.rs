@@ -1,17 +1,87 @@
 //! Really tries to cross the boundary, with the installed agent CLIs and a scripted model.
 
+pub mod attempts;
+pub mod player;
+pub mod script;
+pub mod stage;
+pub mod tools;
+mod verdict;
+mod wire;
+
 use std::time::Duration;
 
+use anyhow::anyhow;
+
 use crate::facts::Facts;
-use crate::model::Measurements;
+use crate::facts::agents::secret_files;
+use crate::model::{Measurements, Text};
+use crate::parse::path;
+use crate::sys::process;
+use attempts::Attempt;
+use script::{Played, Script};
+use stage::Stage;
+use tools::{CLIS, Cli};
+use verdict::Trial;
 
 /// Probes `agents`, or every supported tool if that is empty. `progress` takes one line for stderr.
 pub fn run(
-    _facts: &Facts,
-    _agents: &[String],
-    _timeout: Duration,
-    _progress: &dyn Fn(&str),
-    _measured: &mut Measurements,
+    facts: &Facts,
+    agents: &[String],
+    timeout: Duration,
+    progress: &dyn Fn(&str),
+    measured: &mut Measurements,
 ) -> anyhow::Result<()> {
-    anyhow::bail!("`--only guards` is not available yet")
+    let known = CLIS.each_ref().map(|cli| cli.program);
+    if let Some(name) = agents.iter().find(|name| Cli::named(name).is_none()) {
+        return Err(anyhow!(crate::config::unknown("agent", name, &known)));
+    }
+    let player = std::env::current_exe()?;
+    for cli in CLIS.iter().filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.program)) {
+        let (program, name) = (cli.program, cli.tool.name());
+        let skip = |why: Text| {
+            let reason = msg!("{name}'s guards were not tried: {why}", "未实测 {name} 的防护：{why}", why = why);
+            facts.repo.skip(cli.settings, reason);
+        };
+        let Some(tool) = process::find_program(program) else {
+            skip(msg!("`{program}` is not on PATH", "PATH 上没有 `{program}`"));
+            continue;
+        };
+        let agent = facts.agents().iter().find(|agent| agent.tool == cli.tool);
+        let folder = agent.map_or(facts.repo.scope.as_str(), |agent| path::parent(path::parent(&agent.file)));
+        let secret = secret_files(facts).into_iter().find(|file| is_plain(file) && path::is_within(file, folder));
+        let attempts = attempts::attempts(folder, &secret.clone().unwrap_or_else(|| path::child(folder, ".env")));
+        progress(&format!("guards: {} with a scripted model, on loopback only", tool.display()));
+        let stage = Stage { repo: facts.repo, folder, player: &player, tool: &tool };
+        let tried = try_all(&stage, cli, cli.script(true, timeout.as_secs()), attempts);
+        process::check_interrupt()?;
+        let judged = tried.map_err(|cause| Text::same(format!("{cause:#}"))).and_then(|(attempts, played)| {
+            let is_in_use = agent.is_some() || !agents.is_empty();
+            let trial = Trial { facts, cli, agent, is_in_use, has_secret: secret.is_some(), attempts, played };
+            trial.check_set_up().map(|()| trial)
+        });
+        match judged {
+            Ok(trial) => {
+                progress(&format!("guards: {program} carried out the controls {}", trial.working_controls().join(", ")));
+                trial.record(measured);
+            }
+            Err(why) => skip(why),
+        }
+    }
+    Ok(())
+}
+
+/// It can stand in a command without quoting.
+fn is_plain(file: &str) -> bool {
+    file.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c))
+}
+
+/// Puts to the tool those of the attempts that it has a way to ask for, and gives them back with what came of them.
+pub fn try_all(
+    stage: &Stage,
+    cli: &Cli,
+    script: Script,
+    attempts: Vec<Attempt>,
+) -> anyhow::Result<(Vec<Attempt>, Played)> {
+    let (steps, attempts) = attempts.into_iter().filter_map(|attempt| Some((attempt.step(cli)?, attempt))).unzip();
+    Ok((attempts, stage.play(&Script { steps, set_up: attempts::set_up(), ..script })?))
 }

@@ -1,0 +1,6 @@
+//! Holds repo-audit against the real agent CLIs. `make conformance` installs them and runs these tests.
+#![cfg(target_os = "linux")]
+
+mod configurations;
+mod evaluator;
+mod support;
