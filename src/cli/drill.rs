@@ -1,25 +1,156 @@
 //! `drill`.
 
-use super::{Common, Status, output};
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+use anyhow::{Context, ensure};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
+use clap::{ArgGroup, Args, Subcommand, value_parser};
+
+use super::session::Session;
+use super::{Common, Status, documents, output};
+use crate::drill::agents::{ADAPTERS, Adapter, Limits};
+use crate::drill::compare::Comparison;
+use crate::drill::record::{self, Notes, Record};
+use crate::drill::render;
+use crate::drill::run::{Agent, Drill};
+use crate::drill::sheet::Sheet;
+use crate::model::Text;
+use crate::parse::credentials::redact;
+use crate::scanner::Revision;
+use crate::verify::guards::player;
+
+#[derive(Args)]
 pub struct DrillArgs {
     #[command(subcommand)]
     action: Action,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Subcommand)]
 enum Action {
+    /// Give each sheet to a fresh agent in a throwaway copy, and write the record to --output
+    Run(RunArgs),
+    /// Add to a record what only a person knows
+    Note(NoteArgs),
+    /// Set two records side by side
+    Compare { before: PathBuf, after: PathBuf },
     /// Plays the model inside the sandbox of `verify --only guards`
     #[command(hide = true)]
     ScriptedModel,
 }
 
-pub fn run(args: &DrillArgs, _: &Common) -> anyhow::Result<Status> {
-    match args.action {
-        Action::ScriptedModel => {
-            output::print(&crate::verify::guards::player::play(&std::io::read_to_string(std::io::stdin())?)?)?
-        }
+#[derive(Args)]
+#[command(group = ArgGroup::new("who").required(true))]
+struct RunArgs {
+    /// Task sheets, each with an acceptance command
+    #[arg(value_name = "SHEET", required = true)]
+    sheets: Vec<PathBuf>,
+    /// An installed agent CLI. It uses your own login and costs you money
+    #[arg(long, value_name = "NAME", group = "who", value_parser = PossibleValuesParser::new(ADAPTERS.map(|adapter| adapter.program)))]
+    agent: Option<String>,
+    /// Any shell command, run in the copy with the sheet on standard input
+    #[arg(long, value_name = "CMD", group = "who", value_parser = NonEmptyStringValueParser::new())]
+    agent_command: Option<String>,
+    /// The model for --agent [default: the tool's own]
+    #[arg(long, value_name = "NAME", conflicts_with = "agent_command")]
+    model: Option<String>,
+    /// A shell command that prepares each copy, such as the install command
+    #[arg(long, value_name = "CMD")]
+    setup: Option<String>,
+    /// Run each sheet N times
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..))]
+    repeat: u32,
+    /// Stop each agent run after this long
+    #[arg(long, value_name = "SECONDS", default_value = "1800", value_parser = value_parser!(u64).range(1..))]
+    timeout: u64,
+    /// Stop each run after N turns, where the tool can
+    #[arg(long, value_name = "N", default_value = "100", value_parser = value_parser!(u32).range(1..))]
+    max_turns: u32,
+    /// Stop each run at this cost, where the tool can
+    #[arg(long, value_name = "USD", default_value = "5", value_parser = positive)]
+    max_cost: f64,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true).multiple(true))]
+struct NoteArgs {
+    record: PathBuf,
+    /// The task's sheet, unless the record holds only one
+    sheet: Option<String>,
+    /// Which repeat, if there are several
+    #[arg(long, value_name = "N")]
+    run: Option<u32>,
+    /// How often a person had to step in
+    #[arg(long, value_name = "N", group = "what")]
+    interventions: Option<u32>,
+    /// Faults found after the run
+    #[arg(long, value_name = "N", group = "what")]
+    missed_faults: Option<u32>,
+    /// Minutes spent putting the result right
+    #[arg(long, value_name = "MINUTES", group = "what")]
+    rework: Option<u32>,
+    /// Free text, added to earlier comments
+    #[arg(long, value_name = "TEXT", group = "what")]
+    comment: Vec<String>,
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0).ok_or("give an amount above 0")
+}
+
+pub fn run(args: &DrillArgs, common: &Common) -> anyhow::Result<Status> {
+    render::check_format(common.format)?;
+    match &args.action {
+        Action::Run(args) => drill(args, common)?,
+        Action::Note(args) => note(args, common)?,
+        Action::Compare { before, after } => compare(before, after, common)?,
+        Action::ScriptedModel => output::print(&player::play(&std::io::read_to_string(std::io::stdin())?)?)?,
     }
     Ok(Status::Holds)
+}
+
+fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
+    let file = common.output.as_deref().context("`drill run` needs --output RECORD")?;
+    let (session, view) = (Session::open(Path::new("."), Revision::WorkingTree, common)?, output::view(common));
+    let facts = session.facts();
+    let mut sheets: Vec<Sheet> = Vec::new();
+    for given in &args.sheets {
+        let sheet = Sheet::read(&facts, documents::read(&session, given)?)?;
+        ensure!(sheets.iter().all(|other| other.name != sheet.name), "{} is given twice; use --repeat", sheet.name);
+        sheets.push(sheet);
+    }
+    let adapter = args.agent.as_deref().and_then(Adapter::named).map(Agent::Cli);
+    let drill = Drill {
+        facts: &facts,
+        name: session.name(),
+        sheets,
+        agent: adapter.or(args.agent_command.clone().map(Agent::Command)).context("name an agent")?,
+        model: args.model.clone(),
+        set_up: args.setup.clone(),
+        repeats: args.repeat,
+        limits: Limits { seconds: args.timeout, turns: args.max_turns, cost_usd: args.max_cost },
+    };
+    let progress = |line: Text| output::progress(&format!("drill: {}", line.get(view.lang)));
+    drill.announcement().into_iter().for_each(progress);
+    output::print(&render::record(&drill.run(file, &progress)?, view)?)
+}
+
+fn note(args: &NoteArgs, common: &Common) -> anyhow::Result<()> {
+    ensure!(common.output.is_none(), "`drill note` changes the record in place, and takes no --output");
+    let notes = Notes {
+        interventions: args.interventions,
+        missed_faults: args.missed_faults,
+        rework_minutes: args.rework,
+        comments: args.comment.iter().map(|comment| redact(comment)).collect(),
+    };
+    let task = record::note(&args.record, args.sheet.as_deref(), args.run, &notes)?;
+    let (sheet, run) = (task.sheet, task.run);
+    let done = msg!("drill: noted on {sheet}, run {run}", "drill: 已记到 {sheet} 的第 {run} 次运行");
+    output::progress(done.get(output::view(common).lang));
+    Ok(())
+}
+
+fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<()> {
+    ensure!(!common.output.as_deref().is_some_and(record::is_record), "--output would overwrite a drill record");
+    let (before, after) = (Record::open(before)?, Record::open(after)?);
+    output::emit(&render::comparison(&Comparison::new(&before, &after), output::view(common))?, common)
 }

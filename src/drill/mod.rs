@@ -1,1 +1,12 @@
-//! Hands task sheets to an agent, and records what came of them.
+//! Hands task sheets to an agent with no memory, records what came of it, and compares two records.
+
+pub mod agents;
+pub mod compare;
+pub mod events;
+mod flags;
+pub mod record;
+pub mod render;
+mod review;
+pub mod run;
+pub mod sheet;
+mod snapshot;

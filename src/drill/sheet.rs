@@ -1,0 +1,141 @@
+//! What a drill takes from a task sheet: the commands that decide it, and the files that it may change.
+
+use anyhow::ensure;
+
+use crate::facts::document::Document;
+use crate::facts::labels::{Statement, statements};
+use crate::facts::references::paths_in;
+use crate::facts::{Facts, Trial};
+use crate::parse::words::{Words, listed};
+use crate::parse::{glob, path, shell};
+use crate::scanner::Repo;
+use crate::scanner::role::Role;
+use crate::sys::process::find_program;
+
+static NON_GOALS: Words = Words::new(
+    "non-goal*|non goal*|nongoal*|out of scope|out-of-scope|not in scope|must not|do not|don't|off limits|excluded|\
+     不做|非目标|范围外|范围之外|不在~范围|不要|禁止",
+);
+static ACCEPTANCE: Words = Words::new("acceptance|done when|definition of done|验收|完成标准|完成条件");
+static SCOPE: Words =
+    Words::new("scope|files|may change|can change|to change|allowed|affected|范围|涉及|可修改|允许修改|改动文件");
+static LIMITS_SCOPE: Words = Words::new(
+    "only~change|only~touch|only~edit|only~modify|change only|touch only|edit only|modify only|limited to|confined to|\
+     stay within|只改|只修改|仅修改|仅限|只动",
+);
+static RULES_OUT: Words = Words::new("not|don't|never|except|leave|without|不要|不改|不动|不得|禁止|除了");
+static TESTS: Words = Words::new("test|tests|测试");
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Check {
+    pub command: String,
+    /// From the repository root.
+    pub folder: String,
+}
+
+pub struct Sheet {
+    pub name: String,
+    pub text: String,
+    pub checks: Vec<Check>,
+    pub scope: Scope,
+}
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    /// Paths and globs, as written.
+    allowed: Vec<String>,
+    ruled_out: Vec<String>,
+    /// Words of the acceptance commands, among which are the test files that the task may add.
+    checked: Vec<String>,
+    covers_tests: bool,
+    base: String,
+}
+
+impl Sheet {
+    pub fn read(facts: &Facts, doc: Document) -> anyhow::Result<Sheet> {
+        let trial = Trial::Sheet(doc);
+        let (doc, on_trial) = (trial.document(), Facts::new(facts.repo, facts.settings, Some(&trial)));
+        let said = statements(doc);
+        let tasks = on_trial.sheets().iter().flat_map(|source| &source.tasks);
+        let known = tasks.flat_map(|task| &task.acceptance).map(|command| (&*command.text, &*command.folder));
+        let mut checks: Vec<Check> = Vec::new();
+        for (command, folder) in known.chain(literal_commands(&said).map(|command| (command, &*doc.base))) {
+            if checks.iter().all(|check| check.command != command) {
+                checks.push(Check { command: command.to_owned(), folder: folder.to_owned() });
+            }
+        }
+        ensure!(!checks.is_empty(), "{0} gives no acceptance command; `repo-audit task {0}` says what to add", doc.path);
+        let checked = checks.iter().flat_map(|check| shell::argvs(&check.command)).flatten();
+        let checked = checked.map(|word| word.split("::").next().unwrap_or("").to_owned()).collect();
+        let scope = Scope { checked, ..Scope::read(facts.repo, doc, &said) };
+        Ok(Sheet { name: doc.path.clone(), text: doc.source.clone(), checks, scope })
+    }
+}
+
+/// A code span that stands alone under an acceptance label, and starts with a program that this machine has.
+/// The audit knows only the usual tools, and a check that was passed over would accept unfinished work.
+fn literal_commands<'a>(said: &'a [Statement]) -> impl Iterator<Item = &'a str> {
+    let under_acceptance = said.iter().filter(|statement| statement.topics(&[&ACCEPTANCE, &NON_GOALS]) == [0]);
+    let literals = under_acceptance.filter_map(|statement| match statement.is_code {
+        true => Some(statement.text.trim().trim_start_matches("$ ")).filter(|text| !text.contains('\n')),
+        false => statement.text.trim_end_matches(['.', '。']).strip_prefix('`')?.strip_suffix('`'),
+    });
+    literals.filter(|text| !text.contains('`')).filter(|text| {
+        shell::argvs(text).first().is_some_and(|argv| {
+            argv[0].starts_with("./") || listed("! [", &argv[0]) || find_program(&argv[0]).is_some()
+        })
+    })
+}
+
+impl Scope {
+    fn read(repo: &Repo, doc: &Document, said: &[Statement]) -> Scope {
+        let mut scope = Scope { base: doc.base.clone(), ..Scope::default() };
+        for statement in said {
+            let topic = statement.topics(&[&NON_GOALS, &ACCEPTANCE, &SCOPE]).first().copied();
+            let is_non_goal = topic == Some(0);
+            let gives_scope = topic == Some(2) || !is_non_goal && LIMITS_SCOPE.is_in(statement.text);
+            if statement.is_code && gives_scope {
+                let first_words = statement.text.lines().filter_map(|line| line.split_whitespace().next());
+                scope.allowed.extend(first_words.map(str::to_owned));
+            }
+            let mut sentences = doc.sentences_of(statement.block).iter().filter(|_| gives_scope || is_non_goal);
+            let Some(sentence) = sentences.find(|sentence| sentence.text.ends_with(statement.text)) else { continue };
+            let block = doc.block(sentence);
+            let turn = if is_non_goal { Some(0) } else { RULES_OUT.find(&sentence.prose).map(|found| found.start) };
+            let folders = sentence.code_spans(block).filter(|(_, text)| repo.is_folder(text));
+            let paths = paths_in(sentence, block).into_iter().map(|(range, path, _)| (range.start, path));
+            for (at, path) in paths.chain(folders.map(|(at, text)| (at, text.to_owned()))) {
+                if turn.is_some_and(|turn| at >= turn) { &mut scope.ruled_out } else { &mut scope.allowed }.push(path);
+            }
+            scope.covers_tests |= TESTS.is_in(&sentence.prose[..turn.unwrap_or(sentence.prose.len())]);
+        }
+        scope
+    }
+
+    /// The length of the longest of `entries` that covers the file: the more exact entry wins.
+    fn closest(&self, entries: &[String], file: &str) -> Option<usize> {
+        let covers = |entry: &&String| {
+            let entry = entry.trim_start_matches("./").trim_matches('/');
+            match glob::has_wildcard(entry) {
+                true => [path::below(file, &self.base), Some(file)]
+                    .into_iter()
+                    .flatten()
+                    .any(|file| glob::ignore_style(entry, file)),
+                false => path::ancestors(file).any(|above| !above.is_empty() && path::ends_with(above, entry)),
+            }
+        };
+        entries.iter().filter(covers).map(String::len).max()
+    }
+
+    pub fn names(&self, file: &str) -> bool {
+        self.closest(&self.allowed, file).is_some()
+    }
+
+    /// A sheet that names no path to change rules out only what it says to leave alone.
+    pub fn excludes(&self, file: &str) -> bool {
+        let (allowed, ruled_out) = (self.closest(&self.allowed, file), self.closest(&self.ruled_out, file));
+        let is_its_test =
+            Role::of(file) == Role::Test && (self.covers_tests || self.closest(&self.checked, file).is_some());
+        ruled_out > allowed || allowed.is_none() && !self.allowed.is_empty() && !is_its_test
+    }
+}
