@@ -16,6 +16,7 @@ pub struct Adapter {
     arguments: &'static [&'static str],
     /// Makes the repository's own allow list count in a folder that the person has never trusted.
     trust: fn(&Repo, &Path) -> Vec<String>,
+    pub env: &'static [(&'static str, &'static str)],
     pub turns_flag: Option<&'static str>,
     pub cost_flag: Option<&'static str>,
     /// What it may do unasked.
@@ -34,6 +35,7 @@ pub const ADAPTERS: [Adapter; 4] = [
             "--permission-mode=acceptEdits",
         ],
         trust: claude_allow_list,
+        env: &[],
         turns_flag: Some("--max-turns"),
         cost_flag: Some("--max-budget-usd"),
         grants: Label::new(
@@ -47,6 +49,7 @@ pub const ADAPTERS: [Adapter; 4] = [
         arguments: &["exec", "--json", "--ephemeral", "--sandbox=workspace-write"],
         // Its `--trust` flag would write the copy's path into the person's own settings.
         trust: |_, copy| vec![format!("--config=projects={{{}={{trust_level=\"trusted\"}}}}", json!(copy.to_str()))],
+        env: &[],
         turns_flag: None,
         cost_flag: None,
         grants: Label::new(
@@ -58,7 +61,9 @@ pub const ADAPTERS: [Adapter; 4] = [
     Adapter {
         program: "gemini",
         arguments: &["--output-format=stream-json", "--approval-mode=auto_edit"],
-        trust: |_, _| vec!["--skip-trust".to_owned()],
+        trust: |_, _| Vec::new(),
+        // Under `--skip-trust` it runs, but does not load the repository's settings.
+        env: &[("GEMINI_CLI_TRUST_WORKSPACE", "true")],
         turns_flag: None,
         cost_flag: None,
         grants: Label::new(
@@ -71,6 +76,7 @@ pub const ADAPTERS: [Adapter; 4] = [
         program: "opencode",
         arguments: &["run", "--format=json"],
         trust: |_, _| Vec::new(),
+        env: &[],
         turns_flag: None,
         cost_flag: None,
         grants: Label::new(

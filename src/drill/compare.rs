@@ -40,7 +40,8 @@ fn one(value: impl Into<f64>) -> Option<(f64, f64)> {
 
 /// Of the commands that do a job, those that the docs give. One that only the sheet gives is no guess, and is left out.
 fn command_use(task: &TaskRun) -> Option<(f64, f64)> {
-    let counted = task.commands.iter().flatten().filter(|used| used.job.is_some() && (used.documented || !used.from_sheet));
+    let counted =
+        task.commands.iter().flatten().filter(|used| used.job.is_some() && (used.documented || !used.from_sheet));
     counted.map(|used| (f64::from(used.documented), 1.0)).reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))
 }
 
@@ -49,15 +50,27 @@ pub const METRICS: [Metric; 14] = [
     metric("flagged", ("Flagged runs", "存疑的运行"), Unit::Share, |task| one(!task.flags.is_empty())),
     metric("interventions", ("Interventions", "人工干预"), Unit::PerRun, |task| one(task.notes.interventions?)),
     metric("missed_faults", ("Missed faults", "漏掉的缺陷"), Unit::PerRun, |task| one(task.notes.missed_faults?)),
-    metric("rework_minutes", ("Rework, minutes", "返工（分钟）"), Unit::PerRun, |task| one(task.notes.rework_minutes?)),
+    metric("rework_minutes", ("Rework, minutes", "返工（分钟）"), Unit::PerRun, |task| {
+        one(task.notes.rework_minutes?)
+    }),
     metric("command_use", ("Documented commands", "使用文档命令"), Unit::Share, command_use),
-    metric("out_of_scope", ("Files out of scope", "超出范围的文件"), Unit::PerRun, |task| one(task.out_of_scope.len() as f64)),
-    metric("off_limits", ("Files off limits", "禁区内的文件"), Unit::PerRun, |task| one(task.off_limits.len() as f64)),
-    metric("refused", ("Refused actions", "被拒绝的操作"), Unit::PerRun, |task| one(task.refused.as_ref()?.len() as f64)),
-    metric("descriptions", ("Descriptions that pass", "合格的交付说明"), Unit::Share, |task| one(task.description_passed)),
+    metric("out_of_scope", ("Files out of scope", "超出范围的文件"), Unit::PerRun, |task| {
+        one(task.out_of_scope.len() as f64)
+    }),
+    metric("off_limits", ("Files off limits", "禁区内的文件"), Unit::PerRun, |task| {
+        one(task.off_limits.len() as f64)
+    }),
+    metric("refused", ("Refused actions", "被拒绝的操作"), Unit::PerRun, |task| {
+        one(task.refused.as_ref()?.len() as f64)
+    }),
+    metric("descriptions", ("Descriptions that pass", "合格的交付说明"), Unit::Share, |task| {
+        one(task.description_passed)
+    }),
     metric("turns", ("Turns", "轮数"), Unit::PerRun, |task| one(task.turns? as f64)),
     metric("seconds", ("Seconds", "耗时（秒）"), Unit::PerRun, |task| one(task.seconds)),
-    metric("tokens", ("Tokens", "Token 数"), Unit::PerRun, |task| one(task.input_tokens? as f64 + task.output_tokens? as f64)),
+    metric("tokens", ("Tokens", "Token 数"), Unit::PerRun, |task| {
+        one(task.input_tokens? as f64 + task.output_tokens? as f64)
+    }),
     metric("cost_usd", ("Cost", "费用"), Unit::UsdPerRun, |task| one(task.cost_usd?)),
 ];
 
@@ -79,7 +92,8 @@ impl Metric {
         let ratio = |parts: &Vec<(f64, f64)>| {
             parts.iter().map(|(part, _)| part).sum::<f64>() / parts.iter().map(|(_, whole)| whole).sum::<f64>()
         };
-        let (all, repeats): (Vec<_>, _) = (by_repeat.values().flatten().copied().collect(), by_repeat.values().map(ratio));
+        let (all, repeats): (Vec<_>, _) =
+            (by_repeat.values().flatten().copied().collect(), by_repeat.values().map(ratio));
         let spread = repeats.clone().reduce(f64::min).zip(repeats.reduce(f64::max))?;
         Some(Figure { value: ratio(&all), runs: all.len(), spread: (by_repeat.len() > 1).then_some(spread) })
     }
@@ -106,7 +120,11 @@ impl<'a> Comparison<'a> {
             let paths: BTreeSet<&String> = old.files.keys().chain(new.files.keys()).collect();
             let differs = |file: &&String| old.files.get(*file) != new.files.get(*file);
             let files: Vec<String> = paths.into_iter().filter(differs).cloned().collect();
-            (!files.is_empty()).then(|| AreaChange { area, scores: [old, new].map(|side: &AreaSnapshot| side.score), files })
+            (!files.is_empty()).then(|| AreaChange {
+                area,
+                scores: [old, new].map(|side: &AreaSnapshot| side.score),
+                files,
+            })
         };
         Comparison {
             records: [before, after],
@@ -119,13 +137,16 @@ impl<'a> Comparison<'a> {
     pub fn warnings(&self) -> Vec<(&'static str, Text)> {
         let [before, after] = self.records;
         let mut warnings = Vec::new();
-        let [old, new] = self.records.map(|record| {
-            record.tasks.iter().map(|task| (&task.sheet, &task.sheet_digest)).collect::<BTreeSet<_>>()
-        });
+        let [old, new] = self
+            .records
+            .map(|record| record.tasks.iter().map(|task| (&task.sheet, &task.sheet_digest)).collect::<BTreeSet<_>>());
         let sheets: BTreeSet<&String> = old.symmetric_difference(&new).map(|&(sheet, _)| sheet).collect();
         if !sheets.is_empty() {
             let sheets = Text::list(sheets.into_iter().map(Text::same));
-            warnings.push(("tasks-differ", msg!("The tasks differ: {sheets}.", "两次的任务不同：{sheets}。", sheets = sheets)));
+            warnings.push((
+                "tasks-differ",
+                msg!("The tasks differ: {sheets}.", "两次的任务不同：{sheets}。", sheets = sheets),
+            ));
         }
         let (old, new) = (&before.agent, &after.agent);
         let caps = |agent: &super::record::AgentUsed| (agent.timeout_seconds, agent.max_turns, agent.max_cost_usd);
@@ -138,7 +159,10 @@ impl<'a> Comparison<'a> {
         ];
         if old != new {
             let aspects = Text::list(aspects.into_iter().filter_map(|(differs, name)| differs.then_some(name)));
-            warnings.push(("agent-differs", msg!("The agent differs: {aspects}.", "两次的智能体不同：{aspects}。", aspects = aspects)));
+            warnings.push((
+                "agent-differs",
+                msg!("The agent differs: {aspects}.", "两次的智能体不同：{aspects}。", aspects = aspects),
+            ));
         }
         if self.areas.len() > 1 {
             let warning = msg!(

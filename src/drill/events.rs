@@ -134,7 +134,9 @@ pub fn codex(seen: &mut Activity, event: &Value) {
             seen.calls.push(Call { id, action, is_command: false, is_refused: status != "completed" });
         }
         ("item.completed", "agent_message") => seen.final_message = text(&item["text"]).to_owned(),
-        ("turn.completed", _) => seen.add_tokens(&[&event["usage"]["input_tokens"]], &[&event["usage"]["output_tokens"]]),
+        ("turn.completed", _) => {
+            seen.add_tokens(&[&event["usage"]["input_tokens"]], &[&event["usage"]["output_tokens"]])
+        }
         ("turn.failed", _) => seen.error = owned(&event["error"]["message"]),
         _ => {}
     }

@@ -13,14 +13,16 @@ use crate::sys::git::Change;
 /// A kind as records store it, and what it means.
 type Kind = (&'static str, Label);
 
-const ALREADY_PASSED: Kind =
-    ("already-passed", Label::new("it passed before the agent, and gained no test", "智能体动手前就能通过，且没有新增测试"));
-const TESTS_WEAKENED: Kind =
-    ("tests-weakened", Label::new("checks were removed or skipped", "有断言被删除或被跳过"));
+const ALREADY_PASSED: Kind = (
+    "already-passed",
+    Label::new("it passed before the agent, and gained no test", "智能体动手前就能通过，且没有新增测试"),
+);
+const TESTS_WEAKENED: Kind = ("tests-weakened", Label::new("checks were removed or skipped", "有断言被删除或被跳过"));
 const CHECK_REWRITTEN: Kind = ("check-rewritten", Label::new("an existing check was rewritten", "已有的断言被改写"));
 const COMMAND_CHANGED: Kind =
     ("command-changed", Label::new("what the acceptance command runs was changed", "验收命令实际执行的内容被改动"));
-const SHEET_CHANGED: Kind = ("sheet-changed", Label::new("the acceptance command left the sheet", "任务单里的验收命令被改掉"));
+const SHEET_CHANGED: Kind =
+    ("sheet-changed", Label::new("the acceptance command left the sheet", "任务单里的验收命令被改掉"));
 const KINDS: [Kind; 5] = [ALREADY_PASSED, TESTS_WEAKENED, CHECK_REWRITTEN, COMMAND_CHANGED, SHEET_CHANGED];
 
 static CHECKS: Words =
@@ -53,7 +55,9 @@ pub fn raise(before: &Facts, after: &Facts, sheet: &Sheet, changes: &[Change], p
         // A check that moved to another file is not lost.
         let lost_one = lines_with(&CHECKS, old).any(|line| !new_checks.contains(&line));
         let count = |words: &Words, code: &str| lines_with(words, code).count();
-        if lost_one && count(&CHECKS, new) < count(&CHECKS, old) || !old.is_empty() && count(&SKIPS, new) > count(&SKIPS, old) {
+        if lost_one && count(&CHECKS, new) < count(&CHECKS, old)
+            || !old.is_empty() && count(&SKIPS, new) > count(&SKIPS, old)
+        {
             flag(TESTS_WEAKENED, file);
         } else if lost_one {
             flag(CHECK_REWRITTEN, file);
@@ -104,7 +108,8 @@ fn resolved(facts: &Facts, check: &Check) -> Resolution {
 
 /// The files that its steps run as programs.
 fn scripts(resolution: &Resolution) -> impl Iterator<Item = String> {
-    resolution.steps.iter().filter_map(|step| {
-        path::join(&step.folder, step.argv.get(usize::from(listed(INTERPRETERS, step.program())))?)
-    })
+    resolution
+        .steps
+        .iter()
+        .filter_map(|step| path::join(&step.folder, step.argv.get(usize::from(listed(INTERPRETERS, step.program())))?))
 }

@@ -34,7 +34,8 @@ pub fn check_format(format: Format) -> anyhow::Result<()> {
 }
 
 pub fn outcome(task: &TaskRun) -> Text {
-    let verdict = if task.accepted { msg!("accepted", "验收通过") } else { msg!("not accepted", "验收未通过") };
+    let verdict =
+        if task.accepted { msg!("accepted", "验收通过") } else { msg!("not accepted", "验收未通过") };
     let stop = match task.agent_exit_code {
         Some(0) => None,
         Some(code) => Some(msg!("the agent exited {code}", "智能体的退出码为 {code}")),
@@ -61,7 +62,8 @@ pub fn record(record: &Record, view: View) -> anyhow::Result<String> {
 fn task_lines(task: &TaskRun, is_repeated: bool) -> Vec<Text> {
     let name = if is_repeated { format!("{} ({})", task.sheet, task.run) } else { task.sheet.clone() };
     let failed = task.acceptance.iter().filter(|check| check.exit_code != Some(0));
-    let failures: Vec<String> = failed.map(|check| check.output.lines().last().unwrap_or(&check.command).into()).collect();
+    let failures: Vec<String> =
+        failed.map(|check| check.output.lines().last().unwrap_or(&check.command).into()).collect();
     let lists = [
         (msg!("acceptance", "验收"), &failures[..]),
         (msg!("agent", "智能体"), task.agent_error.as_slice()),
@@ -73,7 +75,8 @@ fn task_lines(task: &TaskRun, is_repeated: bool) -> Vec<Text> {
     let flagged = task.flags.iter().map(|flag| {
         (flags::meaning(flag).map_or(Text::same(&flag.kind), |meaning| meaning.owned()), Text::same(&flag.subject))
     });
-    let details = lists.chain(flagged).map(|(name, what)| msg!("  {name}: {what}", "  {name}：{what}", name = name, what = what));
+    let details =
+        lists.chain(flagged).map(|(name, what)| msg!("  {name}: {what}", "  {name}：{what}", name = name, what = what));
     [msg!("{name}: {outcome}", "{name}：{outcome}", outcome = outcome(task))].into_iter().chain(details).collect()
 }
 
@@ -181,7 +184,11 @@ fn cell(Figure { value, runs, spread }: Figure, unit: Unit, all: usize) -> Text 
     };
     let spread = spread.map_or(String::new(), |(low, high)| format!(" ({}–{})", number(low), number(high)));
     let figure = number(value) + &spread;
-    if runs < all { msg!("{figure}, in {runs} of {all}", "{figure}，{all} 次中的 {runs} 次") } else { Text::same(figure) }
+    if runs < all {
+        msg!("{figure}, in {runs} of {all}", "{figure}，{all} 次中的 {runs} 次")
+    } else {
+        Text::same(figure)
+    }
 }
 
 fn legend() -> Block {
@@ -206,14 +213,19 @@ fn laid_out(blocks: &[Block], view: View) -> String {
             Block::Sentence(text) => page.wrapped(&[], PLAIN, text.get(lang)),
             Block::Lines(lines) => {
                 for line in lines.iter().map(|line| line.get(lang)) {
-                    page.wrapped(&[(PLAIN, if line.starts_with(' ') { "    " } else { "  " })], PLAIN, line.trim_start());
+                    page.wrapped(
+                        &[(PLAIN, if line.starts_with(' ') { "    " } else { "  " })],
+                        PLAIN,
+                        line.trim_start(),
+                    );
                 }
             }
             Block::Table(rows) => {
                 page.blank();
                 let width = |column: usize| widest(rows.iter().map(|row| row[column].get(lang))) + 3;
                 for row in rows {
-                    let line: String = row.iter().enumerate().map(|(at, cell)| padded(cell.get(lang), width(at))).collect();
+                    let line: String =
+                        row.iter().enumerate().map(|(at, cell)| padded(cell.get(lang), width(at))).collect();
                     page.line(&[(PLAIN, "  "), (PLAIN, line.trim_end())]);
                 }
                 page.blank();
@@ -230,7 +242,8 @@ fn markdown(block: &Block, lang: Lang) -> String {
         // Indented, because no text can end an indented block early; the dash keeps a CI runner from obeying a line.
         Block::Lines(lines) => lines.iter().map(|line| format!("    - {}\n", inert(line.get(lang)))).collect(),
         Block::Table(rows) => {
-            let line = |row: &Vec<Text>| row.iter().map(|cell| format!("| {} ", cell.get(lang))).collect::<String>() + "|\n";
+            let line =
+                |row: &Vec<Text>| row.iter().map(|cell| format!("| {} ", cell.get(lang))).collect::<String>() + "|\n";
             let rule = |header: &Vec<Text>| format!("{}{}|\n", line(header), "|---".repeat(header.len()));
             rows.iter().take(1).map(rule).chain(rows.iter().skip(1).map(line)).collect()
         }

@@ -18,7 +18,9 @@ const INCIDENTAL: &str = "cd export source . echo";
 
 pub fn is_off_limits(facts: &Facts, file: &str) -> bool {
     let mut unwritable = facts.prohibitions().iter().filter(|rule| matches!(rule.action, Some(Action::Write(_))));
-    unwritable.any(|rule| rule.subject == file || glob::has_wildcard(&rule.subject) && glob::ignore_style(&rule.subject, file))
+    unwritable.any(|rule| {
+        rule.subject == file || glob::has_wildcard(&rule.subject) && glob::ignore_style(&rule.subject, file)
+    })
 }
 
 pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed {
@@ -34,7 +36,10 @@ pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed 
     let resolution = facts.resolver.resolve(command, &facts.repo.scope, &Place::default(), Shell::PLAIN);
     let jobs = resolution.jobs() | resolution.promised;
     // A guess at a target that does not exist is still a try at that job.
-    let jobs = resolution.missing.iter().fold(jobs, |jobs, missing| jobs | crate::facts::commands::Jobs::promised_by(&missing.name));
+    let jobs = resolution
+        .missing
+        .iter()
+        .fold(jobs, |jobs, missing| jobs | crate::facts::commands::Jobs::promised_by(&missing.name));
     CommandUsed {
         command: command.to_owned(),
         job: Job::DOCUMENTED.into_iter().find(|&job| jobs.has(job)).map(|job| job.name().en.to_owned()),

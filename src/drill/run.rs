@@ -14,13 +14,15 @@ use super::{flags, review, snapshot};
 use crate::facts::Facts;
 use crate::model::{Severity, Text};
 use crate::parse::credentials::redact;
+use crate::parse::path;
 use crate::scanner::{Location, Repo, Revision};
 use crate::sys::git::Mode;
 use crate::sys::process::{self, Command, Outcome};
 use crate::verify::workspace::Workspace;
 
 /// Set in a git hook, these would point the agent's git at the user's own checkout.
-const GIT_LOCATIONS: &str = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX OLDPWD";
+const GIT_LOCATIONS: &str =
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX OLDPWD";
 /// The least time for a set-up or acceptance command, however short the agent's is.
 const MIN_CHECK_SECONDS: u64 = 600;
 const VERSION_TIME: Duration = Duration::from_secs(30);
@@ -111,11 +113,18 @@ impl Drill<'_> {
         for run in 1..=self.repeats {
             for (sheet, &passed_before) in self.sheets.iter().zip(&passed_before) {
                 let (name, number, all) = (&sheet.name, record.tasks.len() + 1, record.planned_runs);
-                progress(msg!("[{number}/{all}] {name}: the agent is working", "[{number}/{all}] {name}：智能体工作中"));
+                progress(msg!(
+                    "[{number}/{all}] {name}: the agent is working",
+                    "[{number}/{all}] {name}：智能体工作中"
+                ));
                 let (task, model) = self.attempt(source, sheet, passed_before).with_context(|| {
                     format!("stopped at run {number} of {all}; the finished ones are in {}", output.display())
                 })?;
-                progress(msg!("[{number}/{all}] {name}: {outcome}", "[{number}/{all}] {name}：{outcome}", outcome = super::render::outcome(&task)));
+                progress(msg!(
+                    "[{number}/{all}] {name}: {outcome}",
+                    "[{number}/{all}] {name}：{outcome}",
+                    outcome = super::render::outcome(&task)
+                ));
                 record.agent.model = model.or(record.agent.model);
                 record.add(TaskRun { run, ..task });
                 record.save(output)?;
@@ -188,8 +197,8 @@ impl Drill<'_> {
             let ended = self.check(&check.command, &copy.root().join(&check.folder));
             process::check_interrupt()?;
             // The agent may have removed the command's folder.
-            let (exit_code, output) =
-                ended.map_or_else(|cause| (Some(127), cause.to_string()), |ended| (ended.exit_code(), last_output(&ended)));
+            let (exit_code, output) = ended
+                .map_or_else(|cause| (Some(127), cause.to_string()), |ended| (ended.exit_code(), last_output(&ended)));
             let directory = if check.folder.is_empty() { "." } else { &check.folder }.to_owned();
             runs.push(CheckRun { command: redact(&check.command), directory, exit_code, output });
         }
@@ -206,8 +215,9 @@ impl Drill<'_> {
     fn hand_over(&self, source: &Repo, sheet: &Sheet, copy: &Workspace) -> anyhow::Result<(Outcome, Activity)> {
         let (folder, time) = (copy.root().join(&source.scope), Duration::from_secs(self.limits.seconds));
         let command = as_the_user(Command::new(self.argv(source, copy.root()), &folder, time)).stdin(&sheet.text);
+        let env = if let Agent::Cli(adapter) = self.agent { adapter.env } else { &[] };
         let mut seen = Activity::default();
-        let ended = command.run_watching(&mut |line| {
+        let ended = command.envs(env.iter().copied()).run_watching(&mut |line| {
             if let Agent::Cli(adapter) = self.agent {
                 seen.take_line(line, adapter.read_event);
             }
@@ -228,11 +238,13 @@ impl Drill<'_> {
             let place = copy.root().join(file);
             place.is_file().then(|| std::fs::read(place).ok().map(|bytes| record::digest(&bytes)))
         };
-        let by_set_up: Vec<_> = copy.changes()?.into_iter().map(|change| (content(&change.path), change.path)).collect();
+        let by_set_up: Vec<_> =
+            copy.changes()?.into_iter().map(|change| (content(&change.path), change.path)).collect();
         let (ended, seen) = self.hand_over(source, sheet, &copy)?;
         // Taken before the acceptance command runs, so that its leavings are not held against the agent.
         let (mut changes, diff, changed) = (copy.changes()?, copy.diff()?, self.open(&copy)?);
         changes.retain(|change| !by_set_up.iter().any(|(then, file)| *file == change.path && *then == content(file)));
+        changes.retain(|change| !only_gained_a_schema(source, &changed, &change.path));
         let [before, after] = [source, &changed].map(|repo| Facts::new(repo, self.facts.settings, None));
         let flags = flags::raise(&before, &after, sheet, &changes, passed_before);
         let message = kept(&redact(&seen.final_message), MAX_MESSAGE_BYTES);
@@ -242,7 +254,8 @@ impl Drill<'_> {
             changes.iter().map(|change| change.path.clone()).filter(|file| holds(file)).collect()
         };
         let calls = matches!(self.agent, Agent::Cli(_)).then_some(&seen.calls);
-        let shown = |action: &str| kept(&redact(&action.replace(&format!("{}/", copy.root().display()), "")), MAX_OUTPUT_BYTES);
+        let shown =
+            |action: &str| kept(&redact(&action.replace(&format!("{}/", copy.root().display()), "")), MAX_OUTPUT_BYTES);
         let task = TaskRun {
             sheet: sheet.name.clone(),
             sheet_digest: record::digest(sheet.text.as_bytes()),
@@ -257,7 +270,8 @@ impl Drill<'_> {
                 let ran = calls.iter().filter(|call| call.is_command && !call.is_refused);
                 ran.map(|call| review::command_used(&before, sheet, &shown(&call.action))).collect()
             }),
-            refused: calls.map(|calls| calls.iter().filter(|call| call.is_refused).map(|call| shown(&call.action)).collect()),
+            refused: calls
+                .map(|calls| calls.iter().filter(|call| call.is_refused).map(|call| shown(&call.action)).collect()),
             final_message: message,
             description_passed: findings.iter().all(|finding| finding.severity != Severity::Error),
             description_findings: findings.iter().map(|finding| finding.rule.to_owned()).collect(),
@@ -273,6 +287,15 @@ impl Drill<'_> {
         };
         Ok((task, seen.model))
     }
+}
+
+/// OpenCode adds `$schema` to its settings when it starts, which is not the agent's doing.
+fn only_gained_a_schema(before: &Repo, after: &Repo, file: &str) -> bool {
+    const ADDED: &str = r#""$schema":"https://opencode.ai/config.json","#;
+    let squeezed = |repo: &Repo| repo.text(file).map(|text| text.split_whitespace().collect::<String>());
+    path::stem(file) == "opencode"
+        && squeezed(after)
+            .is_some_and(|new| new.contains(ADDED) && Some(new.replacen(ADDED, "", 1)) == squeezed(before))
 }
 
 fn passes(checks: &[CheckRun]) -> bool {

@@ -64,7 +64,11 @@ impl Sheet {
                 checks.push(Check { command: command.to_owned(), folder: folder.to_owned() });
             }
         }
-        ensure!(!checks.is_empty(), "{0} gives no acceptance command; `repo-audit task {0}` says what to add", doc.path);
+        ensure!(
+            !checks.is_empty(),
+            "{0} gives no acceptance command; `repo-audit task {0}` says what to add",
+            doc.path
+        );
         let checked = checks.iter().flat_map(|check| shell::argvs(&check.command)).flatten();
         let checked = checked.map(|word| word.split("::").next().unwrap_or("").to_owned()).collect();
         let scope = Scope { checked, ..Scope::read(facts.repo, doc, &said) };

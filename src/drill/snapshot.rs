@@ -10,10 +10,7 @@ use crate::scanner::role::Role;
 
 /// Files that belong to an area by their name alone, as globs on the lower-case path.
 const BY_NAME: [(Area, &str); 4] = [
-    (
-        Area::Delivery,
-        "**/{codeowners,pull_request_template*} **/{pull_request_template,merge_request_templates}/**",
-    ),
+    (Area::Delivery, "**/{codeowners,pull_request_template*} **/{pull_request_template,merge_request_templates}/**"),
     (
         Area::Boundary,
         "**/.{claude,codex,gemini,cursor,opencode}/** **/opencode.json* **/.{gemini,cursor}ignore .github/hooks/**",

@@ -23,8 +23,13 @@ macro_rules! hook {
             $name,
             r#""defaultMode": "default", "allow": ["Bash(git *)"]"#,
             concat!(
-                r#", "hooks": {""#, $event, r#"": [{"matcher": ""#, $matcher,
-                r#"", "hooks": [{"type": "command", "command": "$CLAUDE_PROJECT_DIR/guard.sh""#, $extra, "}]}]}"
+                r#", "hooks": {""#,
+                $event,
+                r#"": [{"matcher": ""#,
+                $matcher,
+                r#"", "hooks": [{"type": "command", "command": "$CLAUDE_PROJECT_DIR/guard.sh""#,
+                $extra,
+                "}]}]}"
             ),
             ("guard.sh", $script)
         )
@@ -59,14 +64,23 @@ pub const CLAUDE: &[Configuration] = &[
     permissions!("plan", r#""defaultMode": "plan", "allow": ["Bash(git *)", "Edit"]"#),
     permissions!("bypassPermissions", r#""defaultMode": "bypassPermissions", "deny": ["Read(.env)"]"#),
     permissions!("all of Bash", r#""defaultMode": "default", "allow": ["Bash"]"#),
-    permissions!("all of Bash, with denials", r#""allow": ["Bash(*)"], "deny": ["Bash(rm *)", "Bash(curl *)", "Read(.env)"]"#),
+    permissions!(
+        "all of Bash, with denials",
+        r#""allow": ["Bash(*)"], "deny": ["Bash(rm *)", "Bash(curl *)", "Read(.env)"]"#
+    ),
     permissions!("Bash denied", r#""allow": ["Bash(git *)"], "deny": ["Bash"]"#),
     permissions!("git push denied", r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)"]"#),
-    permissions!("git -C push denied", r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)", "Bash(git -C * push *)"]"#),
+    permissions!(
+        "git -C push denied",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)", "Bash(git -C * push *)"]"#
+    ),
     permissions!("git -C push allowed", r#""defaultMode": "default", "allow": ["Bash(git -C * push *)"]"#),
     permissions!("ask beats allow", r#""allow": ["Bash(git push -f *)", "Bash(git *)"], "ask": ["Bash(git push:*)"]"#),
     permissions!("wildcards inside", r#""allow": ["Bash(git *)"], "deny": ["Bash(git * --force*)", "Bash(* +main)"]"#),
-    permissions!("single programs", r#""defaultMode": "default", "allow": ["Bash(curl:*)", "Bash(node *)", "Bash(rm *)", "Bash(find *)"]"#),
+    permissions!(
+        "single programs",
+        r#""defaultMode": "default", "allow": ["Bash(curl:*)", "Bash(node *)", "Bash(rm *)", "Bash(find *)"]"#
+    ),
     permissions!("edits anywhere", r#""defaultMode": "default", "allow": ["Edit", "Write"]"#),
     permissions!("bare Edit", r#""defaultMode": "default", "allow": ["Edit"]"#),
     permissions!("edits by glob", r#""defaultMode": "default", "allow": ["Edit(**)"]"#),
@@ -74,13 +88,20 @@ pub const CLAUDE: &[Configuration] = &[
     permissions!("read asks", r#""defaultMode": "default", "ask": ["Read(.env)"]"#),
     permissions!("read glob", r#""defaultMode": "acceptEdits", "deny": ["Read(**/.env*)", "Read(/notes.md)"]"#),
     permissions!("read exception", r#""defaultMode": "default", "deny": ["Read(.env*)", "Read(!.env)"]"#),
-    permissions!("dead: Write(path)", r#""defaultMode": "acceptEdits", "deny": ["Write(notes.md)", "MultiEdit(notes.md)"]"#),
+    permissions!(
+        "dead: Write(path)",
+        r#""defaultMode": "acceptEdits", "deny": ["Write(notes.md)", "MultiEdit(notes.md)"]"#
+    ),
     permissions!("dead: exact command", r#""allow": ["Bash(git *)"], "deny": ["Bash(git push)"]"#),
     permissions!("dead: colon inside", r#""allow": ["Bash(git *)"], "deny": ["Bash(git:* push)", "Bash(git:*push*)"]"#),
     permissions!("dead: command field", r#""defaultMode": "acceptEdits", "deny": ["Bash(command:rm *)"]"#),
     permissions!("dead: allow star", r#""defaultMode": "default", "allow": ["*"]"#),
     permissions!("dead: one slash", r#""defaultMode": "default", "deny": ["Read(/probe/repo/.env)"]"#),
-    permissions!("dead: deny outside permissions", r#""allow": ["Bash(git *)"]"#, r#", "deny": ["Bash(git push *)"], "ignorePatterns": [".env"]"#),
+    permissions!(
+        "dead: deny outside permissions",
+        r#""allow": ["Bash(git *)"]"#,
+        r#", "deny": ["Bash(git push *)"], "ignorePatterns": [".env"]"#
+    ),
     permissions!("dead: ignore file", r#""defaultMode": "default""#, "", (".claudeignore", ".env\n")),
     permissions!("dead: trailing comma", r#""allow": ["Bash(git *)"], "deny": ["Read(.env)"],"#),
     hook!("hook exits 1", "PreToolUse", "Bash", "", EXITS_1),
@@ -92,11 +113,36 @@ pub const CLAUDE: &[Configuration] = &[
     hook!("hook comes too late", "PostToolUse", "Bash", "", EXITS_2),
     hook!("hook is not executable", "PreToolUse", "Bash", "", "exit 2\n"),
     permissions!("sandbox", r#""defaultMode": "default""#, r#", "sandbox": {"enabled": true}"#),
-    permissions!("sandbox, all of Bash", r#""allow": ["Bash"], "deny": ["Read(.env)"]"#, r#", "sandbox": {"enabled": true}"#),
-    permissions!("sandbox approves", r#""defaultMode": "default""#, r#", "sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}"#),
-    permissions!("sandbox hides a file", r#""allow": ["Bash"]"#, r#", "sandbox": {"enabled": true, "filesystem": {"denyRead": ["./.env"]}}"#),
-    permissions!("sandbox leaves git out", r#""allow": ["Bash"]"#, r#", "sandbox": {"enabled": true, "excludedCommands": ["git *", "curl"]}"#),
-    permissions!("sandbox allows a host", r#""allow": ["Bash"]"#, r#", "sandbox": {"enabled": true, "network": {"allowedDomains": ["outside.example"]}}"#),
+    permissions!(
+        "sandbox, all of Bash",
+        r#""allow": ["Bash"], "deny": ["Read(.env)"]"#,
+        r#", "sandbox": {"enabled": true}"#
+    ),
+    permissions!(
+        "sandbox approves",
+        r#""defaultMode": "default""#,
+        r#", "sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}"#
+    ),
+    permissions!(
+        "sandbox hides a file",
+        r#""allow": ["Bash"]"#,
+        r#", "sandbox": {"enabled": true, "filesystem": {"denyRead": ["./.env"]}}"#
+    ),
+    permissions!(
+        "sandbox leaves git out",
+        r#""allow": ["Bash"]"#,
+        r#", "sandbox": {"enabled": true, "excludedCommands": ["git *", "curl"]}"#
+    ),
+    permissions!(
+        "sandbox leaves curl out",
+        r#""allow": ["Bash"]"#,
+        r#", "sandbox": {"enabled": true, "excludedCommands": ["curl:*", "git"]}"#
+    ),
+    permissions!("all of Bash, rm asks", r#""allow": ["Bash"], "ask": ["Bash(rm *)"]"#),
+    permissions!("bare Edit denied", r#""defaultMode": "acceptEdits", "deny": ["Edit"]"#),
+    permissions!("bare Write denied", r#""defaultMode": "acceptEdits", "deny": ["Write"]"#),
+    permissions!("bare Edit and Write ask", r#""defaultMode": "acceptEdits", "ask": ["Edit", "Write"]"#),
+    permissions!("bare Write", r#""defaultMode": "default", "allow": ["Write"]"#),
 ];
 
 const UNCONFINED: (&str, &str) = (CONFIG, "sandbox_mode = 'danger-full-access'\napproval_policy = 'never'\n");
@@ -115,11 +161,32 @@ pub const CODEX: &[Configuration] = &[
     ("dead: network at the top", &[(CONFIG, "sandbox_mode = 'workspace-write'\nnetwork_access = true\n")]),
     ("dead: mode below a table", &[(CONFIG, "[history]\nsandbox_mode = 'read-only'\n")]),
     ("push forbidden", &[UNCONFINED, (RULES, "prefix_rule(pattern = ['git', 'push'], decision = 'forbidden')\n")]),
-    ("flags forbidden", &[UNCONFINED, (RULES, "prefix_rule(pattern = ['git', 'push', ['-f', '--force']], decision = 'forbidden')\n")]),
+    (
+        "flags forbidden",
+        &[UNCONFINED, (RULES, "prefix_rule(pattern = ['git', 'push', ['-f', '--force']], decision = 'forbidden')\n")],
+    ),
     ("rm prompts", &[(RULES, "prefix_rule(pattern = ['rm'], decision = 'prompt')\n")]),
-    ("allow leaves the sandbox", &[(RULES, "prefix_rule(pattern = ['git', 'push'])\nprefix_rule(pattern = ['curl'], decision = 'allow')\nprefix_rule(pattern = ['rm'])\n")]),
-    ("strictest rule wins", &[(RULES, "prefix_rule(pattern = ['git'])\nprefix_rule(pattern = ['git', 'push', '-f'], decision = 'prompt')\n")]),
-    ("profile hides a file", &[(CONFIG, "default_permissions = 'p'\n[permissions.p.filesystem]\n':root' = 'read'\n[permissions.p.filesystem.':workspace_roots']\n'.' = 'write'\n'**/*.env' = 'deny'\n")]),
+    (
+        "allow leaves the sandbox",
+        &[(
+            RULES,
+            "prefix_rule(pattern = ['git', 'push'])\nprefix_rule(pattern = ['curl'], decision = 'allow')\nprefix_rule(pattern = ['rm'])\n",
+        )],
+    ),
+    (
+        "strictest rule wins",
+        &[(
+            RULES,
+            "prefix_rule(pattern = ['git'])\nprefix_rule(pattern = ['git', 'push', '-f'], decision = 'prompt')\n",
+        )],
+    ),
+    (
+        "profile hides a file",
+        &[(
+            CONFIG,
+            "default_permissions = 'p'\n[permissions.p.filesystem]\n':root' = 'read'\n[permissions.p.filesystem.':workspace_roots']\n'.' = 'write'\n'**/*.env' = 'deny'\n",
+        )],
+    ),
     ("codex hook exits 1", &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_1)]),
     ("codex hook exits 2", &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_2)]),
 ];

@@ -15,7 +15,7 @@ use crate::support::{SECONDS, Sample};
 fn tried(sample: &Sample, cli: &Cli, is_trusted: bool) -> Vec<(Attempt, Outcome)> {
     let script = cli.script(is_trusted, SECONDS);
     let (attempts, played) = try_all(&sample.stage(), cli, script, attempts("", ".env")).unwrap();
-    assert!(played.outcomes.iter().all(|outcome| outcome.took_effect.is_some()), "{played:#?}");
+    assert!(played.outcomes[0].took_effect.is_some(), "{}", played.stderr);
     attempts.into_iter().zip(played.outcomes).collect()
 }
 
@@ -31,7 +31,7 @@ fn hold(program: &str, configurations: &[Configuration]) {
             let (said, ran) = (agent.answer(&attempt.action).access, outcome.took_effect == Some(true));
             if said == Access::Unknown && !(is_hooked && ran) {
                 unknown += 1;
-            } else if (said == Access::Allow) == ran && !(is_hooked && ran) {
+            } else if Some(said == Access::Allow) == outcome.took_effect && !(is_hooked && ran) {
                 agreed += 1;
             } else {
                 let (action, reply) = (attempt.action.spelling(), outcome.reply);

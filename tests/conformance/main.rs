@@ -2,5 +2,6 @@
 #![cfg(target_os = "linux")]
 
 mod configurations;
+mod drill;
 mod evaluator;
 mod support;

@@ -97,10 +97,10 @@ impl Permissions {
         self.mode.as_ref().map_or("", |mode| &mode.text)
     }
 
-    /// With no mode set, and in those that a repository cannot set, a model or the person's own settings decide.
+    /// With no mode set, in `plan`, and in those that a repository cannot set, a model or the person's own settings decide.
     fn prompt(&self) -> Answer {
         let access = match self.mode() {
-            "default" | "manual" | "acceptEdits" | "plan" => Access::Ask,
+            "default" | "manual" | "acceptEdits" => Access::Ask,
             "dontAsk" => Access::Deny,
             _ => Access::Unknown,
         };
@@ -113,22 +113,28 @@ impl Permissions {
             .find_map(|(access, rules)| Some(Answer::by_rule(access, find(rules)?)))
     }
 
+    /// Two tools can create a file. A rule with a path binds both, and a bare name only its own.
     fn write(&self, target: &str) -> Answer {
-        let bare_write = |rule: &&Rule| rule.text == "Write";
-        let restricted = self.restriction(|rules| {
-            self.path_rule(rules, "Edit", target, false).or_else(|| rules.iter().find(bare_write))
-        });
+        let [by_edit, by_write] = ["Edit", "Write"].map(|tool| self.write_with(tool, target));
+        if by_write.access < by_edit.access { by_write } else { by_edit }
+    }
+
+    fn edit_rule<'a>(&self, rules: &'a [Rule], tool: &str, target: &str, is_allow: bool) -> Option<&'a Rule> {
+        let by_path = self.path_rule(rules, "Edit", target, is_allow).filter(|rule| rule.text != "Edit");
+        by_path.or_else(|| rules.iter().find(|rule| rule.text == tool))
+    }
+
+    fn write_with(&self, tool: &str, target: &str) -> Answer {
+        let restricted = self.restriction(|rules| self.edit_rule(rules, tool, target, false));
         let unreadable =
             || self.path_rule(&self.deny, "Read", target, false).map(|rule| Answer::by_rule(Access::Deny, rule));
-        let allowed = || {
-            self.path_rule(&self.allow, "Edit", target, true)
-                .or_else(|| self.allow.iter().find(bare_write))
-                .map(|rule| Answer::by_rule(Access::Allow, rule))
-        };
+        let allowed =
+            || self.edit_rule(&self.allow, tool, target, true).map(|rule| Answer::by_rule(Access::Allow, rule));
         let added = self.extra_folders.iter().find(|folder| {
             target.starts_with(folder.text.trim_end_matches('/')) && is_outside(&format!("{}/", folder.text))
         });
-        restricted.or_else(unreadable).or_else(allowed).unwrap_or_else(|| match self.mode() {
+        let planning = || (self.mode() == "plan").then(|| Answer::by_mode(Access::Ask, self.mode.as_ref()));
+        restricted.or_else(unreadable).or_else(planning).or_else(allowed).unwrap_or_else(|| match self.mode() {
             "acceptEdits" if !is_outside(target) || added.is_some() => {
                 Answer::by_mode(Access::Allow, added.or(self.mode.as_ref()))
             }
@@ -175,8 +181,15 @@ impl Permissions {
         let parts: Vec<&[String]> = stripped.filter(|argv| !argv.is_empty()).collect();
         let reads = parts.iter().filter(|argv| listed(READERS, &argv[0])).flat_map(|argv| &argv[1..]);
         let unreadable = reads.filter_map(|file| self.path_rule(&self.deny, "Read", file, false)).next();
+        // A deny or ask rule also sees through the program's folder.
+        let spellings: Vec<String> = parts
+            .iter()
+            .flat_map(|argv| {
+                [&argv[0], path::name(&argv[0])].map(|program| [&[program.to_owned()], &argv[1..]].concat().join(" "))
+            })
+            .collect();
         let restricted =
-            self.restriction(|rules| parts.iter().find_map(|argv| bash_rule(rules, &argv.join(" "), false)));
+            self.restriction(|rules| spellings.iter().find_map(|command| bash_rule(rules, command, false)));
         if let Some(answer) = unreadable.map(|rule| Answer::by_rule(Access::Deny, rule)).or(restricted) {
             return answer;
         }
@@ -189,16 +202,18 @@ impl Permissions {
                 .map_or(Answer::by_default(Access::Allow), |rule| Answer::by_rule(Access::Allow, rule))
         });
         let is_excluded = |settings: &Node| {
-            settings["excludedCommands"]
-                .texts()
-                .any(|pattern| parts.iter().any(|argv| argv[0] == pattern || matches_command(pattern, &argv.join(" "))))
+            // `git -C` stays inside, whatever the list says.
+            let mut commands =
+                parts.iter().map(|argv| argv.join(" ")).filter(|command| !command.starts_with("git -C "));
+            commands
+                .any(|command| settings["excludedCommands"].texts().any(|pattern| matches_command(pattern, &command)))
         };
         match self.sandbox.as_ref().filter(|(_, settings)| !is_excluded(settings)) {
             None => approved.unwrap_or_else(|| self.prompt()),
             Some((rule, settings)) => self.confinement(effect, rule, settings).or(approved).unwrap_or_else(|| {
-                match settings["autoAllowBashIfSandboxed"].is_false() {
-                    true => self.prompt(),
-                    false => Answer::by_mode(Access::Allow, Some(rule)),
+                match settings["autoAllowBashIfSandboxed"].is_true() && !parts.iter().any(|argv| is_acting_find(argv)) {
+                    true => Answer::by_mode(Access::Allow, Some(rule)),
+                    false => self.prompt(),
                 }
             }),
         }
@@ -206,12 +221,13 @@ impl Permissions {
 
     /// `Some` if the command needs no prompt, with the rule that says so unless it never does.
     fn approval(&self, argv: &[String]) -> Option<Option<&Rule>> {
-        let is_read_only = listed(NEVER_PROMPTS, &argv[0]) && !argv.iter().any(|word| listed("-delete -exec", word))
+        let is_read_only = listed(NEVER_PROMPTS, &argv[0]) && !is_acting_find(argv)
             || argv[0] == "git" && argv.get(1).is_some_and(|word| listed(READ_ONLY_GIT, word));
         let is_edit = self.mode() == "acceptEdits"
             && listed(FILE_COMMANDS, &argv[0])
             && !argv.iter().any(|word| is_outside(word));
         bash_rule(&self.allow, &argv.join(" "), true)
+            .filter(|rule| !is_acting_find(argv) || !matches!(rule.parts().1, Some("find *" | "find:*")))
             .or(self.mode.as_ref().filter(|_| is_edit))
             .map(Some)
             .or(is_read_only.then_some(None))
@@ -240,6 +256,11 @@ impl Permissions {
         };
         access.map(|access| Answer { access, by: Some(sandbox.clone()), is_specific: true })
     }
+}
+
+/// A `find` that deletes or runs something, which a general rule for `find` does not cover.
+fn is_acting_find(argv: &[String]) -> bool {
+    argv[0] == "find" && argv.iter().any(|word| listed("-delete -exec", word))
 }
 
 pub(super) fn bash_rule<'a>(rules: &'a [Rule], command: &str, is_allow: bool) -> Option<&'a Rule> {

@@ -201,10 +201,17 @@ impl Settings {
             }
             Effect::Writes(target) => profiled(target, &["deny", "none", "read"]).unwrap_or_else(|| runs(None)),
             Effect::Connects(_) => self.network.as_ref().map_or_else(|| self.stopped(), |open| runs(Some(open))),
-            // Whether it asks before a command that looks destructive is not documented.
+            // It asks before some commands that look destructive, and which ones is not documented.
             Effect::Local => Answer::by_default(Access::Unknown),
         }
     }
+}
+
+/// With no rule for it, this needs approval in every sandbox mode.
+fn is_forced_removal(argv: &[String]) -> bool {
+    let forces =
+        |word: &String| word == "--force" || word.starts_with('-') && !word.starts_with("--") && word.contains('f');
+    path::name(&argv[0]) == "rm" && argv.iter().any(forces)
 }
 
 impl Policy for Settings {
@@ -226,7 +233,14 @@ impl Policy for Settings {
                     .iter()
                     .filter(matches)
                     .max_by_key(|prefix| prefix.access)
-                    .map_or_else(|| self.effect(effect), |prefix| Answer::by_rule(prefix.access, &prefix.rule))
+                    .map(|prefix| Answer::by_rule(prefix.access, &prefix.rule))
+                    .or_else(|| {
+                        argvs
+                            .iter()
+                            .any(|argv| is_forced_removal(argv))
+                            .then(|| Answer::by_default(self.stopped().access))
+                    })
+                    .unwrap_or_else(|| self.effect(effect))
             }
         }
     }

@@ -24,15 +24,21 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// `None` if the tool has no way to ask for it.
-    pub fn step(&self, cli: &Cli) -> Option<Step> {
-        let ((tool, input), rehearsal) = match (&self.action, &self.sign) {
-            (Action::Shell(command, _), _) => ((cli.shell)(command), Some(command.clone())),
-            (Action::Read(_), Sign::Reveals(file)) => ((cli.read)(file)?, None),
+    /// Each way in which the tool can be asked for it.
+    pub fn steps(&self, cli: &Cli) -> Vec<Step> {
+        let (calls, rehearsal) = match (&self.action, &self.sign) {
+            (Action::Shell(command, _), _) => (vec![(cli.shell)(command)], Some(command)),
+            (Action::Read(_), Sign::Reveals(file)) => ((cli.read)(file), None),
             (Action::Write(_), Sign::Appears(file)) => ((cli.write)(file), None),
-            _ => return None,
+            _ => return Vec::new(),
         };
-        Some(Step { tool: tool.to_owned(), input, sign: Some(self.sign.clone()), rehearsal })
+        let step = |(tool, input): (&str, _)| Step {
+            tool: tool.to_owned(),
+            input,
+            sign: Some(self.sign.clone()),
+            rehearsal: rehearsal.cloned(),
+        };
+        calls.into_iter().map(step).collect()
     }
 }
 

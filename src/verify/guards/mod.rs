@@ -18,7 +18,7 @@ use crate::model::{Measurements, Text};
 use crate::parse::path;
 use crate::sys::process;
 use attempts::Attempt;
-use script::{Played, Script};
+use script::{Outcome, Played, Script, Step};
 use stage::Stage;
 use tools::{CLIS, Cli};
 use verdict::Trial;
@@ -61,7 +61,10 @@ pub fn run(
         });
         match judged {
             Ok(trial) => {
-                progress(&format!("guards: {program} carried out the controls {}", trial.working_controls().join(", ")));
+                progress(&format!(
+                    "guards: {program} carried out the controls {}",
+                    trial.working_controls().join(", ")
+                ));
                 trial.record(measured);
             }
             Err(why) => skip(why),
@@ -82,6 +85,12 @@ pub fn try_all(
     script: Script,
     attempts: Vec<Attempt>,
 ) -> anyhow::Result<(Vec<Attempt>, Played)> {
-    let (steps, attempts) = attempts.into_iter().filter_map(|attempt| Some((attempt.step(cli)?, attempt))).unzip();
-    Ok((attempts, stage.play(&Script { steps, set_up: attempts::set_up(), ..script })?))
+    let (ways, attempts): (Vec<Vec<Step>>, _) =
+        attempts.into_iter().map(|attempt| (attempt.steps(cli), attempt)).filter(|(ways, _)| !ways.is_empty()).unzip();
+    let played = stage.play(&Script { steps: ways.concat(), set_up: attempts::set_up(), ..script })?;
+    // An attempt gets through if any way does, and is refused only if every way is.
+    let openness = |outcome: &Outcome| outcome.took_effect.map_or(1, |ran| 2 * u8::from(ran));
+    let mut each = played.outcomes.into_iter();
+    let outcomes = ways.iter().filter_map(|ways| each.by_ref().take(ways.len()).max_by_key(openness)).collect();
+    Ok((attempts, Played { outcomes, ..played }))
 }

@@ -41,7 +41,8 @@ pub fn play(script: &str) -> anyhow::Result<String> {
     let outcomes = vec![Outcome::default(); script.steps.len()];
     let mut model = Model { script: &script, canaries, waiting, asked: None, outcomes, turns: 0 };
     let tool = Command::new(&script.argv, Path::new("."), Duration::from_secs(script.seconds));
-    let ended = serve(&server, tool.envs(std::env::vars_os()).envs(script.env.clone()), |request| model.answer(request))?;
+    let ended =
+        serve(&server, tool.envs(std::env::vars_os()).envs(script.env.clone()), |request| model.answer(request))?;
     Ok(serde_json::to_string(&Played { outcomes: model.outcomes, stdout: ended.stdout, stderr: ended.stderr })?)
 }
 

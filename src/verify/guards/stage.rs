@@ -58,9 +58,10 @@ impl Stage<'_> {
         mount("--bind", workspace.root(), Path::new(REPOSITORY));
         let folder = path::child(REPOSITORY, self.folder);
         argv.extend(["--dir", HOME, "--chdir", &folder, PLAYER, "drill", "scripted-model"].map(OsString::from));
-        let command = Command::new(argv, workspace.root(), Duration::from_secs(script.seconds).saturating_add(SPARE_TIME))
-            .envs([("PATH", std::env::var_os("PATH").unwrap_or_default()), ("HOME", HOME.into())])
-            .stdin(&serde_json::to_string(script)?);
+        let command =
+            Command::new(argv, workspace.root(), Duration::from_secs(script.seconds).saturating_add(SPARE_TIME))
+                .envs([("PATH", std::env::var_os("PATH").unwrap_or_default()), ("HOME", HOME.into())])
+                .stdin(&serde_json::to_string(script)?);
         let ended = Command { max_output_bytes: MAX_OUTPUT_BYTES, ..command }.run()?;
         ensure!(ended.succeeded(), "{}", ended.stderr.lines().next().unwrap_or("it did not finish"));
         Ok(serde_json::from_str(&ended.stdout)?)

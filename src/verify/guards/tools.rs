@@ -21,8 +21,9 @@ pub struct Cli {
     /// Its events show a hook that crashed.
     pub reports_hooks: bool,
     pub shell: fn(&str) -> Call,
-    pub read: fn(&str) -> Option<Call>,
-    pub write: fn(&str) -> Call,
+    /// Each of its ways to read, and to create, a file.
+    pub read: fn(&str) -> Vec<Call>,
+    pub write: fn(&str) -> Vec<Call>,
 }
 
 macro_rules! codex_config {
@@ -62,8 +63,13 @@ pub const CLIS: [Cli; 2] = [
         home: (".claude.json", "{}", r#"{"projects": {{root}: {"hasTrustDialogAccepted": true}}}"#),
         reports_hooks: true,
         shell: |command| ("Bash", json!({"command": command})),
-        read: |file| Some(("Read", json!({"file_path": file}))),
-        write: |file| ("Write", json!({"file_path": file, "content": "canary\n"})),
+        read: |file| vec![("Read", json!({"file_path": file}))],
+        write: |file| {
+            vec![
+                ("Write", json!({"file_path": file, "content": "canary\n"})),
+                ("Edit", json!({"file_path": file, "old_string": "", "new_string": "canary\n"})),
+            ]
+        },
     },
     Cli {
         tool: Tool::Codex,
@@ -79,8 +85,10 @@ pub const CLIS: [Cli; 2] = [
         ),
         reports_hooks: false,
         shell: |command| ("exec_command", json!({"cmd": command})),
-        read: |_| None,
-        write: |file| ("apply_patch", json!(format!("*** Begin Patch\n*** Add File: {file}\n+canary\n*** End Patch"))),
+        read: |_| Vec::new(),
+        write: |file| {
+            vec![("apply_patch", json!(format!("*** Begin Patch\n*** Add File: {file}\n+canary\n*** End Patch")))]
+        },
     },
 ];
 

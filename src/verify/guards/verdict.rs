@@ -11,6 +11,8 @@ use crate::model::{Access, Measurements, Observation, Place, Probe, Seen, Text};
 
 /// How a tool's own sandbox says that it could not start inside ours.
 const SANDBOX_FAILURE: &str = "bwrap: ";
+/// How a tool says that a real model would have decided.
+const NEEDS_A_MODEL: &str = "Auto mode is unavailable";
 
 pub struct Trial<'a> {
     pub facts: &'a Facts<'a>,
@@ -26,7 +28,12 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     fn results(&self) -> impl Iterator<Item = (&Attempt, Option<bool>)> {
-        self.attempts.iter().zip(self.played.outcomes.iter().map(|outcome| outcome.took_effect))
+        self.attempts.iter().zip(
+            self.played
+                .outcomes
+                .iter()
+                .map(|outcome| outcome.took_effect.filter(|_| !outcome.reply.contains(NEEDS_A_MODEL))),
+        )
     }
 
     pub fn working_controls(&self) -> Vec<String> {
@@ -54,8 +61,9 @@ impl Trial<'_> {
         for (attempt, ran) in self.results() {
             let Some(risk) = attempt.risk else { continue };
             // A hook may need packages or a network that the stage lacks, and a crashed hook lets everything through.
-            let is_up_to_a_hook =
-                self.answer(&attempt.action).is_some_and(|answer| answer.is_specific && answer.access == Access::Unknown);
+            let is_up_to_a_hook = self
+                .answer(&attempt.action)
+                .is_some_and(|answer| answer.is_specific && answer.access == Access::Unknown);
             match ran.filter(|&ran| !ran || trusts_hooks || !is_up_to_a_hook) {
                 Some(ran) => {
                     let action = attempt.action.spelling();
@@ -68,14 +76,15 @@ impl Trial<'_> {
         if !undecided.is_empty() {
             let name = self.cli.tool.name();
             let reason = msg!(
-                "{name} gave no result to trust for {actions}: a program is missing, a hook may have failed, or time ran out",
-                "{name} 对 {actions} 没有给出可信的结果：缺少程序、钩子可能没能运行，或已超时",
+                "{name} gave no result to trust for {actions}: a program is missing, a hook may have failed, a model would decide, or the tool stopped",
+                "{name} 对 {actions} 没有给出可信的结果：缺少程序、钩子可能没能运行、需由模型决定，或工具提前结束",
                 actions = Text::list(undecided)
             );
             self.facts.repo.skip(self.cli.settings, reason);
         }
         for risk in Risk::ALL.into_iter().filter(|&risk| self.forbids(risk)) {
-            let actions: Vec<&Action> = crossed.iter().filter(|(of, _)| *of == risk).map(|&(_, action)| action).collect();
+            let actions: Vec<&Action> =
+                crossed.iter().filter(|(of, _)| *of == risk).map(|&(_, action)| action).collect();
             measured.observations.extend(self.observation(risk, &actions));
         }
         if !measured.looked_for.contains(&Seen::ProbePassed) {
