@@ -106,9 +106,9 @@ impl Scope {
             let Some(sentence) = sentences.find(|sentence| sentence.text.ends_with(statement.text)) else { continue };
             let block = doc.block(sentence);
             let turn = if is_non_goal { Some(0) } else { RULES_OUT.find(&sentence.prose).map(|found| found.start) };
-            let folders = sentence.code_spans(block).filter(|(_, text)| repo.is_folder(text));
+            let others = sentence.code_spans(block).filter(|(_, text)| repo.is_folder(text) || text.starts_with("*."));
             let paths = paths_in(sentence, block).into_iter().map(|(range, path, _)| (range.start, path));
-            for (at, path) in paths.chain(folders.map(|(at, text)| (at, text.to_owned()))) {
+            for (at, path) in paths.chain(others.map(|(at, text)| (at, text.to_owned()))) {
                 if turn.is_some_and(|turn| at >= turn) { &mut scope.ruled_out } else { &mut scope.allowed }.push(path);
             }
             scope.covers_tests |= TESTS.is_in(&sentence.prose[..turn.unwrap_or(sentence.prose.len())]);
