@@ -222,6 +222,12 @@ impl Policy for Settings {
             Action::Fetch(host) => self.effect(&Effect::Connects(host)),
             Action::Shell(command, effect) => {
                 let argvs = shell::argvs(command);
+                // A rule for `rm` also holds for `/bin/rm`.
+                let by_name = argvs
+                    .iter()
+                    .filter(|argv| argv[0].starts_with('/'))
+                    .map(|argv| [&[path::name(&argv[0]).to_owned()], &argv[1..]].concat());
+                let argvs = [by_name.collect(), argvs].concat();
                 let matches = |prefix: &&Prefix| {
                     argvs.iter().any(|argv| {
                         argv.len() >= prefix.words.len()
