@@ -32,6 +32,8 @@ pub struct Run {
     /// `None` when it was stopped: it hung, or it is a server that stayed up.
     pub exit_code: Option<i32>,
     pub passed: bool,
+    /// It did not pass, for a reason that may lie outside the repository. `skipped` gives the reason.
+    pub excused: bool,
     pub seconds: f64,
 }
 

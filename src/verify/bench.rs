@@ -48,6 +48,13 @@ impl Ran {
     }
 }
 
+impl Drop for Bench<'_> {
+    fn drop(&mut self) {
+        // With installed packages in it, this takes a while.
+        (self.progress)(&msg!("removing the copy", "正在删除副本"));
+    }
+}
+
 impl Bench<'_> {
     pub fn has_network(&self, job: Job) -> bool {
         job == Job::Install || self.options.allow_network || self.sandbox == Sandbox::None

@@ -127,6 +127,7 @@ impl Runner<'_, '_> {
             directory: planned.directory().to_owned(),
             exit_code: if let End::Exited(code) = ran.end { Some(code) } else { None },
             passed: holds(planned.job, ran),
+            excused: false,
             seconds: (ran.elapsed.as_secs_f64() * 100.0).round() / 100.0,
         });
     }
@@ -143,12 +144,13 @@ impl Runner<'_, '_> {
         self.measured.observations.push(Observation { seen, place, key, message, fix });
     }
 
-    /// A finding, unless the cause may lie outside the repository.
+    /// Makes the latest run a finding, unless the cause may lie outside the repository.
     fn blame(&mut self, planned: &Planned, ran: &Ran, seen: Seen) {
         let (shown, lines) = (planned.shown(), telling_lines(&ran.output));
         if let Some(why) = excuse(self.bench, planned, ran, self.set_up) {
             let reason =
                 msg!("{shown} could not be judged: {why}", "无法判断 {shown}：{why}", shown = shown, why = why);
+            self.measured.runs.last_mut().into_iter().for_each(|run| run.excused = true);
             return self.bench.repo.skip(planned.path(), reason);
         }
         let seconds = self.bench.options.timeout().as_secs();

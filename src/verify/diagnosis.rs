@@ -40,8 +40,10 @@ const NEEDS_NETWORK: Label = Label::new(
     "it needs the network, which only the install step has without --allow-network",
     "它需要联网，而不加 --allow-network 时只有安装步骤可以联网",
 );
-const REGISTRY: Label =
-    Label::new("a package registry could not be reached, or wants a login", "无法访问软件包仓库，或仓库要求登录");
+const REGISTRY: Label = Label::new(
+    "a package registry is out of reach, lacks a package or wants a login",
+    "软件包仓库无法访问、缺少某个包或要求登录",
+);
 const SANDBOXED: Label = Label::new("the sandbox stopped it", "它被沙箱拦下了");
 
 /// Signs in the output that the cause lies outside the repository.
@@ -55,7 +57,7 @@ const OUTSIDE_CAUSES: &[(When, &str, Label)] = &[
     (When::Always, NO_ROUTE, Label::new("a host could not be reached", "无法访问某个主机")),
     (
         When::During(Job::Install),
-        r"(?i)\bE?40[13]\b|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: none",
+        r"(?i)\bE?40[134]\b|ETARGET|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: ",
         REGISTRY,
     ),
     (

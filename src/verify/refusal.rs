@@ -19,8 +19,9 @@ const SHIPPING_TOOLS: &[(&str, &str)] = &[
     ("aws gcloud az gsutil", "sync cp rm"),
     ("mvn mvnw gradle gradlew", "deploy publish release:perform publishToSonatype"),
 ];
+const RECIPE_FILES: &str = "Makefile makefile GNUmakefile justfile Justfile";
 /// Their arguments name tests or files, whatever they are called.
-const NAMES_DATA: &str = "grep rg find test [ diff";
+const NAMES_DATA: &str = "grep rg find test [ diff pytest jest vitest mocha eslint mypy shellcheck";
 
 /// The part of `command`, or of what it leads to, that rules it out.
 pub fn refused_part(repo: &Repo, command: &Suggestion) -> Option<String> {
@@ -31,7 +32,22 @@ pub fn refused_part(repo: &Repo, command: &Suggestion) -> Option<String> {
             None => (elevates(&step.argv) || !step.inert && ships(&step.argv)).then(|| step.argv.join(" ")),
         })
     };
-    written.map(|argv| argv.join(" ")).or_else(reached)
+    let in_target = || command.resolution.steps.iter().find_map(|step| shipping_target(repo, step));
+    written.map(|argv| argv.join(" ")).or_else(reached).or_else(in_target)
+}
+
+/// The name of the target that holds `step`, if it says that it ships, whatever its recipe looks like.
+fn shipping_target(repo: &Repo, step: &Step) -> Option<String> {
+    let file = path::name(&step.place.path);
+    let lines: Vec<&str> = repo.text(&step.place.path)?.lines().take(step.place.line?).collect();
+    let header = match file {
+        "package.json" => lines.last()?,
+        _ if listed(RECIPE_FILES, file) => lines.iter().rfind(|line| line.starts_with(char::is_alphanumeric))?,
+        _ => return None,
+    };
+    let name = header.split_once(':')?.0.trim().trim_matches('"');
+    // A target called `release` is often just an optimised build.
+    ["deploy", "publish"].iter().any(|word| spaced(name).split(' ').next() == Some(word)).then(|| name.to_owned())
 }
 
 fn elevates(argv: &[String]) -> bool {

@@ -134,3 +134,17 @@ fn credentials_in_output_are_redacted() {
     verdict.assert_only("entry/command-fails", "error with");
     assert!(!verdict.report.to_string().contains(&token));
 }
+
+#[test]
+fn a_deploy_target_is_refused_whatever_it_runs() {
+    let targets = |name: &str| format!("test: {name}\n\t{RUN_TESTS}\n{name}:\n\tpython3 -c pass\n");
+    with_targets(&targets("deploy-preview"), "make test").verify(TEST_ONLY).assert_skipped("deploy-preview");
+    with_targets(&targets("prepare"), "make test").verify(TEST_ONLY).assert_clean();
+}
+
+#[test]
+fn a_folder_that_is_no_repository_works_too() {
+    let shop = Shop::new();
+    std::fs::remove_dir_all(shop.root().join(".git")).unwrap();
+    shop.verify(TEST_ONLY).assert_clean();
+}

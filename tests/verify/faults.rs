@@ -86,3 +86,12 @@ fn flags_that_cannot_be_met_are_refused() {
         assert_eq!(shop.verify(args).status, 2, "{args}");
     }
 }
+
+#[test]
+fn says_when_the_tests_never_load_the_file() {
+    let shop = Shop::new();
+    shop.write("spare.py", "def same(a, b): return a == b\n");
+    let verdict = shop.verify(&format!("{FAULTS} --fault-in spare.py"));
+    verdict.assert_only("feedback/fault-survived", "a != b");
+    assert!(verdict.report["skipped"].to_string().contains("never load"));
+}

@@ -4,6 +4,7 @@ mod edits;
 mod kinds;
 mod sample;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use sample::named_files;
@@ -98,10 +99,30 @@ pub fn run(
         }
         bench.tidy(&green.kept)?;
     }
+    if verdicts.iter().all(|&(_, caught)| !caught) {
+        note_if_never_loaded(bench, green, verdicts.iter().map(|(candidate, _)| candidate.path).collect())?;
+    }
     verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
     verdicts.iter().for_each(|&(candidate, caught)| record(candidate, caught, green, measured));
     measured.looked_for.extend((!verdicts.is_empty()).then_some(Seen::FaultSurvived));
     Ok(!verdicts.is_empty())
+}
+
+/// When everything survives, the tests may be running an installed or built copy of the code.
+fn note_if_never_loaded(bench: &Bench, green: &Green, files: BTreeSet<&str>) -> anyhow::Result<()> {
+    let Some(first) = files.first() else { return Ok(()) };
+    (bench.progress)(&msg!("faults: do the tests load these files at all?", "故障：测试是否加载了这些文件？"));
+    files.iter().try_for_each(|file| bench.workspace.write(file, b") not code (\n"))?;
+    let ran = bench.run(green.test, bench.options.timeout())?;
+    files.iter().try_for_each(|file| bench.workspace.restore(file))?;
+    if ran.passed() {
+        let reason = msg!(
+            "the tests never load the files that held faults: either none covers them, or they use an installed or built copy",
+            "测试从未加载植入故障的文件：要么没有测试覆盖它们，要么测试用的是已安装或已构建的副本"
+        );
+        bench.repo.skip(first, reason);
+    }
+    bench.tidy(&green.kept)
 }
 
 /// `None`, with a note, when the run says nothing about the tests.
