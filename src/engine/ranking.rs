@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Area, Finding, Fix, Report, Severity, State, Step, Symptom, Text};
+use crate::model::{Area, Finding, Fix, Lang, Report, Severity, State, Step, Symptom, Text};
 
 const MAX_EXAMPLES: usize = 3;
+const MAX_BLOCKS: usize = 5;
 
 fn has_error(report: &Report, area: Area) -> bool {
     report.findings.iter().any(|finding| finding.area == area && finding.severity == Severity::Error)
@@ -59,6 +60,20 @@ fn fix(report: &Report, area: Area) -> Option<Fix> {
             examples = examples
         ),
     };
-    let join = |fix: &str, also: &str| if fix.contains('\n') { fix.to_owned() } else { format!("{fix}{also}") };
-    Some(Fix { area, summary: Text { en: join(&first.fix.en, &also.en), zh: join(&first.fix.zh, &also.zh) }, rules })
+    // Findings that ask for lines in the same place are mended in one go.
+    let summary = |lang: Lang| {
+        let Some((instruction, _)) = first.fix.get(lang).split_once('\n') else {
+            return format!("{}{}", first.fix.get(lang), also.get(lang));
+        };
+        let mut blocks: Vec<&str> = Vec::new();
+        for (_, block) in own
+            .iter()
+            .filter_map(|finding| finding.fix.get(lang).split_once('\n'))
+            .filter(|(other, _)| *other == instruction)
+        {
+            blocks.extend((!blocks.contains(&block) && blocks.len() < MAX_BLOCKS).then_some(block));
+        }
+        format!("{instruction}\n{}", blocks.join("\n"))
+    };
+    Some(Fix { area, summary: Text { en: summary(Lang::En), zh: summary(Lang::Zh) }, rules })
 }

@@ -55,15 +55,17 @@ pub fn layout(facts: &Facts, folder: &str) -> Text {
     }) {
         let rest = path::below(&file.path, folder).unwrap_or("");
         let mut names = path::folders(rest);
-        let top =
-            names.next().filter(|top| !top.starts_with('.') && (!top.is_empty() || role::is_code(rest))).map(|top| {
-                match names.next() {
-                    Some(inner) if matches!(top, "packages" | "crates" | "apps" | "services" | "backend") => {
-                        format!("{top}/{inner}/")
-                    }
-                    _ if top.is_empty() => rest.to_owned(),
-                    _ => format!("{top}/"),
+        let top = names
+            .next()
+            .filter(|top| {
+                !top.starts_with('.') && (!top.is_empty() || role::is_code(rest) && !rest.contains(".config."))
+            })
+            .map(|top| match names.next() {
+                Some(inner) if matches!(top, "packages" | "crates" | "apps" | "services" | "backend") => {
+                    format!("{top}/{inner}/")
                 }
+                _ if top.is_empty() => rest.to_owned(),
+                _ => format!("{top}/"),
             });
         let Some(top) = top.filter(|top| !top.contains(['`', '\n', ' '])) else { continue };
         let weight = usize::from(role::is_code(rest));

@@ -145,7 +145,13 @@ impl<'r> Facts<'r> {
                 command.text.split(' ').count(),
             )
         };
-        let documented = self.documented(job).filter(|command| command.is_complete()).min_by_key(rank);
+        let documented = self
+            .documented(job)
+            .filter(|command| {
+                command.is_complete()
+                    && (command.text.contains([' ', '/']) || command.resolution.targets.is_empty() || job == Job::Test)
+            })
+            .min_by_key(rank);
         documented
             .map(|command| chosen(&command.text, &command.folder, command.place.clone()))
             .or_else(|| obvious.cloned())

@@ -35,7 +35,7 @@ pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fire
     };
     for dead in facts.dead_paths().iter().filter(|dead| is_reported("context/stale-path", &dead.mention.place)) {
         let (mention, Cause::Moved(new) | Cause::WrongCase(new)) = (&dead.mention, &dead.cause) else { continue };
-        let from = if mention.form == Form::Link {
+        let from = if mention.form == Form::Link && !mention.written.starts_with("mdc:") {
             path::parent(&mention.place.path)
         } else {
             mention.bases.iter().find(|base| path::is_within(new, base)).map_or("", String::as_str)

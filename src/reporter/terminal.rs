@@ -71,7 +71,8 @@ impl Page {
         let start: String = pieces.iter().map(|(_, text)| *text).collect();
         // GitHub's runner obeys a line that starts with `::`, after any spaces.
         self.out.push_str(if start.trim_start().starts_with("::") { "·" } else { "" });
-        for (style, text) in pieces {
+        for (index, (style, text)) in pieces.iter().enumerate() {
+            let text = if index + 1 == pieces.len() && text.trim() != "" { text.trim_end() } else { text };
             let _ = write!(self.out, "{style}{}{style:#}", inert(text));
         }
         self.out.truncate(self.out.trim_end_matches(' ').len());
@@ -107,7 +108,7 @@ impl Page {
     }
 }
 
-/// Breaks after spaces and between Chinese characters, but never before closing punctuation.
+/// Breaks after spaces and between Chinese characters, but not before closing punctuation or within a short code span.
 fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> {
     let is_wide = |c: char| c >= '\u{2E80}';
     let pairs = line.char_indices().skip(1).zip(line.chars());
@@ -117,7 +118,11 @@ fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> 
             && !"（“".contains(previous)
             && (previous == ' ' || is_wide(previous) || is_wide(next))
     });
-    let ends = breaks.map(|((at, _), _)| at).chain([line.len()]);
+    let in_code = move |at: usize| {
+        line[..at].matches('`').count() % 2 == 1
+            && line[at..].find('`').zip(line[..at].rfind('`')).is_some_and(|(to, from)| at - from + to < 50)
+    };
+    let ends = breaks.map(|((at, _), _)| at).filter(move |&at| !in_code(at)).chain([line.len()]);
     Box::new(
         ends.scan(0, move |start, end| Some(textwrap::core::Word::from(&line[std::mem::replace(start, end)..end]))),
     )

@@ -37,7 +37,9 @@ pub fn render(report: &Report, view: View) -> String {
 
 fn heading(page: &mut Page, report: &Report, lang: Lang) {
     let score = report.score.map_or(String::new(), |score| format!("{} {score}/100", lang.pick("score", "得分")));
-    let name = fitted(&inert(&report.name), page.width.saturating_sub(score.width() + 14));
+    // The end of a long name says more than its start.
+    let backwards = |text: &str| text.chars().rev().collect::<String>();
+    let name = backwards(&fitted(&backwards(&inert(&report.name)), page.width.saturating_sub(score.width() + 14)));
     page.line(&[
         (DIM, "repo-audit  "),
         (BOLD, &name),

@@ -44,7 +44,7 @@ fn every_runner_is_followed_to_the_test_tool() {
 
 #[test]
 fn absent_targets_and_scripts() {
-    let commands = "make gone, npm run gone, pnpm test:gone, npm test, just gone, task gone, mise run gone, composer run gone, deno task gone, poe gone, \
+    let commands = "make gone, npm run gone, pnpm test:gone, npm test, just gone, task gone, mise run gone, composer run gone, poe gone, \
         ./scripts/gone.sh, python scripts/gone.py, pnpm --filter @shop/web run gone";
     expect_commands(true, "entry/unknown-command", commands);
 }

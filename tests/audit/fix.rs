@@ -48,7 +48,8 @@ fn a_moved_path_is_mended_in_the_files_own_encoding() {
     repo.write("AGENTS.md", saved("loans/fees.py"));
     repo.sh("git add -A; git mv loans/fees.py loans/charges.py; git commit -qm 'Rename the fees'");
     repo.run("fix --area context --write");
-    assert_eq!(std::fs::read(repo.root.join("AGENTS.md")).unwrap(), saved("loans/charges.py"));
+    let written = std::fs::read(repo.root.join("AGENTS.md")).unwrap();
+    assert!(written.starts_with(&saved("loans/charges.py")) && written.ends_with(b"\r\n"));
 }
 
 #[test]

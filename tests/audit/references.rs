@@ -121,6 +121,15 @@ fn files_that_no_tool_reads() {
 }
 
 #[test]
+fn nested_files_alone_are_a_warning_and_earn_nothing() {
+    let report = Repo::plain(&[("web/AGENTS.md", "Draws the readers' pages in the browser.\n")]).json(".");
+    assert_eq!(
+        (&findings(&report, "context/missing")[0]["severity"], &report["areas"][1]["score"]),
+        (&"warning".into(), &0.into())
+    );
+}
+
+#[test]
 fn the_cut_off_is_reported_where_it_falls() {
     let repo = Repo::plain(&[("AGENTS.md", &format!("{}\n", "x".repeat(1023)).repeat(40))]);
     assert_eq!(repo.places("context/too-long"), ["AGENTS.md:33"]);

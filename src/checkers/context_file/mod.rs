@@ -13,7 +13,7 @@ pub const CHECKER: Checker =
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     if fired.has("context/missing") {
-        return (State::Missing, msg!("no AGENTS.md or other context file", "没有 AGENTS.md 等上下文文件"));
+        return (State::Missing, msg!("no AGENTS.md or the like loads at start", "启动时没有 AGENTS.md 等文件可加载"));
     }
     let is_in_context = |place: &Place| facts.context().instructions().any(|file| file.doc.path == place.path);
     let commands = || facts.commands().iter().filter(|command| is_in_context(&command.place));

@@ -60,13 +60,18 @@ pub const RULES: &[Rule] = &[
                     "Create {file}: what the project is, its layout, commands, conventions and what is off limits. `repo-audit fix --area context --write` drafts it.",
                     "创建 {file}：写明项目是什么、目录结构、命令、约定和禁区。`repo-audit fix --area context --write` 可生成草稿。"
                 );
-                Problem::new(
-                    msg!(
+                let nested = facts.context().instructions().find(|file| file.has_content()).map(|file| &file.doc.path);
+                let message = match nested {
+                    Some(nested) => msg!(
+                        "no context file loads at start; {nested} loads only for its own folder",
+                        "启动时没有上下文文件可加载；{nested} 只对它所在的目录生效"
+                    ),
+                    None => msg!(
                         "there is no context file with content (AGENTS.md, CLAUDE.md, …)",
                         "没有任何有内容的上下文文件（AGENTS.md、CLAUDE.md 等）"
                     ),
-                    fix,
-                )
+                };
+                Problem::new(message, fix).severity_if(nested.is_some(), Warning)
             })
         },
     },

@@ -44,8 +44,9 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         }
         _ => match fired.count("entry/unknown-command") {
             0 => (State::InPlace, msg!("docs give {jobs}", "文档给出了{jobs}", jobs = Text::list(documented))),
+            1 => (State::InPlace, msg!("1 documented command does not exist", "文档里有 1 条命令不存在")),
             count => {
-                (State::InPlace, msg!("{count} documented command(s) do not exist", "文档里有 {count} 条命令不存在"))
+                (State::InPlace, msg!("{count} documented commands do not exist", "文档里有 {count} 条命令不存在"))
             }
         },
     }

@@ -24,7 +24,7 @@ pub const RULES: &[Rule] = &[
         id: "boundary/missing",
         severity: Warning,
         evidence: Read,
-        weight: 70,
+        weight: 90,
         title: Label::new("A guard is committed", "仓库提交了防护"),
         why: Label::new(
             "With nothing committed, what an agent may do hangs on each person's own settings, which no audit can see.",
@@ -37,7 +37,7 @@ pub const RULES: &[Rule] = &[
                 let first = missing_guards(facts).into_iter().find(|guard| guard.entry.contains("push"));
                 let (file, snippet) = first.map_or((SETTINGS, String::new()), |guard| (guard.file, guard.snippet()));
                 let fix = msg!(
-                    "Commit guards in {file}. `repo-audit fix --area boundary --write` adds this and its kin:\n{snippet}",
+                    "Commit guards in {file}. `repo-audit fix --area boundary --write` adds rules like this one:\n{snippet}",
                     "在 {file} 中提交防护。`repo-audit fix --area boundary --write` 会加上这条及同类规则：\n{snippet}"
                 );
                 Problem::new(
@@ -85,15 +85,12 @@ pub const RULES: &[Rule] = &[
                         )
                     }
                 };
-                Problem::new(
-                    msg!(
-                        "no committed rule, hook or sandbox covers `{subject}`",
-                        "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
-                    ),
-                    fix,
-                )
-                .at(place)
-                .key(subject)
+                let message = msg!(
+                    "no committed rule, hook or sandbox covers `{subject}`",
+                    "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
+                );
+                // With no guard at all, `boundary/missing` has already taken the points.
+                Problem { count: usize::from(has_guard(facts)), ..Problem::new(message, fix).at(place).key(subject) }
             });
             Outcome::of(problems)
                 .among(facts.prohibitions().iter().filter(|prohibition| prohibition.action.is_some()).count())

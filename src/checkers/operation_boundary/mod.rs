@@ -49,9 +49,10 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         .count()
     {
         0 => (State::InPlace, msg!("guards committed for {tools}", "已为 {tools} 提交防护", tools = tools)),
+        1 => (State::InPlace, msg!("guards, but 1 risky action runs unasked", "有防护，但 1 类危险操作无需询问")),
         open => (
             State::InPlace,
-            msg!("guards, but {open} risky action(s) run unasked", "有防护，但 {open} 类危险操作无需询问"),
+            msg!("guards, but {open} risky actions run unasked", "有防护，但 {open} 类危险操作无需询问"),
         ),
     }
 }

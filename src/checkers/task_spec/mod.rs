@@ -186,22 +186,22 @@ fn lacking(facts: &Facts, part: Part, name: Label, line: Text) -> Outcome {
         };
         let without: Vec<_> = source.tasks.iter().filter(|task| !task.has(part) && !is_excused(task)).collect();
         let (file, count, all) = (&source.path, without.len(), source.tasks.len());
-        let (message, target) = match all {
-            _ if source.is_template => {
-                (msg!("the template asks for no {name}", "模板没有要求写{name}", name = name), msg!("{file}", "{file}"))
-            }
-            1 => (msg!("the sheet gives no {name}", "任务单没有写{name}", name = name), msg!("{file}", "{file}")),
-            _ => (
-                msg!("{count} of {all} tasks give no {name}", "{all} 个任务中有 {count} 个没有写{name}", name = name),
-                msg!("each task in {file}", "{file} 的每个任务"),
+        let message = match all {
+            _ if source.is_template => msg!("the template asks for no {name}", "模板没有要求写{name}", name = name),
+            1 => msg!("the sheet gives no {name}", "任务单没有写{name}", name = name),
+            _ => msg!("{count} of {all} tasks give no {name}", "{all} 个任务中有 {count} 个没有写{name}", name = name),
+        };
+        let fix = match source.is_template {
+            true => msg!(
+                "Make {file} ask for the {name}, or add a task template with `repo-audit fix --area task --write`.",
+                "让 {file} 要求填写{name}，或用 `repo-audit fix --area task --write` 添加一个任务模板。",
+                name = name
             ),
+            false if all > 1 => {
+                msg!("Add to each task in {file}:\n{line}", "在 {file} 的每个任务中加上：\n{line}", line = line)
+            }
+            false => msg!("Add to {file}:\n{line}", "在 {file} 中加上：\n{line}", line = line),
         };
-        let line = if source.is_template && part == Part::Acceptance {
-            line.map(|line| line.replacen("Acceptance:", "Acceptance command:", 1).replacen("验收：", "验收命令：", 1))
-        } else {
-            line.clone()
-        };
-        let fix = msg!("Add to {target}:\n{line}", "在 {target} 中加上：\n{line}", target = target, line = line);
         let place = Place { path: file.clone(), line: without.first()?.line };
         let is_on_trial = facts.trial.is_some() && part != Part::EdgeCases;
         Some(Problem { count, ..Problem::new(message, fix).at(&place).key(name.en).severity_if(is_on_trial, Error) })

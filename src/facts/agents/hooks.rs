@@ -4,7 +4,7 @@ use super::actions::is_outside;
 use super::{Action, Agent, Effect, Rule, Tool};
 use crate::model::Text;
 use crate::parse::data::Node;
-use crate::parse::words::{Words, listed};
+use crate::parse::words::{Words, has_word, listed};
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
 use crate::sys::git::Mode;
@@ -38,7 +38,7 @@ pub struct Hook {
     pub command: Rule,
     event: String,
     matcher: String,
-    /// Its command and script; `None` when the decision is made out of sight.
+    /// Its script, or else its command; `None` when the decision is made out of sight.
     source: Option<String>,
     blocks: bool,
 }
@@ -49,7 +49,7 @@ impl Hook {
     }
 
     pub fn mentions(&self, text: &str) -> bool {
-        self.source.as_ref().is_some_and(|source| source.contains(text))
+        self.source.as_ref().is_some_and(|source| has_word(source, text))
     }
 
     /// It fires for the action, and either names it or cannot be read.
@@ -175,7 +175,7 @@ fn source(repo: &Repo, command: &str, script: Option<&str>) -> Option<String> {
             .iter()
             .any(|import| text.contains(import)),
     };
-    (!delegates).then(|| format!("{command}\n{text}"))
+    (!delegates).then(|| text.lines().filter(|line| !line.starts_with("#!")).collect::<Vec<_>>().join("\n"))
 }
 
 type Problem = (Text, Text, bool);

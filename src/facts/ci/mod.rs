@@ -103,7 +103,7 @@ impl CiStep {
                 && !run.argv.iter().any(|word| word.ends_with(".py"));
             run.is_opaque()
                 && !is_chore
-                && (run.argv[0].contains('$')
+                && (run.argv[0].starts_with("${{")
                     || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), self.label))))
         };
         !self.uses.is_empty() && !is_set_up && SAYS_TESTS.is_in(&format!("{} {}", self.uses, inputs.join(" ")))

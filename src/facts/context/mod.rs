@@ -72,7 +72,7 @@ impl ContextFile {
         matches!(self.purpose, Purpose::Main | Purpose::Rule | Purpose::Import)
     }
 
-    fn has_content(&self) -> bool {
+    pub fn has_content(&self) -> bool {
         let said = self.doc.prose().filter(|sentence| !is_blank(&sentence.text) && !sentence.text.starts_with('@'));
         let has_code = self.doc.markdown.blocks.iter().any(|block| block.is_code() && !block.text.trim().is_empty());
         has_code || said.map(|sentence| word_count(&sentence.text)).sum::<usize>() >= 3
@@ -127,13 +127,9 @@ impl Context {
         self.files.iter().filter(|file| file.is_instruction())
     }
 
-    /// The files with content that apply to the whole audited folder; if there are none, those below it.
+    /// The files with content that apply to the whole audited folder.
     pub fn governing(&self) -> Vec<&ContextFile> {
-        let (whole, nested): (Vec<_>, Vec<_>) = self
-            .instructions()
-            .filter(|file| file.has_content())
-            .partition(|file| path::is_within(&self.scope, &file.doc.base));
-        if whole.is_empty() { nested } else { whole }
+        self.instructions().filter(|file| path::is_within(&self.scope, &file.doc.base) && file.has_content()).collect()
     }
 
     /// The file to add a missing part to.

@@ -78,7 +78,7 @@ const MARKERS: &[(&str, Reader)] = &[
     ("ENV.fetch(", variable),
     ("env::var(", variable),
     ("process.env.", variable),
-    ("dotenv", |hit| (!hit.in_tests).then_some(SignalKind::LoadsDotenv)),
+    ("dotenv", dotenv),
     ("sqlite", sqlite),
     ("new Database(", sqlite),
     ("postgres", server),
@@ -208,6 +208,14 @@ fn variable(hit: &Hit) -> Option<SignalKind> {
         && (hit.after.starts_with(['"', '\'']) || hit.line.contains("process.env."));
     (is_named && is_required && runs_on_load && !is_tooling && !is_given)
         .then(|| SignalKind::RequiredVariable(name.to_owned()))
+}
+
+fn dotenv(hit: &Hit) -> Option<SignalKind> {
+    let is_loaded = ["(", ".config(", "/config", ".Load(", "\").config(", "').config("]
+        .iter()
+        .any(|call| hit.after.starts_with(call));
+    (is_loaded && !hit.in_tests && !["fn ", "def ", "func "].iter().any(|keyword| hit.line.contains(keyword)))
+        .then_some(SignalKind::LoadsDotenv)
 }
 
 fn sqlite(hit: &Hit) -> Option<SignalKind> {

@@ -10,7 +10,9 @@ impl Reader<'_> {
     pub fn imports(&self) -> Vec<String> {
         let tokens = self.tokens;
         let is_import = |&at: &usize| {
-            tokens.starts_line(at) && IMPORTS.has(tokens.text(at))
+            tokens.starts_line(at)
+                && IMPORTS.has(tokens.text(at))
+                && (tokens.text(at) != "mod" || tokens.text(at + 2) == ";")
                 || tokens.text(at) == "const"
                     && (at..at + 40)
                         .find(|&next| tokens.text(next) == "=")
