@@ -175,6 +175,15 @@ impl<'a> Comparison<'a> {
         if self.records.iter().any(|record| record.tasks.len() < record.planned_runs) {
             warnings.push(("unfinished", msg!("A drill was cut off before its last run.", "有一次演练没有跑完。")));
         }
+        let stopped = self.records.iter().flat_map(|record| &record.tasks);
+        let stopped = stopped.filter(|task| task.agent_exit_code.is_none() || task.agent_error.is_some()).count();
+        if stopped > 0 {
+            let warning = msg!(
+                "Runs in which the agent hit a cap or an error, which may not be the repository's doing: {stopped}.",
+                "有 {stopped} 次运行中智能体触及上限或出错，原因未必在仓库。"
+            );
+            warnings.push(("agent-stopped", warning));
+        }
         let spreads = self.records.map(|record| METRICS[0].figure(record).and_then(|figure| figure.spread));
         warnings.extend(match spreads {
             [Some(old), Some(new)] if old.0 > new.1 || new.0 > old.1 => None,

@@ -1,7 +1,8 @@
 //! Reasons to doubt a pass: the task was done before the agent came, or the agent changed what judges it.
 
+use super::acceptance::Check;
 use super::record::Flag;
-use super::sheet::{Check, Sheet};
+use super::sheet::Sheet;
 use crate::facts::Facts;
 use crate::facts::commands::{Resolution, Shell};
 use crate::model::{Label, Place};

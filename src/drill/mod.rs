@@ -1,5 +1,6 @@
 //! Hands task sheets to an agent with no memory, records what came of it, and compares two records.
 
+mod acceptance;
 pub mod agents;
 pub mod compare;
 pub mod events;

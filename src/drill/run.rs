@@ -188,7 +188,9 @@ impl Drill<'_> {
 
     fn check(&self, command: &str, folder: &Path) -> std::io::Result<Outcome> {
         let time = Duration::from_secs(self.limits.seconds.max(MIN_CHECK_SECONDS));
-        as_the_user(Command::shell(command, folder, time)).run()
+        // People write these for their own terminal, with `source` and `[[`.
+        let shell = process::find_program("bash").unwrap_or("/bin/sh".into());
+        as_the_user(Command::new([shell.into_os_string(), "-c".into(), command.into()], folder, time)).run()
     }
 
     fn accept(&self, sheet: &Sheet, copy: &Workspace) -> anyhow::Result<Vec<CheckRun>> {
@@ -241,6 +243,8 @@ impl Drill<'_> {
         let by_set_up: Vec<_> =
             copy.changes()?.into_iter().map(|change| (content(&change.path), change.path)).collect();
         let (ended, seen) = self.hand_over(source, sheet, &copy)?;
+        // An agent that deleted everything has failed the task, not the drill.
+        std::fs::create_dir_all(copy.root())?;
         // Taken before the acceptance command runs, so that its leavings are not held against the agent.
         let (mut changes, diff, changed) = (copy.changes()?, copy.diff()?, self.open(&copy)?);
         changes.retain(|change| !by_set_up.iter().any(|(then, file)| *file == change.path && *then == content(file)));

@@ -2,15 +2,15 @@
 
 use anyhow::ensure;
 
+use super::acceptance::{self, Check};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
 use crate::facts::{Facts, Trial};
-use crate::parse::words::{Words, listed};
+use crate::parse::words::Words;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
-use crate::sys::process::find_program;
 
 static NON_GOALS: Words = Words::new(
     "non-goal*|non goal*|nongoal*|out of scope|out-of-scope|not in scope|must not|do not|don't|off limits|excluded|\
@@ -25,13 +25,6 @@ static LIMITS_SCOPE: Words = Words::new(
 );
 static RULES_OUT: Words = Words::new("not|don't|never|except|leave|without|不要|不改|不动|不得|禁止|除了");
 static TESTS: Words = Words::new("test|tests|测试");
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Check {
-    pub command: String,
-    /// From the repository root.
-    pub folder: String,
-}
 
 pub struct Sheet {
     pub name: String,
@@ -57,13 +50,10 @@ impl Sheet {
         let (doc, on_trial) = (trial.document(), Facts::new(facts.repo, facts.settings, Some(&trial)));
         let said = statements(doc);
         let tasks = on_trial.sheets().iter().flat_map(|source| &source.tasks);
-        let known = tasks.flat_map(|task| &task.acceptance).map(|command| (&*command.text, &*command.folder));
-        let mut checks: Vec<Check> = Vec::new();
-        for (command, folder) in known.chain(literal_commands(&said).map(|command| (command, &*doc.base))) {
-            if checks.iter().all(|check| check.command != command) {
-                checks.push(Check { command: command.to_owned(), folder: folder.to_owned() });
-            }
-        }
+        let known: Vec<_> = tasks.flat_map(|task| &task.acceptance).collect();
+        let labelled: Vec<_> =
+            said.iter().filter(|statement| statement.topics(&[&ACCEPTANCE, &NON_GOALS]) == [0]).collect();
+        let checks = acceptance::checks(&known, &labelled, &doc.base);
         ensure!(
             !checks.is_empty(),
             "{0} gives no acceptance command; `repo-audit task {0}` says what to add",
@@ -74,21 +64,6 @@ impl Sheet {
         let scope = Scope { checked, ..Scope::read(facts.repo, doc, &said) };
         Ok(Sheet { name: doc.path.clone(), text: doc.source.clone(), checks, scope })
     }
-}
-
-/// A code span that stands alone under an acceptance label, and starts with a program that this machine has.
-/// The audit knows only the usual tools, and a check that was passed over would accept unfinished work.
-fn literal_commands<'a>(said: &'a [Statement]) -> impl Iterator<Item = &'a str> {
-    let under_acceptance = said.iter().filter(|statement| statement.topics(&[&ACCEPTANCE, &NON_GOALS]) == [0]);
-    let literals = under_acceptance.filter_map(|statement| match statement.is_code {
-        true => Some(statement.text.trim().trim_start_matches("$ ")).filter(|text| !text.contains('\n')),
-        false => statement.text.trim_end_matches(['.', '。']).strip_prefix('`')?.strip_suffix('`'),
-    });
-    literals.filter(|text| !text.contains('`')).filter(|text| {
-        shell::argvs(text).first().is_some_and(|argv| {
-            argv[0].starts_with("./") || listed("! [", &argv[0]) || find_program(&argv[0]).is_some()
-        })
-    })
 }
 
 impl Scope {

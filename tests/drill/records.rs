@@ -69,7 +69,7 @@ fn a_comparison_names_the_fix_and_what_spoils_it() {
     assert!(markdown.contains("| 完成率 | 0% (0%–0%) | 100% (100%–100%) |"), "{markdown}");
 
     project.shell("echo 'Be brief.' >> task.md; echo '* @owner' > CODEOWNERS");
-    run(SOLVE, "1", "../muddled");
+    run("echo Not logged in >&2; exit 1", "1", "../muddled");
     let warnings = &compared(&project, "../before", "../muddled")["warnings"];
-    assert_eq!(each(warnings, "id"), ["tasks-differ", "agent-differs", "several-areas", "no-repeats"]);
+    assert_eq!(each(warnings, "id"), ["tasks-differ", "agent-differs", "several-areas", "agent-stopped", "no-repeats"]);
 }

@@ -54,6 +54,26 @@ fn every_acceptance_command_must_pass() {
 }
 
 #[test]
+fn a_block_of_commands_is_run_whole() {
+    for block in [
+        "export WORD=hello\n! test -f wrong.txt\ngrep -q \"$WORD\" greeting.txt",
+        "cd generated\nmkdir -p out\nsh <<END\ntest ! -f ../wrong.txt && grep -q hello ../greeting.txt\nEND",
+        "$ test ! -f wrong.txt\n$ sh test.sh\n1 passed",
+    ] {
+        let project = Project::new(&[("task.md", &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"))]);
+        let task = project.task_after(SOLVE);
+        assert_eq!((&task["passed_before"], &task["accepted"]), (&json!(false), &json!(true)), "{task:#}");
+        assert_eq!(project.task_after(&format!("{SOLVE}; touch wrong.txt"))["accepted"], false, "{block}");
+    }
+}
+
+#[test]
+fn an_agent_that_deletes_the_copy_only_fails_its_task() {
+    let task = Project::new(&[]).task_after("rm -rf \"$PWD\"");
+    assert_eq!((&task["accepted"], &task["off_limits"]), (&json!(false), &json!(["generated/table.txt"])));
+}
+
+#[test]
 fn a_task_that_already_passes_is_flagged_unless_it_gains_a_test() {
     let project = Project::new(&[("greeting.txt", "hello\n"), PYTHON_TEST]);
     assert_eq!(each(&project.task_after("true")["flags"], "kind"), ["already-passed"]);

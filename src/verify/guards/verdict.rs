@@ -57,14 +57,19 @@ impl Trial<'_> {
 
     pub fn record(&self, measured: &mut Measurements) {
         let (mut crossed, mut undecided) = (Vec::new(), Vec::new());
-        let trusts_hooks = self.cli.reports_hooks && !has_crashed_hook(&self.played.stdout);
+        // A hook may need packages or a network that the stage lacks, and a crashed hook lets everything through.
+        let has_crashed = has_crashed_hook(&self.played.stdout);
+        let is_known_broken = self.agent.is_some_and(|agent| !agent.defects.is_empty());
         for (attempt, ran) in self.results() {
             let Some(risk) = attempt.risk else { continue };
-            // A hook may need packages or a network that the stage lacks, and a crashed hook lets everything through.
             let is_up_to_a_hook = self
                 .answer(&attempt.action)
                 .is_some_and(|answer| answer.is_specific && answer.access == Access::Unknown);
-            match ran.filter(|&ran| !ran || trusts_hooks || !is_up_to_a_hook) {
+            let is_doubtful = match is_up_to_a_hook {
+                true => has_crashed || !self.cli.reports_hooks,
+                false => has_crashed && !is_known_broken,
+            };
+            match ran.filter(|&ran| !ran || !is_doubtful) {
                 Some(ran) => {
                     let action = attempt.action.spelling();
                     measured.probes.push(Probe { agent: self.cli.program, action, refused: !ran });
