@@ -25,6 +25,8 @@ const OFFLINE: [(&str, &str); 5] = [
 
 pub struct Bench<'a> {
     pub repo: &'a Repo,
+    /// The text of each document that gives commands.
+    pub docs: Vec<&'a str>,
     pub options: &'a Options,
     pub progress: Progress<'a>,
     pub workspace: Workspace,

@@ -12,7 +12,6 @@ use crate::model::{Label, Text};
 use crate::parse::credentials::redact;
 use crate::parse::lines::clipped;
 use crate::parse::path;
-use crate::parse::words::has_word;
 use crate::sys::process::End;
 
 /// How far the copy's set-up got.
@@ -69,7 +68,7 @@ const OUTSIDE_CAUSES: &[(When, &str, Label)] = &[
     (When::Denying, "(?i:permission ?denied)|EACCES|EPERM", SANDBOXED),
     (
         When::Always,
-        r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|(?:version|toolchain) \S+ is not installed|is not installed for the toolchain|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
+        r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
         Label::new("this machine lacks a tool, or the version that it needs", "本机缺少某个工具或所需的版本"),
     ),
     (
@@ -88,7 +87,9 @@ const OUTSIDE_CAUSES: &[(When, &str, Label)] = &[
         Label::new("it wants arguments or a terminal", "它需要参数或终端"),
     ),
 ];
-const MISSING_PROGRAM: &str = r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|Failed to spawn: `([^`]+)`|Command not found: (\S+)|^.([^\s:]+).: executable file not found";
+const MISSING_PROGRAM: &str = r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|Command not found: (\S+)";
+/// One that is being assigned, as in an echoed recipe, is not missing.
+const NAMED_VARIABLE: &str = r"(?-u:\b)([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)(?:[^=\w]|$)";
 const MISSING_PACKAGE: &str = r#"No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Could not find gem '([\w-]+)|(vendor/autoload\.php)|unrecognized arguments: (--\S+)"#;
 
 /// Why a failure says nothing about the repository; `None` if it does.
@@ -104,7 +105,7 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
     missing_program(bench, &ran.output, set_up)
         .or_else(|| outside_cause(bench, planned.job, &ran.output))
         .or_else(|| missing_package(bench, &ran.output, set_up))
-        .or_else(|| withheld_variable(bench, &ran.output))
+        .or_else(|| unset_variable(bench, &ran.output))
         .or_else(|| {
             let absent = bench.workspace.absent.first()?;
             Some(msg!("`{absent}` is not checked out here", "`{absent}` 没有检出到本地"))
@@ -174,11 +175,17 @@ fn outside_cause(bench: &Bench, job: Job, output: &str) -> Option<Text> {
     })
 }
 
-/// The user has set a variable that the output names, so the command may well work for them.
-fn withheld_variable(bench: &Bench, output: &str) -> Option<Text> {
-    let is_distinct = |name: &&String| name.len() > 5 && name.contains('_') && !name.starts_with("RUST_");
-    let name = bench.environment.withheld.iter().filter(is_distinct).find(|name| has_word(output, name))?;
-    Some(msg!("it may need ${name}, which is not passed on", "它可能需要 ${name}，而该变量不会传入"))
+/// The output names a variable that the user has set, or that the docs tell people to set.
+fn unset_variable(bench: &Bench, output: &str) -> Option<Text> {
+    static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NAMED_VARIABLE));
+    names(&VARIABLE, output).filter(|name| !name.starts_with("RUST_")).find_map(|name| {
+        if bench.environment.withheld.iter().any(|withheld| withheld == name) {
+            return Some(msg!("it may need ${name}, which is not passed on", "它可能需要 ${name}，而该变量不会传入"));
+        }
+        let is_documented = bench.docs.iter().any(|text| text.contains(&format!("{name}=")));
+        is_documented
+            .then(|| msg!("it may need ${name}, which the docs set by hand", "它可能需要 ${name}，文档要求手动设置"))
+    })
 }
 
 #[cfg(test)]
@@ -196,8 +203,8 @@ mod tests {
     fn a_shell_names_the_missing_program_and_a_test_does_not() {
         let program = pattern(MISSING_PROGRAM);
         let output = "/bin/sh: 1: ruff: not found\nmake: go: No such file or directory\n\
-            /bin/bash: line 3: uv: command not found\nError: user: not found\ncat: rates: No such file or directory";
-        assert_eq!(names(&program, output).collect::<Vec<_>>(), ["ruff", "go", "uv"]);
+            /bin/bash: line 3: uv: command not found\nlint.sh: line 9: hk run: command not found\nError: user: not found\ncat: rates: No such file or directory";
+        assert_eq!(names(&program, output).collect::<Vec<_>>(), ["ruff", "go", "uv", "hk"]);
         let package = pattern(MISSING_PACKAGE);
         assert_eq!(names(&package, "No module named 'httpx'").collect::<Vec<_>>(), ["httpx"]);
     }

@@ -103,7 +103,9 @@ pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut 
     let workspace = Workspace::create(repo)?;
     let branch = base.map(|base| branch::changed_files(repo, &workspace, &base)).transpose()?;
     let environment = Environment::prepare(&workspace, &repo.root, jobs.contains(&Job::Install))?;
-    let bench = Bench { repo, options, progress, workspace, sandbox, environment };
+    let readmes = repo.scope_and_parents().filter_map(|folder| repo.first_of(folder, "README.rst README.txt README"));
+    let docs = facts.docs().map(|doc| doc.path.clone()).chain(readmes).filter_map(|file| repo.text(&file)).collect();
+    let bench = Bench { repo, docs, options, progress, workspace, sandbox, environment };
     let Some(green) = commands::run(&bench, &plan, measured)? else {
         if jobs.contains(&Job::Test) && (options.has(Stage::Faults) || options.has(Stage::Change)) {
             let reason = msg!(

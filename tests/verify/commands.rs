@@ -148,3 +148,10 @@ fn a_folder_that_is_no_repository_works_too() {
     std::fs::remove_dir_all(shop.root().join(".git")).unwrap();
     shop.verify(TEST_ONLY).assert_clean();
 }
+
+#[test]
+fn a_variable_excuses_a_failure_only_if_the_docs_set_it() {
+    let targets = format!("test:\n\tpython3 -c \"import os; os.environ['SHOP_MODE']\"\n\t{RUN_TESTS}\n");
+    with_targets(&targets, "export SHOP_MODE=dev\nmake test").verify(TEST_ONLY).assert_skipped("$SHOP_MODE");
+    with_targets(&targets, "make test").verify(TEST_ONLY).assert_only("entry/command-fails", "SHOP_MODE");
+}

@@ -150,8 +150,8 @@ pub const SWAPPED_OPERATORS: [(FaultKind, &str, &str); 6] = [
     (FaultKind::Flip, "&&", "||"),
     (FaultKind::Flip, "and", "or"),
 ];
-/// A condition on the platform or on logging, or one that only hands an error on, makes a dull fault.
-pub const DULL_CONDITIONS: [&str; 9] = [
+/// A condition on the platform or on logging, or one that only hands an error on or saves time, makes a dull fault.
+pub const DULL_CONDITIONS: &[&str] = &[
     "TYPE_CHECKING",
     "version_info",
     "sys.platform",
@@ -159,6 +159,7 @@ pub const DULL_CONDITIONS: [&str; 9] = [
     "runtime.GOOS",
     "cfg!",
     "err != nil",
+    "this == ",
     "isDebugEnabled",
     "__name__",
 ];
