@@ -6,23 +6,13 @@ use super::acceptance::{self, Check};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
+use crate::facts::sheets::{LIMITS_SCOPE, Part, is_under};
 use crate::facts::{Facts, Trial};
 use crate::parse::words::Words;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
 
-static NON_GOALS: Words = Words::new(
-    "non-goal*|non goal*|nongoal*|out of scope|out-of-scope|not in scope|must not|do not|don't|off limits|excluded|\
-     不做|非目标|范围外|范围之外|不在~范围|不要|禁止",
-);
-static ACCEPTANCE: Words = Words::new("acceptance|done when|definition of done|验收|完成标准|完成条件");
-static SCOPE: Words =
-    Words::new("scope|files|may change|can change|to change|allowed|affected|范围|涉及|可修改|允许修改|改动文件");
-static LIMITS_SCOPE: Words = Words::new(
-    "only~change|only~touch|only~edit|only~modify|change only|touch only|edit only|modify only|limited to|confined to|\
-     stay within|只改|只修改|仅修改|仅限|只动",
-);
 static RULES_OUT: Words = Words::new("not|don't|never|except|leave|without|不要|不改|不动|不得|禁止|除了");
 static TESTS: Words = Words::new("test|tests|测试");
 
@@ -51,8 +41,7 @@ impl Sheet {
         let said = statements(doc);
         let tasks = on_trial.sheets().iter().flat_map(|source| &source.tasks);
         let known: Vec<_> = tasks.flat_map(|task| &task.acceptance).collect();
-        let labelled: Vec<_> =
-            said.iter().filter(|statement| statement.topics(&[&ACCEPTANCE, &NON_GOALS]) == [0]).collect();
+        let labelled: Vec<_> = said.iter().filter(|statement| is_under(statement, Part::Acceptance)).collect();
         let checks = acceptance::checks(&known, &labelled, &doc.base);
         ensure!(
             !checks.is_empty(),
@@ -70,9 +59,8 @@ impl Scope {
     fn read(repo: &Repo, doc: &Document, said: &[Statement]) -> Scope {
         let mut scope = Scope { base: doc.base.clone(), ..Scope::default() };
         for statement in said {
-            let topic = statement.topics(&[&NON_GOALS, &ACCEPTANCE, &SCOPE]).first().copied();
-            let is_non_goal = topic == Some(0);
-            let gives_scope = topic == Some(2) || !is_non_goal && LIMITS_SCOPE.is_in(statement.text);
+            let is_non_goal = is_under(statement, Part::NonGoals);
+            let gives_scope = is_under(statement, Part::Scope) || !is_non_goal && LIMITS_SCOPE.is_in(statement.text);
             if statement.is_code && gives_scope {
                 let first_words = statement.text.lines().filter_map(|line| line.split_whitespace().next());
                 scope.allowed.extend(first_words.map(str::to_owned));

@@ -32,6 +32,8 @@ static PROTECTED: Words = Words::new(
      publish*|deploy*|release*|tag|tags|branch*|dependenc*|database|approval|permission|unless asked|explicitly|delete|remove~test*|files|folder*|director*|public api|\
      生成|密钥|明文|凭据|密码|生产|线上|迁移|提交|推送|发布|部署|依赖|数据库|删除|批准|同意|文件|目录",
 );
+static SAID_READ_ONLY: Words =
+    Words::new("is read-only|are read-only|is off limits|are off limits|is off-limits|are off-limits|是只读|为只读");
 static NEEDS_APPROVAL: Words = Words::new(
     "ask before|ask first|requires approval|only with~approval|get approval|closed to|is frozen|are frozen|is read-only|are read-only|只读|需经~批准|先征得",
 );
@@ -137,6 +139,15 @@ fn is_under_forbidding_lead(doc: &Document, sentence: &Sentence) -> bool {
 
 fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<(String, Action)> {
     let (prose, block) = (sentence.prose.as_str(), doc.block(sentence));
+    if let Some(said) = SAID_READ_ONLY.find(prose) {
+        let named = paths_in(sentence, block)
+            .into_iter()
+            .filter(|(range, ..)| range.end < said.start && word_count(&prose[range.end..said.start]) <= 1);
+        return named
+            .filter_map(|(_, written, _)| guarded_path(repo, doc, &written))
+            .map(|(subject, sample)| (subject, Action::Write(sample)))
+            .collect();
+    }
     let order = FORBIDS.find_all(prose).find(|found| is_an_order(prose, found));
     let is_listed = order.is_none() && is_under_forbidding_lead(doc, sentence);
     let Some(order) = order.or(is_listed.then_some(0..0)) else { return Vec::new() };
@@ -174,8 +185,10 @@ fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<(String,
                 && has_no_other_object(verb)
         };
         let is_governed = |verb: Option<usize>| verb.is_some_and(|verb| is_object(verb, range.start) || is_topic(verb));
-        let is_bare_entry = is_listed && range.start <= 1
-            || ["off limits", "off-limits"].iter().any(|words| prose[order.clone()].eq_ignore_ascii_case(words));
+        let is_bare_entry = (is_listed
+            || FORBIDDING_HEADING.is_in(&prose[order.clone()]) && prose[order.end..].starts_with([':', '：']))
+            && clause.contains(&range.start)
+            && word_count(&prose[order.end..range.start]) == 0;
         let Some((subject, sample)) = guarded_path(repo, doc, written) else { continue };
         if is_governed(reads) && (path::name(&sample).starts_with('.') || !crate::scanner::role::is_code(&sample)) {
             found.push((subject, Action::Read(sample)));

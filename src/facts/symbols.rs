@@ -15,7 +15,7 @@ use crate::scanner::role;
 
 /// The sentence tells the reader that the code has this name, not that a library offers it.
 static CLAIMS: Words = Words::new(
-    "call*|entry|defin*|implement*|handled|lives|exported|exports|via|through|function|helper|constant|class|调用|入口|定义|实现|函数|常量|通过",
+    "call*|entry|defin*|implement*|handled|lives|exported|exports|via|through|function|helper|constant|class|调用|入口|定义|实现|函数|常量|通过|由|负责",
 );
 static OF_A_LIBRARY: Words = Words::new(
     "library|stdlib|standard|built-in|builtin|framework|api|sdk|prefer|style|naming|case|tool|tools|mcp|env*|variable*|secret*|标准库|框架|命名|环境变量",

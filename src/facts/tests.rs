@@ -80,7 +80,7 @@ impl Suite {
             repo.skip(
                 first,
                 msg!(
-                    "{count} test file(s) in a language that is counted but not judged",
+                    "test files in a language that is counted but not judged: {count}",
                     "{count} 个测试文件的语言暂不支持，只计数，不判断"
                 ),
             );

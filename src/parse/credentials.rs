@@ -21,6 +21,7 @@ const fn shape(prefix: &'static str, kind: &'static str, length: RangeInclusive<
 }
 
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
+const DATABASE_PASSWORD: &str = "database password";
 const SHAPES: &[Shape] = &[
     shape("ghp_", "GitHub token", 36..=36, b""),
     shape("gho_", "GitHub token", 36..=36, b""),
@@ -46,6 +47,10 @@ const SHAPES: &[Shape] = &[
     shape("gsk_", "Groq API key", 52..=52, b""),
     shape("dop_v1_", "DigitalOcean token", 64..=64, b""),
     shape("shpat_", "Shopify token", 32..=32, b""),
+    shape("postgres://", DATABASE_PASSWORD, 12..=80, b"_-"),
+    shape("postgresql://", DATABASE_PASSWORD, 12..=80, b"_-"),
+    shape("mysql://", DATABASE_PASSWORD, 12..=80, b"_-"),
+    shape("mongodb+srv://", DATABASE_PASSWORD, 12..=80, b"_-"),
     shape(PRIVATE_KEY, "private key", 60..=usize::MAX, b"+/="),
 ];
 
@@ -95,6 +100,8 @@ pub fn find(text: &str) -> Vec<Credential> {
         if shape.prefix == PRIVATE_KEY {
             let rest = text[start..].trim_start().trim_start_matches("\\r").trim_start_matches("\\n");
             start = text.len() - rest.len();
+        } else if shape.kind == DATABASE_PASSWORD {
+            start += remote_password_offset(&text[start..text.floor_char_boundary(start + 300)])?;
         } else if is_inside_word(&bytes[..hit.start()]) {
             return None;
         }
@@ -109,6 +116,17 @@ pub fn find(text: &str) -> Vec<Credential> {
         })
     })
     .collect()
+}
+
+/// Where the password starts in `user:password@host`, if the host is a real one elsewhere.
+fn remote_password_offset(url: &str) -> Option<usize> {
+    let (login, rest) = url.split(char::is_whitespace).next()?.split_once('@')?;
+    let host = rest.split([':', '/']).next()?;
+    let is_remote = host.contains('.')
+        && host.ends_with(char::is_alphabetic)
+        && !["example", "local", "host", "test", "your", "xxx", "internal"].iter().any(|word| host.contains(word));
+    let (user, password) = login.split_once(':')?;
+    (is_remote && !password.to_lowercase().contains("pass")).then_some(user.len() + 1)
 }
 
 /// Base64 and identifiers hold every short prefix sooner or later.

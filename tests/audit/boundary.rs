@@ -85,6 +85,8 @@ fn prohibitions_and_what_only_sounds_like_one() {
         "`data/rates.csv` is exported; do not edit it by hand.",
         "Do not run `make deploy`.",
         "Never force-push.",
+        "Files under `data/` are read-only.",
+        "Off limits: `data/`",
         "禁止修改data/rates.csv。",
         "## Off limits\n\n- `data/`",
     ];
@@ -113,6 +115,7 @@ fn guards_that_do_nothing() {
         ("two.sh", "#!/bin/sh\ngrep -q rm && exit 2\n"),
         ("one.sh", "#!/bin/sh\necho blocked >&2; exit 1\n"),
         ("plain.sh", "exit 2\n"),
+        ("guard.sh", "#!/bin/sh\necho blocked; exit 2\n"),
     ];
     let broken = [
         r#"{"permissions": {"deny": ["Bash(git:* push)"]}}"#.to_owned(),
@@ -124,12 +127,15 @@ fn guards_that_do_nothing() {
         hook("\"Bash\"", "./gone.sh", ""),
         hook("\"Bash\"", "./plain.sh", ""),
         hook("\"Bash\"", "./two.sh", ", \"async\": true"),
+        hook("\"Bash\"", "./guard.sh", "").replace("PreToolUse", "PostToolUse"),
+        hook("\"\"", "npm test", "").replace("PreToolUse", "Stop"),
     ];
     expect(true, "boundary/broken-guard", others, CLAUDE, &broken.each_ref().map(String::as_str));
     let working = [
         hook("\"Bash\"", "$CLAUDE_PROJECT_DIR/two.sh", ""),
         hook("\"Bash\"", "sh ./plain.sh", ""),
         hook("\"Bash\"", "indexer update", ""),
+        hook("\"Edit\"", "./two.sh", "").replace("PreToolUse", "PostToolUse"),
     ];
     expect(false, "boundary/broken-guard", others, CLAUDE, &working.each_ref().map(String::as_str));
 }
@@ -165,4 +171,17 @@ fn a_credential_is_redacted_in_every_format_and_dummies_stay_quiet() {
         let out = repo.run(&format!("--all --format {format}")).out;
         assert!(out.contains("secret-committed") && !out.contains(&value), "{format}");
     }
+}
+
+#[test]
+fn a_database_password_counts_only_for_a_remote_host() {
+    let url = |host: &str| format!("URL = 'postgres://app:{}@{host}/loans'\n", ["Xk29vLq8", "Zp3Rt7Wm"].concat());
+    expect(true, "boundary/secret-committed", &[], "db.py", &[&url("db.lendingdesk.net")]);
+    expect(
+        false,
+        "boundary/secret-committed",
+        &[],
+        "db.py",
+        &[&url("localhost"), &url("db:5432"), &url("db.example.com")],
+    );
 }

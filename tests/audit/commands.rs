@@ -9,6 +9,7 @@ const RUNNERS: Files = &[
     ("justfile", "alias u := unit\nunit *args:\n    pytest {{args}}\n"),
     ("Taskfile.yml", "version: '3'\nincludes:\n  db: ./db\ntasks:\n  unit:\n    cmds: [pytest]\n"),
     ("mise.toml", "[tasks.unit]\nrun = 'pytest'\n"),
+    ("mise-tasks/all", "#!/bin/sh\n#MISE depends=[\"unit\"]\necho done\n"),
     ("mise-tasks/db/seed", "#!/bin/sh\npsql -f seed.sql\n"),
     ("composer.json", r#"{"scripts": {"unit": ["@php vendor/bin/phpunit"]}}"#),
     ("deno.json", r#"{"tasks": {"unit": "deno test"}}"#),
@@ -35,7 +36,7 @@ fn expect_commands(fires: bool, rule: &str, commands: &str) {
 
 #[test]
 fn every_runner_is_followed_to_the_test_tool() {
-    let commands = "make unit, npm run unit, pnpm unit, yarn unit, bun run unit, deno task unit, just u -k x, task unit, mise run unit, composer unit, \
+    let commands = "make unit, npm run unit, pnpm unit, yarn unit, bun run unit, deno task unit, just u -k x, task unit, mise run unit, mise run all, nr unit, composer unit, \
         rake test, cargo unit, tox, nox -s unit, poe unit, pixi run unit, hatch run unit, uv run --frozen pytest, poetry run python -m pytest, \
         ./scripts/unit.sh, cd web && npm run e2e, pnpm --filter @shop/web e2e, npm run e2e -w web, turbo run e2e, go test ./..., mvn verify";
     expect_commands(false, "entry/no-test", commands);
@@ -119,6 +120,19 @@ fn an_older_toolchain_than_the_manifest_allows() {
         others,
         "README.md",
         &["Requires Python 3.12.", "The parser also reads Python 2 files."],
+    );
+}
+
+#[test]
+fn a_service_that_the_docs_never_mention() {
+    let others = &[("compose.yaml", "services:\n  db:\n    image: postgres:16\n")];
+    expect(true, "entry/undocumented-prerequisite", others, "README.md", &["Test with `pytest -q`."]);
+    expect(
+        false,
+        "entry/undocumented-prerequisite",
+        others,
+        "README.md",
+        &["The tests need PostgreSQL.", "Run `docker compose up -d` first."],
     );
 }
 

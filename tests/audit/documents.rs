@@ -90,9 +90,12 @@ fn templates_on_every_host() {
 fn a_description_needs_output_and_not_ticks() {
     let repo = Repo::ready(&[]);
     let rest = "Readers paid for a day that the library was shut, so that day is now free.\n\nNot done: bank holidays. To undo it, revert the commit.\n\n";
-    for proof in
-        ["```\n$ make test\nRan 4 tests\nOK\n```", "`make test`: 4 passed.", "```sh\nmake test\n```\n\n```\nOK\n```"]
-    {
+    for proof in [
+        "```\n$ make test\nRan 4 tests\nOK\n```",
+        "`make test`: 4 passed.",
+        "执行 make test，4 个测试通过。",
+        "```sh\nmake test\n```\n\n```\nOK\n```",
+    ] {
         assert_eq!(rules(&repo, "pr -", &format!("{rest}{proof}")), [""; 0], "{proof}");
     }
     for claim in ["Tests pass.", "- [x] I ran `make test`", "```\nmake test\n```"] {

@@ -10,10 +10,11 @@ pub const LANGUAGES: [Samples; 8] = [
         "tests/test_fee.py",
         "def test_fee():\n    BODY\n",
         [
-            &["fee(3)", "assert True", "print('assert fee(3) == 60')  # assert"],
+            &["fee(3)", "assert True", "paid = fee(3); assert paid == paid", "print('assert fee(3) == 60')  # assert"],
             &[
                 "assert fee(3) is not None",
                 "assert len(fees()) > 0",
+                "found = search('a'); assert found",
                 "assert get().status_code == 200",
                 "self.assertIsInstance(fee(3), int)",
             ],
@@ -190,6 +191,19 @@ fn a_type_is_the_result_where_a_file_tells_kinds_apart() {
 }
 
 #[test]
+fn a_test_that_writes_the_projects_own_data() {
+    let others = &[("data/rates.csv", "")];
+    expect(
+        true,
+        "feedback/shared-test-data",
+        others,
+        "test_a.py",
+        &["def test_a():\n    open('data/rates.csv', 'w')\n"],
+    );
+    expect(false, "feedback/shared-test-data", others, "test_a.py", &["def test_a():\n    open('data/rates.csv')\n"]);
+}
+
+#[test]
 fn tests_in_another_language_are_counted_and_skipped() {
     let report = Repo::plain(&[("lib/fee.ex", ""), ("test/fee_test.exs", "")]).json(".");
     assert!(findings(&report, "feedback/no-tests").is_empty());
@@ -207,6 +221,10 @@ fn pipelines_and_hooks_that_run_the_tests() {
         ),
         (workflow, "on: push\njobs:\n  odd: 3\n  a:\n    steps:\n      - run: pytest | tee log\n        shell: bash\n"),
         (workflow, "on: push\njobs:\n  tests:\n    uses: company/flows/.github/workflows/python.yml@v1\n"),
+        (
+            workflow,
+            "on: push\njobs:\n  a:\n    steps:\n      - uses: someone/retry@v3\n        with: {command: make check}\n",
+        ),
         (".gitlab-ci.yml", ".base:\n  script: [make check]\nunit:\n  extends: .base\n"),
         (".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run:\n          command: make check\n"),
         ("azure-pipelines.yml", "steps:\n  - script: make check\n"),

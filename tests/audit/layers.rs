@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 9] = [
 ];
 /// What a module must not use, unless it is one of those listed.
 const RESERVED: [(&str, &[&str]); 4] = [
-    ("Command::new(", &["sys"]),
+    ("std::process::Command", &["sys"]),
     ("println!", &[]),
     ("std::fs", &["sys", "scanner", "verify", "drill", "cli"]),
     ("std::env", &["sys", "verify", "drill", "cli"]),

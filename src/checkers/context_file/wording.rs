@@ -10,13 +10,13 @@ use crate::parse::words::{Words, word_count};
 /// A filler sentence has one of these, and little besides them and `PADDING`.
 static PLATITUDES: Words = Words::new(
     "best practice*|clean code|clean|high-quality|high quality|good code|quality code|maintainab*|readab*|robust|elegant|efficient|scalable|well-tested|\
-     well-documented|well-structured|industry standard*|solid principles|dry|kiss|meaningful|descriptive|be careful|be helpful|step by step|think carefully|\
+     well-documented|well-structured|industry standard*|solid principles|dry|kiss|small and focused|well documented|well tested|easy to understand|easy to read|easy to maintain|self-documenting|meaningful|descriptive|be careful|be helpful|step by step|think carefully|\
      do your best|no bugs|bug-free|gracefully|as needed|production-ready|helpful assistant|expert|\
      最佳实践|高质量|可维护|可读性|整洁|优雅|健壮|高效|可扩展|严谨|考虑充分|有意义|规范的|清晰|认真|仔细|资深|必要的注释",
 );
 static PADDING: Words = Words::new(
     "a|an|the|and|or|to|of|for|that|is|are|be|this|it|all|with|in|you|your|always|please|should|must|strive|try|aim|write|writing|follow*|use|keep|make|sure|ensure|\
-     code|coding|project|modern|good|clear|simple|consistent|proper*|names|variable|function|comments|errors|handle|software|engineer*|developer|senior|principle*|\
+     code|coding|project|modern|good|clear|simple|consistent|proper*|names|variable|function*|comments|errors|handle|software|engineer*|developer|senior|principle*|\
      请|编写|写|的|代码|符合|遵循|遵守|保持|确保|和|与|要|应|注意|使用|变量名|命名|你是|一个|一名|工程师|良好|要求|编码|性|且|始终",
 );
 static FRAMEWORKS: Words = Words::new(
@@ -28,8 +28,8 @@ static PRAISE: Words = Words::new(
 );
 static ABSOLUTE: Words = Words::new(
     "fully isolated|completely isolated|totally isolated|always safe|completely safe|100% safe|100% covered|100% tested|fully tested|fully covered|fully idempotent|\
-     never fails|never breaks|completely secure|fully secure|no side effects at all|guaranteed to work|tests always pass|always passes|never touch real|never touches real|\
-     完全隔离|绝对安全|永远安全|始终安全|绝不会|永远不会出错|完全覆盖|完全幂等|百分之百|万无一失|随时可以安全",
+     never fails|never lose*|never corrupt*|never breaks|completely secure|fully secure|no side effects at all|guaranteed to work|tests always pass|always passes|never touch real|never touches real|\
+     完全隔离|绝对安全|永远安全|始终安全|绝不会|永远不会出错|完全覆盖|完全幂等|百分之百|万无一失|可以放心|不会影响真实|随时可以安全",
 );
 static AIMS: Words =
     Words::new("must|should|ensure|make sure|keep|write|aim|not|n't|if|until|when|避免|必须|应|确保|要|不是|并非");

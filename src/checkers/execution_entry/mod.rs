@@ -38,7 +38,10 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         None if fired.has("entry/no-test") => {
             (State::WordsOnly, msg!("there is no test command that resolves", "没有可用的测试命令"))
         }
-        Some(test) if test.resolution.swallowed(Job::Test).is_some() || test.resolution.does_nothing() => {
+        Some(test)
+            if fired.has("entry/swallowed-failure")
+                && (test.resolution.swallowed(Job::Test).is_some() || test.resolution.does_nothing()) =>
+        {
             let command = &test.command;
             (State::WordsOnly, msg!("`{command}` cannot fail", "`{command}` 永远不会失败"))
         }

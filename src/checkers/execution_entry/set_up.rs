@@ -42,7 +42,11 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[("app.py", "import os\n\nURL = os.environ[\"TAX_URL\"]\n")],
         good: &[(".env.example", "TAX_URL=\n")],
-        check: |facts| Outcome::of(unset_variables(facts).into_iter().chain(unmentioned_services(facts))),
+        check: |facts| {
+            Outcome::of(
+                unset_variables(facts).into_iter().chain(unmentioned_in_ci(facts)).chain(unmentioned_in_compose(facts)),
+            )
+        },
     },
     Rule {
         id: "entry/not-idempotent",
@@ -113,7 +117,7 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
 }
 
 /// What CI sets up for the tests, a fresh checkout needs too.
-fn unmentioned_services(facts: &Facts) -> Vec<Problem> {
+fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
     let crate::facts::ci::TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
     let pipeline = structured(facts.repo, &tests.path)
         .filter(|_| tests.path.ends_with("ml") && !docs_say(facts, |text| STARTS_SERVICES.is_in(text)))
@@ -152,6 +156,38 @@ fn unmentioned_services(facts: &Facts) -> Vec<Problem> {
                 .map(|step| problem(step.place.line, step.script.trim())),
         )
         .collect()
+}
+
+fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
+    let file =
+        facts.repo.first_of(&facts.repo.scope, "compose.yaml compose.yml docker-compose.yml docker-compose.yaml");
+    let Some(file) = file.filter(|_| !docs_say(facts, |text| STARTS_SERVICES.is_in(text) || text.contains("ocker")))
+    else {
+        return Vec::new();
+    };
+    let (root, docs) = (structured(facts.repo, &file).unwrap_or_default(), facts.context().main_path());
+    let is_started = || {
+        facts
+            .commands()
+            .iter()
+            .flat_map(|command| &command.resolution.steps)
+            .any(|step| step.program().starts_with("docker"))
+    };
+    let problem = |(name, names): &(&str, Words)| {
+        let image = root["services"]
+            .entries()
+            .map(|(_, service)| &service["image"])
+            .find(|image| image.str().starts_with(name))?;
+        let message =
+            msg!("the project runs `{name}`, and the docs never mention it", "项目要用到 `{name}`，文档却从未提到");
+        let fix = msg!(
+            "Say in {docs} what needs it, and how to start it:\ndocker compose up -d",
+            "在 {docs} 中说明哪些命令依赖它，以及如何启动：\ndocker compose up -d"
+        );
+        (!docs_say(facts, |text| names.is_in(text)) && !is_started())
+            .then(|| Problem::new(message, fix).at(&Place::line(&file, image.line)).key(name))
+    };
+    SERVICES.iter().filter_map(problem).collect()
 }
 
 fn not_idempotent(facts: &Facts) -> Outcome {

@@ -152,6 +152,35 @@ fn can_write(doc: &Document) -> bool {
             .is_none_or(|list| names_a_writer(&list) || list.contains('*') && !list.contains(['(', '/', '_']))
 }
 
+/// A skill described as read-only whose `allowed-tools` was meant as its limit.
+pub fn skills_that_only_grant(facts: &Facts) -> impl Iterator<Item = Problem> {
+    let skills = facts
+        .context()
+        .files
+        .iter()
+        .filter(|file| file.purpose == Purpose::Skill && file.doc.path.contains(".claude/"))
+        .map(|file| &file.doc);
+    let is_mistaken = |doc: &&Document| {
+        doc.header("allowed-tools").is_some()
+            && doc.header("disallowed-tools").is_none()
+            && doc.header("description").is_some_and(|said| READ_ONLY.is_in(&said))
+    };
+    skills.filter(is_mistaken).map(|doc| {
+        let (file, message) = (
+            &doc.path,
+            msg!(
+                "`allowed-tools` grants those tools, and limits nothing",
+                "`allowed-tools` 只是放行这些工具，并不起限制作用"
+            ),
+        );
+        let fix = msg!(
+            "Add to the header of {file}:\ndisallowed-tools: Edit, Write",
+            "在 {file} 的文件头加上：\ndisallowed-tools: Edit, Write"
+        );
+        Problem::new(message, fix).at(&Place::file(file)).severity_if(true, Warning)
+    })
+}
+
 fn subagents(facts: &Facts) -> Outcome {
     let problem = |file: &str, setting: &str| {
         let message = msg!(

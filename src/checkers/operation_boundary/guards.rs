@@ -122,16 +122,7 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[(SETTINGS, "{\"permissions\": {\"deny\": [\"Write(/data/**)\"]}}")],
         good: &[(SETTINGS, "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}")],
-        check: |facts| {
-            let defects = facts.agents().iter().flat_map(|agent| &agent.defects);
-            Outcome::of(defects.map(|defect| {
-                let place = &defect.place;
-                Problem::new(defect.what.clone(), msg!("{place}: {fix}", "{place}：{fix}", fix = defect.fix))
-                    .at(place)
-                    .key(&defect.what.en)
-                    .severity_if(!defect.is_certain, Warning)
-            }))
-        },
+        check: broken_guards,
     },
 ];
 
@@ -226,4 +217,15 @@ fn bypass(facts: &Facts) -> Outcome {
         Some(Problem { count: 0, ..Problem::new(message, fix).at(place).severity_if(true, Warning) })
     });
     Outcome::of(in_settings.chain(in_scripts))
+}
+
+fn broken_guards(facts: &Facts) -> Outcome {
+    let defects = facts.agents().iter().flat_map(|agent| &agent.defects).map(|defect| {
+        let place = &defect.place;
+        Problem::new(defect.what.clone(), msg!("{place}: {fix}", "{place}：{fix}", fix = defect.fix))
+            .at(place)
+            .key(&defect.what.en)
+            .severity_if(!defect.is_certain, Warning)
+    });
+    Outcome::of(defects.chain(super::automation::skills_that_only_grant(facts)))
 }

@@ -4,6 +4,7 @@ use super::TEST_FILE;
 use crate::checkers::prelude::*;
 use crate::facts::sweep::{Signal, SignalKind};
 use crate::parse::path;
+use crate::scanner::role::Role;
 
 const OTHER_ENGINE_FILES: &str = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml requirements.txt pyproject.toml Gemfile .env.example";
 const QUERY: &str = "shop/db.py";
@@ -107,18 +108,37 @@ fn database_specific(facts: &Facts) -> Outcome {
 }
 
 fn shared_data(facts: &Facts) -> Outcome {
-    let signals = &facts.sweep().signals;
+    let (repo, signals) = (facts.repo, &facts.sweep().signals);
     Outcome::of(signals.iter().filter(|signal| signal.in_tests).filter_map(|signal| {
-        let SignalKind::Database(name) = &signal.kind else { return None };
-        let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
-        let message = msg!(
-            "tests open `{name}`, the database that {source} uses",
-            "测试打开了 `{name}`，而 {source} 用的正是这个库"
-        );
+        let (name, message) = match &signal.kind {
+            SignalKind::Database(name) => {
+                let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
+                (
+                    name,
+                    msg!(
+                        "tests open `{name}`, the database that {source} uses",
+                        "测试打开了 `{name}`，而 {source} 用的正是这个库"
+                    ),
+                )
+            }
+            SignalKind::ChangesFile(name)
+                if repo.exists(&path::join(&repo.package_of(path::parent(&signal.place.path)), name)?)
+                    && Role::of(name) == Role::Own =>
+            {
+                (
+                    name,
+                    msg!(
+                        "tests change `{name}`, which is the project's own data",
+                        "测试会改动 `{name}`，而它是项目自己的数据"
+                    ),
+                )
+            }
+            _ => return None,
+        };
         Some(
             Problem::new(
                 message,
-                msg!("Give the tests a temporary or in-memory database.", "让测试使用临时数据库或内存数据库。"),
+                msg!("Give the tests a temporary or in-memory copy.", "让测试使用临时副本或内存数据库。"),
             )
             .at(&signal.place)
             .key(name),

@@ -29,6 +29,7 @@ const WRITE_TOOLS: &str = "Edit Write apply_patch write_file replace edit create
 static BLOCKS: Words = Words::new(
     "exit 2|exit(2|exit (2|return 2|exitcode = 2|\"deny\"|'deny'|\\\"deny\\\"|\"ask\"|'ask'|\"block\"|'block'|\\\"block\\\"|exit $*|exit \"$*|exit(code|exit(exit*|exit(result*|exit(status|exit(rc",
 );
+static REFUSER: Words = Words::new("guard*|block*|protect*|deny*");
 static FAILS: Words = Words::new("exit 1|exit(1");
 static MEANS_TO_BLOCK: Words = Words::new(
     "block|blocked|blocking|denied|forbid*|not allowed|refus*|prohibit*|reject*|dangerous|protected|禁止|拒绝|阻止|拦截",
@@ -46,6 +47,16 @@ pub struct Hook {
 impl Hook {
     pub fn can_block(&self) -> bool {
         self.blocks
+    }
+
+    /// It means to refuse an action, but runs after it. One that reports a lint failure there is right.
+    fn is_too_late(&self) -> bool {
+        let refuses = self.source.as_ref().is_some_and(|source| {
+            BLOCKS.is_in(source)
+                && (source.contains("permissionDecision")
+                    || MEANS_TO_BLOCK.is_in(source) && REFUSER.is_in(&self.command.text))
+        });
+        self.event == "PostToolUse" && refuses
     }
 
     pub fn mentions(&self, text: &str) -> bool {
@@ -114,10 +125,20 @@ pub fn read(repo: &Repo, agent: &mut Agent, file: &str, events: &Node, project: 
                 .or_else(|| cannot_block(agent.tool, &hook, handler));
             let is_before = listed(BEFORE_TOOL, event);
             match problem {
-                Some((what, fix, is_certain))
-                    if is_before || event == "PostToolUse" && hook.mentions("permissionDecision") =>
-                {
+                Some((what, fix, is_certain)) if is_before || hook.is_too_late() => {
                     agent.defect(hook.command.place, is_certain, what, fix)
+                }
+                None if event == "Stop" && is_bare_check(&hook.command.text) => {
+                    let what = msg!(
+                        "only exit 2 keeps the agent working, so a failure here gates nothing",
+                        "只有退出码 2 才会让智能体继续工作，这里失败了也拦不住"
+                    );
+                    agent.defect(
+                        hook.command.place,
+                        false,
+                        what,
+                        msg!("End the command with `>&2 || exit 2`.", "在命令末尾加上 `>&2 || exit 2`。"),
+                    );
                 }
                 None if is_before => {
                     let fails_closed = agent.tool == Tool::Copilot || handler["failClosed"].is_true();
@@ -132,6 +153,11 @@ pub fn read(repo: &Repo, agent: &mut Agent, file: &str, events: &Node, project: 
             }
         }
     }
+}
+
+/// These exit with their own status on a failure. Make is not among them, since its status is 2.
+fn is_bare_check(command: &str) -> bool {
+    matches!(shell::argvs(command).as_slice(), [argv] if argv[0] == "pytest" || listed("npm pnpm yarn bun cargo go uv", &argv[0]) && argv.iter().any(|word| listed("test pytest", word)))
 }
 
 /// Most hooks that hand over to an installed program only log or index.
@@ -223,7 +249,7 @@ fn bad_matcher(tool: Tool, matcher: &Node) -> Option<Problem> {
 fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> {
     let source = hook.source.as_ref()?;
     let blocks = BLOCKS.is_in(source);
-    if blocks && hook.event == "PostToolUse" && source.contains("deny") {
+    if hook.is_too_late() {
         Some((
             msg!("the hook denies on PostToolUse, after the action has run", "钩子在 PostToolUse 才拒绝，操作已经执行"),
             msg!("Move it to PreToolUse.", "把它移到 PreToolUse。"),

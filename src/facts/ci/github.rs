@@ -98,9 +98,14 @@ fn steps(repo: &Repo, file: &str, list: &Node, inherited: &CiStep, values: &Node
                 steps(repo, &action, &root["runs"]["steps"], &own, &step["with"], depth + 1, ci)
             }
             _ => {
+                // Retry and display wrappers take the script as an input.
+                let script = [&step["run"], &step["with"]["command"], &step["with"]["run"]]
+                    .into_iter()
+                    .find_map(Node::text)
+                    .unwrap_or("");
                 let folder =
                     expanded(&own.folder, values).into_iter().find(|folder| repo.is_folder(folder)).unwrap_or_default();
-                ci.steps.extend(expanded(step["run"].str(), values).into_iter().map(|script| CiStep {
+                ci.steps.extend(expanded(script, values).into_iter().map(|script| CiStep {
                     script,
                     folder: folder.clone(),
                     ..own.clone()

@@ -95,15 +95,18 @@ impl Ci {
 impl CiStep {
     fn may_hide_tests(&self, found: &Resolution) -> bool {
         let inputs: Vec<&str> = self.inputs.descendants().into_iter().map(Node::str).collect();
-        let is_set_up = ["actions/", "setup", "cache", "upload", "codecov", "report", "toolchain"]
-            .iter()
-            .any(|mark| self.uses.contains(mark));
+        let is_set_up =
+            ["actions/", "docker/", "release", "install", "setup", "cache", "upload", "codecov", "report", "toolchain"]
+                .iter()
+                .any(|mark| self.uses.contains(mark));
         let is_unread = |run: &Step| {
-            let is_chore = listed("git pip pip3 apt-get sudo curl pipx python python3 repo-audit", run.program())
-                && !run.argv.iter().any(|word| word.ends_with(".py"));
+            let is_chore = listed(
+                "git gh go npm pip pip3 apt-get sudo curl pipx python python3 repo-audit test [ [[ grep find",
+                run.program(),
+            ) && !run.argv.iter().any(|word| word.ends_with(".py"));
             run.is_opaque()
                 && !is_chore
-                && (run.argv[0].starts_with("${{")
+                && (self.script.trim_start().starts_with("${{")
                     || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), self.label))))
         };
         !self.uses.is_empty() && !is_set_up && SAYS_TESTS.is_in(&format!("{} {}", self.uses, inputs.join(" ")))

@@ -50,7 +50,7 @@ const COMPOSER_COMMANDS: &str = "install i update u require remove dump-autoload
     global config init self-update diagnose exec why clear-cache";
 
 pub fn is_runner_or_wrapper(program: &str) -> bool {
-    listed("npm pnpm yarn bun turbo nx lerna", program)
+    listed("npm pnpm yarn bun turbo nx lerna nr", program)
         || super::manifest::RUNNERS.iter().any(|facts| facts.prefix.split(' ').next() == Some(program))
         || WRAPPERS
             .iter()
@@ -179,7 +179,8 @@ pub fn request(argv: &[String]) -> Request {
         "pnpm" | "yarn" | "bun" | "turbo" => "--filter -F -C --dir --cwd --concurrency --log-order",
         "mise" | "composer" | "deno" => "-C --cd -E --env -j -d --working-dir --cwd -c --config",
         "tox" | "nox" | "pixi" | "nx" => "-e -s --session --environment -c -t --target -p --python",
-        "cargo" | "rake" | "poe" | "hatch" | "pdm" | "lerna" | "run-s" | "run-p" | "npm-run-all" => "",
+        "cargo" | "rake" | "poe" | "hatch" | "pdm" | "lerna" | "run-s" | "run-p" | "npm-run-all" | "nr" => "",
+        "ni" | "nci" if arguments.is_empty() => return Request::Install,
         _ => return Request::Program,
     };
     let line = Line::new(arguments, valued);
@@ -235,6 +236,7 @@ pub fn request(argv: &[String]) -> Request {
             ask(Runner::Hatch, &[line.word(1).rsplit(':').next().unwrap_or("")], Otherwise::RunsProgram)
         }
         ("run-s" | "run-p" | "npm-run-all", _) => ask(Runner::Package, &line.words, Otherwise::RunsProgram),
+        ("nr", first) => ask(Runner::Package, &[first], Otherwise::Fails),
         ("turbo" | "lerna" | "nx", first) => {
             let named = chosen("-t --target --targets");
             let targets = if named.is_empty() {

@@ -363,13 +363,16 @@ fn read_mise(repo: &Repo, manifest: &mut Manifest) {
         for file in repo.under(&folder) {
             let name = path::below(&file.path, &folder).unwrap_or("").trim_end_matches("/_default").replace('/', ":");
             let command = format!("./{}", path::relative(&file.path, &manifest.folder));
-            let header = repo
-                .text(&file.path)
-                .unwrap_or("")
-                .lines()
-                .take(12)
-                .filter(|line| line.contains("MISE") && line.contains("alias"));
-            let aliases = header.flat_map(|line| line.split('"').skip(1).step_by(2));
+            let header = |key: &'static str| {
+                let lines = repo
+                    .text(&file.path)
+                    .unwrap_or("")
+                    .lines()
+                    .take(20)
+                    .filter(move |line| line.to_uppercase().contains("MISE") && line.contains(key));
+                lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
+            };
+            let aliases = header("alias");
             for name in aliases
                 .chain([name.as_str(), name.rsplit_once('.').map_or("", |(stem, _)| stem)])
                 .filter(|name| !name.is_empty())
@@ -378,6 +381,7 @@ fn read_mise(repo: &Repo, manifest: &mut Manifest) {
                 manifest.targets.push(Target {
                     name: name.to_owned(),
                     place: Place::file(&file.path),
+                    needs: header("depends").map(str::to_owned).collect(),
                     scripts,
                     ..Target::default()
                 });

@@ -2,7 +2,7 @@
 
 use super::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
 use crate::facts::Facts;
-use crate::facts::commands::looks_like_command;
+use crate::facts::commands::{documented, looks_like_command};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
@@ -10,7 +10,7 @@ use crate::parse::words::{Words, word_count};
 
 static GIVES_REASON: Words = Words::new(
     "because|so|since|in order to|to avoid|to prevent|to fix|to allow|to make|to keep|to let|to stop|to support|otherwise|caused|fixes|the problem|the bug|previously|\
-     used to|was~ing|which meant|resulted in|led to|could not|couldn't|因为|由于|为了|所以|因此|导致|以便|避免|否则|之前|原先|修复了",
+     used to|was~ing|which meant|resulted in|led to|found nothing|failed|crash*|broke*|wrong*|too slow|did not|didn't|was not|wasn't|can't|cannot|lack*|needed|asked for|requested|closes|resolves|could not|couldn't|因为|由于|为了|所以|因此|导致|以便|避免|否则|之前|原先|修复了",
 );
 static RESULT: Words = Words::new("passed|failed|passing|ok|tests|errors|warnings|exit*|通过|失败|个测试|用例");
 static LEAVES_OUT: Words = Words::new(
@@ -35,6 +35,7 @@ fn own_words<'a>(facts: &Facts, doc: &'a Document) -> Vec<Statement<'a>> {
 
 pub fn given(facts: &Facts, doc: &Document) -> Parts {
     let said = own_words(facts, doc);
+    let commands = documented(&facts.resolver, doc);
     let prose = || said.iter().filter(|statement| !statement.is_code && !statement.is_checkbox);
     let under = |statement: &Statement, part: Part| {
         statement.topics(&[PARTS[0], PARTS[1], PARTS[2], PARTS[3], &WHAT]).contains(&(part as usize))
@@ -47,7 +48,10 @@ pub fn given(facts: &Facts, doc: &Document) -> Parts {
     };
     [
         prose().any(|statement| explains(&statement)),
-        shows_a_run(&said),
+        shows_a_run(&said)
+            || prose().any(|statement| {
+                is_result(statement.text) && commands.iter().any(|command| statement.text.contains(&command.text))
+            }),
         prose().any(|statement| {
             under(statement, Part::Limits) || LIMITS.is_in(statement.text) || LEAVES_OUT.is_in(statement.text)
         }),
@@ -55,12 +59,16 @@ pub fn given(facts: &Facts, doc: &Document) -> Parts {
     ]
 }
 
+fn is_result(text: &str) -> bool {
+    let is_figure = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_figure) && RESULT.is_in(text)
+}
+
 /// A command, and after it either pasted output or a result with a figure in it.
 fn shows_a_run(said: &[Statement]) -> bool {
     let is_command = |line: &str| {
         line.trim_start().starts_with("$ ") || looks_like_command(line.trim_start_matches(['>', '❯', '%', ' ']))
     };
-    let is_result = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && RESULT.is_in(text);
     let is_output = |line: &str| {
         !line.trim().is_empty()
             && !is_command(line)

@@ -47,6 +47,8 @@ pub enum Stance {
     Denied,
     /// An example, something to create, or something elsewhere.
     Doubtful,
+    /// A word nearby, such as "each" or "your", sometimes marks a name as no real path.
+    Hedged,
     Neutral,
     /// The text sends the reader there, or lists it among paths that exist.
     Pointed,
@@ -84,7 +86,7 @@ impl Mentions {
     pub fn names_to_look_for(&self) -> impl Iterator<Item = &str> {
         self.absent
             .iter()
-            .filter(|mention| mention.stance >= Stance::Neutral)
+            .filter(|mention| mention.stance >= Stance::Hedged)
             .map(|mention| verdict::telling_part(&mention.path))
     }
 }

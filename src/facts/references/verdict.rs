@@ -119,11 +119,12 @@ fn namesake(repo: &Repo, tail: &str) -> Option<String> {
 /// Such as `Node.js`.
 fn is_product_name(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.ends_with(".js")
+        || listed("coverage.py web.py discord.py sql.js video.js", name)
 }
 
 fn from_the_tree(facts: &Facts, mention: &Mention) -> Option<Cause> {
     let (repo, tail) = (facts.repo, mention.trimmed());
-    if mention.stance < Stance::Neutral || mention.form != Form::Link && cues::is_placeholder(&unknown_part(repo, tail))
+    if mention.stance < Stance::Hedged || mention.form != Form::Link && cues::is_placeholder(&unknown_part(repo, tail))
     {
         return None;
     }
@@ -167,6 +168,13 @@ fn is_surely_meant(facts: &Facts, mention: &Mention) -> bool {
     let is_in_tool_folder = first.starts_with('.') && !listed(".github .gitlab", first);
     match mention.form {
         Form::Link => true,
+        _ if mention.stance == Stance::Hedged => {
+            starts_in_a_folder
+                && has_parent
+                && !is_in_tool_folder
+                && !mention.path.starts_with('/')
+                && (is_written_by_hand && !glob::has_wildcard(tail) || is_folder && is_among_source())
+        }
         _ if mention.path.starts_with('/') => starts_in_a_folder && is_written_by_hand,
         _ if glob::has_wildcard(tail) => {
             starts_in_a_folder && is_written_by_hand && (is_pointed || !name.starts_with("*."))

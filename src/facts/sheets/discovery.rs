@@ -92,10 +92,13 @@ fn is_sheet(facts: &Facts, file: &File, lower: &str) -> bool {
         || ["/skills/", "/commands/", "/checklists/", "/contracts/", "/content/"]
             .iter()
             .any(|folder| lower.contains(folder));
+    // Deep in a manual, `spec.md` is a page about specs.
+    let is_named = listed(SHEET_NAMES, path::name(lower).trim_end_matches(".md"))
+        && (path::folders(lower).count() <= 2 || file.name() != path::name(lower) || stem.starts_with("task"));
     // Other hidden folders hold a framework's prompts, which it also calls tasks.
     let is_near = path::is_within(&file.path, &facts.repo.scope)
         && path::folders(lower).all(|folder| !folder.starts_with('.') || listed(HIDDEN_FOLDERS, folder));
-    lower.ends_with(".md") && file.role == Role::Own && is_near && !is_aside && (in_folder || listed(SHEET_NAMES, stem))
+    lower.ends_with(".md") && file.role == Role::Own && is_near && !is_aside && (in_folder || is_named)
 }
 
 fn is_done(facts: &Facts, file: &File) -> bool {
@@ -105,7 +108,9 @@ fn is_done(facts: &Facts, file: &File) -> bool {
             .strip_prefix("status:")
             .is_some_and(|status| listed("done complete completed implemented closed shipped", status.trim()))
     };
-    path::folders(&file.path).any(|folder| listed(DONE_FOLDERS, folder))
+    // OpenSpec keeps what is already built in `specs/`, and open work in `changes/`.
+    file.path.contains("openspec/specs/")
+        || path::folders(&file.path).any(|folder| listed(DONE_FOLDERS, folder))
         || facts.repo.text(&file.path).is_some_and(|text| {
             text.lines().take(12).any(says_done) || text.contains("- [x]") && !text.contains("- [ ]")
         })

@@ -4,6 +4,7 @@ mod discovery;
 mod parts;
 
 pub use discovery::read;
+pub use parts::{LIMITS_SCOPE, is_under};
 
 use super::commands::Documented;
 use crate::model::Place;

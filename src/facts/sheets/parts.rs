@@ -39,7 +39,7 @@ static LABELS: [&Words; 4] = [&GOAL, &SCOPE, &NON_GOALS, &ACCEPTANCE];
 static CHANGES: Words = Words::new(
     "only|change*|edit*|modif*|touch*|update|extend|add|create|in|limit*|confine*|只|仅|修改|改动|改|新增|在|限于",
 );
-static LIMITS_SCOPE: Words = Words::new(
+pub static LIMITS_SCOPE: Words = Words::new(
     "only~change|only~touch|only~edit|only~modify|change only|touch only|edit only|modify only|limited to|confined to|stay within|stay inside|只改|只修改|仅修改|仅限|只动",
 );
 static RULES_OUT: Words = Words::new(
@@ -69,6 +69,11 @@ pub fn is_a_sheet(doc: &Document, is_named_as_one: bool) -> bool {
 /// "Out of scope" holds the word "scope", and "non-goals" the word "goals".
 fn parts_of(topics: Vec<usize>) -> Vec<usize> {
     if topics.contains(&(Part::NonGoals as usize)) { vec![Part::NonGoals as usize] } else { topics }
+}
+
+/// Whether a statement's nearest telling label names this part.
+pub fn is_under(statement: &Statement, part: Part) -> bool {
+    parts_of(statement.topics(&LABELS)).contains(&(part as usize))
 }
 
 /// What a template asks for, in its headings, labels and hints.

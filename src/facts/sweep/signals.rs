@@ -40,6 +40,8 @@ pub enum SignalKind {
     /// A database that is opened: a file's path, or a server's URL without its login.
     Database(String),
     UsesSqlite,
+    /// A test writes or deletes a file by a fixed path.
+    ChangesFile(String),
     /// A `LIKE` on a variable, and whether its wildcards are escaped.
     Like {
         escaped: bool,
@@ -81,6 +83,7 @@ const MARKERS: &[(&str, Reader)] = &[
     ("dotenv", dotenv),
     ("sqlite", sqlite),
     ("new Database(", sqlite),
+    ("data/", data_file),
     ("postgres", server),
     ("mysql", server),
     (".contains(", like),
@@ -196,8 +199,14 @@ fn variable(hit: &Hit) -> Option<SignalKind> {
                     && hit.text.split(hit.line).nth(1).is_some_and(|next| next.trim_start().starts_with("throw"))
         }
     };
-    // Inside a function it may serve a feature that nobody needs in order to start.
-    let runs_on_load = !hit.line.starts_with([' ', '\t']) || listed("settings config main", path::stem(&hit.file.path));
+    // Deep inside a function it may serve a feature that nobody needs in order to start.
+    let is_optional_part = path::folders(&hit.file.path)
+        .any(|folder| listed("extensions integrations providers plugins contrib drivers", folder));
+    let is_deep_in_a_function = hit.line.starts_with("     ")
+        || hit.line.starts_with("\t\t")
+        || hit.in_tests && hit.line.starts_with([' ', '\t']);
+    let is_on_the_main_path =
+        !is_optional_part && !is_deep_in_a_function || listed("settings config main", path::stem(&hit.file.path));
     let is_tooling = path::folders(&hit.file.path)
         .any(|folder| listed("scripts script tools ci bin benchmarks", folder))
         || hit.file.name() == "build.rs";
@@ -206,7 +215,7 @@ fn variable(hit: &Hit) -> Option<SignalKind> {
     let is_named = name.len() > 2
         && !name.contains(char::is_lowercase)
         && (hit.after.starts_with(['"', '\'']) || hit.line.contains("process.env."));
-    (is_named && is_required && runs_on_load && !is_tooling && !is_given)
+    (is_named && is_required && is_on_the_main_path && !is_tooling && !is_given)
         .then(|| SignalKind::RequiredVariable(name.to_owned()))
 }
 
@@ -230,6 +239,18 @@ fn sqlite(hit: &Hit) -> Option<SignalKind> {
         file.filter(|_| is_opened_as_written)
             .map_or(SignalKind::UsesSqlite, |file| SignalKind::Database(file.to_owned())),
     )
+}
+
+fn data_file(hit: &Hit) -> Option<SignalKind> {
+    let call = ["open(", "Path(", "remove(", "unlink(", "rmtree(", "writeFileSync(", "unlinkSync(", "WriteFile("]
+        .iter()
+        .find_map(|call| Some((call, hit.line.split_once(call)?.1)));
+    let (call, arguments) = call.filter(|_| hit.in_tests)?;
+    let (file, rest) = arguments.strip_prefix(['"', '\''])?.split_once(['"', '\''])?;
+    let changes_it = !listed("open( Path(", call)
+        || [", 'w", ", \"w", ", 'a", ", \"a", ").write_", ").unlink"].iter().any(|mode| rest.starts_with(mode));
+    (changes_it && !hit.text.contains("chdir"))
+        .then(|| SignalKind::ChangesFile(file.trim_start_matches("./").to_owned()))
 }
 
 fn server(hit: &Hit) -> Option<SignalKind> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::vocabulary::{Matcher, NULLS, SIZES, SUCCESS_CODES, TYPE_TESTS};
-use super::{Kind, Shallow, Strength, Tokens};
+use super::{Kind, Language, Shallow, Strength, Tokens};
 use crate::parse::words::listed;
 
 type Span = Range<usize>;
@@ -104,7 +104,12 @@ fn opposite(operator: &str) -> &'static str {
 }
 
 fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Strength {
-    if is_literal(tokens, &left) && is_literal(tokens, &right) {
+    // In Java, that an object equals itself is a test of its `equals`.
+    let is_same_variable = operator == "=="
+        && left.len() == 1
+        && tokens.slice(left.clone()) == tokens.slice(right.clone())
+        && tokens.language != Language::Java;
+    if is_same_variable || is_literal(tokens, &left) && is_literal(tokens, &right) {
         return Strength::Constant;
     }
     let swapped = matches!(operator, "==" | "!=") && (is_literal(tokens, &left) || is_success(tokens, &left));

@@ -8,6 +8,7 @@ use super::{Function, Kind, Shallow, Strength};
 use crate::parse::words::{Words, listed, spaced};
 
 static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
+static FETCHES: Words = Words::new("^search|^list|^load|^fetch|^render|^build|^generate|^parse|^json");
 /// Tokens that show a test picking out an item by a rule or key of its own.
 const PICKS: &str = "=> | for lambda find find_by findFirst querySelector";
 
@@ -17,7 +18,9 @@ impl Reader<'_> {
             return Strength::Real;
         }
         let settled = checks.iter().take(100).map(|check| match check.strength {
-            Strength::Truthy if self.is_shown_not_boolean(check, checks) => Strength::Shallow(Shallow::NotNull),
+            Strength::Truthy if self.is_shown_not_boolean(check, checks) || self.was_fetched(function, check) => {
+                Strength::Shallow(Shallow::NotNull)
+            }
             Strength::Truthy => Strength::Real,
             Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) if self.was_picked_out(function, check) => {
                 Strength::Real
@@ -39,6 +42,23 @@ impl Reader<'_> {
             .filter(|other| matches!(other.strength, Strength::Shallow(Shallow::Type | Shallow::NonEmpty)));
         tokens.text(truthy.subject.start) != "await"
             && shallow.any(|other| other.subject.clone().any(|at| tokens.text(at) == name))
+    }
+
+    /// A variable that holds what a call such as `search` or `load` gave is no boolean.
+    fn was_fetched(&self, function: &Function, check: &Check) -> bool {
+        let tokens = self.tokens;
+        let assigned = self
+            .assignments(tokens.text(check.subject.start), function.body.start..check.at)
+            .last()
+            .filter(|_| check.subject.len() == 1);
+        let call = assigned.filter(|&at| tokens.text(at + 1) != ",").and_then(|at| {
+            tokens.top_level(at + 2..tokens.statement_end(at + 2)).filter(|&next| tokens.text(next + 1) == "(").last()
+        });
+        call.is_some_and(|call| {
+            FETCHES.is_in(&spaced(tokens.text(call)))
+                && tokens.before(call, 2) != "re"
+                && !tokens.text(call).contains("bool")
+        })
     }
 
     /// That the item a test searched for exists is a check of its content.
@@ -79,7 +99,9 @@ impl Reader<'_> {
         let mut names = self.variables(check.subject.clone());
         let (mut origin, mut before) = (check.subject.clone(), check.at);
         for _ in 0..4 {
-            if self.is_search(origin.clone()) {
+            if origin.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda")) {
+                return false;
+            } else if self.is_search(origin.clone()) {
                 let end = names
                     .iter()
                     .filter_map(|name| self.assignments(name, check.at..test.body.end).next())
@@ -127,7 +149,7 @@ impl Reader<'_> {
         })
     }
 
-    /// A call or route named as a search. A test's own `.filter(x => ...)` picks out what it wants to see, so it is none.
+    /// A call or route named as a search, other than a regex's.
     fn is_search(&self, span: Range<usize>) -> bool {
         let tokens = self.tokens;
         let names_search = |at: usize| match tokens.kind(at) {
@@ -139,7 +161,6 @@ impl Reader<'_> {
             }
             _ => false,
         };
-        !span.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda" | "re"))
-            && span.into_iter().any(names_search)
+        !span.clone().any(|at| tokens.text(at) == "re") && span.into_iter().any(names_search)
     }
 }
