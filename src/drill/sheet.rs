@@ -1,17 +1,20 @@
 //! What a drill takes from a task sheet: the commands that decide it, and the files that it may change.
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::acceptance::{self, Check};
+use crate::facts::commands::{Shell, Suggestion};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
 use crate::facts::sheets::{LIMITS_SCOPE, Part, is_under};
 use crate::facts::{Facts, Trial};
+use crate::model::Place;
 use crate::parse::words::Words;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
+use crate::verify::refusal::refused_part;
 
 static RULES_OUT: Words = Words::new("not|don't|never|except|leave|without|不要|不改|不动|不得|禁止|除了");
 static TESTS: Words = Words::new("test|tests|测试");
@@ -48,6 +51,14 @@ impl Sheet {
             "{0} gives no acceptance command; `repo-audit task {0}` says what to add",
             doc.path
         );
+        for Check { command, folder } in &checks {
+            let resolution = facts.resolver.resolve(command, folder, &Place::file(&doc.path), Shell::PLAIN);
+            let resolved =
+                Suggestion { command: command.clone(), folder: folder.clone(), is_target: false, resolution };
+            if let Some(part) = refused_part(facts.repo, &resolved) {
+                bail!("{}: the acceptance command leads to `{part}`, which reaches beyond the copy", doc.path);
+            }
+        }
         let checked = checks.iter().flat_map(|check| shell::argvs(&check.command)).flatten();
         let checked = checked.map(|word| word.split("::").next().unwrap_or("").to_owned()).collect();
         let scope = Scope { checked, ..Scope::read(facts.repo, doc, &said) };

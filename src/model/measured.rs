@@ -59,7 +59,6 @@ pub struct Probe {
 pub enum Seen {
     CommandFails,
     NotRepeatable,
-    NotIdempotent,
     DirtiesTree,
     NoTests,
     SharedTestData,

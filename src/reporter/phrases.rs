@@ -95,6 +95,7 @@ pub fn measured_rows(report: &Report) -> Vec<(bool, Text, Text)> {
     let Some(measured) = &report.measured else { return Vec::new() };
     let runs = measured.runs.iter().map(|run| {
         let outcome = match (run.passed, run.exit_code) {
+            _ if run.excused => msg!("skipped", "未判断"),
             (true, Some(_)) => msg!("passed", "通过"),
             (true, None) => msg!("stayed up", "保持运行"),
             (false, Some(code)) => msg!("exit {code}", "退出码 {code}"),

@@ -11,7 +11,7 @@ mod faults;
 pub mod guards;
 mod output;
 mod plan;
-mod refusal;
+pub mod refusal;
 mod toolchains;
 pub mod workspace;
 

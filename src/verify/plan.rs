@@ -13,8 +13,6 @@ const ORDER: [Job; 5] = [Job::Install, Job::Test, Job::Lint, Job::Format, Job::R
 const FETCHES: [(&str, &str); 2] = [("Cargo.toml", "cargo fetch"), ("go.mod", "go mod download")];
 /// Where these are the build tool, their test command is no guess.
 const STANDARD_RUNNERS: &str = "cargo go mvn mvnw gradle gradlew mix swift deno";
-/// These add the project to someone else's code, and do not set up its own.
-const USERS_INSTALLS: [&str; 2] = ["go get ", "go install "];
 const MAX_SPARE_COMMANDS: usize = 4;
 
 #[derive(Clone, Debug)]
@@ -78,11 +76,6 @@ impl Plan {
 
 fn choose(facts: &Facts, job: Job) -> Option<Planned> {
     let mut found = facts.command_for(job)?;
-    if job == Job::Install
-        && USERS_INSTALLS.iter().any(|start| found.command.starts_with(start) && !found.command.contains(" ."))
-    {
-        found = facts.suggestion(job)?.clone();
-    }
     let is_set = facts.settings.commands.contains_key(job.name().en);
     let documented = facts.documented(job).find(|given| given.text == found.command && given.folder == found.folder);
     let documented = documented.filter(|_| !is_set);

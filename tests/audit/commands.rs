@@ -124,6 +124,18 @@ fn an_older_toolchain_than_the_manifest_allows() {
 }
 
 #[test]
+fn a_users_install_is_not_the_developers() {
+    let others = &[("app.py", ""), ("requirements.txt", "")];
+    expect(
+        true,
+        "entry/no-install",
+        others,
+        "README.md",
+        &["Run `go get example.com/shop`.", "Run `npm install shop`."],
+    );
+}
+
+#[test]
 fn a_service_that_the_docs_never_mention() {
     let others = &[("compose.yaml", "services:\n  db:\n    image: postgres:16\n")];
     expect(true, "entry/undocumented-prerequisite", others, "README.md", &["Test with `pytest -q`."]);

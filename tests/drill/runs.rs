@@ -157,10 +157,14 @@ fn credentials_and_escape_codes_do_not_get_through() {
 
 #[test]
 fn a_mistake_is_refused_before_any_agent_starts() {
-    let project = Project::new(&[("vague.md", "# Greet\nMake it nicer, until it works.\n")]);
+    let project = Project::new(&[
+        ("vague.md", "# Greet\nMake it nicer, until it works.\n"),
+        ("ship.md", "Goal: ship it.\nAcceptance: `npm publish`\n"),
+    ]);
     let agent = format!("touch '{}'", project.path("../started").display());
     let refusal = |args: &[&str]| project.refusal(&[&["run", "task.md", "--agent-command", &agent], args].concat());
     assert!(refusal(&["vague.md", "--output", "../r"]).contains("no acceptance command"));
+    assert!(refusal(&["ship.md", "--output", "../r"]).contains("reaches beyond the copy"));
     assert!(refusal(&[]).contains("--output"));
     assert!(refusal(&["--output", "AGENTS.md"]).contains("would overwrite"));
     assert!(refusal(&["--output", "AGENTS.md/r"]).contains("cannot write"));

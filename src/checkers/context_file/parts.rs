@@ -213,7 +213,7 @@ fn has_overview(_: &Facts, doc: &Document) -> bool {
             || names_project;
         is_placed
             && !ABOUT_THE_FILE.is_in(&prose[..prose.floor_char_boundary(if names_project { prose.len() } else { 70 })])
-            && !INSTRUCTS.find(prose).is_some_and(|found| found.start < 24)
+            && INSTRUCTS.find(prose).is_none_or(|found| found.start >= 24)
     })
 }
 

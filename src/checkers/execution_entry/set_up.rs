@@ -60,7 +60,7 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[("Makefile", "install:\n\tmkdir logs\n\tpip install -e .\n")],
         good: &[("Makefile", "install:\n\tmkdir -p logs\n\tpip install -e .\n")],
-        check: |facts| measured_or(facts, Seen::NotIdempotent, || not_idempotent(facts)),
+        check: not_idempotent,
     },
     Rule {
         id: "entry/tool-mismatch",
@@ -191,6 +191,13 @@ fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
 }
 
 fn not_idempotent(facts: &Facts) -> Outcome {
+    // Once `verify` has installed twice, `entry/not-repeatable` says how that went.
+    if facts
+        .measured
+        .is_some_and(|measured| measured.runs.iter().filter(|run| run.job == "install" && !run.excused).count() > 1)
+    {
+        return Outcome::default();
+    }
     let documented = facts.documented(Job::Install).map(|command| &command.resolution);
     let mut problems: Vec<Problem> = Vec::new();
     for resolution in facts

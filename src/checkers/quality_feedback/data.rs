@@ -38,13 +38,16 @@ pub const RULES: &[Rule] = &[
             "LIKE 在 SQLite 里不区分大小写，在 PostgreSQL 里却区分：测试通过，线上结果却不同。",
         ),
         bad: &[
-            (QUERY, "from sqlalchemy import select\nfound = select(Item).where(Item.name.contains(query))\n"),
+            (
+                QUERY,
+                "from sqlalchemy import select\ndef search(query): return select(Item).where(Item.name.contains(query))\n",
+            ),
             ("tests/conftest.py", "engine = create_engine(\"sqlite://\")\n"),
             ("compose.yaml", "services:\n  db:\n    image: postgres:16\n"),
         ],
         good: &[(
             QUERY,
-            "from sqlalchemy import select\nfound = select(Item).where(Item.name.icontains(query, autoescape=True))\n",
+            "from sqlalchemy import select\ndef search(query): return select(Item).where(Item.name.icontains(query, autoescape=True))\n",
         )],
         check: database_specific,
     },

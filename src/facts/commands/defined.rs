@@ -18,7 +18,9 @@ pub struct Suggestion {
 }
 
 /// Files that mark an ecosystem, a word that they must hold, and the command for each job.
-const CONVENTIONS: &[(&str, &str, &[(Job, &str)])] = &[
+type Convention = (&'static str, &'static str, &'static [(Job, &'static str)]);
+
+const CONVENTIONS: &[Convention] = &[
     (
         "Cargo.toml",
         "",

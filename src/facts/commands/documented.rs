@@ -371,7 +371,7 @@ fn split_remark(line: &str) -> (&str, &str) {
     let cut = [" #", "\t#", " // ", " - ", " — ", " → ", "（", " (", "   "]
         .iter()
         .filter_map(|mark| line.find(mark))
-        .filter(|&at| line[..at].matches(['"', '\'']).count() % 2 == 0 && !line[..at].ends_with(['&', '|']));
+        .filter(|&at| line[..at].matches(['"', '\'']).count().is_multiple_of(2) && !line[..at].ends_with(['&', '|']));
     let at = cut.min().unwrap_or(line.len());
     (line[..at].trim(), &line[at..])
 }

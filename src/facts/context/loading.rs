@@ -8,6 +8,8 @@ use crate::parse::markdown::Kind;
 use crate::parse::path;
 use crate::scanner::Repo;
 
+type LoadsAtStart = fn(&super::Document) -> bool;
+
 struct Loader {
     tool: &'static str,
     /// One of these must exist for the tool to count as used here; empty for a tool that most people have.
@@ -19,7 +21,7 @@ struct Loader {
     /// Read when no folder has any of `names`.
     fallback: &'static str,
     /// Its folder of rules, and whether a rule's header makes it load at start.
-    rules: Option<(&'static str, fn(&super::Document) -> bool)>,
+    rules: Option<(&'static str, LoadsAtStart)>,
     import_hops: usize,
     max_bytes: usize,
 }
