@@ -1,6 +1,6 @@
 //! The audit itself, and `baseline`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
@@ -11,7 +11,7 @@ use super::{Common, Status, output};
 use crate::engine::baseline::{self, Baseline};
 use crate::engine::{self, Gate, Renames};
 use crate::facts::Facts;
-use crate::model::{Area, Report};
+use crate::model::{Area, Finding, Report, Severity};
 use crate::reporter::{self, Entry};
 use crate::scanner::{Repo, Revision};
 
@@ -37,13 +37,18 @@ pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
 
 fn audit(path: &Path, args: &AuditArgs, common: &Common) -> anyhow::Result<Report> {
     let session = Session::open(path, if args.staged { Revision::Index } else { Revision::WorkingTree }, common)?;
-    let (baseline, base) = (session.baseline(common)?, base_commit(&session, args)?);
-    let mut report = session.audit(if args.area.is_empty() { &Area::ALL } else { &args.area })?;
+    let baseline = session.baseline(common)?;
+    let (report, before) = std::thread::scope(|scope| {
+        let before = scope.spawn(|| base_commit(&session, args)?.map(|commit| open_at(&session, &commit)).transpose());
+        (session.audit(if args.area.is_empty() { &Area::ALL } else { &args.area }), before.join())
+    });
+    let (mut report, before) =
+        (report?, before.map_err(|_| anyhow!("internal error while reading the earlier commit"))??);
     if let Some((baseline, folder)) = baseline {
         baseline.apply(&mut report, args.area.is_empty() && folder == session.repo.scope);
     }
-    if let Some(commit) = base.filter(|_| !report.findings.is_empty()) {
-        let old = fingerprints_at(&session, &commit, &report)?;
+    if let Some((repo, renames)) = before.filter(|_| !report.findings.is_empty()) {
+        let old = old_fingerprints(&Facts::new(&repo, &session.settings, None), &renames, &report)?;
         report.hidden.not_new = engine::hide(&mut report, |finding| old.contains(&finding.fingerprint));
     }
     engine::conclude(
@@ -72,25 +77,24 @@ fn base_commit(session: &Session, args: &AuditArgs) -> anyhow::Result<Option<Str
     }
 }
 
-fn fingerprints_at(session: &Session, commit: &str, now: &Report) -> anyhow::Result<HashSet<String>> {
-    let (repo, changes) = std::thread::scope(|scope| {
-        let changes = scope.spawn(|| session.repo.git.as_ref()?.staged_changes(commit).ok());
-        (Repo::open(&session.location, Revision::Commit(commit)), changes.join().ok().flatten())
-    });
-    let mut repo = repo?;
+/// The repository as it was at `commit`, and the files renamed since.
+fn open_at(session: &Session, commit: &str) -> anyhow::Result<(Repo, Renames)> {
+    let mut repo = Repo::open(&session.location, Revision::Commit(commit))?;
     repo.exclude(|file| session.settings.excludes(file));
-    let renames: Renames =
-        changes.into_iter().flatten().filter_map(|change| Some((change.renamed_from?, change.path))).collect();
+    let changes = repo.git.iter().flat_map(|git| git.staged_changes(commit)).flatten();
+    let renames = changes.filter_map(|change| Some((change.renamed_from?, change.path))).collect();
+    Ok((repo, renames))
+}
+
+fn old_fingerprints(then: &Facts, renames: &Renames, now: &Report) -> anyhow::Result<HashSet<String>> {
     let areas: Vec<Area> =
         Area::ALL.into_iter().filter(|&area| now.findings.iter().any(|finding| finding.area == area)).collect();
-    let old = engine::audit(&Facts::new(&repo, &session.settings, None), &areas, &renames)?;
+    let old = engine::audit(then, &areas, renames)?;
     // A warning that has become an error is new.
-    let is_as_grave = |then: &crate::model::Finding| {
-        now.findings
-            .iter()
-            .filter(|finding| finding.severity < then.severity)
-            .all(|finding| finding.fingerprint != then.fingerprint)
-    };
+    let severities: HashMap<&str, Severity> =
+        now.findings.iter().map(|finding| (finding.fingerprint.as_str(), finding.severity)).collect();
+    let is_as_grave =
+        |then: &Finding| severities.get(then.fingerprint.as_str()).is_some_and(|&now| now >= then.severity);
     Ok(old.findings.into_iter().filter(is_as_grave).map(|finding| finding.fingerprint).collect())
 }
 

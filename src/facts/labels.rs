@@ -28,7 +28,7 @@ pub fn topics_of(label: &str, lists: &[&Words]) -> Vec<usize> {
 
 /// `Goal: text` as its label and its text.
 fn split_label(text: &str) -> Option<(&str, &str)> {
-    let (at, mark) = text.match_indices([':', '：', '|', '】']).next()?;
+    let (at, mark) = text[..text.floor_char_boundary(100)].match_indices([':', '：', '|', '】']).next()?;
     let (label, rest) = (&text[..at], &text[at + mark.len()..]);
     (word_count(label) <= 6 && !label.contains('`') && !rest.starts_with('/')).then_some((label, rest.trim()))
 }

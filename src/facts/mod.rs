@@ -19,6 +19,8 @@ pub mod tests;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use crate::config::Settings;
 use crate::model::{Measurements, Place};
 use crate::scanner::Repo;
@@ -71,7 +73,7 @@ lazy_facts! {
     /// README and CONTRIBUTING.
     guides: Vec<Document> = |facts| document::guides(facts.repo);
     /// The commands that the context files and guides give.
-    commands: Vec<Documented> = |facts| facts.docs().flat_map(|doc| commands::documented(&facts.resolver, doc)).collect();
+    commands: Vec<Documented> = |facts| facts.docs().collect::<Vec<_>>().par_iter().flat_map_iter(|doc| commands::documented(&facts.resolver, doc)).collect();
     suggestions: Vec<Option<Suggestion>> = |facts| Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into();
     mentions: references::Mentions = references::Mentions::collect;
     dead_paths: Vec<references::Dead> = references::dead;

@@ -163,8 +163,14 @@ pub fn is_han(c: char) -> bool {
 
 /// A length that is fair to both languages: two Chinese characters count as one word.
 pub fn word_count(text: &str) -> usize {
-    let latin = text.split(|c: char| !c.is_alphanumeric() || is_han(c)).filter(|word| !word.is_empty()).count();
-    latin + text.chars().filter(|&c| is_han(c)).count().div_ceil(2)
+    let (mut latin, mut han, mut in_word) = (0, 0_usize, false);
+    for c in text.chars() {
+        let is_letter = c.is_ascii_alphanumeric() || !c.is_ascii() && !is_han(c) && c.is_alphanumeric();
+        latin += usize::from(is_letter && !in_word);
+        han += usize::from(is_han(c));
+        in_word = is_letter;
+    }
+    latin + han.div_ceil(2)
 }
 
 /// `listUsers_byID` as `list users by id`, so that word lists can read identifiers.

@@ -1,5 +1,8 @@
 //! The commands that a document gives, each resolved in the folder that its text sets.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::{Job, Missing, Resolution, Resolver, Shell, invocation, jobs};
 use crate::facts::document::Document;
 use crate::model::Place;
@@ -14,6 +17,8 @@ const SHELL_LANGUAGES: &str =
 const PROSE_WORDS: &str = "a an the sure it this that these those them your our my any some no use be is are to of for and or in on with changes sense you we one";
 const STAND_INS: &str = "foo bar baz xxx x name script target task recipe command cmd something taskname task-name script-name target-name my-task my-script";
 
+static PROGRAMS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| jobs::known_programs().chain(invocation::known_programs()).collect());
 static NEGATION: Words = Words::new(
     "not|never|don't|do not|no|avoid|instead of|rather than|forbidden|removed|no longer|deprecated|replaced|formerly|previously|used to|\
      doesn't|isn't|won't|wrong|bad|不要|禁止|不得|别用|不用|而不是|而非|没有|不存在|已移除|已删除|已废弃|严禁|勿|❌",
@@ -95,8 +100,7 @@ pub fn looks_like_command(line: &str) -> bool {
                 || path::extension(first).is_empty()
                 || second.starts_with('-'));
     }
-    let is_program =
-        invocation::is_runner_or_wrapper(first) || jobs::is_known_program(first) || invocation::is_python(first);
+    let is_program = PROGRAMS.contains(first) || invocation::is_python(first);
     is_program
         && !listed(PROSE_WORDS, second)
         && !second.starts_with(['=', ':', '(', '{', '→', '—', '|'])
@@ -382,6 +386,9 @@ fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
     let starts = SAYS_RUN.find_all(prose).map(|found| found.end).chain(after_label).chain([0]);
     let command = |start: usize| {
         let rest = prose[start..].trim_start();
+        if !looks_like_command(rest) && !rest.starts_with("./") {
+            return None;
+        }
         let end =
             rest.find(|c: char| !c.is_ascii() || matches!(c, ',' | ';' | '(' | '\n' | '`' | '|')).unwrap_or(rest.len());
         let words = rest[..end].split(' ').take_while(|word| {

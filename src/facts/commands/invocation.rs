@@ -49,12 +49,13 @@ const USUAL_SCRIPTS: &str =
 const COMPOSER_COMMANDS: &str = "install i update u require remove dump-autoload dumpautoload validate audit show outdated create-project \
     global config init self-update diagnose exec why clear-cache";
 
-pub fn is_runner_or_wrapper(program: &str) -> bool {
-    listed("npm pnpm yarn bun turbo nx lerna nr", program)
-        || super::manifest::RUNNERS.iter().any(|facts| facts.prefix.split(' ').next() == Some(program))
-        || WRAPPERS
-            .iter()
-            .any(|(words, _)| words.split(' ').next() == Some(program) && !listed("env time exec nice", program))
+/// The runners and wrappers, less those whose names are everyday words.
+pub fn known_programs() -> impl Iterator<Item = &'static str> {
+    let lines =
+        super::manifest::RUNNERS.iter().map(|facts| facts.prefix).chain(WRAPPERS.iter().map(|&(words, _)| words));
+    let programs =
+        lines.filter_map(|line| line.split(' ').next()).filter(|program| !listed("env time exec nice", program));
+    programs.chain("npm pnpm yarn bun turbo nx lerna nr".split(' '))
 }
 
 pub fn is_python(program: &str) -> bool {

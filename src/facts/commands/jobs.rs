@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::model::Label;
 use crate::parse::path;
-use crate::parse::words::{Names, listed, spaced};
+use crate::parse::words::{listed, spaced};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -176,15 +176,14 @@ const TOOLS: &[(&str, &str, Jobs)] = &[
 ];
 
 /// Programs that no table above names, but that make a line of a document a command.
-const OTHER_PROGRAMS: Names = Names::new(
-    "cd git gh python python3 py pip pip3 pipx node bash sh zsh ruby php java curl wget cp mv rm mkdir \
-    export source sudo brew apt apt-get chmod kubectl helm psql mysql redis-cli sqlite3 alembic prisma coverage corepack nvm rustup echo twine",
-);
+const OTHER_PROGRAMS: &str = "cd git gh python python3 py pip pip3 pipx node bash sh zsh ruby php java curl wget cp mv rm mkdir \
+    export source sudo brew apt apt-get chmod kubectl helm psql mysql redis-cli sqlite3 alembic prisma coverage corepack nvm rustup echo twine";
 pub const INERT: &str = "echo printf true : exit cd pushd popd export set unset source . mkdir rm rmdir cp mv touch ln chmod cat \
     tee sleep date pwd ls clear rimraf trap local readonly shift return tput head tail sort which read";
 
-pub fn is_known_program(program: &str) -> bool {
-    OTHER_PROGRAMS.has(program) || TOOLS.iter().any(|(programs, ..)| listed(programs, program))
+/// Every program that the tables here name.
+pub fn known_programs() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|&(programs, ..)| programs).chain([OTHER_PROGRAMS]).flat_map(str::split_whitespace)
 }
 
 pub fn of_program(argv: &[String]) -> Jobs {

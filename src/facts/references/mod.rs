@@ -10,6 +10,8 @@ pub use cues::{is_about_something_else, is_placeholder};
 pub use extract::paths_in;
 pub use verdict::{Cause, Dead, dead};
 
+use rayon::prelude::*;
+
 use super::Facts;
 use super::context::ContextFile;
 use crate::model::Place;
@@ -62,21 +64,27 @@ pub struct Mentions {
 
 impl Mentions {
     pub fn collect(facts: &Facts) -> Mentions {
-        let mut all = Mentions::default();
-        let is_guide = |file: &&ContextFile| facts.guides().iter().any(|guide| guide.path == file.doc.path);
-        for file in facts.context().files.iter().filter(|file| !is_guide(file)) {
-            for mut mention in extract::mentions(facts.repo, file) {
+        let (repo, guides) = (facts.repo, facts.guides());
+        let files =
+            facts.context().files.par_iter().filter(|file| guides.iter().all(|guide| guide.path != file.doc.path));
+        let located = |file: &ContextFile| {
+            let locate = |mut mention: Mention| {
                 // Skills and subagents are often written for any repository, and foreign prose hides its cues.
                 let stands_alone =
                     mention.stance == Stance::Pointed && mention.path.contains('/') || mention.form == Form::Link;
                 if !file.is_instruction() || !file.doc.readable && !stands_alone {
                     mention.stance = mention.stance.min(Stance::Doubtful);
                 }
-                match lookup::locate(facts.repo, &mention) {
-                    lookup::Presence::Found => all.found.push(mention),
-                    lookup::Presence::Absent => all.absent.push(mention),
-                    lookup::Presence::Unknowable => {}
-                }
+                (lookup::locate(repo, &mention), mention)
+            };
+            extract::mentions(repo, file).into_iter().map(locate).collect::<Vec<_>>()
+        };
+        let mut all = Mentions::default();
+        for (presence, mention) in files.flat_map_iter(located).collect::<Vec<_>>() {
+            match presence {
+                lookup::Presence::Found => all.found.push(mention),
+                lookup::Presence::Absent => all.absent.push(mention),
+                lookup::Presence::Unknowable => {}
             }
         }
         all

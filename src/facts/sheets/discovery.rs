@@ -1,5 +1,7 @@
 //! Where templates and sheets are kept.
 
+use rayon::prelude::*;
+
 use super::{Source, Task, parts};
 use crate::facts::document::Document;
 use crate::facts::files::structured;
@@ -52,16 +54,18 @@ pub fn read(facts: &Facts) -> Vec<Source> {
     }
     let (finished, current): (Vec<&File>, Vec<&File>) = sheets.into_iter().partition(|file| is_done(facts, file));
     let latest = finished.iter().rev().take(MAX_FINISHED).rev();
-    for (file, is_done) in current.iter().map(|file| (file, false)).chain(latest.map(|file| (file, true))) {
-        let Some(doc) = Document::read(repo, &file.path, &repo.package_of(file.folder()))
-            .filter(|doc| parts::is_a_sheet(doc, listed(SHEET_NAMES, &path::stem(&file.path).to_lowercase())))
-        else {
-            continue;
-        };
+    let chosen: Vec<(&File, bool)> =
+        current.iter().map(|&file| (file, false)).chain(latest.map(|&file| (file, true))).collect();
+    let read = |&(file, is_done): &(&File, bool)| {
+        let doc = Document::read(repo, &file.path, &repo.package_of(file.folder()))?;
+        parts::is_a_sheet(&doc, listed(SHEET_NAMES, &path::stem(&file.path).to_lowercase()))
+            .then(|| parts::sheet(facts, &doc, is_done))
+    };
+    for mut source in chosen.par_iter().filter_map(read).collect::<Vec<_>>() {
+        let (folder, name) = (path::parent(&source.path).to_owned(), path::name(&source.path).to_lowercase());
         let is_spec_file = |path: &str| listed(SPEC_FILES, &path::name(path).to_lowercase());
-        let in_spec_folder = is_spec_file(&file.path)
-            && repo.children(file.folder()).filter(|other| is_spec_file(&other.path)).count() > 1;
-        let mut source = parts::sheet(facts, &doc, is_done);
+        let in_spec_folder =
+            is_spec_file(&name) && repo.children(&folder).filter(|other| is_spec_file(&other.path)).count() > 1;
         if in_spec_folder {
             source.tasks = vec![source.tasks.iter().fold(Task::default(), |mut all, task| {
                 all.merge(task);
@@ -69,12 +73,12 @@ pub fn read(facts: &Facts) -> Vec<Source> {
             })];
         }
         match sources.last_mut().filter(|last: &&mut Source| {
-            in_spec_folder && path::parent(&last.path) == file.folder() && is_spec_file(&last.path)
+            in_spec_folder && path::parent(&last.path) == folder && is_spec_file(&last.path)
         }) {
             Some(earlier) => {
                 earlier.tasks[0].merge(&source.tasks[0]);
                 earlier.finished.append(&mut source.finished);
-                if listed("spec.md proposal.md requirements.md", &file.name().to_lowercase()) {
+                if listed("spec.md proposal.md requirements.md", &name) {
                     earlier.path = source.path;
                 }
             }

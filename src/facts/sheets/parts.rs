@@ -61,9 +61,9 @@ static INTRODUCES: Words = Words::new("add|adds|create*|new|introduce*|define|æ–
 /// A page of a manual that happens to be in a `tasks/` folder is no sheet.
 pub fn is_a_sheet(doc: &Document, is_named_as_one: bool) -> bool {
     let said = statements(doc);
-    let is_labelled = said.iter().any(|statement| statement.is_checkbox || !statement.topics(&LABELS).is_empty());
-    said.iter().map(|statement| word_count(statement.text)).sum::<usize>() >= 3
-        && (is_named_as_one || is_labelled || doc.markdown.blocks.len() <= 12)
+    let is_labelled = || said.iter().any(|statement| statement.is_checkbox || !statement.topics(&LABELS).is_empty());
+    said.iter().take(20).map(|statement| word_count(statement.text)).sum::<usize>() >= 3
+        && (is_named_as_one || doc.markdown.blocks.len() <= 12 || is_labelled())
 }
 
 /// "Out of scope" holds the word "scope", and "non-goals" the word "goals".
