@@ -70,7 +70,12 @@ pub const LANGUAGES: [Samples; 8] = [
         [
             &["println!(r#\"assert!(\"#);"],
             &["assert!(!fees().is_empty());"],
-            &["assert_eq!(fee(3), 60);", "parse(\"3\").unwrap();", "assert!(parse(\"x\").is_err());"],
+            &[
+                "assert_eq!(fee(3), 60);",
+                "assert_to_string(fee(3), \"60\");",
+                "parse(\"3\").unwrap();",
+                "assert!(parse(\"x\").is_err());",
+            ],
         ],
     ),
     (

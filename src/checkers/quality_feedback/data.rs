@@ -43,6 +43,7 @@ pub const RULES: &[Rule] = &[
                 "from sqlalchemy import select\ndef search(query): return select(Item).where(Item.name.contains(query))\n",
             ),
             ("tests/conftest.py", "engine = create_engine(\"sqlite://\")\n"),
+            (TEST_FILE, "def test_search():\n    assert names(search(\"tea\")) == [\"Tea\"]\n"),
             ("compose.yaml", "services:\n  db:\n    image: postgres:16\n"),
         ],
         good: &[(

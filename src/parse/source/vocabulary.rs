@@ -111,6 +111,10 @@ pub const FILLER_LINKS: Names = Names::new(
 /// What a matcher's name means, and whether it is negated.
 pub fn matcher(name: &str) -> (Matcher, bool) {
     let lower: String = name.chars().filter(|c| c.is_ascii_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect();
+    // No framework pairs the two words: `assert_to_string` is a project's own helper about a conversion.
+    if lower.starts_with("assertto") {
+        return (Matcher::Other, false);
+    }
     let (mut rest, mut negated) = (lower.as_str(), lower.starts_with("refute"));
     loop {
         if let Some(&(found, _)) = MATCHERS.iter().find(|(_, names)| names.has(rest)) {
