@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+const BYTES_PER_STRAY_NUL: usize = 100;
+
 /// How a file was saved, so that an edit can save it the same way.
 #[derive(Clone, Copy, Debug)]
 pub struct Saved {
@@ -35,7 +37,7 @@ pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Saved)> {
     if let Some((encoding, bom)) = Encoding::for_bom(bytes).or_else(|| Some((utf16_without_bom(bytes)?, 0))) {
         return Some((encoding.decode_without_bom_handling(&bytes[bom..]).0, Saved { encoding, bom }));
     }
-    if memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some() {
+    if is_binary(bytes) {
         return None;
     }
     [UTF_8, GB18030, WINDOWS_1252].into_iter().find_map(|encoding| {
@@ -51,6 +53,13 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
         (Some(_), None) => Cow::Owned(text.replace('\r', "\n")),
         (Some(_), Some(_)) => Cow::Owned(text.replace("\r\n", "\n")),
     })
+}
+
+/// A stray NUL in UTF-8 text is an accident of editing, so it does not hide the file.
+fn is_binary(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(8000)];
+    let nuls = memchr::memchr_iter(0, head).count();
+    nuls > 0 && (nuls > head.len() / BYTES_PER_STRAY_NUL || str::from_utf8(bytes).is_err())
 }
 
 fn utf16_without_bom(bytes: &[u8]) -> Option<&'static Encoding> {

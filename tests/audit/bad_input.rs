@@ -90,3 +90,16 @@ fn nothing_that_the_repository_names_is_run() {
         assert!(!repo.root.join("../ran").exists(), "{args}");
     }
 }
+
+#[test]
+fn an_import_that_cannot_be_read_is_skipped() {
+    let repo = Repo::new(&[("CLAUDE.md", "Read @notes.md first.\n"), ("notes.md", "\0\0\0\u{1}")]);
+    assert_eq!(repo.json(".")["skipped"][0]["path"], "notes.md");
+}
+
+#[test]
+fn a_stray_nul_does_not_hide_a_context_file() {
+    let text = format!("{}\0\n\nThe code is in `src/gone.py`.\n", "Fees are whole pence. ".repeat(6));
+    let repo = Repo::new(&[("AGENTS.md", &text), ("src/here.py", "x = 1\n")]);
+    assert!(repo.fires("context/stale-path") && !repo.fires("context/missing"));
+}

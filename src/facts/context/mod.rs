@@ -105,9 +105,12 @@ impl Context {
         while let Some(index) = pending.pop_front().filter(|_| files.len() < found.len() + MAX_IMPORTS) {
             let base = files[index].doc.base.clone();
             for target in files[index].imports.clone().into_iter().filter_map(|import| import.target) {
-                if is_prose(&target) && files.iter().all(|file| file.doc.path != target) {
-                    files.extend(read(&(target, base.clone(), Purpose::Import)));
-                    pending.push_back(files.len() - 1);
+                if is_prose(&target)
+                    && files.iter().all(|file| file.doc.path != target)
+                    && let Some(imported) = read(&(target, base.clone(), Purpose::Import))
+                {
+                    pending.push_back(files.len());
+                    files.push(imported);
                 }
             }
         }
