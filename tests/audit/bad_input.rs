@@ -103,3 +103,9 @@ fn a_stray_nul_does_not_hide_a_context_file() {
     let repo = Repo::new(&[("AGENTS.md", &text), ("src/here.py", "x = 1\n")]);
     assert!(repo.fires("context/stale-path") && !repo.fires("context/missing"));
 }
+
+#[test]
+fn a_skipped_context_file_is_no_error() {
+    let repo = Repo::new(&[("AGENTS.md", &"Fees are whole pence.\n".repeat(120_000))]);
+    assert_eq!(crate::harness::findings(&repo.json("."), "context/missing")[0]["severity"], "warning");
+}

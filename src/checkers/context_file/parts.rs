@@ -55,6 +55,16 @@ pub const RULES: &[Rule] = &[
         good: &[("AGENTS.md", "Prices orders for a small web shop.\n")],
         check: |facts| {
             Outcome::when(facts.context().governing().is_empty(), || {
+                if let Some(file) = &facts.context().skipped {
+                    return Problem::new(
+                        msg!("{file} was not read, so its content is unknown", "没有读取 {file}，内容未知"),
+                        msg!(
+                            "Keep {file} as plain text, within the size limit and not excluded.",
+                            "让 {file} 保持为纯文本、不超过大小上限，且不被排除。"
+                        ),
+                    )
+                    .severity_if(true, Warning);
+                }
                 let file = facts.context().main_path();
                 let fix = msg!(
                     "Create {file}: what the project is, its layout, commands, conventions and what is off limits. `repo-audit fix --area context --write` drafts it.",

@@ -84,6 +84,8 @@ pub struct Context {
     pub files: Vec<ContextFile>,
     pub startups: Vec<Startup>,
     pub unread: Vec<Unread>,
+    /// A main file for the audited folder that exists, but whose text the audit could not get.
+    pub skipped: Option<String>,
     scope: String,
 }
 
@@ -115,7 +117,13 @@ impl Context {
             }
         }
         files.sort_by_key(|file| (file.doc.base.len(), file.purpose as u8));
-        let mut context = Context { files, startups: Vec::new(), unread: Vec::new(), scope: repo.scope.clone() };
+        let skipped = found.into_iter().find_map(|(file, base, purpose)| {
+            let governs = purpose == Purpose::Main && path::is_within(&repo.scope, &base);
+            (governs && repo.file(&file).is_some_and(|file| file.is_regular()) && repo.text(&file).is_none())
+                .then_some(file)
+        });
+        let mut context =
+            Context { files, startups: Vec::new(), unread: Vec::new(), skipped, scope: repo.scope.clone() };
         context.startups = loading::startups(repo, &context);
         context.unread = unread::find(repo, &context);
         context
