@@ -221,9 +221,3 @@ pub fn note(file: &Path, sheet: Option<&str>, run: Option<u32>, notes: &Notes) -
     write(file, &json)?;
     Ok(TaskRun::deserialize(&json["tasks"][index])?)
 }
-
-/// 64-bit FNV-1a. Records store these, so the function must never change.
-pub fn digest(bytes: &[u8]) -> String {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
-}

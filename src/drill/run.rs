@@ -14,6 +14,7 @@ use super::{flags, review, snapshot};
 use crate::facts::Facts;
 use crate::model::{Severity, Text};
 use crate::parse::credentials::redact;
+use crate::parse::digest::digest;
 use crate::parse::path;
 use crate::scanner::{Location, Repo, Revision};
 use crate::sys::git::Mode;
@@ -238,7 +239,7 @@ impl Drill<'_> {
         let copy = self.fresh_copy(source)?;
         let content = |file: &str| {
             let place = copy.root().join(file);
-            place.is_file().then(|| std::fs::read(place).ok().map(|bytes| record::digest(&bytes)))
+            place.is_file().then(|| std::fs::read(place).ok().map(|bytes| digest(&bytes)))
         };
         let by_set_up: Vec<_> =
             copy.changes()?.into_iter().map(|change| (content(&change.path), change.path)).collect();
@@ -262,7 +263,7 @@ impl Drill<'_> {
             |action: &str| kept(&redact(&action.replace(&format!("{}/", copy.root().display()), "")), MAX_OUTPUT_BYTES);
         let task = TaskRun {
             sheet: sheet.name.clone(),
-            sheet_digest: record::digest(sheet.text.as_bytes()),
+            sheet_digest: digest(sheet.text.as_bytes()),
             accepted: passes(&acceptance),
             passed_before,
             acceptance,

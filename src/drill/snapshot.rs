@@ -1,10 +1,11 @@
 //! The state of the repository by area, so that a comparison can say what changed between two drills.
 
-use super::record::{AreaSnapshot, Snapshot, digest, is_record};
+use super::record::{AreaSnapshot, Snapshot, is_record};
 use crate::engine::{self, Renames};
 use crate::facts::Facts;
 use crate::facts::context::ContextFile;
 use crate::model::Area;
+use crate::parse::digest::digest;
 use crate::parse::glob;
 use crate::scanner::role::Role;
 

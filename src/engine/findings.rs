@@ -7,6 +7,7 @@ use crate::checkers::{Fired, Problem, rule_ids};
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::redact;
+use crate::parse::digest::digest;
 use crate::parse::lines::clipped;
 use crate::parse::markdown::Kind;
 
@@ -116,7 +117,7 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
                 area,
                 severity: if evidence.supports_an_error() { severity } else { severity.max(Severity::Warning) },
                 evidence,
-                fingerprint: fingerprint(&format!("{identity}\0{repeats}")),
+                fingerprint: digest(format!("{identity}\0{repeats}")),
                 message: message.map(redact),
                 fix: fix.map(|fix| redact(fix.trim_end())),
                 place,
@@ -136,12 +137,4 @@ fn excerpt(rule: &str, line: &str) -> String {
         .filter(|_| rule == "boundary/secret-committed")
         .map_or(redacted.len(), |at| at + "[redacted]".len());
     clipped(&redacted[..end], MAX_EXCERPT)
-}
-
-/// 64-bit FNV-1a. Baselines store these, so the function must never change.
-fn fingerprint(identity: &str) -> String {
-    let hash = identity
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-    format!("{hash:016x}")
 }

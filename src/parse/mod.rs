@@ -2,6 +2,7 @@
 
 pub mod credentials;
 pub mod data;
+pub mod digest;
 pub mod glob;
 pub mod just;
 pub mod lines;

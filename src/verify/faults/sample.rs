@@ -6,6 +6,7 @@ use super::edits::{Edit, edits};
 use super::kinds::{FaultKind, SPELLINGS};
 use crate::facts::Facts;
 use crate::facts::commands::Job;
+use crate::parse::digest::stable_hash;
 use crate::parse::source::Language;
 use crate::parse::words::{listed, spaced};
 use crate::parse::{glob, path};
@@ -127,9 +128,4 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
 
 fn is_generated(source: &str) -> bool {
     source.lines().take(5).any(|line| GENERATED_MARKS.iter().any(|mark| line.contains(mark)))
-}
-
-/// FNV-1a. The standard hasher may change between releases, and shards must agree.
-fn stable_hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
