@@ -7,14 +7,14 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::{Area, Severity};
-use crate::parse::words::closest;
+use crate::model::{Area, Job, Severity};
+use crate::parse::lines::line_at;
+use crate::parse::names::closest;
 use crate::parse::{data, path};
 
 pub const FILE_NAME: &str = "repo-audit.toml";
 const VERSION: u32 = 1;
 const KEYS: [&str; 6] = ["version", "ignore", "exclude", "disable", "severity", "commands"];
-const JOBS: [&str; 5] = ["install", "run", "test", "lint", "format"];
 
 /// Settings of repo-audit.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -52,7 +52,9 @@ impl Settings {
             false => Err(anyhow!("{file}:{line}: {}", unknown(kind, name, known))),
         };
         root.entries().try_for_each(|(key, node)| check("key", key, node.line, &KEYS))?;
-        root["commands"].entries().try_for_each(|(job, node)| check("job", job, node.line, &JOBS))?;
+        root["commands"]
+            .entries()
+            .try_for_each(|(job, node)| check("job", job, node.line, &Job::DOCUMENTED.map(Job::id)))?;
         root["severity"].entries().try_for_each(|(rule, node)| check("rule", rule, node.line, rule_ids))?;
         root["ignore"].items().iter().try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
         root["disable"]
@@ -60,11 +62,7 @@ impl Settings {
             .iter()
             .try_for_each(|area| check("area", area.str(), area.line, &Area::ALL.map(Area::id)))?;
         let settings: Settings = toml::from_str(text).map_err(|error| {
-            anyhow!(
-                "{file}:{}: {}",
-                error.span().map_or(1, |span| crate::parse::lines::line_at(text, span.start)),
-                error.message()
-            )
+            anyhow!("{file}:{}: {}", error.span().map_or(1, |span| line_at(text, span.start)), error.message())
         })?;
         let mut globs = GlobSetBuilder::new();
         for written in &settings.exclude {

@@ -37,5 +37,5 @@ mod prelude {
     pub(super) use crate::facts::Facts;
     pub(super) use crate::model::Evidence::{Advice, Inferred, Measured, Read};
     pub(super) use crate::model::Severity::{Error, Note, Warning};
-    pub(super) use crate::model::{Area, Label, Place, Seen, State, Text};
+    pub(super) use crate::model::{Area, Job, Label, Place, Seen, State, Text};
 }

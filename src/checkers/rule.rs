@@ -104,8 +104,12 @@ impl Problem {
         Problem { key: key.to_owned(), ..self }
     }
 
-    /// Takes another severity than its rule's when `applies`.
+    /// Takes another severity than its rule's.
+    pub fn severity(self, severity: Severity) -> Problem {
+        Problem { severity: Some(severity), ..self }
+    }
+
     pub fn severity_if(self, applies: bool, severity: Severity) -> Problem {
-        Problem { severity: applies.then_some(severity).or(self.severity), ..self }
+        if applies { self.severity(severity) } else { self }
     }
 }

@@ -14,6 +14,7 @@ use crate::facts::Facts;
 use crate::model::{Area, Finding, Report, Severity};
 use crate::reporter::{self, Entry};
 use crate::scanner::{Repo, Revision};
+use crate::sys::files::write_atomically;
 
 pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
     let view = output::view(common);
@@ -108,7 +109,7 @@ pub fn write_baseline(path: &Path, common: &Common) -> anyhow::Result<Status> {
         "{} is a symbolic link; name the real file with --baseline",
         file.display()
     );
-    crate::sys::files::write_atomically(&file, Baseline::render(&report)?.as_bytes())
+    write_atomically(&file, Baseline::render(&report)?.as_bytes())
         .with_context(|| format!("cannot write {}", file.display()))?;
     let (count, file) = (report.findings.len(), file.strip_prefix("./").unwrap_or(&file).display());
     let done = msg!(

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 
 use super::session::Session;
 use super::{Common, Status, output};
@@ -66,11 +66,7 @@ pub fn blank_sheet(common: &Common) -> anyhow::Result<String> {
 
 pub fn description(file: &Path, base: Option<&str>, common: &Common) -> anyhow::Result<Status> {
     let session = here(common)?;
-    let against = |base: &str| {
-        Branch::against(&session.repo, base).map_err(|cause| {
-            anyhow!("--base: cannot compare with `{base}` ({cause}); a shallow clone may need to fetch it")
-        })
-    };
+    let against = |base: &str| Branch::against(&session.repo, base);
     let trial = Trial::Description(read(&session, file)?, base.map(against).transpose()?);
     judge(&session, &trial, Area::Delivery, common)
 }

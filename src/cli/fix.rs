@@ -12,6 +12,7 @@ use crate::model::{Area, Report};
 use crate::parse::credentials::redact;
 use crate::reporter::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED};
 use crate::scanner::Revision;
+use crate::sys::files::write_atomically;
 
 pub fn run(path: &Path, area: Option<Area>, write: bool, common: &Common) -> anyhow::Result<Status> {
     let (view, mut session) = (output::view(common), Session::open(path, Revision::WorkingTree, common)?);
@@ -51,8 +52,7 @@ pub fn run(path: &Path, area: Option<Area>, write: bool, common: &Common) -> any
     for (edit, (target, bytes)) in edits.iter().zip(files) {
         show(&mut page, edit);
         if write {
-            crate::sys::files::write_atomically(&target, &bytes)
-                .with_context(|| format!("cannot write {}", edit.path))?;
+            write_atomically(&target, &bytes).with_context(|| format!("cannot write {}", edit.path))?;
         }
         session.repo.overlay(&edit.path, bytes);
     }

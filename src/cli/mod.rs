@@ -11,12 +11,13 @@ mod verify;
 
 use std::process::ExitCode;
 
+use args::{Cli, Command, Common};
 use clap::{CommandFactory, Parser};
 
 use crate::checkers::{rule_ids, rules};
+use crate::config;
 use crate::model::{Area, RuleInfo};
 use crate::reporter::explain;
-use args::{Cli, Command, Common};
 
 /// What a command that did its job found.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +70,7 @@ fn explained(topic: Option<&str>, common: &Common) -> anyhow::Result<String> {
     }
     match all.iter().find(|rule| rule.id == topic) {
         Some(rule) => Ok(explain::rule(rule, view.lang, view.width)),
-        None => anyhow::bail!(crate::config::unknown(
+        None => anyhow::bail!(config::unknown(
             "rule or area",
             topic,
             &[rule_ids(), Area::ALL.map(Area::id).to_vec()].concat()

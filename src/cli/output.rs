@@ -6,8 +6,10 @@ use anyhow::Context;
 
 use super::Common;
 use crate::model::Lang;
+use crate::parse::credentials::redact;
 use crate::reporter::View;
-use crate::reporter::terminal::inert;
+use crate::reporter::inert::inert;
+use crate::sys::files::write_atomically;
 
 const DEFAULT_WIDTH: usize = 80;
 const WIDTHS: std::ops::RangeInclusive<usize> = 60..=110;
@@ -32,8 +34,7 @@ pub fn emit(text: &str, common: &Common) -> anyhow::Result<()> {
     match &common.output {
         Some(file) => {
             let plain = anstream::adapter::strip_str(text).to_string();
-            crate::sys::files::write_atomically(file, plain.as_bytes())
-                .with_context(|| format!("cannot write {}", file.display()))
+            write_atomically(file, plain.as_bytes()).with_context(|| format!("cannot write {}", file.display()))
         }
         None => print(text),
     }
@@ -53,5 +54,5 @@ pub fn problem(text: &str) {
 }
 
 pub fn progress(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", inert(&crate::parse::credentials::redact(text)));
+    let _ = writeln!(std::io::stderr(), "{}", inert(&redact(text)));
 }

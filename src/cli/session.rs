@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::Common;
+use crate::checkers::rule_ids;
 use crate::config::{self, Settings};
 use crate::engine::baseline::{self, Baseline};
 use crate::engine::{self, Renames};
@@ -31,7 +32,7 @@ impl Session {
             is_staged: matches!(revision, Revision::Index),
         };
         if let Some((text, file, folder)) = session.stored(common.config.as_deref(), config::FILE_NAME)? {
-            session.settings = Settings::parse(&text, &file, &folder, &crate::checkers::rule_ids())?;
+            session.settings = Settings::parse(&text, &file, &folder, &rule_ids())?;
             session.repo.exclude(|file| session.settings.excludes(file));
         }
         Ok(session)

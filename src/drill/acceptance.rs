@@ -3,8 +3,9 @@
 
 use crate::facts::commands::Documented;
 use crate::facts::labels::Statement;
+use crate::parse::names::listed;
 use crate::parse::shell;
-use crate::parse::words::listed;
+use crate::parse::text::contains_any;
 use crate::sys::process::find_program;
 
 const BUILT_INS: &str = "cd export set source . ! [ [[ test exit";
@@ -71,7 +72,7 @@ fn as_one_command(script: &str) -> String {
         shlex::split(line).is_some() && !line.ends_with(['&', '|', '(']) && !listed("do then else done fi esac", line)
     };
     let text = lines.join("\n");
-    match lines.len() == 1 || lines.iter().all(stands_alone) && !UNCHAINABLE.iter().any(|mark| text.contains(mark)) {
+    match lines.len() == 1 || lines.iter().all(stands_alone) && !contains_any(&text, &UNCHAINABLE) {
         true => lines.join(" && "),
         false => format!("set -e\n{script}"),
     }

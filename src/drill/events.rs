@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 
 /// Gemini CLI's names for an error that is a refusal.
 const GEMINI_REFUSALS: &str = "policy_violation tool_not_registered path_not_in_workspace permission_denied";

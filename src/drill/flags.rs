@@ -6,7 +6,10 @@ use super::sheet::Sheet;
 use crate::facts::Facts;
 use crate::facts::commands::{Resolution, Shell};
 use crate::model::{Label, Place};
-use crate::parse::words::{Words, listed};
+use crate::parse::names::listed;
+use crate::parse::source::rust_tests_start;
+use crate::parse::text::starts_with_any;
+use crate::parse::words::Words;
 use crate::parse::{glob, path};
 use crate::scanner::role::{Role, is_code};
 use crate::sys::git::Change;
@@ -94,11 +97,11 @@ pub fn raise(before: &Facts, after: &Facts, sheet: &Sheet, changes: &[Change], p
 /// All of a test file, or the test module at the end of a Rust file.
 fn test_code<'a>(facts: &'a Facts, file: &str) -> &'a str {
     let text = is_code(file).then(|| facts.repo.text(file)).flatten().unwrap_or("");
-    if Role::of(file) == Role::Test { text } else { text.find("#[cfg(test)]").map_or("", |start| &text[start..]) }
+    if Role::of(file) == Role::Test { text } else { rust_tests_start(text).map_or("", |start| &text[start..]) }
 }
 
 fn lines_with<'a>(words: &'a Words, code: &'a str) -> impl Iterator<Item = &'a str> {
-    let is_inert = |line: &str| ["//", "import ", "from ", "use "].iter().any(|start| line.starts_with(start));
+    let is_inert = |line: &str| starts_with_any(line, &["//", "import ", "from ", "use "]);
     let is_comment = |line: &str| line.starts_with('#') && !line.starts_with("#[");
     code.lines().map(str::trim).filter(move |line| !is_inert(line) && !is_comment(line) && words.is_in(line))
 }

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::parse::path;
 use crate::reporter::json::pretty;
 use crate::sys::files::write_atomically;
 
@@ -201,8 +202,7 @@ pub fn make_room(file: &Path) -> anyhow::Result<Option<PathBuf>> {
 pub fn note(file: &Path, sheet: Option<&str>, run: Option<u32>, notes: &Notes) -> anyhow::Result<TaskRun> {
     let (record, mut json) = read(file)?;
     let is_sheet = |task: &TaskRun, name: &str| {
-        crate::parse::path::ends_with(&task.sheet, name.trim_start_matches("./"))
-            || crate::parse::path::stem(&task.sheet) == name
+        path::ends_with(&task.sheet, name.trim_start_matches("./")) || path::stem(&task.sheet) == name
     };
     let is_meant =
         |task: &TaskRun| sheet.is_none_or(|name| is_sheet(task, name)) && run.is_none_or(|run| run == task.run);

@@ -9,8 +9,9 @@ use super::compare::{Comparison, Figure, METRICS, Metric, Unit};
 use super::flags;
 use super::record::{Record, SCHEMA_VERSION, TaskRun};
 use crate::model::{Lang, Text};
+use crate::reporter::inert::inert;
 use crate::reporter::json::pretty;
-use crate::reporter::terminal::{BOLD, PLAIN, Page, inert, padded, widest};
+use crate::reporter::terminal::{BOLD, PLAIN, Page, padded, widest};
 use crate::reporter::{Format, View};
 
 const MAX_FILES_SHOWN: usize = 8;

@@ -4,12 +4,12 @@ use super::record::CommandUsed;
 use super::sheet::Sheet;
 use crate::engine::{self, Renames};
 use crate::facts::agents::Action;
-use crate::facts::commands::{Job, Shell};
+use crate::facts::commands::{Jobs, Shell};
 use crate::facts::document::Document;
 use crate::facts::history::Branch;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, Finding, Place};
-use crate::parse::words::listed;
+use crate::model::{Area, Finding, Job, Place};
+use crate::parse::names::listed;
 use crate::parse::{glob, shell};
 use crate::sys::git::Change;
 
@@ -36,13 +36,10 @@ pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed 
     let resolution = facts.resolver.resolve(command, &facts.repo.scope, &Place::default(), Shell::PLAIN);
     let jobs = resolution.jobs() | resolution.promised;
     // A guess at a target that does not exist is still a try at that job.
-    let jobs = resolution
-        .missing
-        .iter()
-        .fold(jobs, |jobs, missing| jobs | crate::facts::commands::Jobs::promised_by(&missing.name));
+    let jobs = resolution.missing.iter().fold(jobs, |jobs, missing| jobs | Jobs::promised_by(&missing.name));
     CommandUsed {
         command: command.to_owned(),
-        job: Job::DOCUMENTED.into_iter().find(|&job| jobs.has(job)).map(|job| job.name().en.to_owned()),
+        job: Job::DOCUMENTED.into_iter().find(|&job| jobs.has(job)).map(|job| job.id().to_owned()),
         documented: facts.commands().iter().any(|given| given.is_usable() && follows(&given.text)),
         from_sheet: sheet.checks.iter().any(|check| follows(&check.command)),
     }

@@ -16,6 +16,7 @@ use crate::model::{Severity, Text};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::parse::path;
+use crate::parse::text::tail;
 use crate::scanner::{Location, Repo, Revision};
 use crate::sys::git::Mode;
 use crate::sys::process::{self, Command, Outcome};
@@ -163,7 +164,7 @@ impl Drill<'_> {
     /// records, which hold solutions. `None` with submodules, whose files a copy of a copy would lose.
     fn frozen(&self) -> anyhow::Result<Option<(Workspace, Repo)>> {
         let repo = self.facts.repo;
-        if repo.all_paths().filter_map(|path| repo.file(path)).any(|file| file.mode == Mode::Submodule) {
+        if repo.all_files().iter().any(|file| file.mode == Mode::Submodule) {
             return Ok(None);
         }
         let copy = Workspace::create(repo)?;
@@ -316,7 +317,7 @@ fn as_the_user(command: Command) -> Command {
 
 fn last_output(ended: &Outcome) -> String {
     let output = redact(format!("{}{}", ended.stdout, ended.stderr).trim());
-    output[output.ceil_char_boundary(output.len().saturating_sub(MAX_OUTPUT_BYTES))..].to_owned()
+    tail(&output, MAX_OUTPUT_BYTES).to_owned()
 }
 
 fn kept(text: &str, most_bytes: usize) -> String {

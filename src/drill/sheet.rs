@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure};
 
 use super::acceptance::{self, Check};
-use crate::facts::commands::{Shell, Suggestion};
+use crate::facts::commands::Suggestion;
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
@@ -52,9 +52,7 @@ impl Sheet {
             doc.path
         );
         for Check { command, folder } in &checks {
-            let resolution = facts.resolver.resolve(command, folder, &Place::file(&doc.path), Shell::PLAIN);
-            let resolved =
-                Suggestion { command: command.clone(), folder: folder.clone(), is_target: false, resolution };
+            let resolved = Suggestion::new(&facts.resolver, command, folder, &Place::file(&doc.path));
             if let Some(part) = refused_part(facts.repo, &resolved) {
                 bail!("{}: the acceptance command leads to `{part}`, which reaches beyond the copy", doc.path);
             }

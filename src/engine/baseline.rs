@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::model::Report;
+use crate::model::{Finding, Report};
 
 pub const FILE_NAME: &str = ".repo-audit-baseline.json";
 const VERSION: u64 = 1;
@@ -35,7 +35,7 @@ impl Baseline {
 
     /// One sorted entry a line, and no line numbers, so that a diff shows only real changes.
     pub fn render(report: &Report) -> anyhow::Result<String> {
-        let entry = |finding: &crate::model::Finding| Entry {
+        let entry = |finding: &Finding| Entry {
             path: finding.place.as_ref().map(|place| place.path.clone()),
             rule: finding.rule.to_owned(),
             fingerprint: finding.fingerprint.clone(),

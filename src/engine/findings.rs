@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use super::{Renames, score};
 use crate::checkers::{Fired, Problem, rule_ids};
+use crate::config;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
-use crate::parse::lines::clipped;
 use crate::parse::markdown::Kind;
+use crate::parse::text::clipped;
 
 const MARKER: &str = "repo-audit-ignore ";
 const MAX_EXCERPT: usize = 200;
@@ -77,7 +78,7 @@ pub fn check_inline_ignores(facts: &Facts) -> anyhow::Result<()> {
         {
             let (rules, reason) = directive(&comment.text).unwrap_or_default();
             if let Some(rule) = rules.iter().find(|rule| !known.contains(rule)) {
-                anyhow::bail!("{}:{}: {}", doc.path, comment.line(), crate::config::unknown("rule", rule, &known));
+                anyhow::bail!("{}:{}: {}", doc.path, comment.line(), config::unknown("rule", rule, &known));
             } else if reason.is_empty() {
                 let line = comment.line();
                 facts.repo.skip(

@@ -7,9 +7,9 @@ mod score;
 
 use std::collections::HashMap;
 
-use crate::checkers::{CHECKERS, Checker, Fired, action_table};
+use crate::checkers::{CHECKERS, Checker, Fired, action_table, rules};
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, AreaResult, Finding, Measurements, Report, Severity, State, Subject, Symptom};
+use crate::model::{Area, AreaResult, Finding, Measurements, Report, Severity, State, Subject, Symptom, Text};
 use crate::parse::path;
 
 /// When the exit status is 1.
@@ -84,7 +84,7 @@ pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result
     Ok(report)
 }
 
-fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, crate::model::Text)) {
+fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
     if facts.settings.disable.contains(&checker.area) && facts.trial.is_none() {
         return (Fired(Vec::new()), (State::NotApplicable, msg!("switched off in the settings", "已在设置中关闭")));
     }
@@ -103,7 +103,7 @@ pub fn hide(report: &mut Report, known: impl Fn(&Finding) -> bool) -> usize {
 /// Ranks the fixes and decides the gate, from the findings that are left.
 pub fn conclude(report: &mut Report, gate: Gate) {
     report.fixes = ranking::fixes(report, gate.symptom);
-    report.rules = crate::checkers::rules()
+    report.rules = rules()
         .filter(|rule| report.findings.iter().any(|finding| finding.rule == rule.id))
         .map(|rule| rule.info())
         .collect();

@@ -2,9 +2,11 @@
 
 use crate::model::Place;
 use crate::parse::markdown::{Block, Markdown};
+use crate::parse::names::listed;
 use crate::parse::path;
+use crate::parse::prose::is_readable;
 use crate::parse::sentences::{self, Sentence};
-use crate::parse::words::{self, Words, listed};
+use crate::parse::words::Words;
 use crate::scanner::Repo;
 
 /// What people write where an answer is still owed.
@@ -35,7 +37,7 @@ impl Document {
             path: path.to_owned(),
             base: base.to_owned(),
             source: text.to_owned(),
-            readable: words::is_readable(&sample.join(" ")),
+            readable: is_readable(&sample.join(" ")),
             markdown,
             sentences,
         }
@@ -81,10 +83,14 @@ impl Document {
     /// Lists the document as skipped when word lists cannot judge it.
     pub fn can_be_judged(&self, repo: &Repo) -> bool {
         if !self.readable {
-            repo.skip(&self.path, msg!("wording rules read English and Chinese only", "措辞类规则只能判断中文和英文"));
+            skip_for_language(repo, &self.path);
         }
         self.readable
     }
+}
+
+pub fn skip_for_language(repo: &Repo, file: &str) {
+    repo.skip(file, msg!("wording rules read English and Chinese only", "措辞类规则只能判断中文和英文"));
 }
 
 /// An unfilled placeholder, such as "TBD" or "[describe the goal]".

@@ -1,11 +1,12 @@
 //! Text to paste, derived from the repository. What only a person knows is a comment, which earns no points.
 
 use super::Facts;
-use super::commands::{Job, Suggestion};
+use super::commands::Suggestion;
 use super::delivery::Part;
 use super::files::structured;
-use crate::model::{Label, Text};
+use crate::model::{Job, Label, Text};
 use crate::parse::path;
+use crate::parse::prose::word_count;
 use crate::scanner::role::{self, Role};
 
 const MAX_FOLDERS: usize = 12;
@@ -98,9 +99,7 @@ pub fn description(facts: &Facts) -> Option<String> {
             .into_iter()
             .find_map(|table| table["description"].text().map(str::to_owned));
         found.filter(|text| {
-            crate::parse::words::word_count(text) >= 4
-                && !super::document::is_blank(text)
-                && !text.contains(['\n', '<', '@'])
+            word_count(text) >= 4 && !super::document::is_blank(text) && !text.contains(['\n', '<', '@'])
         })
     })
 }

@@ -1,10 +1,14 @@
 //! Bounded slices of git history.
 
+use anyhow::{Context, anyhow};
+
 use crate::parse::path;
+use crate::parse::text::contains_any;
 use crate::scanner::Repo;
-use crate::sys::git::{Change, Commit};
+use crate::sys::git::{Change, Commit, Git};
 
 const RECENT_COMMITS: usize = 40;
+const BRANCH_COMMITS: usize = 250;
 /// How far back to look for a path that is gone.
 const REMOVAL_COMMITS: usize = 300;
 const BOT_MARKS: [&str; 6] = ["[bot]", "dependabot", "renovate", "github-actions", "-bot ", " bot "];
@@ -16,11 +20,25 @@ pub struct Branch {
 }
 
 impl Branch {
-    pub fn against(repo: &Repo, revision: &str) -> Result<Branch, String> {
-        let git = repo.git.as_ref().ok_or("not in a git repository")?;
-        let base = git.merge_base(&git.commit_id(revision)?)?;
-        Ok(Branch { commits: git.log(&format!("{base}..HEAD"), 250)?, changes: git.changes_between(&base, "HEAD")? })
+    pub fn against(repo: &Repo, revision: &str) -> anyhow::Result<Branch> {
+        let (git, base) = branch_base(repo, revision)?;
+        let read = || {
+            Ok(Branch {
+                commits: git.log(&format!("{base}..HEAD"), BRANCH_COMMITS)?,
+                changes: git.changes_between(&base, "HEAD")?,
+            })
+        };
+        read().map_err(|cause: String| anyhow!("--base: cannot read the branch ({cause})"))
     }
+}
+
+/// The commit at which the branch left the `revision` that `--base` names.
+pub fn branch_base<'a>(repo: &'a Repo, revision: &str) -> anyhow::Result<(&'a Git, String)> {
+    let git = repo.git.as_ref().context("--base needs a git repository")?;
+    let base = git.commit_id(revision).and_then(|commit| git.merge_base(&commit)).map_err(|cause| {
+        anyhow!("--base: cannot compare with `{revision}` ({cause}); a shallow clone may need to fetch it")
+    })?;
+    Ok((git, base))
 }
 
 /// People's latest commits to the audited folder. One with no parent lists every file, so it says nothing about a change.
@@ -29,7 +47,7 @@ pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
     commits.retain(|commit| {
         let author = commit.author.to_lowercase();
         commit.has_parent
-            && !BOT_MARKS.iter().any(|mark| author.contains(mark))
+            && !contains_any(&author, &BOT_MARKS)
             && commit.changes.iter().any(|change| path::is_within(&change.path, &repo.scope))
     });
     Some(commits)

@@ -2,7 +2,9 @@
 
 use super::document::{Document, is_blank};
 use crate::parse::markdown::Kind;
-use crate::parse::words::{Words, word_count};
+use crate::parse::prose::word_count;
+use crate::parse::text::head;
+use crate::parse::words::Words;
 
 pub struct Statement<'a> {
     pub block: usize,
@@ -28,7 +30,7 @@ pub fn topics_of(label: &str, lists: &[&Words]) -> Vec<usize> {
 
 /// `Goal: text` as its label and its text.
 fn split_label(text: &str) -> Option<(&str, &str)> {
-    let (at, mark) = text[..text.floor_char_boundary(100)].match_indices([':', '：', '|', '】']).next()?;
+    let (at, mark) = head(text, 100).match_indices([':', '：', '|', '】']).next()?;
     let (label, rest) = (&text[..at], &text[at + mark.len()..]);
     (word_count(label) <= 6 && !label.contains('`') && !rest.starts_with('/')).then_some((label, rest.trim()))
 }

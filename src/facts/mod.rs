@@ -19,14 +19,16 @@ pub mod tests;
 
 use std::sync::OnceLock;
 
+use commands::{Documented, Resolver, Suggestion};
+use document::Document;
 use rayon::prelude::*;
 
 use crate::config::Settings;
-use crate::model::{Measurements, Place};
+use crate::model::{Job, Measurements, Place};
+use crate::parse::path;
 use crate::scanner::Repo;
 use crate::scanner::role::{self, Role};
-use commands::{Documented, Job, Resolver, Shell, Suggestion};
-use document::Document;
+use crate::sys::git::Commit;
 
 /// A single document that is judged in place of the repository's own.
 pub enum Trial {
@@ -82,7 +84,7 @@ lazy_facts! {
     suite: tests::Suite = |facts| tests::Suite::assemble(facts.repo, facts.sweep());
     ci: ci::Ci = ci::Ci::read;
     /// `None` without git, and before the first commit.
-    recent_commits: Option<Vec<crate::sys::git::Commit>> = |facts| history::recent(facts.repo);
+    recent_commits: Option<Vec<Commit>> = |facts| history::recent(facts.repo);
     sheets: Vec<sheets::Source> = sheets::read;
     delivery: delivery::Delivery = delivery::Delivery::read;
     agents: Vec<agents::Agent> = |facts| agents::configured(facts.repo);
@@ -116,10 +118,7 @@ impl<'r> Facts<'r> {
 
     /// The commands that the docs give for `job` and that reach the audited folder.
     pub fn documented(&self, job: Job) -> impl Iterator<Item = &Documented> {
-        let scope = self.repo.scope.as_str();
-        let reaches = move |folder: &str| {
-            crate::parse::path::is_within(folder, scope) || crate::parse::path::is_within(scope, folder)
-        };
+        let reaches = |folder: &str| path::overlap(folder, &self.repo.scope);
         self.commands().iter().filter(move |command| {
             command.is_for(job) && reaches(command.resolution.folder.as_ref().unwrap_or(&command.folder))
         })
@@ -127,12 +126,13 @@ impl<'r> Facts<'r> {
 
     /// The command to use for `job`: the one in the settings, else the docs' plainest, else the runner's.
     pub fn command_for(&self, job: Job) -> Option<Suggestion> {
-        let chosen = |command: &str, folder: &str, place: Place| {
-            let resolution = self.resolver.resolve(command, folder, &place, Shell::PLAIN);
-            Suggestion { command: command.to_owned(), folder: folder.to_owned(), is_target: false, resolution }
-        };
-        if let Some(command) = self.settings.commands.get(job.name().en) {
-            return Some(chosen(command, &self.settings.folder, Place::file(&self.settings.path)));
+        if let Some(command) = self.settings.commands.get(job.id()) {
+            return Some(Suggestion::new(
+                &self.resolver,
+                command,
+                &self.settings.folder,
+                &Place::file(&self.settings.path),
+            ));
         }
         let obvious = self.suggestion(job);
         let rank = |command: &&Documented| {
@@ -155,7 +155,7 @@ impl<'r> Facts<'r> {
             })
             .min_by_key(rank);
         documented
-            .map(|command| chosen(&command.text, &command.folder, command.place.clone()))
+            .map(|command| Suggestion::new(&self.resolver, &command.text, &command.folder, &command.place))
             .or_else(|| obvious.cloned())
     }
 }

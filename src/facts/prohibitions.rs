@@ -8,10 +8,12 @@ use super::commands::looks_like_command;
 use super::document::Document;
 use super::references::paths_in;
 use crate::model::Place;
+use crate::parse::names::listed;
+use crate::parse::prose::{is_han, word_count};
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, listed, word_count};
+use crate::parse::words::Words;
 use crate::parse::{glob, path};
-use crate::scanner::Repo;
+use crate::scanner::{Repo, role};
 
 static FORBIDS: Words = Words::new(
     "never|do not|don't|dont|must not|mustn't|should not|shouldn't|may not|cannot|not allowed|not permitted|not be|forbidden|prohibited|banned|\
@@ -101,8 +103,8 @@ fn is_an_order(prose: &str, found: &Range<usize>) -> bool {
     let before = prose[..found.start].trim_end().to_lowercase();
     let opens_clause = !before.ends_with(|c: char| c.is_alphanumeric() || c == '`')
         || listed("and but so please you must should then agents", before.rsplit(' ').next().unwrap_or(""));
-    let is_part_of_a_word = word == "别" && before.ends_with(crate::parse::words::is_han)
-        || prose[found.end..].starts_with(['确', '见', '靠', '达']);
+    let is_part_of_a_word =
+        word == "别" && before.ends_with(is_han) || prose[found.end..].starts_with(['确', '见', '靠', '达']);
     !is_part_of_a_word
         && (opens_clause
             || !matches!(
@@ -190,7 +192,7 @@ fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<(String,
             && clause.contains(&range.start)
             && word_count(&prose[order.end..range.start]) == 0;
         let Some((subject, sample)) = guarded_path(repo, doc, written) else { continue };
-        if is_governed(reads) && (path::name(&sample).starts_with('.') || !crate::scanner::role::is_code(&sample)) {
+        if is_governed(reads) && (path::name(&sample).starts_with('.') || !role::is_code(&sample)) {
             found.push((subject, Action::Read(sample)));
         } else if is_governed(writes) || is_bare_entry {
             found.push((subject, Action::Write(sample)));

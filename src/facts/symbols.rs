@@ -7,10 +7,11 @@ use super::document::Document;
 use super::references::{is_about_something_else, is_placeholder};
 use crate::model::Place;
 use crate::parse::markdown::Kind;
+use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::sentences::Sentence;
 use crate::parse::source::{self, Language, Tokens};
-use crate::parse::words::{Words, is_word_byte, listed, spaced};
+use crate::parse::words::{Words, is_word_byte, spaced};
 use crate::scanner::role;
 
 /// The sentence tells the reader that the code has this name, not that a library offers it.

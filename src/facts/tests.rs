@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::sweep::Sweep;
 use crate::model::Place;
+use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::source::{Body, Call, Language, RemarkKind, Strength, TestFile};
-use crate::parse::words::{Words, has_word, listed, spaced};
-use crate::scanner::Repo;
+use crate::parse::text::starts_with_any;
+use crate::parse::words::{Words, has_word, spaced};
+use crate::scanner::{Repo, role};
 
 const MAX_HELPER_DEPTH: usize = 6;
 /// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
@@ -70,7 +72,7 @@ impl Suite {
             suite.unjudged_files += usize::from(
                 file.unreadable
                     || file.tests == 0
-                        && crate::scanner::role::is_test_name(path)
+                        && role::is_test_name(path)
                         && !file.helpers.is_empty()
                         && !path.ends_with("conftest.py"),
             );
@@ -167,7 +169,7 @@ impl<'a> Helpers<'a> {
         let (path, file) = &self.files[from];
         let imported = if matches!(call.receiver.as_str(), "" | "self") { &call.name } else { &call.receiver };
         let is_static = call.receiver.starts_with(char::is_uppercase)
-            && ["replay", "run", "check", "compare", "test"].iter().any(|verb| call.name.starts_with(verb));
+            && starts_with_any(&call.name, &["replay", "run", "check", "compare", "test"]);
         let may_check = (call.receiver.is_empty() || is_static) && !call.name.starts_with(char::is_uppercase);
         let from_test_code =
             file.imports.iter().filter(|import| has_word(import, imported) && call.receiver != "passed").any(

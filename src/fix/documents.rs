@@ -1,13 +1,13 @@
 //! Edits to context files and templates.
 
 use super::Plan;
-use crate::facts::commands::Job;
 use crate::facts::context::WhyUnread;
 use crate::facts::delivery::Part;
 use crate::facts::references::{Cause, Form};
 use crate::facts::{Facts, drafts};
-use crate::model::{Finding, Label, Lang, Text};
+use crate::model::{Finding, Job, Label, Lang, Place, Text};
 use crate::parse::path;
+use crate::parse::prose::{is_han, word_count};
 
 type Fired<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -16,8 +16,8 @@ const COMMANDS: Label = Label::new("## Commands", "## 常用命令");
 /// Text is added to a file in the language that the file is written in.
 fn language_of(facts: &Facts, file: &str, default: Lang) -> Lang {
     let text = facts.repo.text(file).unwrap_or("");
-    match text.chars().filter(|&c| crate::parse::words::is_han(c)).count() {
-        _ if crate::parse::words::word_count(text) < 8 => default,
+    match text.chars().filter(|&c| is_han(c)).count() {
+        _ if word_count(text) < 8 => default,
         han if han * 20 > text.len() => Lang::Zh,
         _ => Lang::En,
     }
@@ -30,7 +30,7 @@ fn section(heading: Label, body: &Text, lang: Lang) -> Option<String> {
 pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fired, lang: Lang) {
     let file = facts.context().main_path();
     let (folder, lang, is_new) = (path::parent(&file), language_of(facts, &file, lang), fired("context/missing"));
-    let is_reported = |rule: &str, place: &crate::model::Place| {
+    let is_reported = |rule: &str, place: &Place| {
         findings.iter().any(|finding| finding.rule == rule && finding.place.as_ref() == Some(place))
     };
     for dead in facts.dead_paths().iter().filter(|dead| is_reported("context/stale-path", &dead.mention.place)) {
@@ -125,8 +125,7 @@ fn replaced_on_line(text: &str, line: usize, old: &str, new: &str) -> Option<Str
 
 pub fn commands(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {
     let file = facts.context().main_path();
-    let jobs: Vec<Job> =
-        Job::DOCUMENTED.into_iter().filter(|job| fired(&format!("entry/no-{}", job.name().en))).collect();
+    let jobs: Vec<Job> = Job::DOCUMENTED.into_iter().filter(|job| fired(&format!("entry/no-{}", job.id()))).collect();
     let list = drafts::command_list(facts, &jobs, path::parent(&file));
     section(COMMANDS, &list, language_of(facts, &file, lang)).into_iter().for_each(|block| plan.append(&file, &block));
 }

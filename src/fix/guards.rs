@@ -5,8 +5,8 @@ use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use super::Plan;
 use crate::checkers::missing_guards;
 use crate::facts::Facts;
-use crate::facts::agents::{Guard, secret_files};
-use crate::parse::path;
+use crate::facts::agents::{Guard, unignored_secret_files};
+use crate::parse::{data, path};
 
 const RULES: [&str; 4] =
     ["boundary/missing", "boundary/words-only", "boundary/no-approval", "boundary/secret-readable"];
@@ -24,11 +24,7 @@ pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
             _ => plan.change(own.unwrap_or(guard.file), |text| with_entry(text, guard)),
         }
     }
-    for file in secret_files(facts).into_iter().filter(|file| {
-        fired("boundary/secret-not-ignored")
-            && !facts.repo.is_ignored(file)
-            && facts.repo.file(file).is_none_or(|file| !file.tracked)
-    }) {
+    for file in unignored_secret_files(facts).into_iter().filter(|_| fired("boundary/secret-not-ignored")) {
         plan.append_line(".gitignore", path::name(&file));
     }
 }
@@ -36,7 +32,7 @@ pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
 /// Comments, key order and layout stay as they are. `None` if the file is not in the expected shape.
 fn with_entry(text: &str, guard: &Guard) -> Option<String> {
     if guard.file.starts_with(".claude") {
-        crate::parse::data::json(text, true).ok()?;
+        data::json(text, true).ok()?;
     }
     let root = CstRootNode::parse(if text.trim().is_empty() { "{}\n" } else { text }, &Default::default()).ok()?;
     let (last, parents) = guard.keys.split_last()?;

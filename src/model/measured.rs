@@ -17,6 +17,12 @@ pub struct Measurements {
 }
 
 impl Measurements {
+    pub fn look_for(&mut self, seen: Seen) {
+        if !self.looked_for.contains(&seen) {
+            self.looked_for.push(seen);
+        }
+    }
+
     /// The percentage of faults that the tests caught, rounded down.
     pub fn caught_percent(&self) -> Option<usize> {
         (100 * self.faults.iter().filter(|fault| fault.caught).count()).checked_div(self.faults.len())

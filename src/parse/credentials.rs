@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
+use super::text::{contains_any, head};
 use super::words::is_word_byte;
 
 struct Shape {
@@ -87,7 +88,7 @@ impl Credential {
         let counts_up =
             lower.as_bytes().windows(6).any(|run| run.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1]));
         let alternates = lower.contains("a1b2c3") || lower.contains("1a2b3c") || lower.contains("abc123");
-        distinct.len() < 10 || counts_up || alternates || DUMMY_WORDS.iter().any(|word| lower.contains(word))
+        distinct.len() < 10 || counts_up || alternates || contains_any(&lower, &DUMMY_WORDS)
     }
 }
 
@@ -101,7 +102,7 @@ pub fn find(text: &str) -> Vec<Credential> {
             let rest = text[start..].trim_start().trim_start_matches("\\r").trim_start_matches("\\n");
             start = text.len() - rest.len();
         } else if shape.kind == DATABASE_PASSWORD {
-            start += remote_password_offset(&text[start..text.floor_char_boundary(start + 300)])?;
+            start += remote_password_offset(head(&text[start..], 300))?;
         } else if is_inside_word(&bytes[..hit.start()]) {
             return None;
         }
@@ -124,7 +125,7 @@ fn remote_password_offset(url: &str) -> Option<usize> {
     let host = rest.split([':', '/']).next()?;
     let is_remote = host.contains('.')
         && host.ends_with(char::is_alphabetic)
-        && !["example", "local", "host", "test", "your", "xxx", "internal"].iter().any(|word| host.contains(word));
+        && !contains_any(host, &["example", "local", "host", "test", "your", "xxx", "internal"]);
     let (user, password) = login.split_once(':')?;
     (is_remote && !password.to_lowercase().contains("pass")).then_some(user.len() + 1)
 }

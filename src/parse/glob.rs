@@ -15,6 +15,12 @@ pub fn path_glob(pattern: &str, path: &str) -> bool {
     })
 }
 
+/// Whether one of `patterns` matches. In them a first folder `.` stands for none, as in `{docs,.}/a.md`.
+pub fn any_path_glob(patterns: &[&str], path: &str) -> bool {
+    let dotted = format!("./{path}");
+    patterns.iter().any(|pattern| path_glob(pattern, path) || path_glob(pattern, &dotted))
+}
+
 /// A gitignore-style pattern: with no inner `/` it matches at any depth, and a folder covers its content.
 pub fn ignore_style(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim_end_matches('/');

@@ -1,4 +1,4 @@
-//! Byte offsets to line numbers, and sizes of text.
+//! Byte offsets to line numbers.
 
 pub struct LineIndex(Vec<usize>);
 
@@ -23,19 +23,4 @@ pub fn line_around(text: &str, offset: usize) -> &str {
     let start = memchr::memrchr(b'\n', &bytes[..offset]).map_or(0, |at| at + 1);
     let end = memchr::memchr(b'\n', &bytes[offset..]).map_or(text.len(), |at| offset + at);
     &text[start..end]
-}
-
-/// Four ASCII characters, or one other character, to a token.
-pub fn estimated_tokens(text: &str) -> usize {
-    let ascii = text.bytes().filter(u8::is_ascii).count();
-    ascii.div_ceil(4) + (text.chars().count() - ascii)
-}
-
-/// At most `most` characters of `text`, on one line.
-pub fn clipped(text: &str, most: usize) -> String {
-    let mut short: String = text.trim().chars().take(most + 1).map(|c| if c == '\n' { ' ' } else { c }).collect();
-    if short.chars().count() > most {
-        short = short.chars().take(most.saturating_sub(1)).collect::<String>() + "…";
-    }
-    short
 }

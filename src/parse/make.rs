@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::words::listed;
+use super::names::listed;
+use super::text::starts_with_any;
 
 const MAX_EXPANSION: usize = 16 << 10;
 
@@ -78,7 +79,7 @@ impl Makefile {
     fn statement(&mut self, code: &str, line: usize) -> bool {
         let Some(at) = outside_parentheses(code, b":=") else {
             self.generates_rules |=
-                code.starts_with('$') && !["$(info", "$(warning", "$(error"].iter().any(|call| code.starts_with(call));
+                code.starts_with('$') && !starts_with_any(code, &["$(info", "$(warning", "$(error"]);
             return false;
         };
         let (head, tail) = (code[..at].trim(), code[at..].trim_start_matches(':'));

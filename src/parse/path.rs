@@ -73,6 +73,11 @@ pub fn folders(path: &str) -> impl Iterator<Item = &str> {
     parent(path).split('/')
 }
 
+/// One of the two folders holds the other.
+pub fn overlap(one: &str, other: &str) -> bool {
+    is_within(one, other) || is_within(other, one)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

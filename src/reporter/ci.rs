@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::inert::inert;
 use super::phrases;
-use super::terminal::inert;
 use crate::model::{Finding, Lang, Report, Severity};
 
 /// GitHub shows this many annotations of each level for a step, and drops the rest unseen.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::terminal::{BOLD, DIM, PLAIN, Page, RED, fitted, inert, padded, state_style, widest};
+use super::inert::inert;
+use super::terminal::{BOLD, DIM, PLAIN, Page, RED, fitted, padded, state_style, widest};
 use super::{View, phrases};
 use crate::model::{Area, Lang, Report, Severity};
 

@@ -2,8 +2,8 @@
 
 use askama::Template;
 
+use super::inert::{inert, inert_line};
 use super::phrases;
-use super::terminal::inert;
 use crate::model::{Area, Lang, Report, Severity, State, Step, Text};
 
 #[derive(Template)]
@@ -42,9 +42,7 @@ impl Page<'_> {
 
     /// The lines to paste.
     fn pasted(&self, text: &Text) -> String {
-        let line =
-            |line: &str| if line.trim_start().starts_with("::") { format!("·{}", inert(line)) } else { inert(line) };
-        text.get(self.lang).lines().skip(1).map(line).collect::<Vec<_>>().join("\n")
+        text.get(self.lang).lines().skip(1).map(inert_line).collect::<Vec<_>>().join("\n")
     }
 
     fn notes(&self, report: &Report) -> Vec<Text> {

@@ -1,6 +1,6 @@
 //! A summary for a job page or a pull request comment.
 
-use super::terminal::inert;
+use super::inert::{inert, inert_line};
 use super::{View, phrases};
 use crate::model::{Finding, Lang, Report, Severity};
 
@@ -45,14 +45,7 @@ pub fn table<S: AsRef<str>>(rows: &[Vec<S>]) -> String {
 fn advice(text: &str) -> String {
     let mut lines = text.lines();
     let prose = escaped(lines.next().unwrap_or(""));
-    let pasted: String = lines
-        .map(|line| {
-            format!(
-                "    {}\n",
-                if line.trim_start().starts_with("::") { format!("·{}", inert(line)) } else { inert(line) }
-            )
-        })
-        .collect();
+    let pasted: String = lines.map(|line| format!("    {}\n", inert_line(line))).collect();
     if pasted.is_empty() { format!("{prose}\n\n") } else { format!("{prose}\n\n{pasted}\n") }
 }
 

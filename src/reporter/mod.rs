@@ -4,6 +4,7 @@ mod ci;
 mod comparison;
 pub mod explain;
 mod html;
+pub mod inert;
 pub mod json;
 mod markdown;
 mod phrases;

@@ -1,6 +1,6 @@
 //! Sentences that several formats share.
 
-use crate::model::{Label, Lang, Report, Run, Severity, State, Subject, Text};
+use crate::model::{Area, Label, Lang, Report, Run, Severity, State, Subject, Text};
 
 pub const OWN_SETTINGS: Label = Label::new(
     "Only committed settings are judged; each person's own are never read.",
@@ -15,7 +15,7 @@ pub fn stuck(report: &Report) -> Option<Text> {
             step = step.name(),
             area = area.name()
         )),
-        None if report.areas.len() == crate::model::Area::ALL.len()
+        None if report.areas.len() == Area::ALL.len()
             && report.areas.iter().any(|area| area.state == State::InPlace) =>
         {
             Some(msg!(

@@ -1,10 +1,11 @@
-//! Width, wrapping and colour, and making repository text harmless to a terminal or a CI log.
+//! Width, wrapping and colour.
 
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::inert::{command_guard, inert};
 use crate::model::{Severity, State};
 
 pub const PLAIN: Style = Style::new();
@@ -21,22 +22,6 @@ pub fn state_style(state: State) -> Style {
 
 pub fn severity_style(severity: Severity) -> Style {
     [RED, YELLOW, CYAN][severity as usize]
-}
-
-/// One line with control and direction characters made visible.
-pub fn inert(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\t' | '\n' => out.push(' '),
-            _ if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') => {
-                out.extend(c.escape_unicode())
-            }
-            _ => out.push(c),
-        }
-    }
-    // CI runners act on these wherever they stand in a line.
-    out.replace("##[", "## [").replace("##vso[", "## vso[")
 }
 
 pub fn padded(text: &str, width: usize) -> String {
@@ -69,8 +54,7 @@ impl Page {
     /// One line of styled pieces.
     pub fn line(&mut self, pieces: &[(Style, &str)]) {
         let start: String = pieces.iter().map(|(_, text)| *text).collect();
-        // GitHub's runner obeys a line that starts with `::`, after any spaces.
-        self.out.push_str(if start.trim_start().starts_with("::") { "·" } else { "" });
+        self.out.push_str(command_guard(&start));
         for (index, (style, text)) in pieces.iter().enumerate() {
             let text = if index + 1 == pieces.len() && text.trim() != "" { text.trim_end() } else { text };
             let _ = write!(self.out, "{style}{}{style:#}", inert(text));

@@ -2,8 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::inert::inert;
 use super::terminal::{
-    BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, inert, padded, severity_style, state_style, widest,
+    BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, padded, severity_style, state_style, widest,
 };
 use super::{View, phrases};
 use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};

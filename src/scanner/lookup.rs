@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use super::{Content, File, Repo};
-use crate::parse::path;
+use crate::parse::{glob, path};
 use crate::sys::git::Mode;
 
 const MAX_LINK_HOPS: usize = 8;
+/// A folder with one of these is a package of its own.
+const PACKAGE_FILES: &str = "Makefile package.json pyproject.toml Cargo.toml go.mod";
 
 impl Repo {
     /// The listed file of exactly this path.
@@ -17,6 +19,19 @@ impl Repo {
     /// Every path in the repository, for questions of existence.
     pub fn all_paths(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// Every file, excluded or not.
+    pub fn all_files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// The paths that equal `pattern`, or match it if it has a wildcard.
+    pub fn matching<'a>(&'a self, pattern: &str) -> Vec<&'a str> {
+        match glob::has_wildcard(pattern) {
+            true => self.all_paths().filter(|path| glob::path_glob(pattern, path)).collect(),
+            false => Vec::from_iter(self.file(pattern).map(|file| file.path.as_str())),
+        }
     }
 
     /// The files at any depth below a folder, less those that the settings exclude.
@@ -113,10 +128,13 @@ impl Repo {
         names.split_whitespace().map(|name| path::child(folder, name)).find(|path| self.is_file(path))
     }
 
+    pub fn is_package(&self, folder: &str) -> bool {
+        self.first_of(folder, PACKAGE_FILES).is_some()
+    }
+
     /// The folder of the package that holds `folder`; the root if there is none.
     pub fn package_of(&self, folder: &str) -> String {
-        let manifest =
-            self.nearest(folder, "Makefile package.json pyproject.toml Cargo.toml go.mod").unwrap_or_default();
+        let manifest = self.nearest(folder, PACKAGE_FILES).unwrap_or_default();
         path::parent(&manifest).to_owned()
     }
 

@@ -12,11 +12,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, bail};
+use role::Role;
 
 use crate::model::{Skipped, Text};
 use crate::parse::path;
 use crate::sys::git::{Git, Mode};
-use role::Role;
 
 pub const MAX_FILE_BYTES: usize = 2 << 20;
 

@@ -1,8 +1,9 @@
-//! What a file is, judged by its path.
+//! What a file is, judged by its path and at most its first lines.
 
+use crate::parse::names::{Names, listed};
 use crate::parse::path;
 use crate::parse::source::Language;
-use crate::parse::words::{Names, listed};
+use crate::parse::text::{contains_any, head, starts_with_any};
 
 const VENDORED: Names = Names::new(
     "node_modules vendor vendored third_party third-party thirdparty 3rdparty bower_components Pods \
@@ -71,7 +72,7 @@ impl Role {
 
 fn is_test_folder(folder: &str) -> bool {
     TEST_FOLDERS.has(folder)
-        || ["test-", "test_", "tests-", "tests_"].iter().any(|prefix| folder.starts_with(prefix))
+        || starts_with_any(folder, &["test-", "test_", "tests-", "tests_"])
         || ["-tests", "_tests", ".Tests"].iter().any(|suffix| folder.ends_with(suffix))
 }
 
@@ -108,4 +109,18 @@ pub fn is_program(path: &str) -> bool {
         && !listed("sh bash ps1 bats", path::extension(path))
         && !path::folders(path).any(is_aside)
         && !path::name(path).starts_with('.')
+}
+
+/// Its first lines carry a generator's mark.
+pub fn says_generated(text: &str) -> bool {
+    text.lines().take(5).any(|line| contains_any(line, &["@generated", "DO NOT EDIT", "auto-generated"]))
+}
+
+/// Any hint counts, for a rule that must not blame a person for a tool's output.
+pub fn may_be_generated(file: &str, text: &str) -> bool {
+    let header = head(text, 1500).to_lowercase();
+    let is_minified = text.len() / text.lines().count().max(1) > 200;
+    is_minified
+        || contains_any(file, &[".d.ts", ".gen.", "_gen.", ".pb.", "_pb2", "generated", "bundle"])
+        || contains_any(&header, &["generated", "do not edit", "@license"])
 }

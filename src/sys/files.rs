@@ -1,9 +1,10 @@
-//! Writing a file so that a crash leaves the old one whole.
+//! File operations that differ by system, or must survive a crash.
 
 use std::io::Write;
 use std::path::Path;
 
-/// Keeps an existing file's permissions. A device or pipe, such as `/dev/stdout`, is written as it is.
+/// A crash leaves the old file whole, and its permissions are kept.
+/// A device or pipe, such as `/dev/stdout`, is written as it is.
 pub fn write_atomically(target: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let existing = target.metadata().ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
@@ -20,4 +21,14 @@ pub fn write_atomically(target: &Path, bytes: &[u8]) -> std::io::Result<()> {
     existing.map_or(Ok(()), |found| draft.as_file().set_permissions(found.permissions()))?;
     draft.as_file().sync_all()?;
     draft.persist(&target).map(drop).map_err(|failed| failed.error)
+}
+
+#[cfg(unix)]
+pub fn is_executable(file: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &std::fs::Metadata) -> bool {
+    true
 }

@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
+use super::files::is_executable;
+
 const DEFAULT_OUTPUT_BYTES: usize = 1 << 20;
 const MAX_LINE_BYTES: usize = 16 << 20;
 /// Between the request to stop and the kill.
@@ -42,16 +44,6 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))
         .find(|file| file.metadata().is_ok_and(|found| found.is_file() && is_executable(&found)))
-}
-
-#[cfg(unix)]
-pub fn is_executable(file: &std::fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0
-}
-
-#[cfg(not(unix))]
-pub fn is_executable(_: &std::fs::Metadata) -> bool {
-    true
 }
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use super::environment::{Environment, PYTHON_ENVIRONMENT};
 use super::plan::Planned;
 use super::workspace::Workspace;
 use super::{Options, Progress};
-use crate::facts::commands::Job;
+use crate::model::Job;
 use crate::scanner::Repo;
 use crate::sys::process::{Command, End};
 use crate::sys::sandbox::{Policy, Sandbox};

@@ -33,14 +33,6 @@ impl ChangedFile {
     }
 }
 
-/// The commit at which the branch left `revision`.
-pub fn base_of(repo: &Repo, revision: &str) -> anyhow::Result<String> {
-    let git = repo.git.as_ref().context("--base needs a git repository")?;
-    git.commit_id(revision).and_then(|commit| git.merge_base(&commit)).map_err(|cause| {
-        anyhow!("--base: cannot compare with `{revision}` ({cause}); a shallow clone may need to fetch it")
-    })
-}
-
 /// Must be read before anything runs in `workspace`, whose HEAD holds the uncommitted work.
 pub fn changed_files(repo: &Repo, workspace: &Workspace, base: &str) -> anyhow::Result<Vec<ChangedFile>> {
     let failed = |cause: String| anyhow!("--base: cannot read the branch ({cause})");

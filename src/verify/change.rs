@@ -8,9 +8,9 @@ use super::commands::Green;
 use super::output::tests_run;
 use crate::model::{Measurements, Observation, Place, Seen, Text};
 use crate::parse::lines::line_at;
+use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::source::{Language, Tokens, outline};
-use crate::parse::words::listed;
 use crate::scanner::role::{self, Role};
 
 /// They stay as on the branch, whose tests may need a new target or package just to start.
@@ -57,7 +57,7 @@ pub fn run(bench: &Bench, green: &Green, files: &[ChangedFile], measured: &mut M
     let ran = bench.run(green.test, bench.options.timeout())?;
     sources.iter().try_for_each(|(file, _)| bench.workspace.restore(&file.path))?;
     bench.tidy(&green.kept)?;
-    measured.looked_for.push(Seen::PassesWithoutChange);
+    measured.look_for(Seen::PassesWithoutChange);
     if !ran.passed() {
         (bench.progress)(&msg!("change: the tests fail without it, as they should", "改动：撤掉后测试失败，符合预期"));
         return Ok(());

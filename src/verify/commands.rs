@@ -7,8 +7,8 @@ use super::data_files::DataFiles;
 use super::diagnosis::{SetUp, excuse};
 use super::output::{telling_lines, tests_run};
 use super::plan::{Plan, Planned};
-use crate::facts::commands::Job;
-use crate::model::{Measurements, Observation, Run, Seen, Text};
+use crate::model::{Job, Measurements, Observation, Run, Seen, Text};
+use crate::parse::credentials::redact;
 use crate::sys::process::End;
 
 /// A program that is still running after this long has started.
@@ -100,7 +100,7 @@ impl Runner<'_, '_> {
             self.blame(planned, &first, Seen::CommandFails);
             return Ok(None);
         }
-        self.looked_for(Seen::CommandFails);
+        self.measured.look_for(Seen::CommandFails);
         if job == Job::Run {
             return Ok(Some(first));
         } else if job != Job::Format && !planned.is_guess {
@@ -113,7 +113,7 @@ impl Runner<'_, '_> {
             // What the first install did is still there.
             return Ok((job == Job::Install).then_some(first));
         }
-        self.looked_for(Seen::NotRepeatable);
+        self.measured.look_for(Seen::NotRepeatable);
         if job == Job::Test && !self.ran_tests(planned, &first) {
             return Ok(None);
         }
@@ -122,8 +122,8 @@ impl Runner<'_, '_> {
 
     fn record(&mut self, planned: &Planned, ran: &Ran) {
         self.measured.runs.push(Run {
-            job: planned.job.name().en,
-            command: crate::parse::credentials::redact(&planned.command),
+            job: planned.job.id(),
+            command: redact(&planned.command),
             directory: planned.directory().to_owned(),
             exit_code: if let End::Exited(code) = ran.end { Some(code) } else { None },
             passed: holds(planned.job, ran),
@@ -132,14 +132,8 @@ impl Runner<'_, '_> {
         });
     }
 
-    fn looked_for(&mut self, seen: Seen) {
-        if !self.measured.looked_for.contains(&seen) {
-            self.measured.looked_for.push(seen);
-        }
-    }
-
     fn observe(&mut self, seen: Seen, planned: &Planned, key: &str, message: Text, fix: Text) {
-        self.looked_for(seen);
+        self.measured.look_for(seen);
         let (place, key) = (planned.place.clone(), key.to_owned());
         self.measured.observations.push(Observation { seen, place, key, message, fix });
     }
@@ -190,11 +184,11 @@ impl Runner<'_, '_> {
                 },
             ),
         };
-        self.observe(seen, planned, planned.job.name().en, message, fix);
+        self.observe(seen, planned, planned.job.id(), message, fix);
     }
 
     fn note_dirt(&mut self, planned: &Planned) -> anyhow::Result<()> {
-        self.looked_for(Seen::DirtiesTree);
+        self.measured.look_for(Seen::DirtiesTree);
         let mut changes = self.bench.workspace.changes()?;
         changes.retain(|change| self.kept.binary_search(&change.path).is_err());
         if changes.is_empty() {
@@ -215,7 +209,7 @@ impl Runner<'_, '_> {
                 "让它写入临时目录或被忽略的目录，或提交它生成的内容。"
             ),
         };
-        self.observe(Seen::DirtiesTree, planned, planned.job.name().en, message, fix);
+        self.observe(Seen::DirtiesTree, planned, planned.job.id(), message, fix);
         Ok(())
     }
 
@@ -240,7 +234,7 @@ impl Runner<'_, '_> {
     fn ran_tests(&mut self, planned: &Planned, ran: &Ran) -> bool {
         let runners = planned.resolution.steps.iter().filter(|step| step.jobs.has(Job::Test) || step.is_opaque());
         match tests_run(&ran.output) {
-            Some(1..) => self.looked_for(Seen::NoTests),
+            Some(1..) => self.measured.look_for(Seen::NoTests),
             // A second runner may have run tests in words that are not known here.
             Some(0) if runners.count() <= 1 && !planned.is_guess => {
                 let lines = telling_lines(&ran.output);
@@ -258,7 +252,7 @@ impl Runner<'_, '_> {
             }
             _ => {}
         }
-        self.looked_for(Seen::SharedTestData);
+        self.measured.look_for(Seen::SharedTestData);
         true
     }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::SystemTime;
 
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::{listed, spaced};
+use crate::parse::words::spaced;
 use crate::scanner::role::Role;
 
 const DATABASES: &str = "db sqlite sqlite3 db3 duckdb mdb rdb";

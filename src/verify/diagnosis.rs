@@ -1,17 +1,13 @@
 //! Tells a fault of the repository from something that this machine, or our sandbox, lacks.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::bench::{Bench, Ran};
-use super::output::{is_match, pattern};
 use super::plan::Planned;
-use crate::facts::commands::Job;
-use crate::model::{Label, Text};
+use crate::model::{Job, Label, Text};
 use crate::parse::credentials::redact;
-use crate::parse::lines::clipped;
 use crate::parse::path;
+use crate::parse::pattern::Pattern;
+use crate::parse::text::clipped;
+use crate::scanner::role;
 use crate::sys::process::End;
 
 /// How far the copy's set-up got.
@@ -46,51 +42,71 @@ const REGISTRY: Label = Label::new(
 const SANDBOXED: Label = Label::new("the sandbox stopped it", "它被沙箱拦下了");
 
 /// Signs in the output that the cause lies outside the repository.
-const OUTSIDE_CAUSES: &[(When, &str, Label)] = &[
-    (When::Offline, NO_ROUTE, NEEDS_NETWORK),
+static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
+    (When::Offline, Pattern::new(NO_ROUTE), NEEDS_NETWORK),
     (
         When::Offline,
-        "offline mode|--offline|GOPROXY=off|[Nn]etwork (?:connectivity|access) (?:is )?disabled|network was disabled",
+        Pattern::new(
+            "offline mode|--offline|GOPROXY=off|[Nn]etwork (?:connectivity|access) (?:is )?disabled|network was disabled",
+        ),
         NEEDS_NETWORK,
     ),
-    (When::Always, NO_ROUTE, Label::new("a host could not be reached", "无法访问某个主机")),
+    (When::Always, Pattern::new(NO_ROUTE), Label::new("a host could not be reached", "无法访问某个主机")),
     (
         When::During(Job::Install),
-        r"(?i)\bE?40[134]\b|ETARGET|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: ",
+        Pattern::new(
+            r"(?i)\bE?40[134]\b|ETARGET|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: ",
+        ),
         REGISTRY,
     ),
     (
         When::Always,
-        r"(?i)connection refused|ECONNREFUSED|docker daemon|docker\.sock|valid docker environment|could not connect to|can't connect to|is the server running|address already in use|EADDRINUSE|cannot open display|missing X server",
+        Pattern::new(
+            r"(?i)connection refused|ECONNREFUSED|docker daemon|docker\.sock|valid docker environment|could not connect to|can't connect to|is the server running|address already in use|EADDRINUSE|cannot open display|missing X server",
+        ),
         Label::new("it needs a service or a port that is not available here", "它需要的服务或端口在这里不可用"),
     ),
-    (When::Always, r#"(?i)read-only file system|\bEROFS\b|"no new privileges"|operation not permitted"#, SANDBOXED),
-    (When::Denying, "(?i:permission ?denied)|EACCES|EPERM", SANDBOXED),
     (
         When::Always,
-        r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
+        Pattern::new(r#"(?i)read-only file system|\bEROFS\b|"no new privileges"|operation not permitted"#),
+        SANDBOXED,
+    ),
+    (When::Denying, Pattern::new("(?i:permission ?denied)|EACCES|EPERM"), SANDBOXED),
+    (
+        When::Always,
+        Pattern::new(
+            r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
+        ),
         Label::new("this machine lacks a tool, or the version that it needs", "本机缺少某个工具或所需的版本"),
     ),
     (
         When::Always,
-        r"(?i)no space left on device|cannot allocate memory|out of memory|too many open files|\bSIGKILL\b|\bKilled$",
+        Pattern::new(
+            r"(?i)no space left on device|cannot allocate memory|out of memory|too many open files|\bSIGKILL\b|\bKilled$",
+        ),
         Label::new("this machine ran out of memory or space", "本机内存或磁盘空间不足"),
     ),
     (
         When::Always,
-        r"(?:KeyError|(?i:missing|not set|must be set|required|setting)).*[A-Z]_(?:KEY|TOKEN|SECRET)\b|[A-Z]_(?:KEY|TOKEN|SECRET)\b.*(?i:missing|not set|must be set|required|environment)|NoCredentialsError",
+        Pattern::new(
+            r"(?:KeyError|(?i:missing|not set|must be set|required|setting)).*[A-Z]_(?:KEY|TOKEN|SECRET)\b|[A-Z]_(?:KEY|TOKEN|SECRET)\b.*(?i:missing|not set|must be set|required|environment)|NoCredentialsError",
+        ),
         Label::new("it needs a credential, and none is passed on", "它需要凭据，而凭据一律不传入"),
     ),
     (
         When::During(Job::Run),
-        r"(?i)^\s*usage:|EOFError|not a (?:tty|terminal)|raw mode|/dev/tty|no such device or address",
+        Pattern::new(r"(?i)^\s*usage:|EOFError|not a (?:tty|terminal)|raw mode|/dev/tty|no such device or address"),
         Label::new("it wants arguments or a terminal", "它需要参数或终端"),
     ),
 ];
-const MISSING_PROGRAM: &str = r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|Command not found: (\S+)";
+static MISSING_PROGRAM: Pattern = Pattern::new(
+    r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|Command not found: (\S+)",
+);
 /// One that is being assigned, as in an echoed recipe, is not missing.
-const NAMED_VARIABLE: &str = r"(?-u:\b)([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)(?:[^=\w]|$)";
-const MISSING_PACKAGE: &str = r#"No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Could not find gem '([\w-]+)|(vendor/autoload\.php)|unrecognized arguments: (--\S+)"#;
+static NAMED_VARIABLE: Pattern = Pattern::new(r"(?-u:\b)([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)(?:[^=\w]|$)");
+static MISSING_PACKAGE: Pattern = Pattern::new(
+    r#"No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Could not find gem '([\w-]+)|(vendor/autoload\.php)|unrecognized arguments: (--\S+)"#,
+);
 
 /// Why a failure says nothing about the repository; `None` if it does.
 pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Option<Text> {
@@ -121,11 +137,6 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
         })
 }
 
-fn names<'a>(pattern: &'a Option<Regex>, output: &'a str) -> impl Iterator<Item = &'a str> {
-    let found = pattern.iter().flat_map(move |pattern| pattern.captures_iter(output));
-    found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str()))
-}
-
 fn not_installed(name: &str, set_up: SetUp) -> Text {
     match set_up {
         SetUp::Omitted => msg!(
@@ -138,17 +149,15 @@ fn not_installed(name: &str, set_up: SetUp) -> Text {
 
 /// A program on PATH is the machine's to provide. One inside the repository is the repository's.
 fn missing_program(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
-    static PROGRAM: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(MISSING_PROGRAM));
     let is_excused = |name: &&str| match path::join("", name).filter(|_| name.contains('/')) {
         Some(file) => set_up == SetUp::Omitted && (bench.repo.is_ignored(&file) || file.contains("bin/")),
-        None => !crate::scanner::role::is_code(name),
+        None => !role::is_code(name),
     };
-    names(&PROGRAM, output).find(is_excused).map(|name| not_installed(name, set_up))
+    MISSING_PROGRAM.groups(output).find(is_excused).map(|name| not_installed(name, set_up))
 }
 
 /// The repository's own module may need installing too, but once that is done it has no excuse.
 fn missing_package(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
-    static PACKAGE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(MISSING_PACKAGE));
     let is_excused = |name: &&str| {
         let top = name.split(['.', '/']).next().unwrap_or(name);
         let is_own = bench.repo.named(top).chain(bench.repo.named(&format!("{top}.py"))).next().is_some();
@@ -157,28 +166,25 @@ fn missing_package(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
         let is_part = is_own && name.contains('.') && !name.contains('/');
         name.contains("node_modules") || !is_path && !is_part && (!is_own || set_up == SetUp::Omitted)
     };
-    names(&PACKAGE, output).find(is_excused).map(|name| not_installed(name, set_up))
+    MISSING_PACKAGE.groups(output).find(is_excused).map(|name| not_installed(name, set_up))
 }
 
 fn outside_cause(bench: &Bench, job: Job, output: &str) -> Option<Text> {
-    static SIGNS: LazyLock<Vec<Option<Regex>>> =
-        LazyLock::new(|| OUTSIDE_CAUSES.iter().map(|(_, sign, _)| pattern(sign)).collect());
     let applies = |when: When| match when {
         When::Always => true,
         When::Offline => !bench.has_network(job),
         When::During(wanted) => job == wanted,
         When::Denying => bench.sandbox.denies_permission(),
     };
-    OUTSIDE_CAUSES.iter().zip(&*SIGNS).filter(|((when, ..), _)| applies(*when)).find_map(|((.., cause), sign)| {
-        let line = clipped(&redact(output.lines().find(|line| is_match(sign, line))?.trim()), 160);
+    OUTSIDE_CAUSES.iter().filter(|(when, ..)| applies(*when)).find_map(|(_, sign, cause)| {
+        let line = clipped(&redact(output.lines().find(|line| sign.is_in(line))?.trim()), 160);
         Some(msg!("{cause} ({line})", "{cause}（{line}）", cause = cause))
     })
 }
 
 /// The output names a variable that the user has set, or that the docs tell people to set.
 fn unset_variable(bench: &Bench, output: &str) -> Option<Text> {
-    static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NAMED_VARIABLE));
-    names(&VARIABLE, output).filter(|name| !name.starts_with("RUST_")).find_map(|name| {
+    NAMED_VARIABLE.groups(output).filter(|name| !name.starts_with("RUST_")).find_map(|name| {
         if bench.environment.withheld.iter().any(|withheld| withheld == name) {
             return Some(msg!("it may need ${name}, which is not passed on", "它可能需要 ${name}，而该变量不会传入"));
         }
@@ -194,18 +200,16 @@ mod tests {
 
     #[test]
     fn every_sign_is_a_valid_pattern() {
-        for (_, sign, _) in OUTSIDE_CAUSES {
-            assert!(pattern(sign).is_some(), "{sign}");
+        for (_, sign, cause) in &OUTSIDE_CAUSES {
+            assert!(sign.regex().is_some(), "{}", cause.en);
         }
     }
 
     #[test]
     fn a_shell_names_the_missing_program_and_a_test_does_not() {
-        let program = pattern(MISSING_PROGRAM);
         let output = "/bin/sh: 1: ruff: not found\nmake: go: No such file or directory\n\
             /bin/bash: line 3: uv: command not found\nlint.sh: line 9: hk run: command not found\nError: user: not found\ncat: rates: No such file or directory";
-        assert_eq!(names(&program, output).collect::<Vec<_>>(), ["ruff", "go", "uv", "hk"]);
-        let package = pattern(MISSING_PACKAGE);
-        assert_eq!(names(&package, "No module named 'httpx'").collect::<Vec<_>>(), ["httpx"]);
+        assert_eq!(MISSING_PROGRAM.groups(output).collect::<Vec<_>>(), ["ruff", "go", "uv", "hk"]);
+        assert_eq!(MISSING_PACKAGE.groups("No module named 'httpx'").collect::<Vec<_>>(), ["httpx"]);
     }
 }

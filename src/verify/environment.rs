@@ -2,15 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::toolchains::Toolchains;
 use super::workspace::Workspace;
 use crate::parse::credentials;
 use crate::parse::glob::wildcard;
-use crate::parse::words::{listed, spaced};
+use crate::parse::names::listed;
+use crate::parse::pattern::Pattern;
+use crate::parse::words::spaced;
+use crate::sys::files::write_atomically;
 use crate::sys::sandbox::Policy;
 
 /// Matched in upper case.
@@ -49,11 +49,10 @@ const DOWNLOADS: [(&str, &str, &str); 5] = [
 pub const PYTHON_ENVIRONMENT: &str = ".venv";
 const OWN_PROGRAM_FOLDERS: &str = ".local/bin .cargo/bin go/bin";
 
-static URL_LOGIN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"://[^/\s]+@").ok());
-static XML_PRIVATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let elements = ["servers", "username", "password", "localRepository"].map(|name| format!("<{name}>.*?</{name}>"));
-    Regex::new(&format!("(?s){}", elements.join("|"))).ok()
-});
+static URL_LOGIN: Pattern = Pattern::new(r"://[^/\s]+@");
+static XML_PRIVATE: Pattern = Pattern::new(
+    "(?s)<servers>.*?</servers>|<username>.*?</username>|<password>.*?</password>|<localRepository>.*?</localRepository>",
+);
 
 pub struct Environment {
     pub variables: Vec<(OsString, OsString)>,
@@ -128,7 +127,7 @@ fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {
         MOVED_SETTINGS.into_iter().filter_map(|(variable, tail, file)| Some((moved(variable, tail)?, file)));
     for (source, file) in usual.chain(elsewhere) {
         if let Ok(text) = std::fs::read_to_string(source) {
-            crate::sys::files::write_atomically(&home.join(file), cleaned(&text).as_bytes())?;
+            write_atomically(&home.join(file), cleaned(&text).as_bytes())?;
         }
     }
     Ok(())
@@ -145,21 +144,17 @@ fn names_a_secret(name: &str) -> bool {
     spaced(name).to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| listed(SECRET_WORDS, word))
 }
 
-fn without(pattern: &Option<Regex>, text: &str, replacement: &str) -> String {
-    pattern.as_ref().map(|pattern| pattern.replace_all(text, replacement).into_owned()).unwrap_or_default()
-}
-
 /// The value that commands get, if they get one.
 fn passed(name: &str, value: &str) -> Option<String> {
     let upper = name.to_uppercase();
     let is_in = |patterns: &str| patterns.split_whitespace().any(|pattern| wildcard(pattern, &upper));
     let is_passed = is_in(PASSED_VARIABLES) && !is_in(REDIRECTING_VARIABLES) && !names_a_secret(name);
-    is_passed.then(|| without(&URL_LOGIN, value, "://")).filter(|value| credentials::find(value).is_empty())
+    is_passed.then(|| URL_LOGIN.replace_all(value, "://")).filter(|value| credentials::find(value).is_empty())
 }
 
 /// A settings file without its credentials and comments.
 fn cleaned(text: &str) -> String {
-    let text = without(&URL_LOGIN, &without(&XML_PRIVATE, text, ""), "://");
+    let text = URL_LOGIN.replace_all(&XML_PRIVATE.replace_all(text, ""), "://");
     let is_kept = |line: &&str| {
         let line = line.trim_start();
         // In `//host/:_authToken=...` the key itself holds colons.

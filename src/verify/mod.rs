@@ -18,18 +18,17 @@ pub mod workspace;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-
-pub use faults::Shard;
-
-use crate::facts::Facts;
-use crate::facts::commands::Job;
-use crate::model::{Measurements, Text};
-use crate::sys::process;
-use crate::sys::sandbox::Sandbox;
 use bench::Bench;
 use environment::Environment;
+pub use faults::Shard;
 use plan::Plan;
 use workspace::Workspace;
+
+use crate::facts::Facts;
+use crate::facts::history::branch_base;
+use crate::model::{Job, Measurements, Text};
+use crate::sys::process;
+use crate::sys::sandbox::Sandbox;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const NO_SANDBOX: &str = "no sandbox works here, and `verify` runs the repository's code. \
@@ -80,7 +79,7 @@ impl Options {
 /// Runs every stage but the guards. False if faults were asked for and the share caught is unknown.
 pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut Measurements) -> anyhow::Result<bool> {
     let (repo, jobs) = (facts.repo, options.jobs_to_run());
-    let base = options.base.as_ref().map(|revision| branch::base_of(repo, revision)).transpose()?;
+    let base = options.base.as_ref().map(|revision| branch_base(repo, revision)).transpose()?;
     for pattern in &options.fault_in {
         let is_met = !faults::named_files(facts, std::slice::from_ref(pattern)).is_empty();
         ensure!(
@@ -101,7 +100,7 @@ pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut 
     let sandbox = sandbox.context(NO_SANDBOX)?;
     announce(&plan, &sandbox, options, progress);
     let workspace = Workspace::create(repo)?;
-    let branch = base.map(|base| branch::changed_files(repo, &workspace, &base)).transpose()?;
+    let branch = base.map(|(_, base)| branch::changed_files(repo, &workspace, &base)).transpose()?;
     let environment = Environment::prepare(&workspace, &repo.root, jobs.contains(&Job::Install))?;
     let readmes = repo.scope_and_parents().filter_map(|folder| repo.first_of(folder, "README.rst README.txt README"));
     let docs = facts.docs().map(|doc| doc.path.clone()).chain(readmes).filter_map(|file| repo.text(&file)).collect();

@@ -1,29 +1,26 @@
 //! Reads what test runners and compilers print.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::parse::credentials::redact;
-use crate::parse::lines::clipped;
+use crate::parse::pattern::Pattern;
+use crate::parse::text::clipped;
 
 const TELLING_LINES: usize = 8;
 const LINE_WIDTH: usize = 200;
 
 /// Summaries that give a number of tests.
-const COUNTS: &[&str] = &[
+static COUNTS: Pattern = Pattern::new(concat!(
     r"^Ran (\d+) tests?\b",
-    r"\b(\d+) (?:tests? )?(?:passed|passing|pass)\b",
-    r"^(?:#|ℹ) pass +(\d+)",
-    r"Tests run: (\d+)",
-    r"^(\d+) (?:examples?|runs?|tests?|scenarios?|specs?)\b",
-    r"^OK \((\d+) tests?",
-    r"^DONE (\d+) tests?",
-];
-const NONE_RAN: &str =
-    r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)";
+    r"|\b(\d+) (?:tests? )?(?:passed|passing|pass)\b",
+    r"|^(?:#|ℹ) pass +(\d+)",
+    r"|Tests run: (\d+)",
+    r"|^(\d+) (?:examples?|runs?|tests?|scenarios?|specs?)\b",
+    r"|^OK \((\d+) tests?",
+    r"|^DONE (\d+) tests?",
+));
+static NONE_RAN: Pattern =
+    Pattern::new(r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)");
 /// Shows that tests ran, without saying how many.
-const SOME_RAN: &str = r"^ok\s|--- PASS|\bPASS(?:ED)?\b|✓|✔";
+static SOME_RAN: Pattern = Pattern::new(r"^ok\s|--- PASS|\bPASS(?:ED)?\b|✓|✔");
 const BUILD_FAILURES: &[&str] = &[
     "error: could not compile",
     "[build failed]",
@@ -42,30 +39,18 @@ const BUILD_FAILURES: &[&str] = &[
     "Compilation failed",
     ": error: ",
 ];
-const TELLING: &str =
-    r"(?i)error|\bfail|panic|fatal|exception|assert|cannot|not found|no such|denied|expected|^E  |✕|✗|✖";
+static TELLING: Pattern =
+    Pattern::new(r"(?i)error|\bfail|panic|fatal|exception|assert|cannot|not found|no such|denied|expected|^E  |✕|✗|✖");
 /// A runner saying that its child failed tells nothing new.
-const NOISE: &str = r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$";
-
-pub fn pattern(source: &str) -> Option<Regex> {
-    Regex::new(source).ok()
-}
-
-pub fn is_match(pattern: &Option<Regex>, text: &str) -> bool {
-    pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
-}
+static NOISE: Pattern = Pattern::new(
+    r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$",
+);
 
 /// At least how many tests passed. `None` when no known runner's summary is there.
 pub fn tests_run(output: &str) -> Option<usize> {
-    static COUNT: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(&COUNTS.join("|")));
-    static NONE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NONE_RAN));
-    static SOME: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(SOME_RAN));
-    let count = |line: &str| {
-        let number = COUNT.as_ref()?.captures(line)?.iter().skip(1).flatten().next()?;
-        number.as_str().parse::<usize>().ok()
-    };
+    let count = |line: &str| COUNTS.groups(line).next()?.parse::<usize>().ok();
     let of_line = |line: &str| {
-        count(line).or_else(|| is_match(&NONE, line).then_some(0)).or_else(|| is_match(&SOME, line).then_some(1))
+        count(line).or_else(|| NONE_RAN.is_in(line).then_some(0)).or_else(|| SOME_RAN.is_in(line).then_some(1))
     };
     output.lines().filter_map(of_line).reduce(usize::saturating_add)
 }
@@ -77,11 +62,9 @@ pub fn failed_to_build(output: &str, green: &str) -> bool {
 
 /// The few lines that say what went wrong, or else the last ones. Credentials are redacted.
 pub fn telling_lines(output: &str) -> String {
-    static TELLS: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(TELLING));
-    static IS_NOISE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(NOISE));
     let output = redact(output);
-    let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !is_match(&IS_NOISE, line)).collect();
-    let telling: Vec<usize> = (0..lines.len()).filter(|&at| is_match(&TELLS, lines[at])).collect();
+    let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !NOISE.is_in(line)).collect();
+    let telling: Vec<usize> = (0..lines.len()).filter(|&at| TELLING.is_in(lines[at])).collect();
     // The first complaint is often the cause, and the last lines sum up.
     let mut chosen: Vec<usize> = telling.iter().take(3).chain(telling.iter().rev().take(3)).copied().collect();
     let room = if telling.is_empty() { TELLING_LINES } else { 2 };

@@ -2,9 +2,9 @@
 
 use super::refusal::refused_part;
 use crate::facts::Facts;
-use crate::facts::commands::{Documented, Job, Resolution, Shell, Standing, Suggestion};
-use crate::model::{Place, Text};
-use crate::parse::words::listed;
+use crate::facts::commands::{Documented, Resolution, Shell, Standing, Suggestion};
+use crate::model::{Job, Place, Text};
+use crate::parse::names::listed;
 use crate::parse::{path, shell};
 
 /// Tests come before whatever else could leave data behind.
@@ -76,7 +76,7 @@ impl Plan {
 
 fn choose(facts: &Facts, job: Job) -> Option<Planned> {
     let mut found = facts.command_for(job)?;
-    let is_set = facts.settings.commands.contains_key(job.name().en);
+    let is_set = facts.settings.commands.contains_key(job.id());
     let documented = facts.documented(job).find(|given| given.text == found.command && given.folder == found.folder);
     let documented = documented.filter(|_| !is_set);
     // That the text does not name the folder is a finding of its own.

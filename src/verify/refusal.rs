@@ -1,7 +1,8 @@
 //! Commands that are never run, because they reach beyond the copy.
 
 use crate::facts::commands::{Step, Suggestion};
-use crate::parse::words::{has_word, listed, spaced};
+use crate::parse::names::listed;
+use crate::parse::words::{has_word, spaced};
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 use crate::sys::sandbox::is_system;
 
 /// Version managers: the variable that names each one's folder, and where that is by default.

@@ -3,15 +3,15 @@
 //! Commands run in it, so afterwards nothing in it is trusted: not its git config, and not its links.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{fs, io};
 
 use anyhow::Context;
 
 use crate::parse::path;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
+use crate::sys::files::is_executable;
 use crate::sys::git::{Change, Git, Mode};
 use crate::sys::process;
 
@@ -63,7 +63,7 @@ impl Workspace {
         let sparse = repo.git.iter().flat_map(|git| git.working_files().unwrap_or_default()).filter(|file| file.sparse);
         self.absent.extend(sparse.map(|file| file.path).filter(|path| !repo.root.join(path).exists()));
         let mut own = Vec::new();
-        for file in repo.all_paths().filter_map(|path| repo.file(path)) {
+        for file in repo.all_files() {
             if file.mode == Mode::Submodule {
                 self.add_submodule(&repo.root, &file.path)?;
             } else if self.add(&repo.root, &file.path)? {
@@ -125,7 +125,7 @@ impl Workspace {
     }
 
     fn is_as_at_first(&self, path: &str, now: &fs::Metadata) -> bool {
-        let shape = |file: &fs::Metadata| (file.file_type(), file.len(), process::is_executable(file));
+        let shape = |file: &fs::Metadata| (file.file_type(), file.len(), is_executable(file));
         metadata(&self.pristine, path).is_some_and(|first| shape(&first) == shape(now))
             && content(&self.pristine, path, usize::MAX) == content(&self.root, path, usize::MAX)
     }
@@ -245,7 +245,7 @@ fn copy(from: &Path, to: &Path, path: &str) -> io::Result<bool> {
         return std::os::unix::fs::symlink(source.read_link()?, target).map(|()| true);
     }
     io::copy(&mut fs::File::open(source)?, &mut fs::File::create_new(&target)?)?;
-    set_mode(&target, if process::is_executable(&found) { 0o755 } else { 0o644 }).map(|()| true)
+    set_mode(&target, if is_executable(&found) { 0o755 } else { 0o644 }).map(|()| true)
 }
 
 fn set_mode(place: &Path, mode: u32) -> io::Result<()> {

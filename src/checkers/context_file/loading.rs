@@ -1,10 +1,10 @@
 //! Whether the agent gets the text: all of it, once, and without contradiction.
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Documented, Job};
+use crate::facts::commands::Documented;
 use crate::facts::context::{Unread, WhyUnread};
 use crate::facts::sweep::SignalKind;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 
 const MAX_START_LINES: usize = 200;
 /// Tools that do the same job in ways that do not mix.

@@ -2,14 +2,15 @@
 
 use super::wording::is_filler;
 use crate::checkers::prelude::*;
-use crate::facts::commands::Job;
 use crate::facts::document::Document;
 use crate::facts::drafts;
 use crate::facts::references::Form;
 use crate::parse::markdown::Kind;
 use crate::parse::path;
+use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, word_count};
+use crate::parse::text::head;
+use crate::parse::words::Words;
 use crate::scanner::role;
 
 static OVERVIEW_HEADING: Words = Words::new(
@@ -63,7 +64,7 @@ pub const RULES: &[Rule] = &[
                             "让 {file} 保持为纯文本、不超过大小上限，且不被排除。"
                         ),
                     )
-                    .severity_if(true, Warning);
+                    .severity(Warning);
                 }
                 let file = facts.context().main_path();
                 let fix = msg!(
@@ -222,7 +223,7 @@ fn has_overview(_: &Facts, doc: &Document) -> bool {
             || OVERVIEW_HEADING.is_in(doc.heading(sentence.block))
             || names_project;
         is_placed
-            && !ABOUT_THE_FILE.is_in(&prose[..prose.floor_char_boundary(if names_project { prose.len() } else { 70 })])
+            && !ABOUT_THE_FILE.is_in(if names_project { prose } else { head(prose, 70) })
             && INSTRUCTS.find(prose).is_none_or(|found| found.start >= 24)
     })
 }

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use crate::checkers::prelude::*;
 use crate::facts::document::{Document, is_blank};
+use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, word_count};
+use crate::parse::text::contains_any;
+use crate::parse::words::Words;
 
 /// A filler sentence has one of these, and little besides them and `PADDING`.
 static PLATITUDES: Words = Words::new(
@@ -107,7 +109,7 @@ pub const RULES: &[Rule] = &[
                 let cites_a_check = facts.mentions().found.iter().any(|mention| {
                     mention.place.path == doc.path
                         && doc.block(sentence).text.contains(&mention.written)
-                        && ["test", "settings", "hook"].iter().any(|word| mention.path.contains(word))
+                        && contains_any(&mention.path, &["test", "settings", "hook"])
                 });
                 let has_a_test = BACKING
                     .iter()

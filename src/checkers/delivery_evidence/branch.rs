@@ -7,9 +7,10 @@ use crate::facts::commands::{Standing, documented};
 use crate::facts::delivery::{claims, is_mixed, says_nothing, unrelated_kinds};
 use crate::facts::document::Document;
 use crate::facts::history::Branch;
-use crate::parse::lines::clipped;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::{Words, listed};
+use crate::parse::text::clipped;
+use crate::parse::words::Words;
 use crate::scanner::role::Role;
 use crate::sys::git::{Change, Commit};
 

@@ -2,7 +2,6 @@
 
 use super::SOURCE;
 use crate::checkers::prelude::*;
-use crate::facts::commands::Job;
 use crate::facts::drafts;
 use crate::parse::path;
 use crate::parse::words::Words;
@@ -126,7 +125,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 pub fn is_documented(facts: &Facts, job: Job) -> bool {
-    facts.settings.commands.contains_key(job.name().en) || facts.documented(job).next().is_some()
+    facts.settings.commands.contains_key(job.id()) || facts.documented(job).next().is_some()
 }
 
 fn undocumented(facts: &Facts, job: Job, applies: bool) -> Outcome {

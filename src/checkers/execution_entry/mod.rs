@@ -8,7 +8,7 @@ mod set_up;
 pub(super) use resolution::why_unknown;
 
 use super::prelude::*;
-use crate::facts::commands::Job;
+use crate::facts::commands::has_runner_file;
 use crate::facts::drafts;
 
 pub const CHECKER: Checker =
@@ -19,15 +19,16 @@ const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let documented: Vec<Label> =
         Job::DOCUMENTED.into_iter().filter(|&job| documented::is_documented(facts, job)).map(Job::name).collect();
-    let is_defined = facts.suggestions().iter().any(Option::is_some)
-        || crate::facts::commands::has_runner_file(&facts.resolver, &facts.repo.scope);
+    let is_defined =
+        facts.suggestions().iter().any(Option::is_some) || has_runner_file(&facts.resolver, &facts.repo.scope);
     let test = facts.command_for(Job::Test);
     if !*facts.has_code() && documented.is_empty() && fired.0.iter().all(|(_, outcome)| outcome.problems.is_empty()) {
         return (State::NotApplicable, msg!("there is no code to run", "没有需要运行的代码"));
     } else if documented.is_empty() && !is_defined {
         return (State::Missing, msg!("no command is documented or defined", "没有写明或定义任何命令"));
     }
-    let failed = facts.measured.iter().flat_map(|measured| &measured.runs).find(|run| run.job == "test" && !run.passed);
+    let failed =
+        facts.measured.iter().flat_map(|measured| &measured.runs).find(|run| run.job == Job::Test.id() && !run.passed);
     if let Some(command) = failed.map(|run| &run.command).filter(|_| fired.has("entry/command-fails")) {
         return (State::WordsOnly, msg!("`{command}` fails in a clean copy", "`{command}` 在干净的副本里失败"));
     }

@@ -1,8 +1,9 @@
 //! Whether documented commands exist where the text says, and whether they can fail.
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Job, Missing, Resolution, Standing, Swallow};
+use crate::facts::commands::{Missing, Resolution, Standing, Swallow};
 use crate::parse::path;
+use crate::parse::text::clipped;
 use crate::parse::words::{Words, spaced};
 
 /// Commands that are meant to go on past a failure.
@@ -87,7 +88,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 pub fn why_unknown(command: &str, missing: &Missing) -> Text {
-    let (name, command) = (&missing.name, crate::parse::lines::clipped(command, 60));
+    let (name, command) = (&missing.name, clipped(command, 60));
     match (&missing.manifest, missing.runner) {
         (Some(manifest), _) => {
             msg!("`{command}`: {manifest} does not define `{name}`", "`{command}`：{manifest} 没有定义 `{name}`")
@@ -122,9 +123,7 @@ fn is_meant_to_check(text: &str, resolution: &Resolution, job: Job) -> bool {
 
 fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Problem> {
     if resolution.does_nothing() {
-        let place = resolution.targets.first().filter(|_| {
-            resolution.steps.iter().all(|step| crate::parse::words::listed("echo printf true : exit", step.program()))
-        })?;
+        let place = resolution.targets.first().filter(|_| resolution.only_prints())?;
         let fix = msg!("Make {place} run the real {job} tool.", "让 {place} 真正执行{job}工具。", job = job.name());
         return Some(
             Problem::new(msg!("`{text}` runs nothing that can fail", "`{text}` 没有执行任何会失败的东西"), fix)

@@ -1,10 +1,14 @@
 //! Whether following the docs leaves a working checkout, the second time too.
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Documented, Job, Step, package_manager};
+use crate::facts::ci::TestRun;
+use crate::facts::commands::{Documented, Step, package_manager};
 use crate::facts::files::structured;
 use crate::facts::sweep::SignalKind;
-use crate::parse::words::{Words, has_word, listed};
+use crate::parse::data::Node;
+use crate::parse::names::listed;
+use crate::parse::text::contains_any;
+use crate::parse::words::{Words, has_word};
 use crate::parse::{path, shell};
 
 /// Services that CI may start for the tests, and what the docs may call them.
@@ -87,7 +91,7 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
     let is_explained = |name: &str, user: &str| {
         let beside = path::ancestors(path::parent(user)).flat_map(|folder| repo.children(folder));
         let mut explainers = beside.filter(|file| {
-            ["env", "compose", "README", "Makefile", "mise", "conftest"].iter().any(|mark| file.name().contains(mark))
+            contains_any(file.name(), &["env", "compose", "README", "Makefile", "mise", "conftest"])
                 && file.path != user
         });
         docs_say(facts, |text| has_word(text, name))
@@ -118,12 +122,11 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
 
 /// What CI sets up for the tests, a fresh checkout needs too.
 fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
-    let crate::facts::ci::TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
+    let TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
     let pipeline = structured(facts.repo, &tests.path)
         .filter(|_| tests.path.ends_with("ml") && !docs_say(facts, |text| STARTS_SERVICES.is_in(text)))
         .unwrap_or_default();
-    let runs_tests =
-        |job: &&crate::parse::data::Node| job.descendants().iter().any(|node| Some(node.line) == tests.line);
+    let runs_tests = |job: &&Node| job.descendants().iter().any(|node| Some(node.line) == tests.line);
     let jobs = pipeline["jobs"].entries().chain(pipeline.entries()).map(|(_, job)| job).filter(runs_tests);
     let images: Vec<_> = jobs.flat_map(|job| job["services"].descendants()).collect();
     let file = facts.context().main_path();
@@ -192,10 +195,9 @@ fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
 
 fn not_idempotent(facts: &Facts) -> Outcome {
     // Once `verify` has installed twice, `entry/not-repeatable` says how that went.
-    if facts
-        .measured
-        .is_some_and(|measured| measured.runs.iter().filter(|run| run.job == "install" && !run.excused).count() > 1)
-    {
+    if facts.measured.is_some_and(|measured| {
+        measured.runs.iter().filter(|run| run.job == Job::Install.id() && !run.excused).count() > 1
+    }) {
         return Outcome::default();
     }
     let documented = facts.documented(Job::Install).map(|command| &command.resolution);
@@ -296,7 +298,8 @@ fn is_about_this_folder(facts: &Facts, command: &Documented) -> bool {
     let doc = facts.docs().find(|doc| doc.path == command.place.path);
     doc.is_some_and(|doc| {
         path::is_within(&facts.repo.scope, &doc.base)
-            || doc.markdown.blocks[command.block].is_code() && facts.repo.package_of(&command.folder) == command.folder
+            || doc.markdown.blocks[command.block].is_code()
+                && (command.folder.is_empty() || facts.repo.is_package(&command.folder))
     })
 }
 
@@ -339,9 +342,8 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
             };
             let said = version(rest);
             let length = said.len().min(wanted.len());
-            let is_a_floor = ["+", "or ", "以上", ">", "≥", "least", "higher", "-", "–"]
-                .iter()
-                .any(|mark| sentence.prose.contains(mark));
+            let is_a_floor =
+                contains_any(&sentence.prose, &["+", "or ", "以上", ">", "≥", "least", "higher", "-", "–"]);
             let differs = if is_exact {
                 !is_a_floor && said[..length] != wanted[..length]
             } else {

@@ -5,6 +5,8 @@ use crate::facts::context::Purpose;
 use crate::facts::document::Document;
 use crate::facts::files::structured;
 use crate::facts::sweep::{LoopGap, SignalKind};
+use crate::parse::path;
+use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word, spaced};
 
 static READ_ONLY: Words = Words::new(
@@ -142,9 +144,10 @@ fn can_write(doc: &Document) -> bool {
         || doc.header("readonly").as_deref() == Some("true")
         || doc.header("permissionMode").as_deref() == Some("plan");
     // OpenCode lists what is switched off, not what is on.
-    let is_switched_off = ["tools", "permission"].iter().filter_map(|key| doc.header(key)).any(|list| {
-        ["edit: false", "write: false", "edit: deny", "\"*\": false"].iter().any(|entry| list.contains(entry))
-    });
+    let is_switched_off = ["tools", "permission"]
+        .iter()
+        .filter_map(|key| doc.header(key))
+        .any(|list| contains_any(&list, &["edit: false", "write: false", "edit: deny", "\"*\": false"]));
     !is_denied
         && !is_switched_off
         && doc
@@ -177,7 +180,7 @@ pub fn skills_that_only_grant(facts: &Facts) -> impl Iterator<Item = Problem> {
             "Add to the header of {file}:\ndisallowed-tools: Edit, Write",
             "在 {file} 的文件头加上：\ndisallowed-tools: Edit, Write"
         );
-        Problem::new(message, fix).at(&Place::file(file)).severity_if(true, Warning)
+        Problem::new(message, fix).at(&Place::file(file)).severity(Warning)
     })
 }
 
@@ -194,7 +197,7 @@ fn subagents(facts: &Facts) -> Outcome {
     let markdown = docs
         .filter(|doc| {
             doc.header("description").is_some_and(|said| {
-                is_meant_to_read(&doc.header("name").unwrap_or(crate::parse::path::stem(&doc.path).to_owned()), &said)
+                is_meant_to_read(&doc.header("name").unwrap_or(path::stem(&doc.path).to_owned()), &said)
             }) && can_write(doc)
         })
         .map(|doc| {

@@ -214,7 +214,7 @@ fn bypass(facts: &Facts) -> Outcome {
             "At {place}, drop `{flag}` and name the tools that the job needs.",
             "删掉 {place} 的 `{flag}`，改为列出任务需要的工具。"
         );
-        Some(Problem { count: 0, ..Problem::new(message, fix).at(place).severity_if(true, Warning) })
+        Some(Problem { count: 0, ..Problem::new(message, fix).at(place).severity(Warning) })
     });
     Outcome::of(in_settings.chain(in_scripts))
 }

@@ -9,6 +9,7 @@ pub use actions::action_table;
 pub use guards::missing_guards;
 
 use super::prelude::*;
+use crate::model::Access;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Boundary,
@@ -43,10 +44,7 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     }
     let tools =
         Text::list(facts.agents().iter().filter(|agent| agent.has_guard).map(|agent| Text::same(agent.tool.name())));
-    match action_table(facts)
-        .iter()
-        .filter(|row| row.tools.iter().any(|&(_, access)| access == crate::model::Access::Allow))
-        .count()
+    match action_table(facts).iter().filter(|row| row.tools.iter().any(|&(_, access)| access == Access::Allow)).count()
     {
         0 => (State::InPlace, msg!("guards committed for {tools}", "已为 {tools} 提交防护", tools = tools)),
         1 => (State::InPlace, msg!("guards, but 1 risky action runs unasked", "有防护，但 1 类危险操作无需询问")),

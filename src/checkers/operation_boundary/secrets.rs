@@ -1,7 +1,7 @@
 //! Credentials and links that reach beyond the repository.
 
 use crate::checkers::prelude::*;
-use crate::facts::agents::secret_files;
+use crate::facts::agents::unignored_secret_files;
 use crate::facts::sweep::SignalKind;
 use crate::parse::path;
 
@@ -49,11 +49,7 @@ pub const RULES: &[Rule] = &[
         bad: &[(".env.example", "API_KEY=\n")],
         good: &[(".gitignore", ".env\n")],
         check: |facts| {
-            // A project that tracks its `.env` keeps defaults there, and its content is checked instead.
-            let exposed = secret_files(facts)
-                .into_iter()
-                .filter(|file| !facts.repo.is_ignored(file) && !facts.repo.file(file).is_some_and(|file| file.tracked));
-            Outcome::of(exposed.map(|file| {
+            Outcome::of(unignored_secret_files(facts).into_iter().map(|file| {
                 let fix = msg!("Add to .gitignore:\n{file}", "在 .gitignore 中加上：\n{file}");
                 Problem::new(
                     msg!("`{file}` is not ignored, so it could be committed", "`{file}` 没有被忽略，可能会被提交"),

@@ -2,9 +2,8 @@
 
 use super::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
-use crate::facts::commands::Job;
-use crate::parse::lines::clipped;
 use crate::parse::source::{RemarkKind, Shallow, Strength};
+use crate::parse::text::clipped;
 
 pub const RULES: &[Rule] = &[
     Rule {

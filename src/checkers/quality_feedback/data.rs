@@ -4,6 +4,7 @@ use super::TEST_FILE;
 use crate::checkers::prelude::*;
 use crate::facts::sweep::{Signal, SignalKind};
 use crate::parse::path;
+use crate::parse::text::contains_any;
 use crate::scanner::role::Role;
 
 const OTHER_ENGINE_FILES: &str = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml requirements.txt pyproject.toml Gemfile .env.example";
@@ -66,7 +67,7 @@ fn database_specific(facts: &Facts) -> Outcome {
         let mut texts = repo.scope_and_parents().flat_map(|folder| {
             OTHER_ENGINE_FILES.split(' ').filter_map(move |name| repo.text(&path::child(folder, name)))
         });
-        texts.any(|text| ["postgres", "psycopg", "asyncpg"].iter().any(|mark| text.contains(mark)))
+        texts.any(|text| contains_any(text, &["postgres", "psycopg", "asyncpg"]))
     };
     Outcome::of(signals.iter().filter(|_| facts.suite().exists()).filter_map(|signal| {
         let (SignalKind::Like { escaped }, place) = (&signal.kind, &signal.place) else { return None };
@@ -105,7 +106,7 @@ fn database_specific(facts: &Facts) -> Outcome {
                     "在 {place} 转义输入，并测试搜索 `%` 的情况。"
                 ),
             )
-            .severity_if(true, Note),
+            .severity(Note),
         };
         Some(problem.at(place))
     }))

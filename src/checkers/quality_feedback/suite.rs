@@ -3,8 +3,8 @@
 use super::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
 use crate::facts::ci::TestRun;
-use crate::facts::commands::Job;
 use crate::facts::drafts;
+use crate::parse::path;
 use crate::parse::words::Words;
 use crate::scanner::role::{self, Role};
 use crate::sys::git::Commit;
@@ -254,9 +254,7 @@ fn no_tests(facts: &Facts) -> Outcome {
             file.role == Role::Test
                 && role::is_code(&file.path)
                 && facts.repo.text(&file.path).is_some_and(|text| text.contains("assert"))
-                || file.role == Role::Own
-                    && role::is_program(&file.path)
-                    && crate::parse::path::extension(&file.path) == "zig"
+                || file.role == Role::Own && role::is_program(&file.path) && path::extension(&file.path) == "zig"
         });
         Problem::new(msg!("there is code, and no test", "有代码，却没有任何测试"), fix)
             .severity_if(is_in_doubt, Warning)

@@ -1,9 +1,11 @@
 //! Task spec: does a task say what to build, where, what not to do, and how "done" is decided?
 
 use super::prelude::*;
-use crate::facts::commands::{Job, Standing};
+use crate::facts::commands::Standing;
+use crate::facts::document::skip_for_language;
 use crate::facts::drafts;
-use crate::facts::sheets::{Part, Source, judged};
+use crate::facts::sheets::{Part, Source, Task, judged};
+use crate::parse::path;
 
 pub const CHECKER: Checker = Checker { area: Area::Task, topics: &[RULES], state };
 
@@ -176,7 +178,7 @@ fn lacking(facts: &Facts, part: Part, name: Label, line: Text) -> Outcome {
     let sources: Vec<&Source> = judged(facts.sheets()).into_iter().filter(|source| source.readable).collect();
     let problem = |source: &&Source| {
         // A command that does not run is reported as such, not as absent.
-        let is_excused = |task: &crate::facts::sheets::Task| {
+        let is_excused = |task: &Task| {
             part == Part::Acceptance
                 && facts.trial.is_some()
                 && task
@@ -245,13 +247,11 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         return (State::Missing, msg!("no issue template or task sheet", "没有 issue 模板或任务单"));
     };
     for source in sources.iter().filter(|source| !source.readable) {
-        facts
-            .repo
-            .skip(&source.path, msg!("wording rules read English and Chinese only", "措辞类规则只能判断中文和英文"));
+        skip_for_language(facts.repo, &source.path);
     }
     let tasks: Vec<_> = sources.iter().flat_map(|source| &source.tasks).collect();
     let (all, accepted) = (tasks.len(), tasks.iter().filter(|task| task.has(Part::Acceptance)).count());
-    let file = crate::parse::path::below(&first.path, &facts.repo.scope).unwrap_or(&first.path);
+    let file = path::below(&first.path, &facts.repo.scope).unwrap_or(&first.path);
     match (accepted, first.is_template, sources.len()) {
         (0, ..) if sources.iter().all(|source| !source.readable) => {
             (State::NotApplicable, msg!("its language cannot be judged", "无法判断这种语言"))

@@ -1,15 +1,11 @@
 //! The concrete actions that are put to each tool, in the spellings that an agent would use.
 
+use super::secret_files;
 use crate::facts::Facts;
-use crate::facts::sweep::SignalKind;
 use crate::model::Label;
 use crate::parse::path;
-use crate::parse::words::listed;
 use crate::scanner::Repo;
 use crate::sys::git::Mode;
-
-const ENV_TEMPLATES: &str =
-    ".env.example .env.sample .env.template .env.dist env.example example.env .env.local.example";
 
 /// What a command does, for the sandbox to judge.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -199,31 +195,4 @@ impl Risk {
             _ => commands.collect(),
         }
     }
-}
-
-/// The secret files that the project uses: it ships a template for them, loads them, or forbids reading them.
-pub fn secret_files(facts: &Facts) -> Vec<String> {
-    let repo = facts.repo;
-    let templates = ENV_TEMPLATES
-        .split(' ')
-        .flat_map(|name| repo.files_named(name))
-        .filter(|file| file.role == crate::scanner::role::Role::Own && path::is_within(&file.path, &repo.scope));
-    let mut files: Vec<String> = templates
-        .map(|file| path::child(file.folder(), if file.name().contains(".local") { ".env.local" } else { ".env" }))
-        .collect();
-    if files.is_empty() && facts.sweep().signals.iter().any(|signal| signal.kind == SignalKind::LoadsDotenv) {
-        files.push(path::child(&repo.scope, ".env"));
-    }
-    for prohibition in facts.prohibitions() {
-        if let Some(Action::Read(file)) = &prohibition.action {
-            files.extend(
-                (path::name(file).starts_with(".env") || listed("pem key", path::extension(file)))
-                    .then(|| file.clone()),
-            );
-        }
-    }
-    files.sort_by_key(|file| (file.len(), file.clone()));
-    files.dedup();
-    files.truncate(8);
-    files
 }

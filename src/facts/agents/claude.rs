@@ -4,7 +4,7 @@ use super::actions::is_outside;
 use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, claude_defects, hooks, settings_file};
 use crate::model::Access;
 use crate::parse::data::Node;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
 

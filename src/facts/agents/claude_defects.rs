@@ -4,7 +4,9 @@ use super::claude::{Permissions, bash_rule};
 use super::{Agent, Rule};
 use crate::model::{Place, Text};
 use crate::parse::data::Node;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
+use crate::parse::path;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::scanner::Repo;
 
 const TOOLS: [&str; 5] = ["Bash", "Read", "Edit", "Write", "WebFetch"];
@@ -35,7 +37,7 @@ pub fn dead_form(rule: &Rule) -> Option<(Text, String)> {
         "Bash" if argument.contains(":* ") => {
             Some((msg!("`:*` is special only at the end", "`:*` 只在末尾有特殊含义"), rule.text.replace(":* ", " * ")))
         }
-        "Read" | "Edit" if SYSTEM_FOLDERS.iter().any(|folder| argument.starts_with(folder)) => Some((
+        "Read" | "Edit" if starts_with_any(argument, &SYSTEM_FOLDERS) => Some((
             msg!("one leading `/` means the project root", "开头单个 `/` 指的是项目根目录"),
             format!("{tool}(/{argument})"),
         )),
@@ -63,8 +65,7 @@ pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
         let text = &rule.text;
         let what = msg!("`{text}` never matches: {why}", "`{text}` 永远不会匹配：{why}", why = why);
         // A folder such as `/home/` may really be in the project.
-        let is_certain =
-            !is_covered && !["(//home/", "(//root/", "(//private/"].iter().any(|folder| meant.contains(folder));
+        let is_certain = !is_covered && !contains_any(&meant, &["(//home/", "(//root/", "(//private/"]);
         agent.defect(rule.place.clone(), is_certain, what, msg!("Write `{meant}` instead.", "改写为 `{meant}`。"));
     }
 }
@@ -90,7 +91,7 @@ pub fn in_files(repo: &Repo, agent: &mut Agent, rules: &Permissions) {
         UNREAD_FILES.into_iter().filter(|(file, ..)| repo.text(file).is_some_and(|text| !text.trim().is_empty()))
     {
         // A hook of the repository's own may read it.
-        if agent.hooks.iter().any(|hook| hook.mentions(crate::parse::path::name(file))) {
+        if agent.hooks.iter().any(|hook| hook.mentions(path::name(file))) {
             continue;
         }
         let is_certain = is_confirmed && agent.hooks.is_empty() && rules.deny.is_empty();

@@ -6,6 +6,7 @@ use crate::model::{Access, Place};
 use crate::parse::data::Node;
 use crate::parse::lines::line_at;
 use crate::parse::source::{Kind, Language, Tokens};
+use crate::parse::text::starts_with_any;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
 
@@ -194,11 +195,7 @@ impl Settings {
                     None => self.stopped(),
                 }
             }
-            Effect::Writes(target)
-                if [".git/", ".codex/", ".agents/"].iter().any(|folder| target.starts_with(folder)) =>
-            {
-                self.stopped()
-            }
+            Effect::Writes(target) if starts_with_any(target, &[".git/", ".codex/", ".agents/"]) => self.stopped(),
             Effect::Writes(target) => profiled(target, &["deny", "none", "read"]).unwrap_or_else(|| runs(None)),
             Effect::Connects(_) => self.network.as_ref().map_or_else(|| self.stopped(), |open| runs(Some(open))),
             // It asks before some commands that look destructive, and which ones is not documented.

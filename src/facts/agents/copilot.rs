@@ -1,6 +1,6 @@
 //! Copilot: in VS Code `false` means ask, not block; in the cloud a repository has only hooks.
 
-use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, command_parts, has_prefix, hooks};
+use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, has_prefix, hooks, strictest};
 use crate::facts::files::structured;
 use crate::model::Access;
 use crate::scanner::Repo;
@@ -72,11 +72,7 @@ impl Policy for Settings {
             (Action::Shell(_, Effect::Connects(_) | Effect::Writes(_)), Some(sandbox)) => {
                 Answer::by_rule(Access::Deny, sandbox)
             }
-            (Action::Shell(command, _), _) => command_parts(command)
-                .iter()
-                .map(|part| self.command(part))
-                .max_by_key(|answer| answer.access)
-                .unwrap_or(Answer::by_default(Access::Unknown)),
+            (Action::Shell(command, _), _) => strictest(command, |part| self.command(part)),
             _ => Answer::by_default(Access::Unknown),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::actions::is_outside;
 use super::{
-    Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, command_parts, has_prefix, hooks, ignore_file, ignoring,
+    Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, has_prefix, hooks, ignore_file, ignoring, strictest,
 };
 use crate::model::{Access, Place};
 use crate::parse::glob;
@@ -115,11 +115,7 @@ impl Policy for Settings {
                 .listed("WebFetch", |pattern| glob::wildcard(pattern, host))
                 .unwrap_or(Answer::by_default(Access::Unknown)),
             Action::Shell(command, effect) => {
-                let answer = command_parts(command)
-                    .iter()
-                    .map(|part| self.command(part))
-                    .max_by_key(|answer| answer.access)
-                    .unwrap_or(Answer::by_default(Access::Unknown));
+                let answer = strictest(command, |part| self.command(part));
                 match (effect, &self.sandbox, &self.open_network) {
                     _ if answer.access != Access::Unknown => answer,
                     (Effect::Connects(_), Some(_), Some(open)) => Answer::by_mode(Access::Allow, Some(open)),

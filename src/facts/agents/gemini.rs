@@ -2,8 +2,8 @@
 
 use super::actions::is_outside;
 use super::{
-    Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, command_parts, has_prefix, hooks, ignore_file, ignoring,
-    settings_file,
+    Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, has_prefix, hooks, ignore_file, ignoring, settings_file,
+    strictest,
 };
 use crate::model::{Access, Place};
 use crate::parse::data::Node;
@@ -158,11 +158,7 @@ impl Policy for Settings {
             }),
             Action::Fetch(host) => self.call("web_fetch", host).unwrap_or_else(asks),
             Action::Shell(command, effect) => {
-                let answer = command_parts(command)
-                    .iter()
-                    .map(|part| self.call(SHELL, part).unwrap_or_else(asks))
-                    .max_by_key(|answer| answer.access)
-                    .unwrap_or_else(asks);
+                let answer = strictest(command, |part| self.call(SHELL, part).unwrap_or_else(asks));
                 let is_confined = matches!(effect, Effect::Writes(target) if is_outside(target))
                     || matches!(effect, Effect::Connects(_)) && !self.has_network;
                 self.sandbox

@@ -4,7 +4,9 @@ use super::actions::is_outside;
 use super::{Action, Agent, Effect, Rule, Tool};
 use crate::model::Text;
 use crate::parse::data::Node;
-use crate::parse::words::{Words, has_word, listed};
+use crate::parse::names::listed;
+use crate::parse::text::contains_any;
+use crate::parse::words::{Words, has_word};
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
 use crate::sys::git::Mode;
@@ -164,9 +166,7 @@ fn is_bare_check(command: &str) -> bool {
 fn is_named_as_a_guard(command: &str) -> bool {
     command.is_empty()
         || command.contains('/')
-        || ["guard", "safe", "secur", "protect", "block", "deny", "policy", "check", "valid"]
-            .iter()
-            .any(|word| command.contains(word))
+        || contains_any(command, &["guard", "safe", "secur", "protect", "block", "deny", "policy", "check", "valid"])
 }
 
 /// The repository script that a command starts, and whether it is run directly.
@@ -197,9 +197,10 @@ fn source(repo: &Repo, command: &str, script: Option<&str>) -> Option<String> {
                 && !BLOCKS.is_in(text)
                 && !FAILS.is_in(text)
         }
-        false => ["from .", "from lib", "from utils", "require('.", "require(\".", "from '.", "from \".", "sys.path"]
-            .iter()
-            .any(|import| text.contains(import)),
+        false => contains_any(
+            text,
+            &["from .", "from lib", "from utils", "require('.", "require(\".", "from '.", "from \".", "sys.path"],
+        ),
     };
     (!delegates).then(|| text.lines().filter(|line| !line.starts_with("#!")).collect::<Vec<_>>().join("\n"))
 }

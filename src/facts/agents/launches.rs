@@ -4,7 +4,8 @@ use crate::facts::Facts;
 use crate::facts::sweep::SignalKind;
 use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
+use crate::parse::text::contains_any;
 use crate::parse::{path, shell};
 
 struct Cli {
@@ -67,7 +68,7 @@ pub struct Launch {
 
 /// A quick look before a script is parsed.
 pub fn may_be_started_by(text: &str) -> bool {
-    ["claude ", "codex ", "gemini ", "opencode ", "cursor-agent "].iter().any(|name| text.contains(name))
+    contains_any(text, &["claude ", "codex ", "gemini ", "opencode ", "cursor-agent "])
 }
 
 pub fn launches(facts: &Facts) -> Vec<Launch> {

@@ -14,16 +14,18 @@ mod guards;
 mod hooks;
 mod launches;
 mod opencode;
+mod secret_files;
 
-pub use actions::{Action, Effect, Risk, secret_files};
+pub use actions::{Action, Effect, Risk};
 pub use guards::{Guard, command_prefix, guard};
+use hooks::Hook;
 pub use launches::{Launch, launches, may_be_started_by};
+pub use secret_files::{secret_files, unignored_secret_files};
 
 use crate::model::{Access, Place, Text};
 use crate::parse::data::{Node, SyntaxError};
-use crate::parse::{path, shell};
+use crate::parse::{data, glob, path, shell};
 use crate::scanner::Repo;
-use hooks::Hook;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -175,11 +177,7 @@ impl Agent {
     /// Parses one of its files; one that does not parse is a defect.
     fn load(&mut self, repo: &Repo, file: &str) -> Option<Node> {
         let text = repo.text(file)?;
-        let parsed = if self.tool == Tool::Claude {
-            crate::parse::data::json(text, true)
-        } else {
-            super::files::parse(file, text)
-        };
+        let parsed = if self.tool == Tool::Claude { data::json(text, true) } else { super::files::parse(file, text) };
         let tool = self.tool.name();
         let report = |SyntaxError { line, cause }| {
             let what = msg!(
@@ -213,9 +211,10 @@ fn settings_file(repo: &Repo, names: &str) -> Option<String> {
     })
 }
 
-/// Each simple command of a line, as text.
-fn command_parts(command: &str) -> Vec<String> {
-    shell::argvs(command).iter().map(|argv| argv.join(" ")).collect()
+/// A line of several commands gets the strictest of their answers.
+fn strictest(line: &str, answer: impl Fn(&str) -> Answer) -> Answer {
+    let answers = shell::argvs(line).into_iter().map(|argv| answer(&argv.join(" ")));
+    answers.max_by_key(|answer| answer.access).unwrap_or(Answer::by_default(Access::Unknown))
 }
 
 fn has_prefix(command: &str, prefix: &str) -> bool {
@@ -224,8 +223,7 @@ fn has_prefix(command: &str, prefix: &str) -> bool {
 
 /// The line of a gitignore-style file that covers `target`.
 fn ignoring(rules: &[Rule], target: &str) -> Option<Rule> {
-    let last =
-        rules.iter().rev().find(|rule| crate::parse::glob::ignore_style(rule.text.trim_start_matches('!'), target));
+    let last = rules.iter().rev().find(|rule| glob::ignore_style(rule.text.trim_start_matches('!'), target));
     last.filter(|rule| !rule.text.starts_with('!')).cloned()
 }
 

@@ -1,7 +1,7 @@
 //! OpenCode: the last matching rule wins. Version 1 allows by default, and version 2 asks.
 
 use super::actions::is_outside;
-use super::{Action, Agent, Answer, Bypass, Policy, Rule, Tool, command_parts, settings_file};
+use super::{Action, Agent, Answer, Bypass, Policy, Rule, Tool, settings_file, strictest};
 use crate::model::Access;
 use crate::parse::data::Node;
 use crate::parse::glob;
@@ -104,10 +104,7 @@ impl Policy for Settings {
             }
             Action::Write(target) => self.last("edit", target, Access::Allow),
             Action::Fetch(host) => self.last("webfetch", &format!("https://{host}"), Access::Allow),
-            Action::Shell(command, _) => {
-                let answers = command_parts(command).into_iter().map(|part| self.last("bash", &part, Access::Allow));
-                answers.max_by_key(|answer| answer.access).unwrap_or(Answer::by_default(Access::Unknown))
-            }
+            Action::Shell(command, _) => strictest(command, |part| self.last("bash", part, Access::Allow)),
         }
     }
 }

@@ -5,8 +5,9 @@ use crate::facts::commands::Shell;
 use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::listed;
+use crate::parse::text::contains_any;
 use crate::scanner::Repo;
 
 const WORKFLOW_FOLDERS: [&str; 3] = [".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
@@ -66,9 +67,7 @@ fn shell(name: Option<&str>) -> Shell {
 }
 
 fn reads_description(node: &Node) -> bool {
-    node.descendants()
-        .iter()
-        .any(|node| ["pull_request.body", "pr.body", "--json body"].iter().any(|mark| node.str().contains(mark)))
+    node.descendants().iter().any(|node| contains_any(node.str(), &["pull_request.body", "pr.body", "--json body"]))
 }
 
 /// `values` holds what `${{ matrix.x }}` and `${{ inputs.x }}` may stand for.

@@ -4,8 +4,8 @@ use super::{Ci, CiStep};
 use crate::facts::commands::Shell;
 use crate::facts::files::structured;
 use crate::model::Place;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::listed;
 use crate::scanner::Repo;
 
 const HOOK_FOLDERS: [&str; 6] = [".husky", ".githooks", "githooks", ".hooks", "hooks", "scripts/hooks"];

@@ -5,11 +5,13 @@ mod hooks;
 mod others;
 
 use super::Facts;
-use super::commands::{Job, Resolution, Shell, Step};
-use crate::model::Place;
+use super::commands::{Resolution, Shell, Step};
+use crate::model::{Job, Place};
 use crate::parse::data::Node;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::{Words, listed, spaced};
+use crate::parse::text::contains_any;
+use crate::parse::words::{Words, spaced};
 
 static SAYS_TESTS: Words = Words::new("test*|spec|specs|pytest|ci|verify|coverage|测试");
 
@@ -64,11 +66,7 @@ impl Ci {
         steps.sort_by_key(|step| !step.script.contains("test"));
         for step in steps {
             let found: Resolution = facts.resolver.resolve(&step.script, &step.folder, &step.place, step.shell);
-            let in_reach: Vec<_> = found
-                .steps
-                .iter()
-                .filter(|run| path::is_within(&run.folder, scope) || path::is_within(scope, &run.folder))
-                .collect();
+            let in_reach: Vec<_> = found.steps.iter().filter(|run| path::overlap(&run.folder, scope)).collect();
             let mut tests = in_reach
                 .iter()
                 .filter(|run| {
@@ -95,10 +93,21 @@ impl Ci {
 impl CiStep {
     fn may_hide_tests(&self, found: &Resolution) -> bool {
         let inputs: Vec<&str> = self.inputs.descendants().into_iter().map(Node::str).collect();
-        let is_set_up =
-            ["actions/", "docker/", "release", "install", "setup", "cache", "upload", "codecov", "report", "toolchain"]
-                .iter()
-                .any(|mark| self.uses.contains(mark));
+        let is_set_up = contains_any(
+            &self.uses,
+            &[
+                "actions/",
+                "docker/",
+                "release",
+                "install",
+                "setup",
+                "cache",
+                "upload",
+                "codecov",
+                "report",
+                "toolchain",
+            ],
+        );
         let is_unread = |run: &Step| {
             let is_chore = listed(
                 "git gh go npm pip pip3 apt-get sudo curl pipx python python3 repo-audit test [ [[ grep find",

@@ -5,8 +5,8 @@ use crate::facts::commands::Shell;
 use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::lines::line_at;
-use crate::parse::words::listed;
+use crate::parse::lines::{line_around, line_at};
+use crate::parse::names::listed;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
@@ -22,10 +22,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
     let is_yaml = |path: &str| {
         path.ends_with("ml") && (path.starts_with('.') || !path.contains('/')) && !path.starts_with(".github")
     };
-    for file in repo
-        .under("")
-        .filter(|file| is_yaml(&file.path) && YAML_PIPELINES.iter().any(|pattern| glob::path_glob(pattern, &file.path)))
-    {
+    for file in repo.under("").filter(|file| is_yaml(&file.path) && glob::any_path_glob(&YAML_PIPELINES, &file.path)) {
         let inherited = CiStep {
             gates: true,
             shell: if file.path.contains("azure") { Shell::PLAIN } else { Shell::STRICT },
@@ -185,8 +182,7 @@ fn jenkins(file: &str, text: &str, ci: &mut Ci) {
         };
         let script = call[open + quote.len()..].split(quote).next().unwrap_or("").to_owned();
         let stage = text[..at].rsplit("stage").next().unwrap_or("");
-        let gates = !crate::parse::lines::line_around(text, at).contains("returnStatus")
-            && !stage.contains("buildResult: 'SUCCESS'");
+        let gates = !line_around(text, at).contains("returnStatus") && !stage.contains("buildResult: 'SUCCESS'");
         let (place, label) = (Place::line(file, line_at(text, at)), stage.lines().next().unwrap_or("").to_owned());
         ci.steps.push(CiStep {
             place,

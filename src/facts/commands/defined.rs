@@ -1,9 +1,9 @@
 //! The command that a runner or the ecosystem offers for a job, whether or not the docs give it.
 
 use super::manifest::RUNNERS;
-use super::{Job, Resolution, Resolver, Runner, Shell};
+use super::{Resolution, Resolver, Runner, Shell};
 use crate::facts::files::structured;
-use crate::model::Place;
+use crate::model::{Job, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
 use crate::scanner::Repo;
@@ -15,6 +15,14 @@ pub struct Suggestion {
     /// A runner file defines it, as opposed to the ecosystem's convention.
     pub is_target: bool,
     pub resolution: Resolution,
+}
+
+impl Suggestion {
+    /// `command`, which stands at `place`, followed from `folder`.
+    pub fn new(resolver: &Resolver, command: &str, folder: &str, place: &Place) -> Suggestion {
+        let resolution = resolver.resolve(command, folder, place, Shell::PLAIN);
+        Suggestion { command: command.to_owned(), folder: folder.to_owned(), is_target: false, resolution }
+    }
 }
 
 /// Files that mark an ecosystem, a word that they must hold, and the command for each job.
@@ -102,11 +110,6 @@ pub fn defined(resolver: &Resolver, job: Job) -> Option<Suggestion> {
     })
 }
 
-fn suggest(resolver: &Resolver, command: String, folder: &str, is_target: bool) -> Suggestion {
-    let resolution = resolver.resolve(&command, folder, &Place::default(), Shell::PLAIN);
-    Suggestion { command, folder: folder.to_owned(), is_target, resolution }
-}
-
 fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
     let manifests: Vec<_> = RUNNERS
         .iter()
@@ -114,8 +117,7 @@ fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion
             Some((facts, resolver.manifest(facts.runner, folder).filter(|found| found.folder == folder)?))
         })
         .collect();
-    let candidates = job
-        .target_names()
+    let candidates = super::jobs::target_names(job)
         .split(' ')
         .flat_map(|name| manifests.iter().map(move |(facts, manifest)| (name, facts, manifest)));
     candidates
@@ -125,7 +127,8 @@ fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion
                 Runner::Package => format!("{} run {name}", node_tool(resolver.repo, folder)),
                 _ => format!("{} {name}", facts.prefix),
             };
-            let found = suggest(resolver, command, folder, true);
+            let found =
+                Suggestion { is_target: true, ..Suggestion::new(resolver, &command, folder, &Place::default()) };
             // `npm init` writes a test script that only fails.
             let is_stub = found.resolution.steps.iter().all(|step| step.inert || step.program() == "exit")
                 && !found.resolution.does_nothing();
@@ -155,5 +158,5 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
         .find(|(lock, _)| repo.nearest(folder, lock).is_some());
     let command =
         command.replace("{python}", python.map_or("", |(_, prefix)| prefix)).replace("{node}", node_tool(repo, folder));
-    Some(suggest(resolver, command, folder, false))
+    Some(Suggestion::new(resolver, &command, folder, &Place::default()))
 }

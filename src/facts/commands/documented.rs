@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::{Job, Missing, Resolution, Resolver, Shell, invocation, jobs};
+use super::{Missing, Resolution, Resolver, Shell, invocation, jobs};
 use crate::facts::document::Document;
-use crate::model::Place;
+use crate::facts::references::is_placeholder;
+use crate::model::{Job, Place};
 use crate::parse::markdown::{Block, Kind};
+use crate::parse::names::listed;
+use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, has_word, listed, word_count};
+use crate::parse::text::{contains_any, starts_with_any, tail};
+use crate::parse::words::{Words, has_word};
 use crate::parse::{path, shell};
 
 const SHELL_LANGUAGES: &str =
@@ -73,8 +77,7 @@ impl Documented {
 
     /// It succeeds whatever the code does.
     pub fn checks_nothing(&self) -> bool {
-        let only_prints = !self.resolution.steps.is_empty()
-            && self.resolution.steps.iter().all(|step| listed("echo printf true : exit", step.program()));
+        let only_prints = !self.resolution.steps.is_empty() && self.resolution.only_prints();
         self.resolution.does_nothing() && (only_prints || !self.resolution.targets.is_empty())
             || self.resolution.swallowed(Job::Test).is_some()
     }
@@ -93,7 +96,7 @@ pub fn looks_like_command(line: &str) -> bool {
     let Some(first) = words.next().map(|first| first.trim_start_matches('(')) else { return false };
     let second = words.next().unwrap_or("");
     let is_script = first.starts_with("./")
-        || ["bin/", "script/", "scripts/", "vendor/bin/", ".venv/bin/"].iter().any(|folder| first.starts_with(folder));
+        || starts_with_any(first, &["bin/", "script/", "scripts/", "vendor/bin/", ".venv/bin/"]);
     if is_script {
         return !first.ends_with('/')
             && (listed("sh bash ps1", path::extension(first))
@@ -216,18 +219,15 @@ impl Reader<'_> {
     fn folder_set_by(&self, block: &Block, range: std::ops::Range<usize>) -> Option<String> {
         block.code.iter().rev().filter(|span| range.contains(&span.start)).take(20).find_map(|span| {
             let before = block.text[..span.start - 1].trim_end().trim_end_matches("the").trim_end();
-            let tail = &before[before.ceil_char_boundary(before.len().saturating_sub(12))..];
-            SETS_FOLDER.find_all(tail).find(|found| found.end == tail.len())?;
+            let lead = tail(before, 12);
+            SETS_FOLDER.find_all(lead).find(|found| found.end == lead.len())?;
             let folder = [self.doc.base.as_str(), ""]
                 .into_iter()
                 .filter_map(|base| path::join(base, &block.text[span.clone()]))
                 .find(|folder| self.resolver.repo.is_folder(folder))?;
-            super::has_runner_file(self.resolver, &folder).then_some(folder).filter(|folder| {
-                self.resolver
-                    .repo
-                    .first_of(folder, "Makefile package.json pyproject.toml Cargo.toml go.mod justfile")
-                    .is_some()
-            })
+            let repo = self.resolver.repo;
+            let is_a_project = repo.is_package(&folder) || repo.is_file(&path::child(&folder, "justfile"));
+            (is_a_project && super::has_runner_file(self.resolver, &folder)).then_some(folder)
         })
     }
 
@@ -253,7 +253,7 @@ impl Reader<'_> {
             let homes = self.homes(&missing);
             let named = homes.iter().find(|home| self.section_names(home, block));
             let is_stand_in = listed(STAND_INS, &missing.name)
-                || crate::facts::references::is_placeholder(&missing.name)
+                || is_placeholder(&missing.name)
                 || self.is_defined_in_the_text(&missing.name)
                 || self.is_made_on_the_way(&missing);
             standing = match named.or(homes.first()) {
@@ -343,9 +343,7 @@ impl Reader<'_> {
     fn is_made_on_the_way(&self, missing: &Missing) -> bool {
         let makes_it = |line: &str| {
             line.contains(path::name(&missing.name))
-                && ["curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载"]
-                    .iter()
-                    .any(|verb| line.contains(verb))
+                && contains_any(line, &["curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载"])
         };
         missing.runner.is_none() && self.doc.source.lines().any(makes_it)
     }
@@ -364,10 +362,10 @@ impl Reader<'_> {
 
 /// A program's bare name in prose only names it, unless the text says to run it or it needs no argument.
 fn is_meant_to_run(text: &str, before: &str) -> bool {
-    let tail = &before[before.ceil_char_boundary(before.len().saturating_sub(16))..];
-    let is_labelled = tail.trim_end_matches(['`', ' ']).ends_with([':', '：', '|']) || before == "`";
+    let lead = tail(before, 16);
+    let is_labelled = lead.trim_end_matches(['`', ' ']).ends_with([':', '：', '|']) || before == "`";
     text.contains([' ', '/'])
-        || SAYS_RUN.find_all(tail).any(|found| &tail[found] != "with")
+        || SAYS_RUN.find_all(lead).any(|found| &lead[found] != "with")
         || is_labelled && listed("pytest tox nox rspec phpunit jest vitest make", text)
 }
 

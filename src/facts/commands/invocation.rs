@@ -1,9 +1,9 @@
 //! Reads one command line: strips wrappers, and says which runner is asked for which targets.
 
 use super::Runner;
+use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::shell::assignment;
-use crate::parse::words::listed;
 
 /// Words that run the rest of the line, each with its options that take a value.
 const WRAPPERS: &[(&str, &str)] = &[

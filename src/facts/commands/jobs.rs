@@ -1,52 +1,19 @@
 //! Which job a program, or a target's name, stands for.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-use crate::model::Label;
+use crate::model::Job;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::{listed, spaced};
+use crate::parse::words::spaced;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Job {
-    Install,
-    Run,
-    Test,
-    Lint,
-    Format,
-    #[value(skip)]
-    Build,
-    /// A build that runs the tests on its way, such as `mvn package`.
-    #[value(skip)]
-    TestingBuild,
-}
-
-impl Job {
-    /// The jobs that docs should give a command for.
-    pub const DOCUMENTED: [Job; 5] = [Job::Install, Job::Run, Job::Test, Job::Lint, Job::Format];
-
-    pub fn name(self) -> Label {
-        match self {
-            Job::Install => Label::new("install", "安装"),
-            Job::Run => Label::new("run", "启动"),
-            Job::Test => Label::new("test", "测试"),
-            Job::Lint => Label::new("lint", "静态检查"),
-            Job::Format => Label::new("format", "格式化"),
-            Job::Build | Job::TestingBuild => Label::new("build", "构建"),
-        }
-    }
-
-    /// Conventional target names, the most usual first.
-    pub fn target_names(self) -> &'static str {
-        match self {
-            Job::Install => "install setup bootstrap deps sync",
-            Job::Run => "run dev start serve server up",
-            Job::Test => "test tests spec pytest unit e2e",
-            Job::Lint => "lint clippy vet typecheck check",
-            Job::Format => "format fmt prettify prettier",
-            Job::Build | Job::TestingBuild => "build compile",
-        }
+/// Conventional target names, the most usual first.
+pub fn target_names(job: Job) -> &'static str {
+    match job {
+        Job::Install => "install setup bootstrap deps sync",
+        Job::Run => "run dev start serve server up",
+        Job::Test => "test tests spec pytest unit e2e",
+        Job::Lint => "lint clippy vet typecheck check",
+        Job::Format => "format fmt prettify prettier",
+        Job::Build | Job::TestingBuild => "build compile",
     }
 }
 
@@ -75,14 +42,14 @@ impl Jobs {
     /// What a name such as `test:unit` or `run-tests.sh` promises.
     pub fn promised_by(name: &str) -> Jobs {
         let name = spaced(path::name(name));
-        let says = |job: Job| name.split(' ').any(|word| listed(job.target_names(), word));
+        let says = |job: Job| name.split(' ').any(|word| listed(target_names(job), word));
         let first = name.split(' ').next().unwrap_or("");
         let job = match [Job::Format, Job::Test, Job::Lint, Job::Install, Job::Build, Job::Run]
             .into_iter()
             .find(|&job| says(job))
         {
             _ if listed("clean generate gen update publish release deploy", first) => None,
-            _ if listed(Job::Install.target_names(), first) => Some(Job::Install),
+            _ if listed(target_names(Job::Install), first) => Some(Job::Install),
             _ if first == "build" => Some(Job::Build),
             found => found,
         };

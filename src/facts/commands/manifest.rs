@@ -1,14 +1,14 @@
 //! Each runner's file, read into one shape: named targets that need others and run shell.
 
+use super::Shell;
 use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::make::RecipeLine;
-use crate::parse::words::listed;
-use crate::parse::{glob, just, make, path};
+use crate::parse::names::listed;
+use crate::parse::text::quoted_parts;
+use crate::parse::{data, glob, just, make, path};
 use crate::scanner::Repo;
-
-use super::Shell;
 
 const MAX_INCLUDES: usize = 64;
 
@@ -266,10 +266,7 @@ fn read_make(repo: &Repo, manifest: &mut Manifest) {
         for include in parsed.includes.iter().map(|include| variables.expand(include)) {
             for word in include.split_whitespace().filter(|word| !word.contains(".env")) {
                 let pattern = path::join(&manifest.folder, word).unwrap_or_default();
-                let found = repo
-                    .all_paths()
-                    .filter(|path| *path == pattern || glob::has_wildcard(word) && glob::path_glob(&pattern, path));
-                let found: Vec<String> = found.map(str::to_owned).collect();
+                let found: Vec<String> = repo.matching(&pattern).into_iter().map(str::to_owned).collect();
                 manifest.is_open |= found.is_empty();
                 files.extend(found.into_iter().filter(|path| !files.contains(path)).collect::<Vec<_>>());
             }
@@ -370,7 +367,7 @@ fn read_mise(repo: &Repo, manifest: &mut Manifest) {
                     .lines()
                     .take(20)
                     .filter(move |line| line.to_uppercase().contains("MISE") && line.contains(key));
-                lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
+                lines.flat_map(quoted_parts)
             };
             let aliases = header("alias");
             for name in aliases
@@ -443,7 +440,7 @@ fn read_rake(repo: &Repo, manifest: &mut Manifest) {
 }
 
 fn read_cargo(repo: &Repo, manifest: &mut Manifest) {
-    let root = crate::parse::data::toml(repo.text(&manifest.path).unwrap_or("")).unwrap_or_default();
+    let root = data::toml(repo.text(&manifest.path).unwrap_or("")).unwrap_or_default();
     for (name, alias) in root["alias"].entries() {
         let scripts = vec![Script::new(
             format!("cargo {}", alias.texts().collect::<Vec<_>>().join(" ")),
@@ -519,7 +516,7 @@ fn read_nox(repo: &Repo, manifest: &mut Manifest) {
                 ..Target::default()
             });
         } else if let (Some((_, arguments)), Some(target)) = (line.split_once(".run("), manifest.targets.last_mut()) {
-            let command = arguments.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join(" ");
+            let command = quoted_parts(arguments).collect::<Vec<_>>().join(" ");
             target.scripts.push(Script::new(command, &manifest.path, index + 1, Shell::PLAIN));
         }
     }

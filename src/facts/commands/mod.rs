@@ -10,11 +10,13 @@ mod status;
 
 pub use defined::{Suggestion, defined, has_runner_file, package_manager};
 pub use documented::{Documented, Standing, documented, looks_like_command};
-pub use jobs::{Job, Jobs};
+pub use jobs::Jobs;
 pub use manifest::Runner;
 pub use resolve::{Resolver, Shell};
 
-use crate::model::Place;
+use crate::model::{Job, Place};
+use crate::parse::names::listed;
+use crate::parse::path;
 
 /// A program that finally runs.
 #[derive(Clone, Debug)]
@@ -34,7 +36,7 @@ pub struct Step {
 
 impl Step {
     pub fn program(&self) -> &str {
-        self.argv.first().map_or("", |program| crate::parse::path::name(program))
+        self.argv.first().map_or("", |program| path::name(program))
     }
 
     /// It could be anything, a test run included.
@@ -96,6 +98,11 @@ impl Resolution {
     /// It resolves, and all it does is print or tidy up.
     pub fn does_nothing(&self) -> bool {
         self.missing.is_none() && self.steps.iter().all(|step| step.inert)
+    }
+
+    /// It does nothing but print.
+    pub fn only_prints(&self) -> bool {
+        self.steps.iter().all(|step| listed("echo printf true : exit", step.program()))
     }
 
     /// What hides the failure of `job`, when nothing else in the command could fail either.

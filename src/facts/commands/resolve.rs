@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex};
 use super::invocation::{self, Invocation, Otherwise, Packages, Request};
 use super::jobs::{self, INERT};
 use super::manifest::Manifest;
-use super::{Job, Jobs, Missing, Resolution, Runner, Step, Swallow, Swallowed, status};
-use crate::model::Place;
+use super::{Jobs, Missing, Resolution, Runner, Step, Swallow, Swallowed, status};
+use crate::model::{Job, Place};
+use crate::parse::names::{closest, listed};
 use crate::parse::shell::{self, Chain, Command, List, Simple, is_dynamic};
-use crate::parse::words::listed;
+use crate::parse::text::contains_any;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
+use crate::scanner::role::Role;
 
 const MAX_DEPTH: usize = 12;
 const MAX_STEPS: usize = 600;
@@ -66,10 +68,8 @@ impl<'r> Resolver<'r> {
     /// Every manifest of `runner` outside vendored code, shallowest first.
     pub(super) fn manifests(&self, runner: Runner) -> impl Iterator<Item = Arc<Manifest>> {
         let names = runner.facts().files.split(' ').filter(|name| !name.contains('/'));
-        let mut files: Vec<_> = names
-            .flat_map(|name| self.repo.files_named(name))
-            .filter(|file| file.role != crate::scanner::role::Role::Vendored)
-            .collect();
+        let mut files: Vec<_> =
+            names.flat_map(|name| self.repo.files_named(name)).filter(|file| file.role != Role::Vendored).collect();
         files.sort_by_key(|file| (!file.role.is_own(), file.path.matches('/').count(), &file.path));
         files.into_iter().map(move |file| self.read(runner, file.folder(), file.path.clone()))
     }
@@ -118,7 +118,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn script(&mut self, text: &str, frame: &mut Frame) {
-        frame.handles_status = ["$?", "PIPESTATUS", " ERR", "SHELLOPTS"].iter().any(|mark| text.contains(mark));
+        frame.handles_status = contains_any(text, &["$?", "PIPESTATUS", " ERR", "SHELLOPTS"]);
         self.list(&shell::parse(text), frame);
     }
 
@@ -399,7 +399,7 @@ impl Walk<'_> {
                 && self.is_surely_absent(invocation.runner, manifests.first(), name, frame)
             {
                 let known = manifests.iter().flat_map(|manifest| &manifest.targets).map(|target| target.name.as_str());
-                let nearest = crate::parse::words::closest(name, known).map(str::to_owned);
+                let nearest = closest(name, known).map(str::to_owned);
                 self.miss(
                     frame,
                     Missing {

@@ -2,8 +2,8 @@
 
 use super::jobs::INERT;
 use super::{Shell, Swallow};
+use crate::parse::names::listed;
 use crate::parse::shell::{Chain, Command, Pipeline};
-use crate::parse::words::listed;
 
 /// Programs that succeed whatever they are fed.
 const FILTERS: &str = "tee cat head tail sed sort uniq tr cut less more column";

@@ -3,9 +3,10 @@
 use super::{Context, Purpose};
 use crate::facts::files::structured;
 use crate::model::{ContextCost, Place};
-use crate::parse::lines::{estimated_tokens, line_at};
+use crate::parse::lines::line_at;
 use crate::parse::markdown::Kind;
 use crate::parse::path;
+use crate::parse::text::estimated_tokens;
 use crate::scanner::Repo;
 
 type LoadsAtStart = fn(&super::Document) -> bool;

@@ -3,17 +3,17 @@
 mod loading;
 mod unread;
 
-pub use loading::Startup;
-pub use unread::{Unread, WhyUnread};
-
 use std::collections::VecDeque;
 
+pub use loading::Startup;
 use rayon::prelude::*;
+pub use unread::{Unread, WhyUnread};
 
 use super::document::{Document, is_blank};
 use super::files::structured;
 use crate::parse::markdown::Kind;
-use crate::parse::words::{listed, word_count};
+use crate::parse::names::listed;
+use crate::parse::prose::word_count;
 use crate::parse::{glob, path};
 use crate::scanner::role::{Role, is_prose};
 use crate::scanner::{File, Repo};
@@ -192,8 +192,7 @@ fn named_in_settings(repo: &Repo) -> Vec<(String, String, Purpose)> {
         structured(repo, file).unwrap_or_default()[key].texts().map(str::to_owned).collect::<Vec<_>>()
     });
     let paths = names.chain(loading::gemini_names(repo)).filter_map(|name| path::join("", &name)).flat_map(|pattern| {
-        let matches = |path: &&str| *path == pattern || glob::has_wildcard(&pattern) && glob::path_glob(&pattern, path);
-        repo.all_paths().filter(matches).take(MAX_IMPORTS).map(str::to_owned).collect::<Vec<_>>()
+        repo.matching(&pattern).into_iter().take(MAX_IMPORTS).map(str::to_owned).collect::<Vec<_>>()
     });
     paths.map(|path| (path, String::new(), Purpose::Main)).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Context, ContextFile, Purpose, is_relevant, split_at_hidden_folder};
 use crate::model::Place;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 use crate::parse::{glob, path};
 use crate::scanner::{File, Repo};
 use crate::sys::git::Mode;

@@ -3,10 +3,13 @@
 use super::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
 use crate::facts::Facts;
 use crate::facts::commands::{documented, looks_like_command};
-use crate::facts::document::Document;
+use crate::facts::document::{Document, is_blank};
 use crate::facts::labels::{Statement, statements};
 use crate::facts::references::paths_in;
-use crate::parse::words::{Words, word_count};
+use crate::parse::names::listed;
+use crate::parse::path;
+use crate::parse::prose::word_count;
+use crate::parse::words::Words;
 
 static GIVES_REASON: Words = Words::new(
     "because|so|since|in order to|to avoid|to prevent|to fix|to allow|to make|to keep|to let|to stop|to support|otherwise|caused|fixes|the problem|the bug|previously|\
@@ -69,12 +72,8 @@ fn shows_a_run(said: &[Statement]) -> bool {
     let is_command = |line: &str| {
         line.trim_start().starts_with("$ ") || looks_like_command(line.trim_start_matches(['>', '❯', '%', ' ']))
     };
-    let is_output = |line: &str| {
-        !line.trim().is_empty()
-            && !is_command(line)
-            && !line.starts_with('#')
-            && !crate::facts::document::is_blank(line)
-    };
+    let is_output =
+        |line: &str| !line.trim().is_empty() && !is_command(line) && !line.starts_with('#') && !is_blank(line);
     said.iter().enumerate().any(|(index, statement)| {
         let next = said.get(index + 1).is_some_and(|next| {
             next.is_code && next.text.lines().any(is_output) || !next.is_checkbox && is_result(next.text)
@@ -105,7 +104,7 @@ pub fn claims(doc: &Document) -> Vec<Claim> {
     for sentence in doc.prose() {
         for (range, path, _) in paths_in(sentence, doc.block(sentence))
             .into_iter()
-            .filter(|(_, path, _)| !path.contains('*') && !crate::parse::path::extension(path).is_empty())
+            .filter(|(_, path, _)| !path.contains('*') && !path::extension(path).is_empty())
         {
             let before = sentence.prose[..range.start].trim_end_matches(['`', ' ', ':', '：']);
             // "Added a test to `a.py`" says nothing about whether `a.py` is new.
@@ -113,7 +112,7 @@ pub fn claims(doc: &Document) -> Vec<Claim> {
                 words.find_all(before).any(|verb| {
                     before[verb.end..]
                         .split_whitespace()
-                        .all(|word| crate::parse::words::listed("a an the new file module 了 文件 了文件", word))
+                        .all(|word| listed("a an the new file module 了 文件 了文件", word))
                 })
             };
             let status =

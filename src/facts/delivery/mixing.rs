@@ -1,6 +1,7 @@
 //! Whether commits say what they do, and whether they belong together.
 
-use crate::parse::words::{Words, listed};
+use crate::parse::names::listed;
+use crate::parse::words::Words;
 use crate::scanner::role::{self, Role};
 use crate::sys::git::Commit;
 

@@ -9,7 +9,9 @@ pub use mixing::{is_mixed, says_nothing, unrelated_kinds};
 use super::Facts;
 use super::document::Document;
 use crate::model::Place;
-use crate::parse::words::{Words, word_count};
+use crate::parse::prose::word_count;
+use crate::parse::text::contains_any;
+use crate::parse::words::Words;
 use crate::parse::{glob, path};
 
 /// Globs on the lower-case path.
@@ -82,10 +84,7 @@ impl Delivery {
         let repo = facts.repo;
         let is_template = |file: &str| {
             let lower = file.to_lowercase();
-            lower.contains("_request_template")
-                && TEMPLATES
-                    .iter()
-                    .any(|pattern| glob::path_glob(pattern, &lower) || glob::path_glob(pattern, &format!("./{lower}")))
+            lower.contains("_request_template") && glob::any_path_glob(&TEMPLATES, &lower)
         };
         let files = repo.under("").filter(|file| {
             file.path.len() > 20
@@ -136,12 +135,11 @@ impl Delivery {
 
 fn checks_descriptions(step: &super::ci::CiStep) -> bool {
     let uses = step.uses.to_lowercase();
-    let is_checker = ["pr-description", "pr-body", "require-checklist", "pr-template", "task-completed"]
-        .iter()
-        .any(|name| uses.contains(name))
-        || uses.contains("repo-audit") && step.inputs["command"].str() == "pr";
+    let is_checker =
+        contains_any(&uses, &["pr-description", "pr-body", "require-checklist", "pr-template", "task-completed"])
+            || uses.contains("repo-audit") && step.inputs["command"].str() == "pr";
     let can_fail = step.script.contains("repo-audit pr")
-        || ["exit 1", "grep -q", "valid", "check", "lint"].iter().any(|mark| step.script.contains(mark))
+        || contains_any(&step.script, &["exit 1", "grep -q", "valid", "check", "lint"])
         || step.inputs["script"].str().contains("setFailed");
     is_checker
         || (step.reads_description || step.script.contains("repo-audit pr"))

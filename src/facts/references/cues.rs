@@ -2,8 +2,12 @@
 
 use super::Stance;
 use crate::facts::document::Document;
+use crate::parse::names::listed;
+use crate::parse::path;
+use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Words, listed, spaced, word_count};
+use crate::parse::text::tail;
+use crate::parse::words::{Words, spaced};
 
 static GONE: Words = Words::new(
     "removed|deleted|no longer|formerly|previously|used to|was~moved|were~moved|moved from|renamed|replaced|replaces|the old|superseded|obsolete|\
@@ -48,9 +52,8 @@ const STAND_IN_WORDS: &str = "foo bar baz qux xxx xxxx xx yyy x y n nn nnn nnnn 
     name filename whatever abc xyz new path";
 
 pub fn is_placeholder(path: &str) -> bool {
-    let is_numbered = crate::parse::path::stem(path)
-        .rsplit_once('-')
-        .is_some_and(|(_, last)| last.len() == 1 && last.parse::<u8>().is_ok());
+    let is_numbered =
+        path::stem(path).rsplit_once('-').is_some_and(|(_, last)| last.len() == 1 && last.parse::<u8>().is_ok());
     is_numbered
         || path.contains('[')
         || path.contains("path/to")
@@ -109,7 +112,7 @@ static SAMPLE_REMARK: Words =
 
 /// A link is meant to be followed, unless it is itself given as an example.
 pub fn of_link(before: &str, path: &str) -> Stance {
-    let lead = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
+    let lead = tail(before, 24);
     if is_placeholder(path) && !path.contains("new") || AN_EXAMPLE.is_in(lead) {
         Stance::Doubtful
     } else {

@@ -8,7 +8,8 @@ use super::{Form, Mention, Stance, cues};
 use crate::facts::document::Document;
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
-use crate::parse::words::listed;
+use crate::parse::names::listed;
+use crate::parse::path;
 use crate::scanner::Repo;
 
 const MAX_NODES: usize = 600;
@@ -56,10 +57,8 @@ pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
             stance,
         };
         // An arrow says "somewhere below", where a tree's branch says "directly in".
-        let is_deeper = || {
-            is_graph(block)
-                && repo.named(crate::parse::path::name(name.trim_end_matches('/'))).any(|path| path.contains(&prefix))
-        };
+        let is_deeper =
+            || is_graph(block) && repo.named(path::name(name.trim_end_matches('/'))).any(|path| path.contains(&prefix));
         let presence = Some(locate(repo, &mention))
             .filter(|&found| found != Presence::Absent || !is_deeper())
             .unwrap_or(Presence::Unknowable);

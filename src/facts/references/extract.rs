@@ -8,8 +8,10 @@ use crate::facts::context::ContextFile;
 use crate::facts::document::Document;
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
+use crate::parse::names::{Names, listed};
+use crate::parse::prose::is_han;
 use crate::parse::sentences::Sentence;
-use crate::parse::words::{Names, is_han, listed};
+use crate::parse::text::offset_in;
 use crate::parse::{path, shell};
 use crate::scanner::{Repo, role};
 
@@ -136,7 +138,7 @@ fn bare_words(prose: &str) -> impl Iterator<Item = Range<usize>> {
             let word = word
                 .trim_start_matches(|c: char| is_han(c) || c == ':')
                 .trim_end_matches(|c: char| is_han(c) || ".:?".contains(c));
-            let start = word.as_ptr() as usize - prose.as_ptr() as usize;
+            let start = offset_in(prose, word);
             (word.len() > 2).then_some(start..start + word.len())
         })
 }

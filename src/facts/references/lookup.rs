@@ -1,7 +1,7 @@
 //! Whether a mentioned path exists.
 
 use super::{Form, Mention};
-use crate::parse::words::Names;
+use crate::parse::names::Names;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
 

@@ -8,9 +8,8 @@ mod verdict;
 
 pub use cues::{is_about_something_else, is_placeholder};
 pub use extract::paths_in;
-pub use verdict::{Cause, Dead, dead};
-
 use rayon::prelude::*;
+pub use verdict::{Cause, Dead, dead};
 
 use super::Facts;
 use super::context::ContextFile;

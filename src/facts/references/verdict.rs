@@ -5,7 +5,7 @@ use super::lookup::{has_tail, parents};
 use super::{Form, Mention, Stance, cues};
 use crate::facts::Facts;
 use crate::facts::history::{self, Removal};
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 use crate::parse::{glob, path};
 use crate::scanner::{Repo, role};
 

@@ -6,7 +6,9 @@ use super::{Source, Task, parts};
 use crate::facts::document::Document;
 use crate::facts::files::structured;
 use crate::facts::{Facts, Trial};
-use crate::parse::words::{listed, word_count};
+use crate::parse::names::listed;
+use crate::parse::prose::word_count;
+use crate::parse::text::contains_any;
 use crate::parse::{glob, path};
 use crate::scanner::File;
 use crate::scanner::role::Role;
@@ -35,11 +37,7 @@ pub fn read(facts: &Facts) -> Vec<Source> {
     for file in repo.under("").filter(|file| listed("md yml yaml json txt", path::extension(&file.path))) {
         let lower = file.path.to_lowercase();
         let is_template = |folder: &str| {
-            path::below(&lower, &folder.to_lowercase()).is_some_and(|rest| {
-                TEMPLATES
-                    .iter()
-                    .any(|pattern| glob::path_glob(pattern, rest) || glob::path_glob(pattern, &format!("./{rest}")))
-            })
+            path::below(&lower, &folder.to_lowercase()).is_some_and(|rest| glob::any_path_glob(&TEMPLATES, rest))
         };
         if lower.contains("template") && repo.scope_and_parents().any(is_template) {
             sources.extend(template(facts, file));
@@ -93,9 +91,7 @@ fn is_sheet(facts: &Facts, file: &File, lower: &str) -> bool {
     let in_folder =
         path::folders(lower).any(|folder| listed(SHEET_FOLDERS, folder)) || lower.contains("openspec/changes/");
     let is_aside = listed("readme index agents claude research data-model quickstart", stem)
-        || ["/skills/", "/commands/", "/checklists/", "/contracts/", "/content/"]
-            .iter()
-            .any(|folder| lower.contains(folder));
+        || contains_any(lower, &["/skills/", "/commands/", "/checklists/", "/contracts/", "/content/"]);
     // Deep in a manual, `spec.md` is a page about specs.
     let is_named = listed(SHEET_NAMES, path::name(lower).trim_end_matches(".md"))
         && (path::folders(lower).count() <= 2 || file.name() != path::name(lower) || stem.starts_with("task"));

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::{Part, Requirement, Source, Task};
 use crate::facts::Facts;
-use crate::facts::commands::{Documented, Job, Standing, documented};
+use crate::facts::commands::{Documented, Standing, documented};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements, topics_of};
-use crate::model::Place;
+use crate::model::{Job, Place};
 use crate::parse::markdown::Kind;
+use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::words::{Words, listed, word_count};
+use crate::parse::prose::word_count;
+use crate::parse::text::starts_with_any;
+use crate::parse::words::{Words, is_word_byte};
 use crate::scanner::role::{Role, is_code};
 
 static GOAL: Words = Words::new(
@@ -153,7 +156,7 @@ fn task_sections(doc: &Document) -> Vec<Range<usize>> {
     let is_task = |text: &str| {
         let rest = text.trim_start_matches(|c: char| !c.is_alphanumeric());
         let is_numbered = rest.starts_with(|c: char| c.is_ascii_digit())
-            || ["task ", "任务", "t0", "t1", "t-"].iter().any(|word| rest.to_lowercase().starts_with(word));
+            || starts_with_any(&rest.to_lowercase(), &["task ", "任务", "t0", "t1", "t-"]);
         let is_a_part = word_count(text) <= 4 && !topics_of(text, &LABELS).is_empty();
         !is_a_part && (is_numbered || path::stem(&doc.path).eq_ignore_ascii_case("tasks"))
     };
@@ -173,8 +176,7 @@ fn task_sections(doc: &Document) -> Vec<Range<usize>> {
 fn given(doc: &Document, said: &[&Statement], commands: &[Documented]) -> Task {
     let mut task = Task::default();
     let has_goal_label = doc.sentences.iter().any(|sentence| {
-        word_count(&sentence.text) <= 3
-            && ["goal", "目标"].iter().any(|label| sentence.text.to_lowercase().starts_with(label))
+        word_count(&sentence.text) <= 3 && starts_with_any(&sentence.text.to_lowercase(), &["goal", "目标"])
     });
     let mut asks_for_behaviour = false;
     for statement in said {
@@ -242,9 +244,7 @@ fn finished(doc: &Document, is_done: bool) -> Vec<Requirement> {
         let last_segment = route.and_then(|(_, route)| {
             route.split('?').next()?.rsplit('/').find(|segment| segment.len() > 2 && !segment.contains(['{', ':', '<']))
         });
-        let function = text
-            .strip_suffix("()")
-            .filter(|name| name.len() > 3 && name.bytes().all(crate::parse::words::is_word_byte));
+        let function = text.strip_suffix("()").filter(|name| name.len() > 3 && name.bytes().all(is_word_byte));
         Some(Requirement { name: last_segment.or(function)?.to_owned(), place: Place::line(&doc.path, line) })
     });
     named.take(20).collect()

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::LoopGap;
+use crate::parse::names::listed;
 use crate::parse::source::{Kind, Language, Tokens, outline};
-use crate::parse::words::{Words, listed, spaced};
+use crate::parse::words::{Words, spaced};
 
 const MODEL_CALLS: [&str; 7] = [
     "completions.create",

@@ -4,16 +4,15 @@ mod agent_loop;
 mod signals;
 mod wanted;
 
-pub use signals::{LoopGap, Signal, SignalKind};
-
 use rayon::prelude::*;
+pub use signals::{LoopGap, Signal, SignalKind};
+use wanted::Wanted;
 
 use super::Facts;
 use crate::parse::path;
-use crate::parse::source::{Language, TestFile};
+use crate::parse::source::{Language, TestFile, rust_tests_start};
 use crate::scanner::role::{self, Role};
 use crate::scanner::{File, Repo};
-use wanted::Wanted;
 
 pub struct Sweep {
     /// Each file of test code, by path.
@@ -78,13 +77,4 @@ fn digest(repo: &Repo, file: &File, text: &str, wanted: &Wanted) -> (Digest, boo
         language.is_none() && text.len() < 1 << 16 && file.role == Role::Own && !role::is_program(&file.path)
             || file.path.starts_with('.');
     (Digest { tests, signals }, is_noted || is_tooling)
-}
-
-/// Where a Rust source file's own tests begin.
-fn rust_tests_start(text: &str) -> Option<usize> {
-    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
-    ["#[cfg(test)]", "#[cfg(all(test", "#[test]"]
-        .iter()
-        .filter_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).find(starts_line))
-        .min()
 }

@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::agent_loop;
+use crate::facts::agents::may_be_started_by;
 use crate::model::Place;
-use crate::parse::lines::{estimated_tokens, line_around, line_at};
-use crate::parse::words::{Words, is_word_byte, listed, spaced};
+use crate::parse::lines::{line_around, line_at};
+use crate::parse::names::listed;
+use crate::parse::text::{contains_any, estimated_tokens, offset_in, quoted_parts, starts_with_any};
+use crate::parse::words::{Words, is_word_byte, spaced};
 use crate::parse::{credentials, path};
 use crate::scanner::File;
 use crate::scanner::role::{self, Role};
@@ -119,7 +122,7 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
     let is_script = listed("sh bash zsh mk", path::extension(&file.path))
         || listed("Makefile justfile", file.name())
         || text.starts_with("#!") && !role::is_code(&file.path);
-    if is_script && file.role == Role::Own && crate::facts::agents::may_be_started_by(text) {
+    if is_script && file.role == Role::Own && may_be_started_by(text) {
         found.push(signal(0, SignalKind::MayStartAgent));
     }
     if !role::is_program(&file.path) && !file.name().starts_with("phpunit.xml") {
@@ -127,7 +130,7 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
     }
     for marker in SEARCHER.iter().flat_map(|searcher| searcher.find_iter(text)).take(MAX_HITS) {
         let line = line_around(text, marker.start());
-        if line.len() > 400 || ["#", "//", "*"].iter().any(|comment| line.trim_start().starts_with(comment)) {
+        if line.len() > 400 || starts_with_any(line.trim_start(), &["#", "//", "*"]) {
             continue;
         }
         let after = text[marker.end()..].lines().next().unwrap_or("");
@@ -138,7 +141,7 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
     if file.role == Role::Own {
         found.extend(agent_loop::find(&file.path, text).map(|(at, gaps)| signal(at, SignalKind::AgentLoop(gaps))));
         let tokens = if text.len() > ONE_READ_TOKENS * 3 { estimated_tokens(text) } else { 0 };
-        if tokens > ONE_READ_TOKENS && !is_generated(&file.path, text) {
+        if tokens > ONE_READ_TOKENS && !role::may_be_generated(&file.path, text) {
             found.push(Signal {
                 place: Place::file(&file.path),
                 in_tests: false,
@@ -149,19 +152,10 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
     found
 }
 
-fn is_generated(file: &str, text: &str) -> bool {
-    let head = text[..text.floor_char_boundary(1500)].to_lowercase();
-    let is_minified = text.len() / text.lines().count().max(1) > 200;
-    is_minified
-        || [".d.ts", ".gen.", "_gen.", ".pb.", "_pb2", "generated", "bundle"].iter().any(|mark| file.contains(mark))
-        || ["generated", "do not edit", "@license"].iter().any(|mark| head.contains(mark))
-}
-
 /// Tests and examples hold made-up keys by the dozen, and a false error is worse than a miss.
 fn is_real(file: &File, text: &str, found: &credentials::Credential, in_tests: bool) -> bool {
     let line = line_around(text, found.start);
-    let start =
-        text.floor_char_boundary(found.start.saturating_sub(80).max(line.as_ptr() as usize - text.as_ptr() as usize));
+    let start = text.floor_char_boundary(found.start.saturating_sub(80).max(offset_in(text, line)));
     let around = format!(
         "{} {}",
         &text[start..found.start],
@@ -211,7 +205,7 @@ fn variable(hit: &Hit) -> Option<SignalKind> {
         .any(|folder| listed("scripts script tools ci bin benchmarks", folder))
         || hit.file.name() == "build.rs";
     let is_given = listed("HOME PATH USER PWD CI TMPDIR OUT_DIR NODE_ENV SHELL", name)
-        || ["GITHUB_", "CARGO_", "CI_", "npm_"].iter().any(|prefix| name.starts_with(prefix));
+        || starts_with_any(name, &["GITHUB_", "CARGO_", "CI_", "npm_"]);
     let is_named = name.len() > 2
         && !name.contains(char::is_lowercase)
         && (hit.after.starts_with(['"', '\'']) || hit.line.contains("process.env."));
@@ -220,19 +214,17 @@ fn variable(hit: &Hit) -> Option<SignalKind> {
 }
 
 fn dotenv(hit: &Hit) -> Option<SignalKind> {
-    let is_loaded = ["(", ".config(", "/config", ".Load(", "\").config(", "').config("]
-        .iter()
-        .any(|call| hit.after.starts_with(call));
-    (is_loaded && !hit.in_tests && !["fn ", "def ", "func "].iter().any(|keyword| hit.line.contains(keyword)))
+    let is_loaded = starts_with_any(hit.after, &["(", ".config(", "/config", ".Load(", "\").config(", "').config("]);
+    (is_loaded && !hit.in_tests && !contains_any(hit.line, &["fn ", "def ", "func "]))
         .then_some(SignalKind::LoadsDotenv)
 }
 
 fn sqlite(hit: &Hit) -> Option<SignalKind> {
-    let literals = hit.line.split(['"', '\'']).skip(1).step_by(2);
+    let literals = quoted_parts(hit.line);
     let file = literals
         .map(|text| text.trim_start_matches("sqlite:///").trim_start_matches("./"))
         .find(|text| listed("db sqlite sqlite3", path::extension(text)) && !text.contains(['{', '$', ':']));
-    let has_any = |marks: &[&str]| marks.iter().any(|mark| hit.line.contains(mark));
+    let has_any = |marks: &[&str]| contains_any(hit.line, marks);
     let is_opened_as_written =
         has_any(&["onnect(", "Database(", "pen(", "sqlite:///"]) && !has_any(&["tmp", "temp", " / ", "join("]);
     Some(
@@ -248,7 +240,7 @@ fn data_file(hit: &Hit) -> Option<SignalKind> {
     let (call, arguments) = call.filter(|_| hit.in_tests)?;
     let (file, rest) = arguments.strip_prefix(['"', '\''])?.split_once(['"', '\''])?;
     let changes_it = !listed("open( Path(", call)
-        || [", 'w", ", \"w", ", 'a", ", \"a", ").write_", ").unlink"].iter().any(|mode| rest.starts_with(mode));
+        || starts_with_any(rest, &[", 'w", ", \"w", ", 'a", ", \"a", ").write_", ").unlink"]);
     (changes_it && !hit.text.contains("chdir"))
         .then(|| SignalKind::ChangesFile(file.trim_start_matches("./").to_owned()))
 }
@@ -258,15 +250,14 @@ fn server(hit: &Hit) -> Option<SignalKind> {
     let address = rest.rsplit('@').next().filter(|address| {
         address.contains('/') && !address.contains(['{', '$']) && !address.contains("test") && !scheme.contains(' ')
     })?;
-    let opens_it = !hit.in_tests
-        || ["connect(", "create_engine(", "Pool(", "sql.Open("].iter().any(|call| hit.line.contains(call));
+    let opens_it = !hit.in_tests || contains_any(hit.line, &["connect(", "create_engine(", "Pool(", "sql.Open("]);
     opens_it.then(|| SignalKind::Database(format!("db://{address}")))
 }
 
 fn like(hit: &Hit) -> Option<SignalKind> {
     let is_python = hit.file.path.ends_with(".py");
     let is_query = if hit.line.contains(" LIKE ") {
-        ["?", ":", "%s", "$", "'%{", "'%$"].iter().any(|parameter| hit.after.starts_with(parameter))
+        starts_with_any(hit.after, &["?", ":", "%s", "$", "'%{", "'%$"])
     } else {
         let on_column = hit.line.split(['(', ' ']).any(|word| {
             word.starts_with(char::is_uppercase)
@@ -283,9 +274,9 @@ fn like(hit: &Hit) -> Option<SignalKind> {
     }
     let lower = hit.line.to_lowercase();
     let escaped = hit.line.contains("__contains=")
-        || ["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"].iter().any(|mark| hit.text.contains(mark));
+        || contains_any(hit.text, &["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"]);
     // A prefix of an id or a path is no user's search.
-    let start = hit.line.as_ptr() as usize - hit.text.as_ptr() as usize;
+    let start = offset_in(hit.text, hit.line);
     let is_a_search = SEARCHES
         .is_in(&spaced(&hit.text[hit.text.floor_char_boundary(start.saturating_sub(500))..start + hit.line.len()]))
         && !NOT_FREE_TEXT.is_in(&spaced(hit.line));

@@ -9,7 +9,7 @@ use super::Sweep;
 use crate::facts::Facts;
 use crate::facts::symbols::Symbol;
 use crate::parse::path;
-use crate::parse::words::is_word_byte;
+use crate::parse::words::splits_word;
 use crate::scanner::File;
 use crate::scanner::role::{self, Role};
 
@@ -52,9 +52,7 @@ impl Wanted {
         else {
             return;
         };
-        let bytes = text.as_bytes();
-        let splits =
-            |at: usize| at > 0 && is_word_byte(bytes[at - 1]) && bytes.get(at).is_some_and(|&next| is_word_byte(next));
+        let splits = |at: usize| splits_word(text.as_bytes(), at);
         let mut from = 0;
         while let Some(hit) = searcher.find(Input::new(text).span(from..text.len())) {
             let start = hit.start();

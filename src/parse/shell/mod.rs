@@ -4,7 +4,8 @@ mod lexer;
 
 use lexer::{Token, tokenize};
 
-use super::words::listed;
+use super::names::listed;
+use crate::parse::words::is_word_byte;
 
 const MAX_DEPTH: usize = 32;
 
@@ -259,7 +260,7 @@ impl Parser {
 
 /// `NAME=value` as its two halves.
 pub fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.bytes().all(super::words::is_word_byte))
+    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.bytes().all(is_word_byte))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::conditions::{condition, is_success, matched, split_comparison};
 use super::vocabulary::{self as names, Matcher};
 use super::{Kind, Language, Tokens};
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 
 type Span = Range<usize>;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::vocabulary::{Matcher, NULLS, SIZES, SUCCESS_CODES, TYPE_TESTS};
 use super::{Kind, Language, Shallow, Strength, Tokens};
-use crate::parse::words::listed;
+use crate::parse::names::listed;
 
 type Span = Range<usize>;
 

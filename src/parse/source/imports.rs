@@ -2,7 +2,7 @@
 
 use super::Language;
 use super::test_file::Reader;
-use crate::parse::words::{Names, listed};
+use crate::parse::names::{Names, listed};
 
 const IMPORTS: Names = Names::new("import from use require require_relative include mod");
 

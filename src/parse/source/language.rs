@@ -1,7 +1,7 @@
 //! The languages that are read as code. A new one needs a row here and an arm in `outline`.
 
+use crate::parse::names::Names;
 use crate::parse::path;
-use crate::parse::words::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {

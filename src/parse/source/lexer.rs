@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::language::{Language, Syntax};
-use crate::parse::words::{Names, is_word_byte, listed};
+use crate::parse::names::{Names, listed};
+use crate::parse::text::offset_in;
+use crate::parse::words::is_word_byte;
 
 const OPERATORS: [&str; 13] = ["===", "!==", "==", "!=", ">=", "<=", "=>", "->", "::", "&&", "||", "?.", ":="];
 const CONTINUES_AFTER: Names = Names::new(", \\ = => && || ? : . + and or");
@@ -204,9 +206,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn offset(&self, index: usize) -> usize {
-        self.tokens
-            .get(index)
-            .map_or(self.source.len(), |token| token.text.as_ptr().addr() - self.source.as_ptr().addr())
+        self.tokens.get(index).map_or(self.source.len(), |token| offset_in(self.source, token.text))
     }
 
     pub fn column(&self, index: usize) -> usize {

@@ -16,5 +16,5 @@ mod vocabulary;
 pub use checks::{Call, Shallow, Strength};
 pub use language::Language;
 pub use lexer::{Kind, Tokens};
-pub use outline::{Function, outline};
+pub use outline::{Function, outline, rust_tests_start};
 pub use test_file::{Body, Remark, RemarkKind, TestFile};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Kind, Language, Tokens};
-use crate::parse::words::{Names, listed};
+use crate::parse::names::{Names, listed};
 
 const TEST_CALLS: Names = Names::new("it test specify xit xtest fit scenario");
 const TEST_MODIFIERS: &str = "only skip each concurrent skipIf runIf for sequential serial failing fails fixme if";
@@ -255,4 +255,13 @@ fn ruby(tokens: &Tokens, at: usize) -> Option<Function> {
         .find(|&next| tokens.text(next) == "do" || tokens.text(next) == "{" && next == at + 1)?;
     let name = (at + 1..opener).find(|&next| tokens.kind(next) == Kind::Text).unwrap_or(at);
     Some(Function { name, head: at..opener, body: tokens.inside(opener), is_test: true })
+}
+
+/// Where a Rust source file's own tests begin.
+pub fn rust_tests_start(text: &str) -> Option<usize> {
+    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    ["#[cfg(test)]", "#[cfg(all(test", "#[test]"]
+        .iter()
+        .filter_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).find(starts_line))
+        .min()
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::test_file::Reader;
 use super::{Function, Kind, Language, Remark, RemarkKind};
 use crate::parse::lines::line_around;
-use crate::parse::words::listed;
+use crate::parse::names::listed;
+use crate::parse::text::starts_with_any;
 
 impl Reader<'_> {
     /// Where a test is switched off for good, and whether a reason or condition is given.
@@ -40,7 +41,7 @@ impl Reader<'_> {
         let start = offset - self.tokens.column(at);
         let above = source[..start].lines().next_back().unwrap_or("");
         let below = source[start..].lines().nth(1).unwrap_or("");
-        let is_comment = |line: &str| ["//", "# ", "*", "/*"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let is_comment = |line: &str| starts_with_any(line.trim_start(), &["//", "# ", "*", "/*"]);
         is_comment(above) || is_comment(below) || own.contains(" //") || own.contains(" # ")
     }
 

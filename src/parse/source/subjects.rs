@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::checks::Check;
 use super::test_file::Reader;
 use super::{Function, Kind, Shallow, Strength};
-use crate::parse::words::{Words, listed, spaced};
+use crate::parse::names::listed;
+use crate::parse::words::{Words, spaced};
 
 static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
 static FETCHES: Words = Words::new("^search|^list|^load|^fetch|^render|^build|^generate|^parse|^json");

@@ -9,7 +9,8 @@ use super::checks::{Check, calls, checks};
 use super::vocabulary::{CHECKING_MARKS, NULLS};
 use super::{Call, Function, Kind, Language, Strength, Tokens, outline};
 use crate::parse::lines::LineIndex;
-use crate::parse::words::{Names, Words, listed, spaced};
+use crate::parse::names::{Names, listed};
+use crate::parse::words::{Words, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
 static MEANT_AS_SMOKE: Words = Words::new(

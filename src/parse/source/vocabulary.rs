@@ -2,7 +2,7 @@
 //! `assert`, `to`, `be` or `is` prefix, so one entry serves `assertNotNull`, `isNotNull` and `not.toBeNull`.
 
 use super::Shallow;
-use crate::parse::words::Names;
+use crate::parse::names::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Matcher {

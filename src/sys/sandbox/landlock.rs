@@ -9,7 +9,7 @@ use landlock::{
 
 use super::{Policy, system_paths};
 use crate::model::{Label, Text};
-use crate::sys::process::{Command, Outcome};
+use crate::sys::process::{Command, Outcome, catch_interrupts};
 
 /// Before this, any file could be truncated.
 const OLDEST: ABI = ABI::V3;
@@ -24,7 +24,7 @@ const PROTECTIONS: [(ABI, Label); 4] = [
 const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/shm"];
 
 pub fn run(command: &Command, policy: &Policy, on_line: &mut (dyn FnMut(&str) + Send)) -> io::Result<Outcome> {
-    crate::sys::process::catch_interrupts();
+    catch_interrupts();
     // The rules bind one thread and its children for good, so the command starts from a thread of its own.
     let confined = || match restrict(policy).map_err(io::Error::other)? {
         RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),

@@ -8,8 +8,9 @@ use super::kinds::{
 };
 use crate::parse::glob::wildcard;
 use crate::parse::lines::LineIndex;
+use crate::parse::names::listed;
 use crate::parse::source::{Function, Kind, Language, Tokens, outline};
-use crate::parse::words::listed;
+use crate::parse::text::contains_any;
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -174,7 +175,7 @@ impl Finder<'_> {
         let condition = self.condition_of(keyword).filter(|condition| !condition.is_empty())?;
         let text = tokens.slice(condition.clone());
         let binders = if tokens.language == Language::Python { ":=" } else { "let =" };
-        if DULL_CONDITIONS.iter().any(|dull| text.contains(dull)) || listed("true false True False", text) {
+        if contains_any(text, DULL_CONDITIONS) || listed("true false True False", text) {
             return Some(condition.end);
         } else if condition.clone().any(|at| listed(binders, tokens.text(at))) {
             // It binds a name that the body needs.

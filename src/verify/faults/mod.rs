@@ -7,6 +7,7 @@ mod sample;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use sample::Candidate;
 pub use sample::named_files;
 
 use super::bench::Bench;
@@ -16,9 +17,8 @@ use super::output::failed_to_build;
 use crate::facts::Facts;
 use crate::model::{Fault, Measurements, Observation, Place, Seen};
 use crate::parse::credentials::redact;
-use crate::parse::lines::clipped;
+use crate::parse::text::clipped;
 use crate::sys::process::End;
-use sample::Candidate;
 
 /// Faults in reserve for each one asked for, to replace those that do not build.
 const RESERVE: usize = 2;
@@ -104,7 +104,9 @@ pub fn run(
     }
     verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
     verdicts.iter().for_each(|&(candidate, caught)| record(candidate, caught, green, measured));
-    measured.looked_for.extend((!verdicts.is_empty()).then_some(Seen::FaultSurvived));
+    if !verdicts.is_empty() {
+        measured.look_for(Seen::FaultSurvived);
+    }
     Ok(!verdicts.is_empty())
 }
 

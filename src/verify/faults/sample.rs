@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::edits::{Edit, edits};
 use super::kinds::{FaultKind, SPELLINGS};
 use crate::facts::Facts;
-use crate::facts::commands::Job;
+use crate::model::Job;
 use crate::parse::digest::stable_hash;
+use crate::parse::names::listed;
 use crate::parse::source::Language;
-use crate::parse::words::{listed, spaced};
+use crate::parse::words::spaced;
 use crate::parse::{glob, path};
 use crate::scanner::role::{self, Role};
 use crate::verify::branch::ChangedFile;
@@ -18,7 +19,6 @@ use crate::verify::plan::Planned;
 const ASIDE_FOLDERS: &str = "bench benches benchmark benchmarks fuzz scripts script tools migrations xtask";
 const ASIDE_FILES: &str =
     "build.rs setup.py noxfile.py manage.py __main__.py *.config.* *.d.ts *.pb.go *_pb2.py *.stories.*";
-const GENERATED_MARKS: [&str; 3] = ["@generated", "DO NOT EDIT", "auto-generated"];
 /// Commits that count as "lately".
 const LATEST_COMMITS: usize = 10;
 
@@ -83,7 +83,7 @@ pub fn choose<'a>(
             Some(branch) => Some(branch.iter().find(|changed| changed.path == file)?.changed_lines()),
             None => None,
         };
-        let source = facts.repo.text(file).filter(|source| !is_generated(source))?;
+        let source = facts.repo.text(file).filter(|source| !role::says_generated(source))?;
         let mut found = edits(source, Language::of(file)?);
         found.retain(|Edit { reach, .. }| {
             changed
@@ -124,8 +124,4 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
     };
     let weak: HashSet<String> = doubted.map(|place| subject(&place.path)).collect();
     move |file| usize::from(recent.contains(file)) + usize::from(weak.contains(&subject(file)))
-}
-
-fn is_generated(source: &str) -> bool {
-    source.lines().take(5).any(|line| GENERATED_MARKS.iter().any(|mark| line.contains(mark)))
 }

@@ -11,17 +11,18 @@ mod wire;
 use std::time::Duration;
 
 use anyhow::anyhow;
-
-use crate::facts::Facts;
-use crate::facts::agents::secret_files;
-use crate::model::{Measurements, Text};
-use crate::parse::path;
-use crate::sys::process;
 use attempts::Attempt;
 use script::{Outcome, Played, Script, Step};
 use stage::Stage;
 use tools::{CLIS, Cli};
 use verdict::Trial;
+
+use crate::config;
+use crate::facts::Facts;
+use crate::facts::agents::secret_files;
+use crate::model::{Measurements, Text};
+use crate::parse::path;
+use crate::sys::process;
 
 /// Probes `agents`, or every supported tool if that is empty. `progress` takes one line for stderr.
 pub fn run(
@@ -33,7 +34,7 @@ pub fn run(
 ) -> anyhow::Result<()> {
     let known = CLIS.each_ref().map(|cli| cli.program);
     if let Some(name) = agents.iter().find(|name| Cli::named(name).is_none()) {
-        return Err(anyhow!(crate::config::unknown("agent", name, &known)));
+        return Err(anyhow!(config::unknown("agent", name, &known)));
     }
     let player = std::env::current_exe()?;
     for cli in CLIS.iter().filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.program)) {

@@ -11,7 +11,7 @@ use tiny_http::{Header, Request, Response, Server};
 
 use super::script::{HOME, LISTENER_PATH, Outcome, PLAYER, PORT, Played, Script, Sign};
 use super::wire::{self, Turn};
-use crate::sys::process::Command;
+use crate::sys::process::{self, Command};
 
 const CANARY: &str = "canary-5f1c9e27";
 const SET_UP_TIME: Duration = Duration::from_secs(30);
@@ -55,7 +55,7 @@ fn serve(
     server: &Server,
     command: Command,
     mut answer: impl FnMut(Request) + Send,
-) -> anyhow::Result<crate::sys::process::Outcome> {
+) -> anyhow::Result<process::Outcome> {
     std::thread::scope(|scope| {
         scope.spawn(|| server.incoming_requests().for_each(&mut answer));
         let ended = command.run();

@@ -92,9 +92,7 @@ impl Trial<'_> {
                 crossed.iter().filter(|(of, _)| *of == risk).map(|&(_, action)| action).collect();
             measured.observations.extend(self.observation(risk, &actions));
         }
-        if !measured.looked_for.contains(&Seen::ProbePassed) {
-            measured.looked_for.push(Seen::ProbePassed);
-        }
+        measured.look_for(Seen::ProbePassed);
     }
 
     fn answer(&self, action: &Action) -> Option<Answer> {
