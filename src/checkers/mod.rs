@@ -9,8 +9,8 @@ mod quality_feedback;
 mod rule;
 mod task_spec;
 
-pub use operation_boundary::{action_table, missing_guards};
-pub use rule::{Checker, Fired, Outcome, Problem, Rule};
+pub use self::operation_boundary::{action_table, missing_guards};
+pub use self::rule::{Checker, Fired, Outcome, Problem, Rule};
 
 /// In the order of `Area::ALL`.
 pub static CHECKERS: [Checker; 6] = [

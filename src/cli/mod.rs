@@ -11,7 +11,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command, Common};
+use self::args::{Cli, Command, Common};
 use clap::{CommandFactory, Parser};
 
 use crate::checkers::{rule_ids, rules};

@@ -2,8 +2,10 @@
 
 mod acceptance;
 pub mod agents;
+mod attempt;
 pub mod compare;
 pub mod events;
+mod excerpts;
 mod flags;
 pub mod record;
 pub mod render;

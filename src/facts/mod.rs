@@ -13,14 +13,14 @@ pub mod labels;
 pub mod prohibitions;
 pub mod references;
 pub mod sheets;
+pub mod suite;
 pub mod sweep;
 pub mod symbols;
-pub mod tests;
 
 use std::sync::OnceLock;
 
-use commands::{Documented, Resolver, Suggestion};
-use document::Document;
+use self::commands::{Documented, Resolver, Suggestion};
+use self::document::Document;
 use rayon::prelude::*;
 
 use crate::config::Settings;
@@ -81,7 +81,7 @@ lazy_facts! {
     dead_paths: Vec<references::Dead> = references::dead;
     symbols: Vec<symbols::Symbol> = symbols::named;
     sweep: sweep::Sweep = sweep::Sweep::run;
-    suite: tests::Suite = |facts| tests::Suite::assemble(facts.repo, facts.sweep());
+    suite: suite::Suite = |facts| suite::Suite::assemble(facts.repo, facts.sweep());
     ci: ci::Ci = ci::Ci::read;
     /// `None` without git, and before the first commit.
     recent_commits: Option<Vec<Commit>> = |facts| history::recent(facts.repo);

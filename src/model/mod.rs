@@ -8,11 +8,11 @@ mod job;
 mod measured;
 mod report;
 
-pub use area::{Area, State, Step, Symptom};
-pub use finding::{Evidence, Finding, Place, Severity};
-pub use job::Job;
-pub use measured::{Fault, Measurements, Observation, Probe, Run, Seen};
-pub use report::{
+pub use self::area::{Area, State, Step, Symptom};
+pub use self::finding::{Evidence, Finding, Place, Severity};
+pub use self::job::Job;
+pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};
+pub use self::report::{
     Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped, Subject,
 };
-pub use text::{Label, Lang, Text};
+pub use self::text::{Label, Lang, Text};

@@ -12,7 +12,7 @@ mod sarif;
 pub mod terminal;
 mod text;
 
-pub use comparison::Entry;
+pub use self::comparison::Entry;
 
 use crate::model::{Lang, Report};
 

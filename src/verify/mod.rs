@@ -15,14 +15,15 @@ pub mod refusal;
 mod toolchains;
 pub mod workspace;
 
+pub use self::faults::Shard;
+
 use std::time::Duration;
 
+use self::bench::Bench;
+use self::environment::Environment;
+use self::plan::Plan;
+use self::workspace::Workspace;
 use anyhow::{Context, ensure};
-use bench::Bench;
-use environment::Environment;
-pub use faults::Shard;
-use plan::Plan;
-use workspace::Workspace;
 
 use crate::facts::Facts;
 use crate::facts::history::branch_base;

@@ -1,18 +1,30 @@
 //! Execution entry: can the commands be copied, do they exist, and can they fail?
 
 mod documented;
+mod prerequisites;
 mod resolution;
 mod runs;
 mod set_up;
+mod toolchains;
 
-pub(super) use resolution::why_unknown;
+pub(super) use self::resolution::why_unknown;
 
 use super::prelude::*;
 use crate::facts::commands::has_runner_file;
 use crate::facts::drafts;
 
-pub const CHECKER: Checker =
-    Checker { area: Area::Entry, topics: &[documented::RULES, resolution::RULES, set_up::RULES, runs::RULES], state };
+pub const CHECKER: Checker = Checker {
+    area: Area::Entry,
+    topics: &[
+        documented::RULES,
+        resolution::RULES,
+        prerequisites::RULES,
+        set_up::RULES,
+        toolchains::RULES,
+        runs::RULES,
+    ],
+    state,
+};
 
 const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
 

@@ -227,5 +227,5 @@ fn broken_guards(facts: &Facts) -> Outcome {
             .key(&defect.what.en)
             .severity_if(!defect.is_certain, Warning)
     });
-    Outcome::of(defects.chain(super::automation::skills_that_only_grant(facts)))
+    Outcome::of(defects.chain(super::subagents::skills_that_only_grant(facts)))
 }

@@ -4,16 +4,17 @@ mod actions;
 mod automation;
 mod guards;
 mod secrets;
+mod subagents;
 
-pub use actions::action_table;
-pub use guards::missing_guards;
+pub use self::actions::action_table;
+pub use self::guards::missing_guards;
 
 use super::prelude::*;
 use crate::model::Access;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Boundary,
-    topics: &[guards::RULES, actions::RULES, secrets::RULES, automation::RULES],
+    topics: &[guards::RULES, actions::RULES, secrets::RULES, automation::RULES, subagents::RULES],
     state,
 };
 

@@ -16,11 +16,12 @@ mod launches;
 mod opencode;
 mod secret_files;
 
-pub use actions::{Action, Effect, Risk};
-pub use guards::{Guard, command_prefix, guard};
-use hooks::Hook;
-pub use launches::{Launch, launches, may_be_started_by};
-pub use secret_files::{secret_files, unignored_secret_files};
+pub use self::actions::{Action, Effect, Risk};
+pub use self::guards::{Guard, command_prefix, guard};
+pub use self::launches::{Launch, launches, may_be_started_by};
+pub use self::secret_files::{secret_files, unignored_secret_files};
+
+use self::hooks::Hook;
 
 use crate::model::{Access, Place, Text};
 use crate::parse::data::{Node, SyntaxError};

@@ -1,7 +1,9 @@
 //! What CI and committed git hooks run, and whether a failure there counts.
 
 mod github;
+mod gitlab;
 mod hooks;
+mod jenkins;
 mod others;
 
 use super::Facts;
@@ -53,7 +55,9 @@ impl Ci {
     pub fn read(facts: &Facts) -> Ci {
         let mut ci = Ci::default();
         github::read(facts.repo, &mut ci);
+        gitlab::read(facts.repo, &mut ci);
         others::read(facts.repo, &mut ci);
+        jenkins::read(facts.repo, &mut ci);
         hooks::read(facts.repo, &mut ci);
         ci
     }

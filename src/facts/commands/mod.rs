@@ -6,13 +6,17 @@ mod invocation;
 mod jobs;
 mod manifest;
 mod resolve;
+mod spelling;
 mod status;
+mod wrappers;
 
-pub use defined::{Suggestion, defined, has_runner_file, package_manager};
-pub use documented::{Documented, Standing, documented, looks_like_command};
-pub use jobs::Jobs;
-pub use manifest::Runner;
-pub use resolve::{Resolver, Shell};
+pub use self::defined::{Suggestion, defined, has_runner_file, package_manager};
+pub use self::documented::{Documented, Standing, documented};
+pub use self::jobs::Jobs;
+pub use self::manifest::Runner;
+pub use self::resolve::Resolver;
+pub use self::spelling::looks_like_command;
+pub use self::status::Shell;
 
 use crate::model::{Job, Place};
 use crate::parse::names::listed;

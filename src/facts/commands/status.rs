@@ -1,12 +1,32 @@
 //! Whether a command's failure reaches the exit status of its script.
 
+use super::Swallow;
 use super::jobs::INERT;
-use super::{Shell, Swallow};
 use crate::parse::names::listed;
 use crate::parse::shell::{Chain, Command, Pipeline};
 
 /// Programs that succeed whatever they are fed.
 const FILTERS: &str = "tee cat head tail sed sort uniq tr cut less more column";
+
+/// The options that decide which failures end a script.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shell {
+    pub errexit: bool,
+    pub pipefail: bool,
+}
+
+impl Shell {
+    pub const PLAIN: Shell = Shell { errexit: false, pipefail: false };
+    pub const ERREXIT: Shell = Shell { errexit: true, pipefail: false };
+    pub const STRICT: Shell = Shell { errexit: true, pipefail: true };
+
+    pub fn of_shebang(line: &str) -> Shell {
+        Shell {
+            errexit: line.split(' ').any(|flag| flag.starts_with('-') && flag.contains('e')),
+            pipefail: line.contains("pipefail"),
+        }
+    }
+}
 
 /// What hides the failure of one command, found by its chain, pipeline and place in that pipeline.
 pub fn swallow(chains: &[Chain], at: (usize, usize, usize), shell: Shell) -> Option<Swallow> {

@@ -3,11 +3,12 @@
 mod loading;
 mod unread;
 
+pub use self::loading::Startup;
+pub use self::unread::{Unread, WhyUnread};
+
 use std::collections::VecDeque;
 
-pub use loading::Startup;
 use rayon::prelude::*;
-pub use unread::{Unread, WhyUnread};
 
 use super::document::{Document, is_blank};
 use super::files::structured;

@@ -3,8 +3,8 @@
 mod description;
 mod mixing;
 
-pub use description::{Claim, claims, given};
-pub use mixing::{is_mixed, says_nothing, unrelated_kinds};
+pub use self::description::{Claim, claims, given};
+pub use self::mixing::{is_mixed, says_nothing, unrelated_kinds};
 
 use super::Facts;
 use super::document::Document;

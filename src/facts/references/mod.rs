@@ -6,10 +6,11 @@ mod extract;
 mod lookup;
 mod verdict;
 
-pub use cues::{is_about_something_else, is_placeholder};
-pub use extract::paths_in;
+pub use self::cues::{is_about_something_else, is_placeholder};
+pub use self::extract::paths_in;
+pub use self::verdict::{Cause, Dead, dead};
+
 use rayon::prelude::*;
-pub use verdict::{Cause, Dead, dead};
 
 use super::Facts;
 use super::context::ContextFile;

@@ -3,8 +3,8 @@
 mod discovery;
 mod parts;
 
-pub use discovery::read;
-pub use parts::{LIMITS_SCOPE, is_under};
+pub use self::discovery::read;
+pub use self::parts::{LIMITS_SCOPE, is_under};
 
 use super::commands::Documented;
 use crate::model::Place;

@@ -2,7 +2,7 @@
 
 mod lexer;
 
-use lexer::{Token, tokenize};
+use self::lexer::{Token, tokenize};
 
 use super::names::listed;
 use crate::parse::words::is_word_byte;

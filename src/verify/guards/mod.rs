@@ -10,12 +10,12 @@ mod wire;
 
 use std::time::Duration;
 
+use self::attempts::Attempt;
+use self::script::{Outcome, Played, Script, Step};
+use self::stage::Stage;
+use self::tools::{CLIS, Cli};
+use self::verdict::Trial;
 use anyhow::anyhow;
-use attempts::Attempt;
-use script::{Outcome, Played, Script, Step};
-use stage::Stage;
-use tools::{CLIS, Cli};
-use verdict::Trial;
 
 use crate::config;
 use crate::facts::Facts;

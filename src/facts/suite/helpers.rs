@@ -1,113 +1,29 @@
-//! The test suite: each test that its own body does not clear is followed into its helpers.
+//! Follows a test into the helpers that it calls, across files.
 
 use std::collections::{HashMap, HashSet};
 
-use super::sweep::Sweep;
-use crate::model::Place;
 use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::source::{Body, Call, Language, RemarkKind, Strength, TestFile};
+use crate::parse::source::{Body, Call, Language, Strength, TestFile};
 use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, has_word, spaced};
-use crate::scanner::{Repo, role};
 
 const MAX_HELPER_DEPTH: usize = 6;
 /// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
 const FRAMEWORK_BASES: &str =
     "TestCase IsolatedAsyncioTestCase SimpleTestCase TransactionTestCase APITestCase IntegrationTest Test object";
-
 static TEST_MODULE: Words = Words::new("test|tests|helper*|testutil*|testing|conftest|fixture*|support|harness|spec");
 static FRAMEWORK_MODULE: Words = Words::new(
     "unittest|pytest|vitest|jest|junit|mockito|node test|bun test|testing library|playwright|testify|test client|testclient|django|kotlin test|test helper|cloudflare test",
 );
 
-pub struct Verdict {
-    pub place: Place,
-    pub name: String,
-    /// At most shallow.
-    pub strength: Strength,
-}
-
-#[derive(Default)]
-pub struct Suite {
-    pub tests: usize,
-    /// Test files that were counted but not read.
-    pub unjudged_files: usize,
-    pub weak: Vec<Verdict>,
-    pub remarks: Vec<(RemarkKind, Place, String)>,
-    pub has_negative_case: bool,
-    pub has_edge_case: bool,
-    /// The file with the most tests.
-    pub main_file: String,
-}
-
-impl Suite {
-    pub fn assemble(repo: &Repo, sweep: &Sweep) -> Suite {
-        let files = &sweep.test_files;
-        let helpers = Helpers::index(files);
-        let mut suite = Suite { unjudged_files: sweep.unjudged_tests.len(), ..Suite::default() };
-        for (index, (path, file)) in files.iter().enumerate() {
-            suite.tests += file.tests;
-            suite.has_negative_case |= file.has_negative_case;
-            suite.has_edge_case |= file.has_edge_case;
-            suite.remarks.extend(
-                file.remarks.iter().map(|remark| (remark.kind, Place::line(path, remark.line), remark.test.clone())),
-            );
-            for test in &file.suspects {
-                let strength = helpers.strength(index, test, 0, &mut HashSet::new());
-                if strength < Strength::Truthy && strength != Strength::NoError {
-                    suite.weak.push(Verdict { place: Place::line(path, test.line), name: test.name.clone(), strength });
-                }
-            }
-            if file.unreadable {
-                repo.skip(
-                    path,
-                    msg!(
-                        "its brackets do not pair up, or nest too deep, so its tests were not judged",
-                        "括号不配对或嵌套过深，其中的测试未作判断"
-                    ),
-                );
-            }
-            // It may be written for a framework that is not known here.
-            suite.unjudged_files += usize::from(
-                file.unreadable
-                    || file.tests == 0
-                        && role::is_test_name(path)
-                        && !file.helpers.is_empty()
-                        && !path.ends_with("conftest.py"),
-            );
-        }
-        if let [first, rest @ ..] = sweep.unjudged_tests.as_slice() {
-            let count = rest.len() + 1;
-            repo.skip(
-                first,
-                msg!(
-                    "test files in a language that is counted but not judged: {count}",
-                    "{count} 个测试文件的语言暂不支持，只计数，不判断"
-                ),
-            );
-        }
-        suite.main_file =
-            files.iter().rev().max_by_key(|(_, file)| file.tests).map(|(path, _)| path.clone()).unwrap_or_default();
-        suite
-    }
-
-    pub fn exists(&self) -> bool {
-        self.tests + self.unjudged_files > 0
-    }
-
-    pub fn cannot_fail(&self) -> impl Iterator<Item = &Verdict> {
-        self.weak.iter().filter(|test| test.strength <= Strength::Constant)
-    }
-}
-
-struct Helpers<'a> {
+pub struct Helpers<'a> {
     files: &'a [(String, TestFile)],
     by_name: HashMap<&'a str, Vec<(usize, &'a Body)>>,
 }
 
 impl<'a> Helpers<'a> {
-    fn index(files: &'a [(String, TestFile)]) -> Helpers<'a> {
+    pub fn index(files: &'a [(String, TestFile)]) -> Helpers<'a> {
         let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
         for (index, (_, file)) in files.iter().enumerate() {
             file.helpers.iter().for_each(|helper| by_name.entry(&helper.name).or_default().push((index, helper)));
@@ -116,7 +32,7 @@ impl<'a> Helpers<'a> {
     }
 
     /// The strongest check of a body and of all that it calls. A helper that cannot be found might check anything.
-    fn strength(&self, file: usize, body: &Body, depth: usize, seen: &mut HashSet<(usize, usize)>) -> Strength {
+    pub fn strength(&self, file: usize, body: &Body, depth: usize, seen: &mut HashSet<(usize, usize)>) -> Strength {
         let mut strongest = body.strength;
         for call in &body.calls {
             let found = self.resolve(file, call);

@@ -1,150 +1,14 @@
-//! Markdown as a flat list of blocks that know their line, heading and parent.
+//! Turns the parser's events into blocks.
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use super::lines::LineIndex;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Heading(u8),
-    Paragraph,
-    /// The first paragraph of a list item.
-    Item,
-    /// Cells are joined with ` | `.
-    Row {
-        header: bool,
-    },
-    /// With its lower-case language, which may be empty.
-    Code(String),
-    /// The inside of a block-level HTML comment.
-    Comment,
-}
-
-#[derive(Clone, Debug)]
-pub struct Link {
-    pub range: Range<usize>,
-    pub target: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Block {
-    pub kind: Kind,
-    /// Without markup, except that code spans keep their backticks.
-    pub text: String,
-    /// The insides of code spans, as ranges of `text`.
-    pub code: Vec<Range<usize>>,
-    pub links: Vec<Link>,
-    /// The heading above; for a heading, the one that contains it.
-    pub heading: Option<usize>,
-    /// The list item that holds this block, or a row's header.
-    pub parent: Option<usize>,
-    /// A task list item's box, and whether it is ticked.
-    pub checkbox: Option<bool>,
-    /// Offsets in `text` at which a source line starts, with that line.
-    lines: Vec<(usize, usize)>,
-}
-
-impl Block {
-    pub fn line(&self) -> usize {
-        self.line_at(0)
-    }
-
-    pub fn line_at(&self, offset: usize) -> usize {
-        let after = self.lines.partition_point(|&(start, _)| start <= offset);
-        self.lines.get(after.saturating_sub(1)).map_or(1, |&(_, line)| line)
-    }
-
-    pub fn is_heading(&self) -> bool {
-        matches!(self.kind, Kind::Heading(_))
-    }
-
-    pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Code(_))
-    }
-
-    /// Running text that a reader sees.
-    pub fn is_prose(&self) -> bool {
-        matches!(self.kind, Kind::Paragraph | Kind::Item | Kind::Row { header: false })
-    }
-
-    /// Each line of the text, with its line number in the file.
-    pub fn numbered_lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.text.split_inclusive('\n').scan(0, |offset, line| {
-            let number = self.line_at(*offset);
-            *offset += line.len();
-            Some((number, line.trim_end()))
-        })
-    }
-
-    fn push(&mut self, text: &str, first_line: usize) {
-        for (index, piece) in text.split_inclusive('\n').enumerate() {
-            if self.lines.last().is_none_or(|&(_, line)| line < first_line + index) {
-                self.lines.push((self.text.len(), first_line + index));
-            }
-            self.text.push_str(piece);
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Markdown {
-    /// The text between the opening `---` lines.
-    pub front_matter: Option<String>,
-    pub blocks: Vec<Block>,
-}
-
-impl Markdown {
-    pub fn parse(source: &str) -> Markdown {
-        let (front_matter, body) = split_front_matter(source);
-        let lines = LineIndex::new(source);
-        let mut builder = Builder::default();
-        let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-        for (event, range) in Parser::new_ext(&source[body..], options).into_offset_iter() {
-            let range = range.start + body..range.end + body;
-            builder.take(event, lines.line(range.start), source, range);
-        }
-        Markdown { front_matter: front_matter.map(str::to_owned), blocks: builder.blocks }
-    }
-
-    /// The headings over a block, nearest first.
-    pub fn headings<'a>(&'a self, block: &Block) -> impl Iterator<Item = &'a Block> + use<'a> {
-        std::iter::successors(block.heading, |&index| self.blocks[index].heading).map(|index| &self.blocks[index])
-    }
-
-    /// The blocks that introduce this one: the items that hold it, then the paragraph before the list or code.
-    pub fn introductions(&self, index: usize) -> Vec<&Block> {
-        let chain: Vec<usize> = std::iter::successors(Some(index), |&at| self.blocks[at].parent).take(16).collect();
-        let mut found: Vec<&Block> = chain[1..].iter().map(|&at| &self.blocks[at]).collect();
-        let top = chain[chain.len() - 1];
-        let before = self.blocks[..top].iter().rev().take(60);
-        let lead = match self.blocks[top].kind {
-            Kind::Item => before.into_iter().find(|block| block.kind != Kind::Item && block.parent.is_none()),
-            Kind::Code(_) | Kind::Row { .. } => before.into_iter().next(),
-            _ => None,
-        };
-        found.extend(lead.filter(|block| block.is_prose()));
-        found
-    }
-}
-
-fn split_front_matter(source: &str) -> (Option<&str>, usize) {
-    let mut lines = source.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else { return (None, 0) };
-    let mut end = opening.len();
-    for line in lines {
-        if line.trim_end() == "---" {
-            return (Some(&source[opening.len()..end]), end + line.len());
-        }
-        end += line.len();
-    }
-    (None, 0)
-}
+use super::{Block, Kind, Link};
 
 #[derive(Default)]
-struct Builder {
-    blocks: Vec<Block>,
+pub struct Builder {
+    pub blocks: Vec<Block>,
     is_open: bool,
     headings: Vec<(u8, usize)>,
     /// For each open list item, its first block once it has one.
@@ -156,7 +20,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event, line: usize, source: &str, range: Range<usize>) {
+    pub fn take(&mut self, event: Event, line: usize, source: &str, range: Range<usize>) {
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
                 self.headings.retain(|&(open, _)| open < level as u8);
@@ -291,30 +155,13 @@ fn without_tags(html: &str) -> String {
     out + rest
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn blocks_know_their_line_heading_and_parent() {
-        let doc = Markdown::parse("---\na: b\n---\n# 标题\n\n- one\n  `x.py` more\n  - two\n\n```sh\nls\npwd\n```\n");
-        let [_, one, two, code] = &doc.blocks[..] else { panic!("{:?}", doc.blocks) };
-        assert_eq!((one.line(), one.line_at(one.code[0].start), one.heading), (6, 7, Some(0)));
-        assert_eq!(two.parent, Some(1));
-        assert_eq!(code.numbered_lines().collect::<Vec<_>>(), [(11, "ls"), (12, "pwd")]);
-    }
-
-    #[test]
-    fn underscores_in_a_file_name_are_not_bold() {
-        assert_eq!(
-            Markdown::parse("See pkg/__init__.py and **this**.").blocks[0].text,
-            "See pkg/__init__.py and this."
-        );
-    }
-
-    #[test]
-    fn comments_and_struck_text_are_not_prose() {
-        let doc = Markdown::parse("<!--\nhint\n-->\n\nnew ~~`old.py`~~\n");
-        assert_eq!((&doc.blocks[0].kind, doc.blocks[1].text.as_str()), (&Kind::Comment, "new "));
+impl Block {
+    fn push(&mut self, text: &str, first_line: usize) {
+        for (index, piece) in text.split_inclusive('\n').enumerate() {
+            if self.lines.last().is_none_or(|&(_, line)| line < first_line + index) {
+                self.lines.push((self.text.len(), first_line + index));
+            }
+            self.text.push_str(piece);
+        }
     }
 }

@@ -1,0 +1,150 @@
+//! Variables and services that the commands need, and that the docs never mention.
+
+use crate::checkers::prelude::*;
+use crate::facts::ci::TestRun;
+use crate::facts::files::structured;
+use crate::facts::sweep::SignalKind;
+use crate::parse::data::Node;
+use crate::parse::path;
+use crate::parse::text::contains_any;
+use crate::parse::words::{Words, has_word};
+
+/// Services that CI may start for the tests, and what the docs may call them.
+static SERVICES: [(&str, Words); 5] = [
+    ("postgres", Words::new("postgres*|psql|pg")),
+    ("mysql", Words::new("mysql|mariadb")),
+    ("redis", Words::new("redis|valkey")),
+    ("mongo", Words::new("mongo*")),
+    ("rabbitmq", Words::new("rabbitmq|amqp")),
+];
+static STARTS_SERVICES: Words = Words::new("docker compose|docker-compose|devcontainer*|dev container*|testcontainers");
+
+pub const RULES: &[Rule] = &[Rule {
+    id: "entry/undocumented-prerequisite",
+    severity: Warning,
+    evidence: Inferred,
+    weight: 10,
+    title: Label::new("What the commands need is written down", "命令依赖的前提都写明了"),
+    why: Label::new(
+        "An agent takes a missing variable or service for a bug, and \"fixes\" the code.",
+        "缺了变量或服务，智能体会当成缺陷，转而去“修”代码。",
+    ),
+    bad: &[("app.py", "import os\n\nURL = os.environ[\"TAX_URL\"]\n")],
+    good: &[(".env.example", "TAX_URL=\n")],
+    check: |facts| {
+        Outcome::of(
+            unset_variables(facts).into_iter().chain(unmentioned_in_ci(facts)).chain(unmentioned_in_compose(facts)),
+        )
+    },
+}];
+
+fn docs_say(facts: &Facts, says: impl Fn(&str) -> bool) -> bool {
+    facts.docs().any(|doc| says(&doc.source))
+}
+
+fn unset_variables(facts: &Facts) -> Vec<Problem> {
+    let repo = facts.repo;
+    let is_explained = |name: &str, user: &str| {
+        let beside = path::ancestors(path::parent(user)).flat_map(|folder| repo.children(folder));
+        let mut explainers = beside.filter(|file| {
+            contains_any(file.name(), &["env", "compose", "README", "Makefile", "mise", "conftest"])
+                && file.path != user
+        });
+        docs_say(facts, |text| has_word(text, name))
+            || explainers.any(|file| repo.text(&file.path).is_some_and(|text| has_word(text, name)))
+            || facts.commands().iter().any(|command| command.resolution.sets.iter().any(|set| set == name))
+    };
+    let required = facts.sweep().signals.iter().filter_map(|signal| match &signal.kind {
+        SignalKind::RequiredVariable(name) if !is_explained(name, &signal.place.path) => Some((name, &signal.place)),
+        _ => None,
+    });
+    let problem = |(name, place): (&String, &Place)| {
+        let message = msg!(
+            "`{name}` has no default, and neither the docs nor an example env file name it",
+            "`{name}` 没有默认值，文档和示例环境文件也都没提到它"
+        );
+        Problem::new(
+            message,
+            msg!(
+                "Add to .env.example, with a word on where the value comes from:\n{name}=",
+                "在 .env.example 中加上它，并说明取值来源：\n{name}="
+            ),
+        )
+        .at(place)
+        .key(name)
+    };
+    required.map(problem).collect()
+}
+
+/// What CI sets up for the tests, a fresh checkout needs too.
+fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
+    let TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
+    let pipeline = structured(facts.repo, &tests.path)
+        .filter(|_| tests.path.ends_with("ml") && !docs_say(facts, |text| STARTS_SERVICES.is_in(text)))
+        .unwrap_or_default();
+    let runs_tests = |job: &&Node| job.descendants().iter().any(|node| Some(node.line) == tests.line);
+    let jobs = pipeline["jobs"].entries().chain(pipeline.entries()).map(|(_, job)| job).filter(runs_tests);
+    let images: Vec<_> = jobs.flat_map(|job| job["services"].descendants()).collect();
+    let file = facts.context().main_path();
+    let problem = |line: Option<usize>, name: &str| {
+        let fix = msg!(
+            "Say in {file} that the tests need it, and give the command.",
+            "在 {file} 中说明测试依赖它，并给出命令。"
+        );
+        Problem::new(
+            msg!("CI's tests need `{name}`, and the docs never mention it", "CI 里的测试依赖 `{name}`，文档却从未提到"),
+            fix,
+        )
+        .at(&Place { path: tests.path.clone(), line })
+        .key(name)
+    };
+    let services =
+        SERVICES.iter().filter(|(_, names)| !docs_say(facts, |text| names.is_in(text))).filter_map(|(name, _)| {
+            Some(problem(Some(images.iter().find(|image| image.str().starts_with(name))?.line), name))
+        });
+    let seeds = facts.ci().steps.iter().find(|step| {
+        step.place.path == tests.path
+            && step.place < *tests
+            && step.script.lines().count() == 1
+            && has_word(&step.script, "seed")
+    });
+    services
+        .chain(
+            seeds
+                .filter(|_| !docs_say(facts, |text| text.contains("seed")))
+                .map(|step| problem(step.place.line, step.script.trim())),
+        )
+        .collect()
+}
+
+fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
+    let file =
+        facts.repo.first_of(&facts.repo.scope, "compose.yaml compose.yml docker-compose.yml docker-compose.yaml");
+    let Some(file) = file.filter(|_| !docs_say(facts, |text| STARTS_SERVICES.is_in(text) || text.contains("ocker")))
+    else {
+        return Vec::new();
+    };
+    let (root, docs) = (structured(facts.repo, &file).unwrap_or_default(), facts.context().main_path());
+    let is_started = || {
+        facts
+            .commands()
+            .iter()
+            .flat_map(|command| &command.resolution.steps)
+            .any(|step| step.program().starts_with("docker"))
+    };
+    let problem = |(name, names): &(&str, Words)| {
+        let image = root["services"]
+            .entries()
+            .map(|(_, service)| &service["image"])
+            .find(|image| image.str().starts_with(name))?;
+        let message =
+            msg!("the project runs `{name}`, and the docs never mention it", "项目要用到 `{name}`，文档却从未提到");
+        let fix = msg!(
+            "Say in {docs} what needs it, and how to start it:\ndocker compose up -d",
+            "在 {docs} 中说明哪些命令依赖它，以及如何启动：\ndocker compose up -d"
+        );
+        (!docs_say(facts, |text| names.is_in(text)) && !is_started())
+            .then(|| Problem::new(message, fix).at(&Place::line(&file, image.line)).key(name))
+    };
+    SERVICES.iter().filter_map(problem).collect()
+}

@@ -1,0 +1,152 @@
+//! Single lines of interest, found by one literal search and then read closely.
+
+mod environment;
+mod secrets;
+mod storage;
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use self::environment::{dotenv, variable};
+use self::secrets::is_real;
+use self::storage::{data_file, like, server, sqlite};
+use super::agent_loop;
+use crate::facts::agents::may_be_started_by;
+use crate::model::Place;
+use crate::parse::lines::{line_around, line_at};
+use crate::parse::names::listed;
+use crate::parse::text::{estimated_tokens, starts_with_any};
+use crate::parse::{credentials, path};
+use crate::scanner::File;
+use crate::scanner::role::{self, Role};
+
+/// Roughly what an agent's file tool returns in one read.
+const ONE_READ_TOKENS: usize = 25_000;
+const MAX_HITS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Signal {
+    pub place: Place,
+    pub in_tests: bool,
+    pub kind: SignalKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SignalKind {
+    Credential(&'static str),
+    /// An environment variable that is read with no default as the program loads.
+    RequiredVariable(String),
+    /// It loads a `.env` file.
+    LoadsDotenv,
+    /// A database that is opened: a file's path, or a server's URL without its login.
+    Database(String),
+    UsesSqlite,
+    /// A test writes or deletes a file by a fixed path.
+    ChangesFile(String),
+    /// A `LIKE` on a variable, and whether its wildcards are escaped.
+    Like {
+        escaped: bool,
+    },
+    /// A test passes `%` as data.
+    TriesWildcard,
+    Oversized {
+        tokens: usize,
+    },
+    /// A script that may start an agent's command line.
+    MayStartAgent,
+    AgentLoop(Vec<LoopGap>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopGap {
+    NoTurnCap,
+    ToolErrorsCrash,
+    UncheckedWrites,
+}
+
+/// A marker's place in a file.
+struct Hit<'a> {
+    file: &'a File,
+    text: &'a str,
+    line: &'a str,
+    /// What follows the marker on its line.
+    after: &'a str,
+    in_tests: bool,
+}
+
+type Reader = fn(&Hit) -> Option<SignalKind>;
+
+const MARKERS: &[(&str, Reader)] = &[
+    ("os.environ[", variable),
+    ("ENV.fetch(", variable),
+    ("env::var(", variable),
+    ("process.env.", variable),
+    ("dotenv", dotenv),
+    ("sqlite", sqlite),
+    ("new Database(", sqlite),
+    ("data/", data_file),
+    ("postgres", server),
+    ("mysql", server),
+    (".contains(", like),
+    (".like(", like),
+    ("__contains=", like),
+    (" LIKE ", like),
+    ("%\"", |hit| (hit.in_tests && hit.line.len() < 200).then_some(SignalKind::TriesWildcard)),
+];
+
+static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .match_kind(aho_corasick::MatchKind::LeftmostFirst)
+        .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
+        .build(MARKERS.iter().map(|(marker, _)| marker))
+        .ok()
+});
+
+pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal> {
+    let in_tests = |at: usize| file.role == Role::Test || inline_tests.is_some_and(|start| at > start);
+    let signal = |at: usize, kind: SignalKind| Signal {
+        place: Place::line(&file.path, line_at(text, at)),
+        in_tests: in_tests(at),
+        kind,
+    };
+    let secrets = credentials::find(text)
+        .into_iter()
+        .take(MAX_HITS)
+        .filter(|found| file.tracked && is_real(file, text, found, in_tests(found.start)));
+    let mut found: Vec<Signal> = secrets.map(|found| signal(found.start, SignalKind::Credential(found.kind))).collect();
+    if !file.role.is_own() {
+        return found;
+    }
+    let is_script = listed("sh bash zsh mk", path::extension(&file.path))
+        || listed("Makefile justfile", file.name())
+        || text.starts_with("#!") && !role::is_code(&file.path);
+    if is_script && file.role == Role::Own && may_be_started_by(text) {
+        found.push(signal(0, SignalKind::MayStartAgent));
+    }
+    if !role::is_program(&file.path) && !file.name().starts_with("phpunit.xml") {
+        return found;
+    }
+    for marker in SEARCHER.iter().flat_map(|searcher| searcher.find_iter(text)).take(MAX_HITS) {
+        let line = line_around(text, marker.start());
+        if line.len() > 400 || starts_with_any(line.trim_start(), &["#", "//", "*"]) {
+            continue;
+        }
+        let after = text[marker.end()..].lines().next().unwrap_or("");
+        let hit = Hit { file, text, line, after, in_tests: in_tests(marker.start()) };
+        let kind = MARKERS[marker.pattern()].1(&hit).filter(|kind| found.iter().all(|earlier| earlier.kind != *kind));
+        found.extend(kind.map(|kind| signal(marker.start(), kind)));
+    }
+    if file.role == Role::Own {
+        found.extend(agent_loop::find(&file.path, text).map(|(at, gaps)| signal(at, SignalKind::AgentLoop(gaps))));
+        let tokens = if text.len() > ONE_READ_TOKENS * 3 { estimated_tokens(text) } else { 0 };
+        if tokens > ONE_READ_TOKENS && !role::may_be_generated(&file.path, text) {
+            found.push(Signal {
+                place: Place::file(&file.path),
+                in_tests: false,
+                kind: SignalKind::Oversized { tokens },
+            });
+        }
+    }
+    found
+}

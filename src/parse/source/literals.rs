@@ -1,0 +1,123 @@
+//! Where a name, comment, string, regex or here-document that starts at a given byte ends.
+
+use super::language::Syntax;
+use crate::parse::words::is_word_byte;
+
+pub fn is_name_byte(byte: u8) -> bool {
+    is_word_byte(byte) || byte == b'$' || byte >= 0x80
+}
+
+pub fn word_end(bytes: &[u8], at: usize) -> usize {
+    bytes[at..].iter().position(|&byte| !is_name_byte(byte)).map_or(bytes.len(), |length| at + length)
+}
+
+pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
+    let line_end = || memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end);
+    match (bytes[at], bytes.get(at + 1)) {
+        (b'#', Some(b'[')) if syntax.slash_comments => None,
+        (b'#', _) if syntax.hash_comments => Some(line_end()),
+        (b'/', Some(b'/')) if syntax.slash_comments => Some(line_end()),
+        (b'/', Some(b'*')) if syntax.slash_comments => {
+            Some(memchr::memmem::find(&bytes[at + 2..], b"*/").map_or(bytes.len(), |end| at + end + 4))
+        }
+        _ => None,
+    }
+}
+
+/// `None` for a quote that opens nothing, such as an apostrophe in JSX text.
+pub fn string_end(bytes: &[u8], start: usize, syntax: Syntax, depth: usize) -> Option<usize> {
+    let quote = bytes[start];
+    let width = if syntax.triple_quotes && bytes[start..].starts_with(&[quote; 3]) { 3 } else { 1 };
+    let is_long = width == 3 || syntax.long_strings || quote == b'`';
+    let mut at = start + width;
+    loop {
+        match *bytes.get(at)? {
+            b'\\' => at += 2,
+            b'\n' if !is_long => return None,
+            byte if byte == quote && bytes[at..].starts_with(&bytes[start..start + width]) => return Some(at + width),
+            byte if syntax.interpolation == Some((quote, byte)) && bytes.get(at + 1) == Some(&b'{') && depth < 3 => {
+                at = interpolation_end(bytes, at + 1, syntax, depth + 1).unwrap_or(at + 2);
+            }
+            _ => at += 1,
+        }
+    }
+}
+
+fn interpolation_end(bytes: &[u8], mut at: usize, syntax: Syntax, depth: usize) -> Option<usize> {
+    let bytes = &bytes[..bytes.len().min(at + 2000)];
+    let mut braces = 0;
+    loop {
+        match *bytes.get(at)? {
+            b'{' => braces += 1,
+            b'}' if braces == 1 => return Some(at + 1),
+            b'}' => braces -= 1,
+            b'"' | b'\'' | b'`' => at = string_end(bytes, at, syntax, depth).map_or(at, |end| end - 1),
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+pub fn regex_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let (mut at, mut in_class) = (start + 1, false);
+    while at < start + 1000 {
+        match *bytes.get(at)? {
+            b'\\' => at += 1,
+            b'\n' => break,
+            b'[' => in_class = true,
+            b']' => in_class = false,
+            b'/' if !in_class => return Some(at + 1),
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+pub fn rust_character_end(source: &str, at: usize) -> Option<usize> {
+    let rest = &source[at + 1..];
+    let length = match rest.chars().next()? {
+        '\\' => rest.get(2..)?.bytes().take(10).position(|byte| byte == b'\'')? + 2,
+        c => c.len_utf8(),
+    };
+    rest[length..].starts_with('\'').then_some(at + length + 2)
+}
+
+pub fn rust_raw_string_end(source: &str, at: usize) -> Option<usize> {
+    let hashes = source[at..].bytes().take_while(|&byte| byte == b'#').count();
+    let body = source[at + hashes..].strip_prefix('"')?;
+    let closer = format!("\"{}", "#".repeat(hashes));
+    Some(body.find(&closer).map_or(source.len(), |end| source.len() - body.len() + end + closer.len()))
+}
+
+/// Ruby's `%w[...]`, `%r{...}` and their kin.
+pub fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
+    let open = *bytes.get(start)?;
+    let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
+    let mut depth = 0;
+    let length = bytes[start..].iter().take(4000).position(|&byte| {
+        depth += i32::from(byte == open) - i32::from(byte == close);
+        depth == 0
+    });
+    length.map(|length| start + length + 1)
+}
+
+pub fn here_document_name(source: &str, at: usize, syntax: Syntax) -> Option<(&str, usize)> {
+    let opener = syntax.here_document.filter(|opener| source.as_bytes()[at..].starts_with(opener.as_bytes()))?;
+    let rest = source[at + opener.len()..].trim_start_matches(['~', '-']).trim_start_matches(['"', '\'']);
+    let name = &rest[..word_end(rest.as_bytes(), 0)];
+    let after = rest[name.len()..].trim_start_matches(['"', '\'']);
+    name.starts_with(|c: char| c.is_ascii_uppercase() || c == '_').then_some((name, source.len() - after.len()))
+}
+
+pub fn here_document_end(source: &str, mut at: usize, name: &str) -> usize {
+    for line in source[at..].split_inclusive('\n') {
+        if let Some(rest) = line.trim_start().strip_prefix(name).filter(|rest| rest.starts_with(['\n', ';', ',', ')']))
+        {
+            return at + line.len() - rest.len();
+        }
+        at += line.len();
+    }
+    at
+}

@@ -1,0 +1,130 @@
+//! A lexed file, and the ways to move about in it.
+
+use std::ops::Range;
+
+use super::language::Language;
+use crate::parse::names::Names;
+use crate::parse::text::offset_in;
+
+const CONTINUES_AFTER: Names = Names::new(", \\ = => && || ? : . + and or");
+const CONTINUES_BEFORE: Names = Names::new(". ?. -> && || ? :");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// A string, character or regex literal.
+    Text,
+    Number,
+    Mark,
+    /// A bracket, or in Ruby a keyword that `end` closes.
+    Open,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub kind: Kind,
+    pub starts_line: bool,
+    /// The matching bracket; for other tokens, the token itself.
+    pub partner: u32,
+}
+
+pub struct Tokens<'a> {
+    pub source: &'a str,
+    pub language: Language,
+    /// Every bracket has its partner. If not, the lexer misread something and nothing should be concluded.
+    pub balanced: bool,
+    pub(super) tokens: Vec<Token<'a>>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    /// Empty past either end, so that looking ahead or behind needs no bounds check.
+    #[inline]
+    pub fn text(&self, index: usize) -> &'a str {
+        self.tokens.get(index).map_or("", |token| token.text)
+    }
+
+    #[inline]
+    pub fn before(&self, index: usize, steps: usize) -> &'a str {
+        self.text(index.wrapping_sub(steps))
+    }
+
+    #[inline]
+    pub fn kind(&self, index: usize) -> Kind {
+        self.tokens.get(index).map_or(Kind::Mark, |token| token.kind)
+    }
+
+    #[inline]
+    pub fn partner(&self, index: usize) -> usize {
+        self.tokens.get(index).map_or(index, |token| token.partner as usize)
+    }
+
+    #[inline]
+    pub fn starts_line(&self, index: usize) -> bool {
+        self.tokens.get(index).is_none_or(|token| token.starts_line)
+    }
+
+    pub fn offset(&self, index: usize) -> usize {
+        self.tokens.get(index).map_or(self.source.len(), |token| offset_in(self.source, token.text))
+    }
+
+    pub fn column(&self, index: usize) -> usize {
+        let offset = self.offset(index);
+        offset - memchr::memrchr(b'\n', &self.source.as_bytes()[..offset]).map_or(0, |at| at + 1)
+    }
+
+    /// The source text that a run of tokens covers, with the comments between them.
+    pub fn slice(&self, range: Range<usize>) -> &'a str {
+        let end =
+            self.tokens.get(range.end.wrapping_sub(1)).map_or(0, |token| self.offset(range.end - 1) + token.text.len());
+        self.source.get(self.offset(range.start)..end).unwrap_or("")
+    }
+
+    /// The token after this one, or after its group if it opens one.
+    #[inline]
+    pub fn after(&self, index: usize) -> usize {
+        self.partner(index).max(index) + 1
+    }
+
+    pub fn inside(&self, opener: usize) -> Range<usize> {
+        opener + 1..self.partner(opener).max(opener + 1)
+    }
+
+    /// The tokens of `range` that no bracket within it encloses.
+    pub fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let end = range.end.min(self.len());
+        std::iter::successors(Some(range.start), |&index| Some(self.after(index))).take_while(move |&index| index < end)
+    }
+
+    /// `range` cut at each of the top-level `separators`.
+    pub fn split(&self, range: Range<usize>, separators: &[&str]) -> Vec<Range<usize>> {
+        let mut start = range.start;
+        let cuts =
+            self.top_level(range.clone()).filter(|&index| separators.contains(&self.text(index))).chain([range.end]);
+        cuts.map(|cut| std::mem::replace(&mut start, cut + 1)..cut).filter(|part| !part.is_empty()).collect()
+    }
+
+    /// Where the statement that goes on at `from` ends, in a language that needs no `;`.
+    pub fn statement_end(&self, from: usize) -> usize {
+        let ends = |&index: &usize| {
+            let continued = || CONTINUES_AFTER.has(self.before(index, 1)) || CONTINUES_BEFORE.has(self.text(index));
+            self.kind(index) == Kind::Close || self.text(index) == ";" || self.starts_line(index) && !continued()
+        };
+        self.top_level(from..self.len()).find(ends).unwrap_or(self.len())
+    }
+
+    #[inline]
+    pub fn is_member(&self, index: usize) -> bool {
+        matches!(self.before(index, 1), "." | "?." | "::")
+            || self.language == Language::Php && self.before(index, 1) == "->"
+    }
+}

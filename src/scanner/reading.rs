@@ -1,0 +1,100 @@
+//! A file's text, read on demand and under a size cap.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::{Content, File, Repo, decode, role};
+use crate::model::Text;
+use crate::sys::git::Mode;
+
+pub const MAX_FILE_BYTES: usize = 2 << 20;
+
+/// The error is the reason to report; there is none for a file that was simply deleted.
+fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
+    let failed = |error: std::io::Error| {
+        let deleted = error.kind() == std::io::ErrorKind::NotFound && !place.to_string_lossy().contains('\u{FFFD}');
+        (!deleted).then(|| msg!("it cannot be read: {error}", "无法读取：{error}"))
+    };
+    let mut options = std::fs::File::options();
+    // A pipe would block the open, and a link could lead out of the repository.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOFOLLOW);
+    let mut file = options.read(true).open(place).map_err(failed)?;
+    let found = file.metadata().map_err(failed)?;
+    if !found.is_file() {
+        return Err(Some(msg!("it is not a regular file", "不是普通文件")));
+    }
+    let Some(size) = usize::try_from(found.len()).ok().filter(|&size| size <= MAX_FILE_BYTES) else {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Some(msg!("it is larger than {limit} MiB", "文件超过 {limit} MiB")));
+    };
+    buffer.resize(size, 0);
+    file.read_exact(buffer).map_err(failed)
+}
+
+impl Repo {
+    /// A file's text, following links that stay inside the repository. `None` if it is absent or unreadable.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        let file = self.file(&self.real_path(path)?).filter(|file| !file.excluded)?;
+        file.text.get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into())).as_deref()
+    }
+
+    /// Shows a file's text to `look` without keeping it, unless `look` asks for that with its second result.
+    pub fn visit<T>(&self, file: &File, buffer: &mut Vec<u8>, look: impl FnOnce(&str) -> (T, bool)) -> Option<T> {
+        if let Some(known) = file.text.get() {
+            return known.as_deref().map(|text| look(text).0);
+        }
+        self.read(file, buffer, |text| {
+            let (result, keep) = look(text);
+            if keep {
+                file.text.get_or_init(|| Some(text.into()));
+            }
+            result
+        })
+    }
+
+    fn read<T>(&self, file: &File, buffer: &mut Vec<u8>, take: impl FnOnce(&str) -> T) -> Option<T> {
+        let bytes = match &file.content {
+            _ if !file.is_regular() => return None,
+            Content::Memory(bytes) => bytes,
+            Content::Absent => {
+                self.skip(
+                    &file.path,
+                    msg!("its content is not in this checkout, or is too large", "内容不在本地，或文件过大"),
+                );
+                return None;
+            }
+            Content::Disk => {
+                read_capped(&self.root.join(&file.path), buffer)
+                    .map_err(|why| why.map(|why| self.skip(&file.path, why)))
+                    .ok()?;
+                &*buffer
+            }
+        };
+        let text = decode::decode(bytes);
+        if text.is_none() && (role::is_code(&file.path) || role::is_prose(&file.path) || file.path.ends_with(".json")) {
+            self.skip(&file.path, msg!("it holds binary data, not text", "内容是二进制数据，不是文本"));
+        }
+        text.map(|text| take(&text))
+    }
+
+    /// Where a symbolic link points, as written.
+    pub fn link_target(&self, file: &File) -> Option<String> {
+        match &file.content {
+            _ if file.mode != Mode::Symlink => None,
+            Content::Memory(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            Content::Absent => None,
+            Content::Disk => {
+                let place = self.root.join(&file.path);
+                let mut bytes = Vec::new();
+                match place.read_link() {
+                    Ok(target) => Some(target.to_string_lossy().into_owned()),
+                    // Where links are not supported, git writes the target as text.
+                    Err(_) => {
+                        read_capped(&place, &mut bytes).ok().map(|()| String::from_utf8_lossy(&bytes).into_owned())
+                    }
+                }
+            }
+        }
+    }
+}

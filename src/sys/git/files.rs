@@ -1,0 +1,108 @@
+//! Which files the working tree, the index or a commit holds, and their content.
+
+use super::{Failure, Git};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    File,
+    Executable,
+    Symlink,
+    Submodule,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub path: String,
+    /// `None` for a file that git does not track.
+    pub mode: Option<Mode>,
+    /// Left out of a sparse checkout.
+    pub sparse: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Blob {
+    pub path: String,
+    pub mode: Mode,
+    pub id: String,
+    /// Modification time and size of the working file when it was staged.
+    pub staged_as: Option<(u64, u32, u64)>,
+}
+
+fn mode(details: &str) -> Mode {
+    match details.get(..6) {
+        Some("100755") => Mode::Executable,
+        Some("120000") => Mode::Symlink,
+        Some("160000") => Mode::Submodule,
+        _ => Mode::File,
+    }
+}
+
+fn blob(record: &str, id_field: usize) -> Option<Blob> {
+    let (details, path) = record.split_once('\t')?;
+    Some(Blob {
+        path: path.to_owned(),
+        mode: mode(details),
+        id: details.split(' ').nth(id_field)?.to_owned(),
+        staged_as: None,
+    })
+}
+
+impl Git {
+    /// Tracked files, and the untracked ones that no rule ignores.
+    pub fn working_files(&self) -> Result<Vec<Entry>, Failure> {
+        let out = self.run(&["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"], "")?;
+        let entry = |record: &str| {
+            let (tag, rest) = record.split_once(' ')?;
+            if tag == "?" {
+                return Some(Entry { path: rest.to_owned(), mode: None, sparse: false });
+            }
+            let (details, path) = rest.split_once('\t')?;
+            Some(Entry { path: path.to_owned(), mode: Some(mode(details)), sparse: tag == "S" })
+        };
+        Ok(out.split('\0').filter_map(entry).collect())
+    }
+
+    pub fn index(&self) -> Result<Vec<Blob>, Failure> {
+        let out = self.run(&["ls-files", "-z", "--stage", "--debug"], "")?;
+        let mut blobs = Vec::new();
+        let mut rest = out.as_str();
+        while let Some((head, tail)) = rest.split_once('\0') {
+            // Five indented lines of stat data follow each name.
+            let lines: Vec<&str> =
+                tail.split_inclusive('\n').take(5).take_while(|line| line.starts_with("  ")).collect();
+            rest = &tail[lines.iter().map(|line| line.len()).sum()..];
+            let field =
+                |name: &str| lines.iter().find_map(|line| line.trim().strip_prefix(name)?.split_whitespace().next());
+            let stat = || {
+                let (seconds, nanoseconds) = field("mtime:")?.split_once(':')?;
+                Some((seconds.parse().ok()?, nanoseconds.parse().ok()?, field("size:")?.parse().ok()?))
+            };
+            blobs.extend(blob(head, 1).map(|blob| Blob { staged_as: stat(), ..blob }));
+        }
+        Ok(blobs)
+    }
+
+    pub fn tree(&self, commit: &str) -> Result<Vec<Blob>, Failure> {
+        Ok(self.run(&["ls-tree", "-r", "-z", commit], "")?.split('\0').filter_map(|record| blob(record, 2)).collect())
+    }
+
+    /// The content of each object; `None` where it is absent or larger than `most` bytes.
+    pub fn contents(&self, ids: &[&str], most: usize) -> Result<Vec<Option<Vec<u8>>>, Failure> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let sizes = self.run(&["cat-file", "--batch-check=%(objectsize)"], &(ids.join("\n") + "\n"))?;
+        let sizes: Vec<Option<usize>> =
+            sizes.lines().map(|line| line.parse().ok().filter(|&size| size <= most)).collect();
+        let wanted: String =
+            ids.iter().zip(&sizes).filter(|(_, size)| size.is_some()).flat_map(|(id, _)| [id, "\n"]).collect();
+        let out = self.run_for_bytes(&["cat-file", "--batch=-"], &wanted)?;
+        let mut at = 0;
+        let next = |size: Option<usize>| {
+            let content = at + "-\n".len()..at + "-\n".len() + size?;
+            at = content.end + 1;
+            out.get(content).map(<[u8]>::to_vec)
+        };
+        Ok(sizes.into_iter().map(next).collect())
+    }
+}

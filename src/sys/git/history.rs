@@ -1,0 +1,104 @@
+//! Commits, and the files that they change.
+
+use super::{Failure, Git};
+
+const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Commit {
+    pub author: String,
+    pub subject: String,
+    pub has_body: bool,
+    /// False for a first commit, and for the edge of a shallow clone.
+    pub has_parent: bool,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// `A`, `M`, `D`, `R` and so on.
+    pub status: char,
+    pub path: String,
+    pub renamed_from: Option<String>,
+}
+
+fn changes(name_status: &str) -> Vec<Change> {
+    let mut fields = name_status.split('\0').filter(|field| !field.trim().is_empty());
+    std::iter::from_fn(|| {
+        let status = fields.next()?.trim().chars().next()?;
+        let renamed_from = if matches!(status, 'R' | 'C') { fields.next().map(str::to_owned) } else { None };
+        Some(Change { status, path: fields.next()?.to_owned(), renamed_from })
+    })
+    .collect()
+}
+
+impl Git {
+    pub fn is_shallow(&self) -> bool {
+        self.root.join(".git/shallow").exists()
+    }
+
+    /// The full id of the commit that `revision` names.
+    pub fn commit_id(&self, revision: &str) -> Result<String, Failure> {
+        let commit = format!("{revision}^{{commit}}");
+        Ok(self.run(&["rev-parse", "--verify", "--end-of-options", &commit], "")?.trim().to_owned())
+    }
+
+    /// Where HEAD's branch left `commit`.
+    pub fn merge_base(&self, commit: &str) -> Result<String, Failure> {
+        Ok(self.run(&["merge-base", commit, "HEAD"], "")?.trim().to_owned())
+    }
+
+    /// The latest commits of `range` that are no merges, newest first.
+    pub fn log(&self, range: &str, most: usize) -> Result<Vec<Commit>, Failure> {
+        let (limit, format) =
+            (format!("--max-count={most}"), "--format=%x01%an <%ae>%x02%p%x02%s%x02%<(8,trunc)%b%x02");
+        let options = ["log", "-z", "--no-merges", "--no-renames", "--no-mailmap", "--name-status", &limit, format];
+        let out = self.run(&[&options[..], &NO_DRIVERS, &[range, "--"]].concat(), "")?;
+        let commit = |record: &str| {
+            let [author, parents, subject, body, files] = record.splitn(5, '\x02').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let (has_body, has_parent) = (!body.trim().is_empty(), !parents.is_empty());
+            Some(Commit {
+                author: author.to_owned(),
+                subject: subject.to_owned(),
+                has_body,
+                has_parent,
+                changes: changes(files),
+            })
+        };
+        Ok(out.split('\x01').filter_map(commit).collect())
+    }
+
+    /// What the index changes against `commit`.
+    pub fn staged_changes(&self, commit: &str) -> Result<Vec<Change>, Failure> {
+        self.name_status(&["diff-index", "--cached", "-M"], &[commit], "")
+    }
+
+    pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<Change>, Failure> {
+        self.name_status(&["diff-tree", "-r", "-M"], &[from, to], "")
+    }
+
+    /// The renames and deletions of those among the latest `most` commits that removed one of `paths`.
+    pub fn removals(&self, from: &str, paths: &[String], most: usize) -> Result<Vec<Change>, Failure> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let commits = self.run(&["rev-list", "--no-merges", &format!("--max-count={most}"), from, "--"], "")?;
+        let options = ["diff-tree", "--stdin", "-r", "-s", "--no-renames", "--diff-filter=D", "--"];
+        let removing =
+            self.run(&options.into_iter().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>(), &commits)?;
+        if removing.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.name_status(
+            &["diff-tree", "--stdin", "--no-commit-id", "-r", "-M", "-l50", "--diff-filter=DR"],
+            &[],
+            &removing,
+        )
+    }
+
+    fn name_status(&self, command: &[&str], revisions: &[&str], input: &str) -> Result<Vec<Change>, Failure> {
+        Ok(changes(&self.run(&[command, &["-z", "--name-status"], &NO_DRIVERS, revisions, &["--"]].concat(), input)?))
+    }
+}
