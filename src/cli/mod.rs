@@ -11,9 +11,9 @@ mod verify;
 
 use std::process::ExitCode;
 
-use self::args::{Cli, Command, Common};
 use clap::{CommandFactory, Parser};
 
+use self::args::{Cli, Command, Common};
 use crate::checkers::{rule_ids, rules};
 use crate::config;
 use crate::model::{Area, RuleInfo};

@@ -10,10 +10,13 @@ use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::parse::markdown::Kind;
-use crate::parse::text::clipped;
+use crate::parse::text::{clipped, head};
 
 const MARKER: &str = "repo-audit-ignore ";
 const MAX_EXCERPT: usize = 200;
+/// Of a line, enough for an excerpt even after redaction.
+const MAX_LINE_BYTES: usize = 4000;
+const MAX_STACKED_COMMENTS: usize = 20;
 
 /// The lines of the files that findings point at, split once each.
 struct Sources<'a> {
@@ -31,10 +34,14 @@ impl<'a> Sources<'a> {
         let Some((path, line)) = place.and_then(|place| Some((&place.path, place.line?))) else { return &[] };
         let on_trial =
             self.facts.trial.map(Trial::document).filter(|doc| doc.path == *path).map(|doc| doc.source.as_str());
-        let lines = self
-            .lines
-            .entry(path.clone())
-            .or_insert_with(|| on_trial.or_else(|| self.facts.repo.text(path)).unwrap_or("").lines().collect());
+        let lines = self.lines.entry(path.clone()).or_insert_with(|| {
+            on_trial
+                .or_else(|| self.facts.repo.text(path))
+                .unwrap_or("")
+                .lines()
+                .map(|line| head(line.trim_start(), MAX_LINE_BYTES))
+                .collect()
+        });
         lines.get(..line).unwrap_or(&[])
     }
 }
@@ -56,9 +63,12 @@ pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
             let above =
                 sources.through(problem.place.as_ref()).iter().rev().skip(1).filter(|line| !line.trim().is_empty());
             // The author of a description on trial must not be able to excuse it.
-            let is_commented = above.map_while(|line| directive(line)).any(|(rules, reason)| {
-                rules.contains(&rule.id) && !reason.is_empty() && !matches!(facts.trial, Some(Trial::Description(..)))
-            });
+            let is_commented =
+                above.take(MAX_STACKED_COMMENTS).map_while(|line| directive(line)).any(|(rules, reason)| {
+                    rules.contains(&rule.id)
+                        && !reason.is_empty()
+                        && !matches!(facts.trial, Some(Trial::Description(..)))
+                });
             !is_commented && !facts.settings.ignore.iter().any(|id| id == rule.id)
         });
         silenced += before - outcome.problems.len();

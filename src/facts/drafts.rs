@@ -3,7 +3,6 @@
 use super::Facts;
 use super::commands::Suggestion;
 use super::delivery::Part;
-use super::files::structured;
 use crate::model::{Job, Label, Text};
 use crate::parse::path;
 use crate::parse::prose::word_count;
@@ -94,8 +93,8 @@ pub fn layout(facts: &Facts, folder: &str) -> Text {
 /// What the project's own manifest says it is.
 pub fn description(facts: &Facts) -> Option<String> {
     ["Cargo.toml", "pyproject.toml", "package.json", "composer.json"].iter().find_map(|name| {
-        let root = structured(facts.repo, &path::child(&facts.repo.scope, name))?;
-        let found = [&root["package"], &root["project"], &root["tool"]["poetry"], &root]
+        let root = facts.repo.data(&path::child(&facts.repo.scope, name))?;
+        let found = [&root["package"], &root["project"], &root["tool"]["poetry"], root]
             .into_iter()
             .find_map(|table| table["description"].text().map(str::to_owned));
         found.filter(|text| {

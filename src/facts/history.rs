@@ -7,7 +7,6 @@ use crate::parse::text::contains_any;
 use crate::scanner::Repo;
 use crate::sys::git::{Change, Commit, Git};
 
-const RECENT_COMMITS: usize = 40;
 const BRANCH_COMMITS: usize = 250;
 /// How far back to look for a path that is gone.
 const REMOVAL_COMMITS: usize = 300;
@@ -43,7 +42,7 @@ pub fn branch_base<'a>(repo: &'a Repo, revision: &str) -> anyhow::Result<(&'a Gi
 
 /// People's latest commits to the audited folder. One with no parent lists every file, so it says nothing about a change.
 pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
-    let mut commits = repo.git.as_ref()?.log(repo.commit.as_deref().unwrap_or("HEAD"), RECENT_COMMITS).ok()?;
+    let mut commits = repo.recent_commits()?.to_vec();
     commits.retain(|commit| {
         let author = commit.author.to_lowercase();
         commit.has_parent

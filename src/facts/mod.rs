@@ -7,7 +7,7 @@ pub mod context;
 pub mod delivery;
 pub mod document;
 pub mod drafts;
-pub mod files;
+
 pub mod history;
 pub mod labels;
 pub mod prohibitions;
@@ -19,10 +19,10 @@ pub mod symbols;
 
 use std::sync::OnceLock;
 
-use self::commands::{Documented, Resolver, Suggestion};
-use self::document::Document;
 use rayon::prelude::*;
 
+use self::commands::{Documented, Resolver, Suggestion};
+use self::document::Document;
 use crate::config::Settings;
 use crate::model::{Job, Measurements, Place};
 use crate::parse::path;

@@ -7,14 +7,15 @@ use super::agents::{Action, Effect};
 use super::commands::looks_like_command;
 use super::document::Document;
 use super::references::paths_in;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::names::listed;
 use crate::parse::prose::{is_han, word_count};
 use crate::parse::sentences::Sentence;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
-use crate::scanner::{Repo, role};
+use crate::scanner::{Limit, Repo, role};
 
+const PROHIBITIONS: Limit = (500, Label::new("prohibitions", "条禁令"));
 static FORBIDS: Words = Words::new(
     "never|do not|don't|dont|must not|mustn't|should not|shouldn't|may not|cannot|not allowed|not permitted|not be|forbidden|prohibited|banned|\
      off limits|off-limits|hands off|no direct|no manual|不要|禁止|不得|严禁|切勿|请勿|勿|不可|不能|不允许|不准|不许|别",
@@ -63,7 +64,11 @@ pub struct Prohibition {
 pub fn read(facts: &Facts) -> Vec<Prohibition> {
     let mut found = Vec::new();
     for doc in facts.context().instructions().map(|file| &file.doc).filter(|doc| doc.readable) {
+        let before = found.len();
         for sentence in doc.prose() {
+            if !facts.repo.is_within_limit(&doc.path, found.len() - before, PROHIBITIONS) {
+                break;
+            }
             let mut concrete = in_sentence(facts.repo, doc, sentence);
             concrete.dedup_by(|a, b| a.1 == b.1);
             let is_limit = concrete.is_empty() && sets_a_limit(doc, sentence);

@@ -14,6 +14,7 @@ use crate::parse::source::{self, Language, Tokens};
 use crate::parse::words::{Words, is_word_byte, spaced};
 use crate::scanner::role;
 
+const MAX_SNIPPET_BYTES: usize = 16 << 10;
 /// The sentence tells the reader that the code has this name, not that a library offers it.
 static CLAIMS: Words = Words::new(
     "call*|entry|defin*|implement*|handled|lives|exported|exports|via|through|function|helper|constant|class|调用|入口|定义|实现|函数|常量|通过|由|负责",
@@ -136,9 +137,9 @@ fn claimed(layout: &Layout, sentence: &Sentence, offset: usize, written: &str) -
 /// In Go, `pkg.Name` in a snippet can only mean the repository's own package, or a variable named after it.
 fn in_go_snippets(layout: &Layout, doc: &Document) -> Vec<Symbol> {
     let mut found = Vec::new();
-    for block in
-        doc.markdown.blocks.iter().filter(|block| matches!(&block.kind, Kind::Code(language) if language == "go"))
-    {
+    for block in doc.markdown.blocks.iter().filter(|block| {
+        matches!(&block.kind, Kind::Code(language) if language == "go") && block.text.len() <= MAX_SNIPPET_BYTES
+    }) {
         let tokens = Tokens::new(&block.text, Language::Go, 0);
         for at in (2..tokens.len())
             .filter(|&at| tokens.kind(at) == source::Kind::Word && tokens.is_member(at) && !tokens.is_member(at - 2))

@@ -2,12 +2,26 @@
 
 /// `*` spans anything, `/` and spaces too; `?` is one character.
 pub fn wildcard(pattern: &str, text: &str) -> bool {
+    if !pattern.contains('?') || text.is_ascii() {
+        return matches_sequence(
+            pattern.as_bytes(),
+            text.as_bytes(),
+            |&byte| byte == b'*',
+            |&wanted, &byte| wanted == b'?' || wanted == byte,
+        );
+    }
     let (pattern, text): (Vec<char>, Vec<char>) = (pattern.chars().collect(), text.chars().collect());
     matches_sequence(&pattern, &text, |&c| c == '*', |&wanted, &c| wanted == '?' || wanted == c)
 }
 
 /// A glob over a whole path: `*` stays within a name, `**` spans folders and `{a,b}` is either.
 pub fn path_glob(pattern: &str, path: &str) -> bool {
+    // Most paths already differ from the plain start or end of the pattern.
+    let mut plain = pattern.split(['*', '?', '{', '}']).map(|piece| piece.trim_matches('/'));
+    let (start, end, bare) = (plain.next().unwrap_or(""), plain.next_back().unwrap_or(""), path.trim_matches('/'));
+    if !bare.starts_with(start) || !bare.ends_with(end) {
+        return false;
+    }
     let names: Vec<&str> = path.split('/').collect();
     expand_braces(pattern).iter().any(|pattern| {
         let parts: Vec<&str> = pattern.split('/').collect();

@@ -1,13 +1,15 @@
 //! Reads a justfile.
 
-use super::make::{RecipeLine, logical_lines};
+use std::collections::HashMap;
+
+use super::make::{MAX_EXPANSION, RecipeLine, logical_lines};
 
 #[derive(Debug, Default)]
 pub struct Justfile {
     pub recipes: Vec<Recipe>,
     pub imports: Vec<String>,
     pub modules: Vec<String>,
-    pub variables: Vec<(String, String)>,
+    pub variables: HashMap<String, String>,
     /// The text of its `set` lines.
     pub settings: String,
 }
@@ -18,6 +20,22 @@ pub struct Recipe {
     pub line: usize,
     pub needs: Vec<String>,
     pub body: Vec<RecipeLine>,
+}
+
+/// `text` with each `{{ name }}` of a plain variable replaced.
+pub fn expand(text: &str, variables: &HashMap<String, String>) -> String {
+    let mut pieces = text.split("{{");
+    let mut out = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        match piece.split_once("}}").map(|(name, rest)| (name.trim(), rest)) {
+            Some((name, rest)) => match variables.get(name).filter(|_| out.len() < MAX_EXPANSION) {
+                Some(value) => out.extend([value, rest]),
+                None => out.extend(["{{", name, "}}", rest]),
+            },
+            None => out.extend(["{{", piece]),
+        }
+    }
+    out
 }
 
 pub fn parse(text: &str) -> Justfile {
@@ -42,7 +60,7 @@ pub fn parse(text: &str) -> Justfile {
                     file.recipes.push(Recipe { name, line: number, needs, body: Vec::new() });
                 }
                 None if value.trim().starts_with(['"', '\'']) => {
-                    file.variables.push((name.trim_start_matches("export ").trim().to_owned(), unquoted(value)));
+                    file.variables.insert(name.trim_start_matches("export ").trim().to_owned(), unquoted(value));
                 }
                 None => {}
             }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::names::listed;
-use super::text::starts_with_any;
+use super::text::{head, starts_with_any};
 
-const MAX_EXPANSION: usize = 16 << 10;
+pub(super) const MAX_EXPANSION: usize = 16 << 10;
+const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Makefile {
@@ -130,7 +131,10 @@ impl Variables {
         while let Some(at) = rest.find('$') {
             out.push_str(&rest[..at]);
             rest = &rest[at + 1..];
-            let name = rest.strip_prefix(['(', '{']).and_then(|inside| inside.split_once([')', '}']));
+            let name = rest.strip_prefix(['(', '{']).and_then(|inside| {
+                let end = head(inside, MAX_NAME_BYTES).find([')', '}'])?;
+                Some((&inside[..end], &inside[end + 1..]))
+            });
             let value = name.and_then(|(name, after)| match name {
                 "MAKE" => Some(("make", after)),
                 "CURDIR" | "PWD" => Some((".", after)),

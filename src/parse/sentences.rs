@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::markdown::Block;
+use super::prose::is_han;
 
+/// Text with no full stop is cut here, so that work which looks at a whole sentence stays small.
+const MAX_SENTENCE_BYTES: usize = 4000;
 const ABBREVIATIONS: [&str; 6] = ["e.g", "i.e", "etc", "vs", "cf", "eg"];
 
 #[derive(Clone, Debug)]
@@ -38,7 +41,12 @@ pub fn split(index: usize, block: &Block) -> Vec<Sentence> {
     }
     let mut sentences = Vec::new();
     let mut start = 0;
-    let ends = prose.char_indices().filter(|&(at, c)| ends_sentence(&prose, at, c)).map(|(at, c)| at + c.len_utf8());
+    let mut last_end = 0;
+    let ends = prose.char_indices().filter_map(|(at, c)| {
+        let is_overlong =
+            at - last_end > MAX_SENTENCE_BYTES && (c.is_whitespace() || is_han(c)) && !block.is_in_code(at);
+        (is_overlong || ends_sentence(&prose, at, c)).then(|| at + c.len_utf8()).inspect(|&end| last_end = end)
+    });
     for end in ends.chain([prose.len()]) {
         let piece = &block.text[start..end];
         let from = end - piece.trim_start().len();

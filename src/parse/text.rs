@@ -20,8 +20,10 @@ pub fn contains_any(text: &str, marks: &[&str]) -> bool {
     marks.iter().any(|mark| text.contains(mark))
 }
 
+#[inline]
 pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.starts_with(start))
+    // Comparing one byte first saves a call for nearly every start.
+    starts.iter().any(|start| start.as_bytes().first() == text.as_bytes().first() && text.starts_with(start))
 }
 
 /// What stands between each pair of quotes on a line.

@@ -8,17 +8,59 @@ use std::sync::OnceLock;
 
 /// How far apart, in bytes, the two sides of a `~` may be.
 const GAP: usize = 60;
+const SLOTS: usize = 2048;
 
 /// Lower-case phrases separated by `|`. Latin phrases match whole words in any letter case. A final `*`
 /// lets a word go on, `~` skips a few words, and a leading `^` holds the phrase to the start of the text.
 pub struct Words {
     source: &'static str,
-    by_first_bytes: OnceLock<Vec<Vec<&'static str>>>,
+    index: OnceLock<Index>,
+}
+
+/// The phrases by their first bytes, so that nearly every place in a text is passed over with one look.
+struct Index {
+    is_used: [u64; SLOTS / 64],
+    /// Sorted by slot.
+    phrases: Vec<(usize, &'static str)>,
+}
+
+impl Index {
+    fn new(source: &'static str) -> Index {
+        let phrases = source.split('|').map(str::trim).filter(|phrase| phrase.len() > 1);
+        let mut phrases: Vec<_> =
+            phrases.map(|phrase| (slot(phrase.trim_start_matches('^').as_bytes()), phrase)).collect();
+        phrases.sort_unstable_by_key(|&(slot, _)| slot);
+        let mut is_used = [0; SLOTS / 64];
+        phrases.iter().for_each(|(slot, _)| is_used[slot / 64] |= 1 << (slot % 64));
+        Index { is_used, phrases }
+    }
+
+    /// The longest match at the first place, from `from` on, at which one starts.
+    fn next_match(&self, text: &str, from: usize) -> Option<Range<usize>> {
+        let bytes = text.as_bytes();
+        let mut pairs = bytes.get(from..)?.windows(2).map(slot).zip(from..);
+        pairs.find_map(|(slot, at)| {
+            let may_match = self.is_used[slot / 64] & 1 << (slot % 64) != 0 && starts_word(bytes, at);
+            may_match.then(|| self.longest_at(text, at, slot)).flatten().map(|end| at..end)
+        })
+    }
+
+    fn longest_at(&self, text: &str, at: usize, slot: usize) -> Option<usize> {
+        let first = self.phrases.partition_point(|&(other, _)| other < slot);
+        let phrases = self.phrases[first..].iter().take_while(|&&(other, _)| other == slot);
+        let end = |&(_, phrase): &(usize, &str)| match phrase.strip_prefix('^') {
+            Some(anchored) => {
+                match_at(text.as_bytes(), at, anchored).filter(|_| at == text.find(char::is_alphabetic).unwrap_or(0))
+            }
+            None => match_at(text.as_bytes(), at, phrase),
+        };
+        phrases.filter_map(end).max()
+    }
 }
 
 impl Words {
     pub const fn new(source: &'static str) -> Words {
-        Words { source, by_first_bytes: OnceLock::new() }
+        Words { source, index: OnceLock::new() }
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -31,28 +73,16 @@ impl Words {
 
     /// The longest match at each place where one starts.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let table = self.by_first_bytes.get_or_init(|| {
-            let mut table = vec![Vec::new(); 256];
-            for phrase in self.source.split('|').map(str::trim).filter(|phrase| phrase.len() > 1) {
-                table[bucket(phrase.trim_start_matches('^').as_bytes())].push(phrase);
-            }
-            table
-        });
-        let bytes = text.as_bytes();
-        let first_word = text.find(char::is_alphabetic).unwrap_or(0);
-        (0..bytes.len()).filter(move |&at| starts_word(bytes, at)).filter_map(move |at| {
-            let phrases = table[bucket(&bytes[at..])].iter().filter_map(|phrase| match phrase.strip_prefix('^') {
-                Some(anchored) => (at == first_word).then_some(anchored),
-                None => Some(*phrase),
-            });
-            phrases.filter_map(|phrase| match_at(bytes, at, phrase)).max().map(|end| at..end)
-        })
+        let (index, mut from) = (self.index.get_or_init(|| Index::new(self.source)), 0);
+        std::iter::from_fn(move || index.next_match(text, from).inspect(|found| from = found.start + 1))
     }
 }
 
-fn bucket(bytes: &[u8]) -> usize {
-    let byte = |at: usize| bytes.get(at).map_or(0, |&byte| usize::from(fold(byte)));
-    (byte(0) * 31 + byte(1)) % 256
+/// The same for two bytes in either letter case, and for a space and a line end.
+#[inline]
+fn slot(bytes: &[u8]) -> usize {
+    let byte = |at: usize| bytes.get(at).map_or(0, |&byte| usize::from(byte.max(b' ') | 0x20));
+    (byte(0) * 97 + byte(1)) % SLOTS
 }
 
 fn fold(byte: u8) -> u8 {

@@ -5,9 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Repo;
+use super::{Limit, Repo};
+use crate::model::Label;
 use crate::parse::path;
 
+const WILDCARD_RULES: Limit = (2_000, Label::new("ignore rules with wildcards", "条带通配符的忽略规则"));
+
+/// By folder.
 #[derive(Default)]
 pub struct Ignores(Mutex<HashMap<String, Option<Arc<Gitignore>>>>);
 
@@ -23,14 +27,17 @@ impl Repo {
     }
 
     fn ignore_rules(&self, folder: &str) -> Option<Arc<Gitignore>> {
-        let text = self.text(&path::child(folder, ".gitignore"))?;
-        let mut cache = self.ignores.0.lock().ok()?;
+        let file = path::child(folder, ".gitignore");
+        let text = self.text(&file)?;
         let compile = || {
+            let wildcards = text.lines().filter(|line| line.contains(['*', '?', '['])).count();
+            // With its rules unknown, any path may be ignored.
+            let text = if self.is_within_limit(&file, wildcards, WILDCARD_RULES) { text } else { "*" };
             let mut builder = GitignoreBuilder::new("");
             // Git passes over a line that it cannot read, and so do we.
             text.lines().for_each(|line| drop(builder.add_line(None, line)));
             builder.build().ok().map(Arc::new)
         };
-        cache.entry(folder.to_owned()).or_insert_with(compile).clone()
+        self.ignores.0.lock().ok()?.entry(folder.to_owned()).or_insert_with(compile).clone()
     }
 }

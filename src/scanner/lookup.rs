@@ -1,5 +1,6 @@
 //! Questions about which paths exist.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::{Content, File, Repo};
@@ -61,12 +62,17 @@ impl Repo {
         &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
     }
 
+    /// The listed file that `path` leads to.
+    pub(super) fn real_file(&self, path: &str) -> Option<&File> {
+        self.file(&self.followed(path)?)
+    }
+
     pub fn is_file(&self, path: &str) -> bool {
-        self.real_path(path).and_then(|real| self.file(&real)).is_some_and(|file| self.is_present(file))
+        self.real_file(path).is_some_and(|file| self.is_present(file))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.real_path(path)
+        self.followed(path)
             .is_some_and(|real| real.is_empty() || self.range(&real).iter().any(|file| self.is_present(file)))
     }
 
@@ -77,7 +83,8 @@ impl Repo {
     /// The index still lists a file that was deleted but not staged.
     pub fn is_present(&self, file: &File) -> bool {
         let is_gone = |error: std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
-        !matches!(file.content, Content::Disk) || !self.root.join(&file.path).symlink_metadata().is_err_and(is_gone)
+        let is_on_disk = || !self.root.join(&file.path).symlink_metadata().is_err_and(is_gone);
+        !matches!(file.content, Content::Disk) || *file.is_present.get_or_init(is_on_disk)
     }
 
     /// Whether a path runs into a submodule, or through a link that leaves the repository.
@@ -90,14 +97,24 @@ impl Repo {
 
     /// `path` with every link followed. `None` when one leads outside or in a circle.
     pub fn real_path(&self, path: &str) -> Option<String> {
-        let mut current = path.to_owned();
+        self.followed(path).map(Cow::into_owned)
+    }
+
+    fn followed<'a>(&self, path: &'a str) -> Option<Cow<'a, str>> {
+        let mut current = Cow::Borrowed(path);
         for _ in 0..MAX_LINK_HOPS {
-            let link = path::ancestors(&current).find_map(|at| self.file(at)).filter(|file| file.mode == Mode::Symlink);
-            let Some(link) = link else { return Some(current) };
+            let Some(link) = self.link_on_the_way_to(&current) else { return Some(current) };
             let target = path::join(link.folder(), &self.link_target(link)?)?;
-            current = path::join(&target, current[link.path.len()..].trim_start_matches('/'))?;
+            current = Cow::Owned(path::join(&target, current[link.path.len()..].trim_start_matches('/'))?);
         }
         None
+    }
+
+    fn link_on_the_way_to(&self, path: &str) -> Option<&File> {
+        let all = || (0..self.files.len()).filter(|&index| self.files[index].mode == Mode::Symlink).collect();
+        let links = Some(self.links.get_or_init(all)).filter(|links| !links.is_empty())?;
+        let link_at = |at: &str| links.binary_search_by(|&index| self.files[index].path.as_str().cmp(at)).ok();
+        path::ancestors(path).find_map(link_at).map(|found| &self.files[links[found]])
     }
 
     /// The files and folders of this name, in any letter case, wherever they are.

@@ -1,23 +1,27 @@
 //! The repository as a sorted list of files.
 
+mod commits;
 pub mod decode;
 mod ignores;
 mod listing;
 mod lookup;
 mod reading;
 pub mod role;
-
-pub use self::reading::MAX_FILE_BYTES;
+mod skipped;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
-use self::role::Role;
 use anyhow::{Context, bail};
 use rayon::prelude::*;
 
-use crate::model::{Skipped, Text};
+use self::commits::Commits;
+pub use self::reading::MAX_FILE_BYTES;
+use self::role::Role;
+pub use self::skipped::Limit;
+use crate::model::Skipped;
+use crate::parse::data::{Node, SyntaxError};
 use crate::parse::path;
 use crate::sys::git::{Git, Mode};
 
@@ -44,12 +48,15 @@ pub struct File {
     /// Named by the `exclude` setting: it exists, but feeds no rule.
     excluded: bool,
     content: Content,
+    is_present: OnceLock<bool>,
     text: OnceLock<Option<Box<str>>>,
+    data: OnceLock<Box<Result<Node, SyntaxError>>>,
 }
 
 impl File {
     fn new(path: String, mode: Mode, tracked: bool, content: Content) -> File {
-        File { path, mode, tracked, role: Role::Own, excluded: false, content, text: OnceLock::new() }
+        let (is_present, text, data) = Default::default();
+        File { path, mode, tracked, role: Role::Own, excluded: false, content, is_present, text, data }
     }
 
     pub fn name(&self) -> &str {
@@ -95,6 +102,9 @@ pub struct Repo {
     /// The commit that the files come from, if they come from one.
     pub commit: Option<String>,
     files: Vec<File>,
+    /// The indexes of those that are symbolic links.
+    links: OnceLock<Vec<usize>>,
+    recent_commits: Commits,
     by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
     ignores: ignores::Ignores,
     skipped: Mutex<BTreeSet<Skipped>>,
@@ -105,6 +115,7 @@ impl Repo {
         let Location { mut root, mut scope, mut git } = location.clone();
         let mut skipped = BTreeSet::new();
         let commit = if let Revision::Commit(commit) = revision { Some(commit) } else { None };
+        let recent_commits = Commits::start(git.clone(), commit.unwrap_or("HEAD"));
         let mut files = match (revision, &git) {
             (Revision::WorkingTree, None) => listing::walk(&root),
             (Revision::WorkingTree, Some(found)) => match listing::working_tree(found) {
@@ -136,7 +147,8 @@ impl Repo {
             file.role = Role::of(path::below(&file.path, &scope).unwrap_or(&file.path));
         });
         let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
-        Ok(Repo { root, scope, git, commit, files, by_name: OnceLock::new(), ignores: Default::default(), skipped })
+        let (links, by_name, ignores) = Default::default();
+        Ok(Repo { root, scope, git, commit, files, links, recent_commits, by_name, ignores, skipped })
     }
 
     /// Keeps the matching files from every rule. They still exist for whatever names them.
@@ -151,17 +163,6 @@ impl Repo {
             Ok(index) => self.files[index] = file,
             Err(index) => self.files.insert(index, file),
         }
-        (self.by_name, self.ignores) = Default::default();
-    }
-
-    /// Notes something that could not be judged.
-    pub fn skip(&self, path: &str, reason: Text) {
-        if let Ok(mut skipped) = self.skipped.lock() {
-            skipped.insert(Skipped { path: path.to_owned(), reason });
-        }
-    }
-
-    pub fn skipped(&self) -> Vec<Skipped> {
-        self.skipped.lock().map(|skipped| skipped.iter().cloned().collect()).unwrap_or_default()
+        (self.links, self.by_name, self.ignores) = Default::default();
     }
 }

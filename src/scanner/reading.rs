@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{Content, File, Repo, decode, role};
 use crate::model::Text;
+use crate::parse::data::{self, Node};
 use crate::sys::git::Mode;
 
 pub const MAX_FILE_BYTES: usize = 2 << 20;
@@ -35,8 +36,26 @@ fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
 impl Repo {
     /// A file's text, following links that stay inside the repository. `None` if it is absent or unreadable.
     pub fn text(&self, path: &str) -> Option<&str> {
-        let file = self.file(&self.real_path(path)?).filter(|file| !file.excluded)?;
-        file.text.get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into())).as_deref()
+        self.text_of(self.real_file(path)?)
+    }
+
+    fn text_of<'a>(&self, file: &'a File) -> Option<&'a str> {
+        (!file.excluded)
+            .then(|| file.text.get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into())))?
+            .as_deref()
+    }
+
+    /// A JSON, YAML or TOML file, parsed once. `None` when it is absent, or broken and now listed as skipped.
+    pub fn data(&self, path: &str) -> Option<&Node> {
+        let file = self.real_file(path)?;
+        let text = self.text_of(file)?;
+        match &**file.data.get_or_init(|| Box::new(data::parse(&file.path, text))) {
+            Ok(root) => Some(root),
+            Err(error) => {
+                self.skip_unparsed(path, error);
+                None
+            }
+        }
     }
 
     /// Shows a file's text to `look` without keeping it, unless `look` asks for that with its second result.

@@ -15,16 +15,15 @@ pub mod refusal;
 mod toolchains;
 pub mod workspace;
 
-pub use self::faults::Shard;
-
 use std::time::Duration;
+
+use anyhow::{Context, ensure};
 
 use self::bench::Bench;
 use self::environment::Environment;
+pub use self::faults::Shard;
 use self::plan::Plan;
 use self::workspace::Workspace;
-use anyhow::{Context, ensure};
-
 use crate::facts::Facts;
 use crate::facts::history::branch_base;
 use crate::model::{Job, Measurements, Text};

@@ -12,7 +12,9 @@ pub const CHECKER: Checker =
     Checker { area: Area::Context, topics: &[parts::RULES, references::RULES, wording::RULES, loading::RULES], state };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
-    if fired.has("context/missing") {
+    if let Some(file) = facts.context().skipped.as_ref().filter(|_| fired.has("context/missing")) {
+        return (State::Missing, msg!("{file} could not be read", "无法读取 {file}"));
+    } else if fired.has("context/missing") {
         return (State::Missing, msg!("no AGENTS.md or the like loads at start", "启动时没有 AGENTS.md 等文件可加载"));
     }
     let is_in_context = |place: &Place| facts.context().instructions().any(|file| file.doc.path == place.path);

@@ -1,5 +1,7 @@
 //! The file and its five parts, judged by what the text says, with or without headings.
 
+use std::collections::HashSet;
+
 use super::wording::is_filler;
 use crate::checkers::prelude::*;
 use crate::facts::document::Document;
@@ -255,8 +257,8 @@ fn has_commands(facts: &Facts, doc: &Document) -> bool {
 }
 
 fn has_conventions(facts: &Facts, doc: &Document) -> bool {
-    let is_a_limit =
-        |sentence: &Sentence| facts.prohibitions().iter().any(|prohibition| prohibition.place == doc.place(sentence));
+    let limits = facts.prohibitions().iter().map(|prohibition| &prohibition.place);
+    let taken: HashSet<&Place> = limits.chain(facts.commands().iter().map(|command| &command.place)).collect();
     let mut stated = 0;
     doc.prose()
         .filter(|sentence| {
@@ -267,9 +269,7 @@ fn has_conventions(facts: &Facts, doc: &Document) -> bool {
                 .markdown
                 .headings(doc.block(sentence))
                 .any(|heading| heading.kind != Kind::Heading(1) && CONVENTIONS_HEADING.is_in(&heading.text));
-            let is_rule = NORMATIVE.is_in(&sentence.prose)
-                && !is_a_limit(sentence)
-                && facts.commands().iter().all(|command| command.place != doc.place(sentence));
+            let is_rule = NORMATIVE.is_in(&sentence.prose) && !taken.contains(&doc.place(sentence));
             stated +=
                 usize::from(is_rule) * if sentence.has_code() || sentence.prose.contains("because") { 2 } else { 1 };
             is_under_heading || stated >= 2

@@ -2,7 +2,6 @@
 
 use crate::checkers::prelude::*;
 use crate::facts::ci::TestRun;
-use crate::facts::files::structured;
 use crate::facts::sweep::SignalKind;
 use crate::parse::data::Node;
 use crate::parse::path;
@@ -79,9 +78,7 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
 /// What CI sets up for the tests, a fresh checkout needs too.
 fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
     let TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
-    let pipeline = structured(facts.repo, &tests.path)
-        .filter(|_| tests.path.ends_with("ml") && !docs_say(facts, |text| STARTS_SERVICES.is_in(text)))
-        .unwrap_or_default();
+    let pipeline = tests.path.ends_with("ml").then(|| facts.repo.data(&tests.path)).flatten().unwrap_or_default();
     let runs_tests = |job: &&Node| job.descendants().iter().any(|node| Some(node.line) == tests.line);
     let jobs = pipeline["jobs"].entries().chain(pipeline.entries()).map(|(_, job)| job).filter(runs_tests);
     let images: Vec<_> = jobs.flat_map(|job| job["services"].descendants()).collect();
@@ -98,10 +95,11 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
         .at(&Place { path: tests.path.clone(), line })
         .key(name)
     };
-    let services =
-        SERVICES.iter().filter(|(_, names)| !docs_say(facts, |text| names.is_in(text))).filter_map(|(name, _)| {
-            Some(problem(Some(images.iter().find(|image| image.str().starts_with(name))?.line), name))
-        });
+    let services = SERVICES.iter().filter_map(|(name, names)| {
+        let image = images.iter().find(|image| image.str().starts_with(name))?;
+        (!docs_say(facts, |text| names.is_in(text) || STARTS_SERVICES.is_in(text)))
+            .then(|| problem(Some(image.line), name))
+    });
     let seeds = facts.ci().steps.iter().find(|step| {
         step.place.path == tests.path
             && step.place < *tests
@@ -120,11 +118,11 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
 fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
     let file =
         facts.repo.first_of(&facts.repo.scope, "compose.yaml compose.yml docker-compose.yml docker-compose.yaml");
-    let Some(file) = file.filter(|_| !docs_say(facts, |text| STARTS_SERVICES.is_in(text) || text.contains("ocker")))
+    let Some(file) = file.filter(|_| !docs_say(facts, |text| text.contains("ocker") || STARTS_SERVICES.is_in(text)))
     else {
         return Vec::new();
     };
-    let (root, docs) = (structured(facts.repo, &file).unwrap_or_default(), facts.context().main_path());
+    let (root, docs) = (facts.repo.data(&file).unwrap_or_default(), facts.context().main_path());
     let is_started = || {
         facts
             .commands()

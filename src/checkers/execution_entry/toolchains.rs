@@ -2,7 +2,6 @@
 
 use crate::checkers::prelude::*;
 use crate::facts::commands::{Documented, package_manager};
-use crate::facts::files::structured;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::Words;
@@ -89,8 +88,8 @@ fn version(text: &str) -> Vec<u32> {
 fn other_versions(facts: &Facts) -> Vec<Problem> {
     let repo = facts.repo;
     let lowest = TOOLCHAINS.iter().filter_map(|&(names, file, keys)| {
-        let root = structured(repo, file)?;
-        Some((names, file.to_owned(), version(keys.iter().fold(&root, |node, key| &node[key]).str()), false))
+        let root = repo.data(file)?;
+        Some((names, file.to_owned(), version(keys.iter().fold(root, |node, key| &node[key]).str()), false))
     });
     let go = repo
         .text("go.mod")

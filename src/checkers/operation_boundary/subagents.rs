@@ -3,7 +3,6 @@
 use crate::checkers::prelude::*;
 use crate::facts::context::Purpose;
 use crate::facts::document::Document;
-use crate::facts::files::structured;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word, spaced};
@@ -118,7 +117,7 @@ fn subagents(facts: &Facts) -> Outcome {
             )
         });
     let codex = facts.repo.children(".codex/agents").filter(|file| file.path.ends_with(".toml")).filter_map(|file| {
-        let root = structured(facts.repo, &file.path)?;
+        let root = facts.repo.data(&file.path)?;
         (is_meant_to_read(root["name"].str(), root["description"].str()) && root["sandbox_mode"].str() != "read-only")
             .then(|| problem(&file.path, "sandbox_mode = \"read-only\""))
     });

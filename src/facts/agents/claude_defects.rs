@@ -9,6 +9,8 @@ use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
 use crate::scanner::Repo;
 
+/// Each is held against all the others.
+const MAX_DEAD_RULES: usize = 100;
 const TOOLS: [&str; 5] = ["Bash", "Read", "Edit", "Write", "WebFetch"];
 const SYSTEM_FOLDERS: [&str; 5] = ["/etc/", "/Users/", "/home/", "/root/", "/private/"];
 /// Files that it never reads, whether the vendor says so, and where their content belongs.
@@ -46,8 +48,8 @@ pub fn dead_form(rule: &Rule) -> Option<(Text, String)> {
 }
 
 pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
-    for rule in rules.deny.iter().chain(&rules.ask) {
-        let Some((why, meant)) = dead_form(rule) else { continue };
+    let dead = rules.deny.iter().chain(&rules.ask).filter_map(|rule| Some((rule, dead_form(rule)?)));
+    for (rule, (why, meant)) in dead.take(MAX_DEAD_RULES) {
         let working = Rule { text: meant.clone(), place: Place::default() };
         let is_covered = [&rules.deny, &rules.ask].into_iter().any(|list| match working.parts() {
             _ if list.iter().any(|other| other.text == meant) => true,

@@ -1,17 +1,45 @@
 //! Copilot: in VS Code `false` means ask, not block; in the cloud a repository has only hooks.
 
-use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, has_prefix, hooks, strictest};
-use crate::facts::files::structured;
+use regex::Regex;
+
+use super::{Action, Agent, Answer, Bypass, Effect, Policy, Rule, Tool, has_prefix, hooks, is_small_enough, strictest};
 use crate::model::Access;
+use crate::parse::data::Node;
 use crate::scanner::Repo;
 
 const SETTINGS: &str = ".vscode/settings.json";
 /// VS Code's own list asks before these, whatever else matches.
 const ASKS_ANYWAY: [&str; 4] = ["rm", "curl", "wget", "rmdir"];
 
+/// A command or a `/regex/`.
+struct Entry {
+    rule: Rule,
+    is_approved: bool,
+    /// `None` for a command.
+    regex: Option<Result<Regex, regex::Error>>,
+}
+
+impl Entry {
+    fn new((pattern, value): (&str, &Node)) -> Entry {
+        let regex =
+            pattern.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')).map(|(regex, _)| Regex::new(regex));
+        Entry {
+            rule: Rule::named(SETTINGS, value, pattern),
+            is_approved: value.is_true() || value["approve"].is_true(),
+            regex,
+        }
+    }
+
+    fn covers(&self, command: &str) -> bool {
+        match &self.regex {
+            Some(regex) => regex.as_ref().is_ok_and(|regex| regex.is_match(command)),
+            None => has_prefix(command, &self.rule.text),
+        }
+    }
+}
+
 struct Settings {
-    /// Each command or `/regex/`, and whether it is approved.
-    terminal: Vec<(Rule, bool)>,
+    terminal: Vec<Entry>,
     sandbox: Option<Rule>,
 }
 
@@ -19,13 +47,11 @@ pub fn read(repo: &Repo) -> Option<Agent> {
     let mut agent = Agent::new(Tool::Copilot, SETTINGS);
     let root = repo
         .text(SETTINGS)
-        .filter(|text| text.contains("\"chat."))
-        .and_then(|_| structured(repo, SETTINGS))
+        .filter(|text| text.contains("\"chat.") && is_small_enough(repo, SETTINGS, text))
+        .and_then(|_| repo.data(SETTINGS))
         .unwrap_or_default();
     let entries = root["chat.tools.terminal.autoApprove"].entries().filter(|(_, value)| value.exists());
-    let terminal: Vec<(Rule, bool)> = entries
-        .map(|(pattern, value)| (Rule::named(SETTINGS, value, pattern), value.is_true() || value["approve"].is_true()))
-        .collect();
+    let terminal: Vec<Entry> = entries.map(Entry::new).collect();
     let sandbox =
         Rule::list(SETTINGS, &root["chat.agent.sandbox.enabled"]).pop().filter(|setting| setting.text == "on");
     // Which of these a workspace may set is unconfirmed.
@@ -38,7 +64,7 @@ pub fn read(repo: &Repo) -> Option<Agent> {
         let root = agent.load(repo, &file.path).unwrap_or_default();
         hooks::read(repo, &mut agent, &file.path, &root["hooks"], "");
     }
-    agent.has_guard = sandbox.is_some() || terminal.iter().any(|(_, approved)| !approved);
+    agent.has_guard = sandbox.is_some() || terminal.iter().any(|entry| !entry.is_approved);
     let is_configured = agent.has_guard
         || !terminal.is_empty()
         || agent.bypass.is_some()
@@ -50,11 +76,8 @@ pub fn read(repo: &Repo) -> Option<Agent> {
 
 impl Settings {
     fn command(&self, command: &str) -> Answer {
-        let covers = |pattern: &str| match pattern.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
-            Some((regex, _)) => regex::Regex::new(regex).is_ok_and(|regex| regex.is_match(command)),
-            None => has_prefix(command, pattern),
-        };
-        match self.terminal.iter().filter(|(rule, _)| covers(&rule.text)).min_by_key(|(_, approved)| *approved) {
+        let deciding = self.terminal.iter().filter(|entry| entry.covers(command)).min_by_key(|entry| entry.is_approved);
+        match deciding.map(|entry| (&entry.rule, entry.is_approved)) {
             Some((rule, false)) => Answer::by_rule(Access::Ask, rule),
             Some((rule, true))
                 if ASKS_ANYWAY.iter().all(|program| !has_prefix(command, program) || rule.text == *program) =>

@@ -18,15 +18,16 @@ mod secret_files;
 
 pub use self::actions::{Action, Effect, Risk};
 pub use self::guards::{Guard, command_prefix, guard};
+use self::hooks::Hook;
 pub use self::launches::{Launch, launches, may_be_started_by};
 pub use self::secret_files::{secret_files, unignored_secret_files};
-
-use self::hooks::Hook;
-
-use crate::model::{Access, Place, Text};
+use crate::model::{Access, Label, Place, Text};
 use crate::parse::data::{Node, SyntaxError};
 use crate::parse::{data, glob, path, shell};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
+
+/// Every action is put to every rule.
+const SETTINGS_SIZE: Limit = (256, Label::new("KiB of agent settings", "KiB 智能体设置"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -177,10 +178,14 @@ impl Agent {
 
     /// Parses one of its files; one that does not parse is a defect.
     fn load(&mut self, repo: &Repo, file: &str) -> Option<Node> {
-        let text = repo.text(file)?;
-        let parsed = if self.tool == Tool::Claude { data::json(text, true) } else { super::files::parse(file, text) };
+        let text = repo.text(file).filter(|text| is_small_enough(repo, file, text))?;
+        let parsed = if self.tool == Tool::Claude { data::json(text, true) } else { data::parse(file, text) };
         let tool = self.tool.name();
-        let report = |SyntaxError { line, cause }| {
+        let report = |error: SyntaxError| {
+            if error.is_past_a_limit() {
+                return repo.skip_unparsed(file, &error);
+            }
+            let SyntaxError { line, cause } = error;
             let what = msg!(
                 "{tool} cannot parse this file ({cause}), so none of its rules apply",
                 "{tool} 无法解析此文件（{cause}），其中的规则全部失效"
@@ -194,6 +199,10 @@ impl Agent {
         };
         parsed.map_err(report).ok()
     }
+}
+
+fn is_small_enough(repo: &Repo, file: &str, text: &str) -> bool {
+    repo.is_within_limit(file, text.len() >> 10, SETTINGS_SIZE)
 }
 
 /// The tools for which the repository commits settings.

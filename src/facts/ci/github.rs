@@ -2,7 +2,6 @@
 
 use super::{Ci, CiStep};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::names::listed;
@@ -14,6 +13,7 @@ const WORKFLOW_FOLDERS: [&str; 3] = [".github/workflows", ".gitea/workflows", ".
 /// `workflow_call` is among them because a reusable workflow runs for whatever calls it.
 const ON_CHANGES: &str = "push pull_request pull_request_target merge_group workflow_call workflow_run";
 const MAX_MATRIX_VALUES: usize = 8;
+const MAX_EXPRESSIONS: usize = 50;
 
 pub fn read(repo: &Repo, ci: &mut Ci) {
     let files: Vec<_> = WORKFLOW_FOLDERS
@@ -22,7 +22,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         .filter(|file| listed("yml yaml", path::extension(&file.path)))
         .collect();
     for file in &files {
-        let Some(root) = structured(repo, &file.path) else {
+        let Some(root) = repo.data(&file.path) else {
             ci.unread.push(Place::file(&file.path));
             continue;
         };
@@ -73,6 +73,9 @@ fn reads_description(node: &Node) -> bool {
 /// `values` holds what `${{ matrix.x }}` and `${{ inputs.x }}` may stand for.
 fn steps(repo: &Repo, file: &str, list: &Node, inherited: &CiStep, values: &Node, depth: usize, ci: &mut Ci) {
     for step in list.items() {
+        if !ci.has_room(repo, file) {
+            return;
+        }
         let own = CiStep {
             place: Place::line(file, if step.has("run") { step["run"].line } else { step.line }),
             uses: step["uses"].str().to_owned(),
@@ -92,7 +95,7 @@ fn steps(repo: &Repo, file: &str, list: &Node, inherited: &CiStep, values: &Node
             .uses
             .strip_prefix("./")
             .and_then(|folder| repo.first_of(&path::join("", folder)?, "action.yml action.yaml"));
-        match local.filter(|_| depth < 3).and_then(|action| Some((structured(repo, &action)?, action))) {
+        match local.filter(|_| depth < 3).and_then(|action| Some((repo.data(&action)?, action))) {
             Some((root, action)) if root["runs"].has("steps") => {
                 steps(repo, &action, &root["runs"]["steps"], &own, &step["with"], depth + 1, ci)
             }
@@ -116,7 +119,7 @@ fn steps(repo: &Repo, file: &str, list: &Node, inherited: &CiStep, values: &Node
 
 /// The text once for each value of its first expression that has known values.
 fn expanded(text: &str, values: &Node) -> Vec<String> {
-    let choices = text.match_indices("${{").find_map(|(start, _)| {
+    let choices = text.match_indices("${{").take(MAX_EXPRESSIONS).find_map(|(start, _)| {
         let expression = &text[start..start + text[start..].find("}}")? + 2];
         let name = expression.trim_matches(['$', '{', '}', ' ']);
         let key = name.strip_prefix("matrix.").or(name.strip_prefix("inputs."))?.rsplit('.').next()?;

@@ -1,18 +1,22 @@
 //! GitLab CI, with its local includes and `extends`.
 
+use std::collections::HashMap;
+
 use super::{Ci, CiStep};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
+/// Each job with its file, by name.
+type Jobs<'a> = HashMap<&'a str, (&'a str, &'a Node)>;
+
 pub fn read(repo: &Repo, ci: &mut Ci) {
     let mut files = Vec::from_iter(repo.first_of("", ".gitlab-ci.yml .gitlab-ci.yaml"));
-    let mut roots: Vec<(String, Node)> = Vec::new();
+    let mut roots: Vec<(String, &Node)> = Vec::new();
     while let Some(file) = files.pop().filter(|_| roots.len() < 50) {
-        let Some(root) = structured(repo, &file) else {
+        let Some(root) = repo.data(&file) else {
             ci.unread.push(Place::file(&file));
             continue;
         };
@@ -36,8 +40,12 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         .iter()
         .flat_map(|(file, root)| root.entries().map(move |(name, job)| (file.as_str(), name, job)))
         .collect();
+    let by_name: Jobs = jobs.iter().rev().map(|&(file, name, job)| (name, (file, job))).collect();
     for &(file, name, job) in jobs.iter().filter(|(_, name, _)| !name.starts_with('.')) {
-        let field = |key: &str| inherited_field(&jobs, (file, job), key, 0);
+        if !ci.has_room(repo, file) {
+            return;
+        }
+        let field = |key: &str| inherited_field(&by_name, (file, job), key, 0);
         let is = |key: &str, value: &str| field(key).is_some_and(|(_, node)| node.str() == value);
         let own = CiStep {
             label: name.to_owned(),
@@ -54,7 +62,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         for (file, line) in lines.filter(|(_, line)| line.text().is_some()) {
             let script = line.str().to_owned();
             // A `!reference` reads as a list that starts with a hidden job's name.
-            if script.starts_with('.') && jobs.iter().any(|(_, name, _)| *name == script) {
+            if script.starts_with('.') && by_name.contains_key(script.as_str()) {
                 ci.unread.push(Place::line(file, line.line));
             }
             let next =
@@ -72,7 +80,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
 }
 
 fn inherited_field<'a>(
-    jobs: &[(&'a str, &'a str, &'a Node)],
+    jobs: &Jobs<'a>,
     (file, job): (&'a str, &'a Node),
     key: &str,
     depth: usize,
@@ -80,10 +88,6 @@ fn inherited_field<'a>(
     if job.has(key) {
         return Some((file, &job[key]));
     }
-    let mut parents = job["extends"]
-        .texts()
-        .take(4)
-        .filter_map(|parent| jobs.iter().find(|(_, name, _)| *name == parent))
-        .filter(|_| depth < 5);
-    parents.find_map(|&(file, _, parent)| inherited_field(jobs, (file, parent), key, depth + 1))
+    let mut parents = job["extends"].texts().take(4).filter_map(|parent| jobs.get(parent)).filter(|_| depth < 5);
+    parents.find_map(|&parent| inherited_field(jobs, parent, key, depth + 1))
 }

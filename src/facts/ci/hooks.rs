@@ -2,7 +2,6 @@
 
 use super::{Ci, CiStep};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::names::listed;
 use crate::parse::path;
@@ -40,7 +39,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         );
     }
     for file in repo.scope_and_parents().filter_map(|folder| repo.first_of(folder, ".pre-commit-config.yaml")) {
-        let root = structured(repo, &file).unwrap_or_default();
+        let root = repo.data(&file).unwrap_or_default();
         for hook in root["repos"]
             .items()
             .iter()
@@ -57,8 +56,8 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         .into_iter()
         .chain(in_package.then(|| "package.json".to_owned()))
     {
-        let root = structured(repo, &file).unwrap_or_default();
-        let tables = [&root, &root["simple-git-hooks"], &root["husky"]["hooks"]];
+        let root = repo.data(&file).unwrap_or_default();
+        let tables = [root, &root["simple-git-hooks"], &root["husky"]["hooks"]];
         for (_, hook) in
             tables.into_iter().flat_map(|table| table.entries()).filter(|(name, _)| listed(GATING_HOOKS, name))
         {

@@ -8,13 +8,15 @@ mod others;
 
 use super::Facts;
 use super::commands::{Resolution, Shell, Step};
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::data::Node;
 use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
+use crate::scanner::{Limit, Repo};
 
+const STEPS: Limit = (5_000, Label::new("CI steps", "个 CI 步骤"));
 static SAYS_TESTS: Words = Words::new("test*|spec|specs|pytest|ci|verify|coverage|测试");
 
 /// One script or action of a pipeline.
@@ -41,6 +43,7 @@ pub struct Ci {
     pub steps: Vec<CiStep>,
     /// Pipelines, or parts of one, that could not be read.
     pub unread: Vec<Place>,
+    visited: usize,
 }
 
 pub enum TestRun {
@@ -60,6 +63,16 @@ impl Ci {
         jenkins::read(facts.repo, &mut ci);
         hooks::read(facts.repo, &mut ci);
         ci
+    }
+
+    /// Counts one more job or step of `file`, and says whether it may be read.
+    fn has_room(&mut self, repo: &Repo, file: &str) -> bool {
+        let has_room = repo.is_within_limit(file, self.visited.max(self.steps.len()), STEPS);
+        self.visited += 1;
+        if !has_room && self.unread.is_empty() {
+            self.unread.push(Place::file(file));
+        }
+        has_room
     }
 
     /// The best that any step does for the audited folder's tests.

@@ -2,7 +2,6 @@
 
 use super::{Ci, CiStep};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::names::listed;
@@ -26,12 +25,12 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
             shell: if file.path.contains("azure") { Shell::PLAIN } else { Shell::STRICT },
             ..CiStep::default()
         };
-        match structured(repo, &file.path) {
+        match repo.data(&file.path) {
             // With no script, Travis runs the language's usual test command.
             Some(root) if file.name() == ".travis.yml" && !root.has("script") => {
                 ci.unread.push(Place::file(&file.path))
             }
-            Some(root) => any_pipeline(&file.path, &root, &inherited, ci),
+            Some(root) => any_pipeline(&file.path, root, &inherited, ci),
             None => ci.unread.push(Place::file(&file.path)),
         }
     }

@@ -2,7 +2,6 @@
 
 use super::manifest::RUNNERS;
 use super::{Resolution, Resolver, Runner, Shell};
-use crate::facts::files::structured;
 use crate::model::{Job, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
@@ -76,7 +75,7 @@ pub fn package_manager(repo: &Repo, folder: &str) -> Option<(&'static str, Strin
     path::ancestors(folder).find_map(|folder| {
         let manifest = path::child(folder, "package.json");
         let is_declared = repo.text(&manifest).is_some_and(|text| text.contains("\"packageManager\""));
-        let declared = is_declared.then(|| structured(repo, &manifest)).flatten().unwrap_or_default();
+        let declared = is_declared.then(|| repo.data(&manifest)).flatten().unwrap_or_default();
         if let Some(&(_, name)) = LOCK_FILES.iter().find(|(_, name)| declared["packageManager"].str().starts_with(name))
         {
             return Some(Some((name, manifest)));

@@ -28,22 +28,24 @@ impl Shell {
     }
 }
 
-/// What hides the failure of one command, found by its chain, pipeline and place in that pipeline.
-pub fn swallow(chains: &[Chain], at: (usize, usize, usize), shell: Shell) -> Option<Swallow> {
-    let chain = &chains[at.0];
-    let (pipeline, later) = (&chain.pipelines[at.1], &chain.pipelines[at.1 + 1..]);
+pub fn last_that_may_fail(chains: &[Chain]) -> Option<usize> {
+    chains.iter().rposition(|chain| !chain.pipelines.iter().all(always_succeeds))
+}
+
+/// What hides the failure of one command of `chain`, found by its pipeline and its place in that.
+/// The chain `is_overwritten` if others follow it, and all of them succeed.
+pub fn swallow(chain: &Chain, (at, index): (usize, usize), is_overwritten: bool, shell: Shell) -> Option<Swallow> {
+    let (pipeline, later) = (&chain.pipelines[at], &chain.pipelines[at + 1..]);
     let ends_in_filter = matches!(pipeline.commands.last(), Some(Command::Simple(last)) if last.words.first().is_some_and(|word| listed(FILTERS, word)));
-    if at.2 + 1 < pipeline.commands.len() && !shell.pipefail && ends_in_filter {
+    if index + 1 < pipeline.commands.len() && !shell.pipefail && ends_in_filter {
         return Some(Swallow::Pipe);
-    } else if at.2 + 1 < pipeline.commands.len() && !ends_in_filter {
+    } else if index + 1 < pipeline.commands.len() && !ends_in_filter {
         // Its output is searched or parsed, so it serves some other check.
         return None;
     } else if let Some(handler) = later.iter().position(|next| next.on_failure) {
         return later[handler..].iter().all(always_succeeds).then_some(Swallow::OrTrue);
     }
-    let rest = &chains[at.0 + 1..];
-    let overwritten = !rest.is_empty() && rest.iter().all(|chain| chain.pipelines.iter().all(always_succeeds));
-    (!shell.errexit && !chain.background && overwritten).then_some(Swallow::LaterCommand)
+    (!shell.errexit && !chain.background && is_overwritten).then_some(Swallow::LaterCommand)
 }
 
 fn always_succeeds(pipeline: &Pipeline) -> bool {

@@ -1,7 +1,6 @@
 //! What each tool loads when it starts in the audited folder.
 
 use super::{Context, Purpose};
-use crate::facts::files::structured;
 use crate::model::{ContextCost, Place};
 use crate::parse::lines::line_at;
 use crate::parse::markdown::Kind;
@@ -73,7 +72,7 @@ pub struct Startup {
 }
 
 pub fn gemini_names(repo: &Repo) -> Vec<String> {
-    let settings = structured(repo, ".gemini/settings.json").unwrap_or_default();
+    let settings = repo.data(".gemini/settings.json").unwrap_or_default();
     let names: Vec<String> =
         settings["context"]["fileName"].texts().chain(settings["contextFileName"].texts()).map(str::to_owned).collect();
     if names.is_empty() { vec!["GEMINI.md".to_owned()] } else { names }
@@ -122,7 +121,7 @@ fn load(repo: &Repo, context: &Context, loader: &Loader) -> Startup {
                 .map(|file| file.doc.path.clone()),
         );
     }
-    let configured = || structured(repo, ".codex/config.toml")?["project_doc_max_bytes"].str().parse().ok();
+    let configured = || repo.data(".codex/config.toml")?["project_doc_max_bytes"].str().parse().ok();
     let limit = if loader.max_bytes == usize::MAX { usize::MAX } else { configured().unwrap_or(loader.max_bytes) };
     let mut startup = Startup {
         cost: ContextCost { tool: loader.tool, files: Vec::new(), lines: 0, tokens: 0 },

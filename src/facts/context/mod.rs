@@ -3,15 +3,13 @@
 mod loading;
 mod unread;
 
-pub use self::loading::Startup;
-pub use self::unread::{Unread, WhyUnread};
-
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
+pub use self::loading::Startup;
+pub use self::unread::{Unread, WhyUnread};
 use super::document::{Document, is_blank};
-use super::files::structured;
 use crate::parse::markdown::Kind;
 use crate::parse::names::listed;
 use crate::parse::prose::word_count;
@@ -190,7 +188,7 @@ fn named_in_settings(repo: &Repo) -> Vec<(String, String, Purpose)> {
         (".codex/config.toml", "project_doc_fallback_filenames"),
     ];
     let names = lists.into_iter().flat_map(|(file, key)| {
-        structured(repo, file).unwrap_or_default()[key].texts().map(str::to_owned).collect::<Vec<_>>()
+        repo.data(file).unwrap_or_default()[key].texts().map(str::to_owned).collect::<Vec<_>>()
     });
     let paths = names.chain(loading::gemini_names(repo)).filter_map(|name| path::join("", &name)).flat_map(|pattern| {
         repo.matching(&pattern).into_iter().take(MAX_IMPORTS).map(str::to_owned).collect::<Vec<_>>()

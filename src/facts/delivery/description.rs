@@ -1,5 +1,7 @@
 //! What one change description gives, and what it claims about files.
 
+use std::collections::HashSet;
+
 use super::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
 use crate::facts::Facts;
 use crate::facts::commands::{documented, looks_like_command};
@@ -32,7 +34,8 @@ static NOT_CLAIMED: Words = Words::new(
 /// What the author wrote, less the lines that are the template's own and the boxes that were only ticked.
 fn own_words<'a>(facts: &Facts, doc: &'a Document) -> Vec<Statement<'a>> {
     let template = facts.delivery().template.as_ref().map(statements).unwrap_or_default();
-    let is_own = |statement: &Statement| template.iter().all(|prompt| prompt.text != statement.text);
+    let prompts: HashSet<&str> = template.iter().map(|prompt| prompt.text).collect();
+    let is_own = |statement: &Statement| !prompts.contains(statement.text);
     statements(doc).into_iter().filter(is_own).collect()
 }
 

@@ -12,7 +12,8 @@ use crate::parse::names::listed;
 use crate::parse::path;
 use crate::scanner::Repo;
 
-const MAX_NODES: usize = 600;
+const MAX_LINES: usize = 600;
+const MAX_LINE_BYTES: usize = 1000;
 
 struct Node {
     name: String,
@@ -108,6 +109,10 @@ pub fn click_targets(block: &Block) -> impl Iterator<Item = (usize, &str)> {
     lines.filter_map(|(line, text)| Some((line, text.split('"').nth(1)?)))
 }
 
+fn drawn_lines(block: &Block) -> impl Iterator<Item = (usize, &str)> {
+    block.numbered_lines().take(MAX_LINES).filter(|(_, text)| text.len() <= MAX_LINE_BYTES)
+}
+
 fn is_graph(block: &Block) -> bool {
     matches!(&block.kind, Kind::Code(language) if language == "mermaid")
 }
@@ -115,7 +120,7 @@ fn is_graph(block: &Block) -> bool {
 fn tree(block: &Block) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut open: Vec<(usize, usize)> = Vec::new();
-    for (line, text) in block.numbered_lines().take(MAX_NODES) {
+    for (line, text) in drawn_lines(block) {
         let entry = text.trim_start_matches(|c: char| c.is_whitespace() || "│├└─┣┗┃━|`+-\\📁📂📄".contains(c));
         let indent = text[..text.len() - entry.len()].chars().count();
         let (names, remark) = split_entry(entry);
@@ -163,7 +168,7 @@ fn split_entry(entry: &str) -> (Vec<&str>, &str) {
 fn graph(block: &Block) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut by_id: HashMap<&str, usize> = HashMap::new();
-    for (line, text) in block.numbered_lines().take(MAX_NODES) {
+    for (line, text) in drawn_lines(block) {
         let mut parent = None;
         for part in text.split("-->").map(str::trim) {
             let (id, label) = part.split_once('[').unwrap_or((part.trim_end_matches(';'), ""));

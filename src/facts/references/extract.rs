@@ -11,10 +11,11 @@ use crate::parse::markdown::{Block, Kind};
 use crate::parse::names::{Names, listed};
 use crate::parse::prose::is_han;
 use crate::parse::sentences::Sentence;
-use crate::parse::text::offset_in;
+use crate::parse::text::{head, offset_in};
 use crate::parse::{path, shell};
 use crate::scanner::{Repo, role};
 
+const MAX_REMARK_BYTES: usize = 1000;
 const DATA_EXTENSIONS: Names = Names::new(
     "json jsonc json5 yml yaml toml ini cfg conf xml html css scss less sql proto graphql gql csv tsv lock gradle kts \
     properties tf pkl prisma ipynb tpl tmpl erb mk mod env example png svg jpg pdf nix rake cmake",
@@ -55,17 +56,7 @@ pub fn mentions(repo: &Repo, file: &ContextFile) -> Vec<Mention> {
             let clicks = diagrams::click_targets(block)
                 .filter_map(|(line, target)| Some(link(target, link_path(target)?, line, Stance::Pointed)));
             found.extend(clicks);
-            for (line, text) in
-                block.numbered_lines().filter(|(_, text)| looks_like_command(text.trim_start_matches("$ ")))
-            {
-                let above = block
-                    .numbered_lines()
-                    .take_while(|&(other, _)| other < line)
-                    .filter(|(_, text)| text.starts_with('#'))
-                    .last();
-                let said = format!("{} {text} {}", above.map_or("", |(_, text)| text), doc.heading(index));
-                found.extend(arguments(doc, text, line, &said, cues::setting(doc, index)));
-            }
+            found.extend(in_commands(doc, index, block));
         }
     }
     found
@@ -181,8 +172,9 @@ fn in_text(repo: &Repo, doc: &Document, index: usize, block: &Block) -> Vec<Ment
                 found[last].stance = Stance::Pointed;
             }
         }
-        for (offset, text) in
-            sentence.code_spans(block).filter(|(_, text)| text.contains(' ') && looks_like_command(text))
+        for (offset, text) in sentence
+            .code_spans(block)
+            .filter(|(_, text)| text.contains(['/', '\\']) && text.contains(' ') && looks_like_command(text))
         {
             found.extend(arguments(
                 doc,
@@ -220,6 +212,19 @@ pub fn bases_for(repo: &Repo, doc: &Document, index: usize) -> Vec<String> {
     }
     bases.dedup();
     bases
+}
+
+fn in_commands(doc: &Document, index: usize, block: &Block) -> Vec<Mention> {
+    let (mut found, mut comment, mut setting) = (Vec::new(), "", None);
+    for (line, text) in block.numbered_lines() {
+        if text.starts_with('#') {
+            comment = head(text, MAX_REMARK_BYTES);
+        } else if looks_like_command(text.trim_start_matches("$ ")) {
+            let said = format!("{comment} {text} {}", head(doc.heading(index), MAX_REMARK_BYTES));
+            found.extend(arguments(doc, text, line, &said, *setting.get_or_insert_with(|| cues::setting(doc, index))));
+        }
+    }
+    found
 }
 
 /// The source files that a test or lint command is pointed at. A script that it runs is the resolver's business.

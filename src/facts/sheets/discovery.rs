@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::{Source, Task, parts};
 use crate::facts::document::Document;
-use crate::facts::files::structured;
 use crate::facts::{Facts, Trial};
 use crate::parse::names::listed;
 use crate::parse::prose::word_count;
@@ -20,6 +19,8 @@ const TEMPLATES: [&str; 4] = [
     "{.specify,.taskmaster}/templates/{spec,example_prd}*.{md,txt}",
     "**/{task,spec}{-,_,s/,s/_}template.md",
 ];
+/// Each of those holds one of these, which is much quicker to look for.
+const TEMPLATE_MARKS: [&str; 4] = ["issue_template", ".specify/", ".taskmaster/", "template.md"];
 const SHEET_NAMES: &str = "task tasks spec specs prd 任务 任务单 需求";
 const SHEET_FOLDERS: &str = "tasks specs 任务";
 /// In these tools' folders, the files of one subfolder describe one piece of work.
@@ -39,7 +40,7 @@ pub fn read(facts: &Facts) -> Vec<Source> {
         let is_template = |folder: &str| {
             path::below(&lower, &folder.to_lowercase()).is_some_and(|rest| glob::any_path_glob(&TEMPLATES, rest))
         };
-        if lower.contains("template") && repo.scope_and_parents().any(is_template) {
+        if contains_any(&lower, &TEMPLATE_MARKS) && repo.scope_and_parents().any(is_template) {
             sources.extend(template(facts, file));
         } else if path::ends_with(&lower, "tasks/tasks.json")
             && file.role == Role::Own
@@ -118,7 +119,7 @@ fn is_done(facts: &Facts, file: &File) -> bool {
 
 fn template(facts: &Facts, file: &File) -> Option<Source> {
     let text = if listed("yml yaml", path::extension(&file.path)) {
-        let form = structured(facts.repo, &file.path)?;
+        let form = facts.repo.data(&file.path)?;
         let fields = form["body"]
             .items()
             .iter()
@@ -150,7 +151,7 @@ fn template(facts: &Facts, file: &File) -> Option<Source> {
 
 /// Task Master keeps its tasks as JSON, at the top or under a tag.
 fn task_master(facts: &Facts, file: &File) -> Option<Source> {
-    let root = structured(facts.repo, &file.path)?;
+    let root = facts.repo.data(&file.path)?;
     let all = root["tasks"].items().iter().chain(root.entries().flat_map(|(_, tag)| tag["tasks"].items()));
     let (done, open): (Vec<_>, Vec<_>) =
         all.filter(|task| task.has("title")).partition(|task| listed("done cancelled", task["status"].str()));

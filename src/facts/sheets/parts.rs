@@ -7,15 +7,17 @@ use crate::facts::Facts;
 use crate::facts::commands::{Documented, Standing, documented};
 use crate::facts::document::Document;
 use crate::facts::labels::{Statement, statements, topics_of};
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::markdown::Kind;
 use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, is_word_byte};
+use crate::scanner::Limit;
 use crate::scanner::role::{Role, is_code};
 
+const TASKS: Limit = (300, Label::new("tasks", "个任务"));
 static GOAL: Words = Words::new(
     "goal*|objective*|outcome|purpose|summary|description|describe|problem|user stor*|requirement*|what should|what do you|what would|what changes|expected|\
      proposal|proposed|solution|feature|why|overview|目标|目的|需求|描述|期望|预期|问题|背景|功能",
@@ -110,16 +112,25 @@ pub fn asked(facts: &Facts, doc: &Document) -> Task {
 
 pub fn sheet(facts: &Facts, doc: &Document, is_done: bool) -> Source {
     let (said, commands) = (statements(doc), documented(&facts.resolver, doc));
-    let sections =
+    let mut sections =
         if facts.trial.is_some() || path::stem(&doc.path).eq_ignore_ascii_case("tasks") || doc.path.contains("任务") {
             task_sections(doc)
         } else {
             Vec::new()
         };
-    let read = |within: &dyn Fn(usize) -> bool| {
-        given(doc, &said.iter().filter(|statement| within(statement.block)).collect::<Vec<_>>(), &commands)
+    let outside_tasks = |block: usize| {
+        sections
+            .get(sections.partition_point(|section| section.end <= block))
+            .is_none_or(|section| section.start > block)
     };
-    let shared = read(&|block| sections.iter().all(|section| !section.contains(&block)));
+    let has_goal_label = has_goal_label(doc);
+    let read = |within: &dyn Fn(usize) -> bool| {
+        given(has_goal_label, &said.iter().filter(|statement| within(statement.block)).collect::<Vec<_>>(), &commands)
+    };
+    let shared = read(&outside_tasks);
+    if !facts.repo.is_within_limit(&doc.path, sections.len().saturating_sub(1), TASKS) {
+        sections.truncate(TASKS.0);
+    }
     let mut tasks: Vec<Task> = sections
         .iter()
         .map(|section| Task {
@@ -173,11 +184,14 @@ fn task_sections(doc: &Document) -> Vec<Range<usize>> {
     (1..=3).map(sections).find(|found| found.len() > 1).unwrap_or_default()
 }
 
-fn given(doc: &Document, said: &[&Statement], commands: &[Documented]) -> Task {
-    let mut task = Task::default();
-    let has_goal_label = doc.sentences.iter().any(|sentence| {
+fn has_goal_label(doc: &Document) -> bool {
+    doc.sentences.iter().any(|sentence| {
         word_count(&sentence.text) <= 3 && starts_with_any(&sentence.text.to_lowercase(), &["goal", "目标"])
-    });
+    })
+}
+
+fn given(has_goal_label: bool, said: &[&Statement], commands: &[Documented]) -> Task {
+    let mut task = Task::default();
     let mut asks_for_behaviour = false;
     for statement in said {
         let (topics, text) = (parts_of(statement.topics(&LABELS)), statement.text);
@@ -187,9 +201,9 @@ fn given(doc: &Document, said: &[&Statement], commands: &[Documented]) -> Task {
                 || is_code(word)
         });
         let (rules_out, limits, decides) = (RULES_OUT.is_in(text), LIMITS_SCOPE.is_in(text), DECIDES_DONE.is_in(text));
-        let on_its_line = |command: &&Documented| {
-            command.block == statement.block && (statement.is_code || text.contains(&command.text))
-        };
+        let commands = &commands[commands.partition_point(|command| command.block < statement.block)
+            ..commands.partition_point(|command| command.block <= statement.block)];
+        let on_its_line = |command: &&Documented| statement.is_code || text.contains(&command.text);
         let is_only_a_limit =
             (rules_out || limits || commands.iter().any(|command| on_its_line(&command))) && word_count(text) < 12;
         task.parts[Part::Goal as usize] |= word_count(text) >= 3

@@ -9,6 +9,8 @@ use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, has_word, spaced};
 
 const MAX_HELPER_DEPTH: usize = 6;
+/// Among this many helpers of one name in a file, any may be meant.
+const MAX_NAMESAKES: usize = 100;
 /// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
 const FRAMEWORK_BASES: &str =
     "TestCase IsolatedAsyncioTestCase SimpleTestCase TransactionTestCase APITestCase IntegrationTest Test object";
@@ -36,7 +38,10 @@ impl<'a> Helpers<'a> {
         let mut strongest = body.strength;
         for call in &body.calls {
             let found = self.resolve(file, call);
-            if found.is_empty() && self.is_unseen_helper(file, call) || !found.is_empty() && depth >= MAX_HELPER_DEPTH {
+            if found.is_empty() && self.is_unseen_helper(file, call)
+                || !found.is_empty() && depth >= MAX_HELPER_DEPTH
+                || found.len() >= MAX_NAMESAKES
+            {
                 return Strength::Real;
             }
             for (file, helper) in found {
@@ -50,9 +55,9 @@ impl<'a> Helpers<'a> {
 
     fn resolve(&self, from: usize, call: &Call) -> Vec<(usize, &'a Body)> {
         let all = self.by_name.get(call.name.as_str()).map_or(&[][..], Vec::as_slice);
-        let own: Vec<_> = all.iter().copied().filter(|&(file, _)| file == from).collect();
+        let own = &all[all.partition_point(|&(file, _)| file < from)..all.partition_point(|&(file, _)| file <= from)];
         if !own.is_empty() {
-            return own;
+            return own[..own.len().min(MAX_NAMESAKES)].to_vec();
         }
         let (path, file) = &self.files[from];
         let family = |path: &str| Language::of(path).map(Language::family);

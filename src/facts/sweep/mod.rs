@@ -4,11 +4,10 @@ mod agent_loop;
 mod signals;
 mod wanted;
 
-pub use self::signals::{LoopGap, Signal, SignalKind};
-
-use self::wanted::Wanted;
 use rayon::prelude::*;
 
+pub use self::signals::{LoopGap, Signal, SignalKind};
+use self::wanted::Wanted;
 use super::Facts;
 use crate::parse::path;
 use crate::parse::source::{Language, TestFile, rust_tests_start};

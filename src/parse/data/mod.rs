@@ -7,6 +7,8 @@ mod yaml;
 pub use self::json::json;
 pub use self::toml::toml;
 pub use self::yaml::yaml;
+use super::path;
+use super::text::contains_any;
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -31,7 +33,20 @@ pub struct SyntaxError {
     pub cause: String,
 }
 
-pub static NULL: Node = Node { line: 1, value: Value::Null };
+impl SyntaxError {
+    /// The text may be valid, and only too deep or too large for us.
+    pub fn is_past_a_limit(&self) -> bool {
+        contains_any(&self.cause.to_lowercase(), &["nest", "recurs", "aliases expand"])
+    }
+}
+
+static NULL: Node = Node { line: 1, value: Value::Null };
+
+impl Default for &Node {
+    fn default() -> Self {
+        &NULL
+    }
+}
 
 /// An absent key gives a null node, so look-ups chain.
 impl std::ops::Index<&str> for Node {
@@ -99,5 +114,14 @@ impl Node {
             _ => {}
         }
         all
+    }
+}
+
+/// The format follows from the extension; JSON may have comments.
+pub fn parse(file: &str, text: &str) -> Result<Node, SyntaxError> {
+    match path::extension(file) {
+        "toml" => toml(text),
+        "yml" | "yaml" => yaml(text),
+        _ => json(text, false),
     }
 }

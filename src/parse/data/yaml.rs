@@ -34,7 +34,7 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
                     children: Vec::new(),
                 });
                 if open.len() > MAX_DEPTH {
-                    return Err(SyntaxError { line, cause: format!("nested deeper than {MAX_DEPTH} levels") });
+                    return Err(too_deep(line));
                 }
                 continue;
             }
@@ -51,8 +51,10 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
             Event::Alias(anchor) => {
                 let node = anchors.get(&anchor).cloned().unwrap_or_default();
                 nodes += node.descendants().iter().map(|node| 1 + node.str().len() / 64).sum::<usize>();
-                if nodes > MAX_NODES || node.depth() + open.len() > MAX_DEPTH {
+                if nodes > MAX_NODES {
                     return Err(SyntaxError { line, cause: format!("aliases expand past {MAX_NODES} values") });
+                } else if node.depth() + open.len() > MAX_DEPTH {
+                    return Err(too_deep(line));
                 }
                 (node, 0)
             }
@@ -68,6 +70,10 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
         }
     }
     Ok(document)
+}
+
+fn too_deep(line: usize) -> SyntaxError {
+    SyntaxError { line, cause: format!("nested deeper than {MAX_DEPTH} levels") }
 }
 
 /// Merged entries come first, so that a map's own keys win.

@@ -6,6 +6,9 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::{Block, Kind, Link};
 
+/// A longer one goes on as a new block, so that work which looks at a whole block stays small.
+const MAX_PARAGRAPH_BYTES: usize = 16 << 10;
+
 #[derive(Default)]
 pub struct Builder {
     pub blocks: Vec<Block>,
@@ -123,6 +126,8 @@ impl Builder {
     }
 
     fn current(&mut self, line: usize) -> &mut Block {
+        self.is_open &=
+            self.blocks.last().is_some_and(|block| block.is_code() || block.text.len() < MAX_PARAGRAPH_BYTES);
         if !self.is_open {
             let starts_item = self.items.last() == Some(&None);
             self.open(if starts_item { Kind::Item } else { Kind::Paragraph }, line);

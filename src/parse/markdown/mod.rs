@@ -67,6 +67,10 @@ impl Block {
         matches!(self.kind, Kind::Code(_))
     }
 
+    pub fn is_in_code(&self, offset: usize) -> bool {
+        self.code.get(self.code.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
+    }
+
     /// Running text that a reader sees.
     pub fn is_prose(&self) -> bool {
         matches!(self.kind, Kind::Paragraph | Kind::Item | Kind::Row { header: false })

@@ -3,11 +3,13 @@
 mod lexer;
 
 use self::lexer::{Token, tokenize};
-
 use super::names::listed;
+use super::text::head;
 use crate::parse::words::is_word_byte;
 
 const MAX_DEPTH: usize = 32;
+/// What follows is not read. A script this long is generated, like `configure`.
+pub const MAX_SCRIPT_BYTES: usize = 64 << 10;
 
 pub type List = Vec<Chain>;
 
@@ -55,7 +57,7 @@ pub struct Simple {
 }
 
 pub fn parse(script: &str) -> List {
-    let mut parser = Parser { tokens: tokenize(script), at: 0, depth: 0 };
+    let mut parser = Parser { tokens: tokenize(head(script, MAX_SCRIPT_BYTES)), at: 0, depth: 0 };
     let mut list = parser.list("");
     // A stray `)` ends a list early; what follows still counts.
     while parser.at < parser.tokens.len() {

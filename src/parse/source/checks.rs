@@ -6,6 +6,7 @@ use super::conditions::{condition, is_success, matched, split_comparison};
 use super::vocabulary::{self as names, Matcher};
 use super::{Kind, Language, Tokens};
 use crate::parse::names::listed;
+use crate::parse::text::starts_with_any;
 
 type Span = Range<usize>;
 
@@ -40,7 +41,7 @@ pub struct Check {
     pub is_opaque: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub name: String,
     /// The name before the dot; empty for a bare call, and `self` for `self`, `this` and `$this`.
@@ -154,8 +155,7 @@ fn is_named_like_a_check(tokens: &Tokens, at: usize, name: &str) -> bool {
     let is_used_as_check = matches!(tokens.text(at + 1), "(" | "{" | "<" | "!")
         || matches!(name, "should" | "expect")
         || matches!(tokens.language, Language::Ruby | Language::Kotlin);
-    let starts_with = |prefix: &&str| prefix.as_bytes().first() == name.as_bytes().first() && name.starts_with(prefix);
-    is_used_as_check && names::CHECK_PREFIXES.iter().any(starts_with) && !name.starts_with("expected")
+    is_used_as_check && starts_with_any(name, &names::CHECK_PREFIXES) && !name.starts_with("expected")
 }
 
 /// `assert x`, `assertEqual(a, b)`, `assert_eq!(a, b)`, `require.NotNil(t, x)` and their kin.
@@ -226,6 +226,9 @@ pub fn calls(tokens: &Tokens, body: Span) -> Vec<Call> {
         let (next, is_member) = (tokens.text(at + 1), tokens.is_member(at));
         let is_called = matches!(next, "(" | "!" | "{" | "<") || tokens.language == Language::Ruby;
         let is_passed = matches!(next, "," | ")") || body.len() == 1;
+        if !is_called && !is_passed || is_framework(tokens, at) {
+            return None;
+        }
         let receiver = match tokens.before(at, 2) {
             _ if !is_member && is_called => "",
             _ if !is_member => "passed",
@@ -233,22 +236,25 @@ pub fn calls(tokens: &Tokens, body: Span) -> Vec<Call> {
             other => other,
         };
         let is_handle = |argument: usize| {
-            listed("t tb expect assert", tokens.text(argument)) && matches!(tokens.text(argument + 1), "," | ")")
+            matches!(tokens.text(argument), "t" | "tb" | "expect" | "assert")
+                && matches!(tokens.text(argument + 1), "," | ")")
         };
         let gets_test_handle = next == "(" && tokens.top_level(tokens.inside(at + 1)).take(16).any(is_handle);
-        (is_called || is_passed).then(|| Call {
-            name: tokens.text(at).to_owned(),
-            receiver: receiver.to_owned(),
-            gets_test_handle,
-        })
+        Some((tokens.text(at), receiver, gets_test_handle))
     };
-    let is_framework = |at: usize| {
-        listed("func function async if for return assert require expect", tokens.text(at))
-            || check_at(tokens, at, tokens.text(at)).is_some() && names::matcher(tokens.text(at)).0 != Matcher::Other
-    };
-    let mut all: Vec<Call> =
-        body.clone().filter(|&at| tokens.kind(at) == Kind::Word && !is_framework(at)).filter_map(call).collect();
+    let mut all: Vec<_> = body.clone().filter(|&at| tokens.kind(at) == Kind::Word).filter_map(call).collect();
     all.sort_unstable();
     all.dedup();
-    all
+    let owned = |(name, receiver, gets_test_handle): (&str, &str, bool)| Call {
+        name: name.to_owned(),
+        receiver: receiver.to_owned(),
+        gets_test_handle,
+    };
+    all.into_iter().map(owned).collect()
+}
+
+fn is_framework(tokens: &Tokens, at: usize) -> bool {
+    let name = tokens.text(at);
+    matches!(name, "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require" | "expect")
+        || check_at(tokens, at, name).is_some() && names::matcher(name).0 != Matcher::Other
 }

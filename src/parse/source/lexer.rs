@@ -10,6 +10,8 @@ use crate::parse::names::listed;
 
 const OPERATORS: [&str; 13] = ["===", "!==", "==", "!=", ">=", "<=", "=>", "->", "::", "&&", "||", "?.", ":="];
 const MAX_NESTING: usize = 200;
+/// Each costs a search for its partner, and so many show that the lexer has lost its way.
+const MAX_STRAY_QUOTES: usize = 300;
 
 impl<'a> Tokens<'a> {
     /// Lexes `source` from byte `from` on.
@@ -20,35 +22,51 @@ impl<'a> Tokens<'a> {
         let (mut at, mut starts_line) = (from, true);
         let mut open: Vec<usize> = Vec::new();
         let mut here_documents: Vec<&str> = Vec::new();
-        while let Some(&byte) = bytes.get(at) {
-            if byte <= b' ' {
-                at += 1;
-                if byte == b'\n' {
+        let mut stray_quotes = 0;
+        while let Some(&byte) = bytes.get(at).filter(|_| stray_quotes <= MAX_STRAY_QUOTES) {
+            let (kind, end) = match byte {
+                b'\n' => {
                     starts_line = true;
-                    at = here_documents.drain(..).fold(at, |at, name| here_document_end(source, at, name));
+                    at = here_documents.drain(..).fold(at + 1, |at, name| here_document_end(source, at, name));
+                    continue;
                 }
-            } else if let Some(end) = comment_end(bytes, at, syntax) {
-                at = end;
-            } else {
-                let (kind, end) = match here_document_name(source, at, syntax) {
+                0..=b' ' => {
+                    at += bytes[at + 1..].iter().take_while(|&&byte| byte == b' ').count() + 1;
+                    continue;
+                }
+                b'#' | b'/' => match comment_end(bytes, at, syntax) {
+                    Some(end) => {
+                        at = end;
+                        continue;
+                    }
+                    None => all.token_at(at, syntax),
+                },
+                b'<' => match here_document_name(source, at, syntax) {
                     Some((name, end)) => {
                         here_documents.push(name);
                         (Kind::Text, end)
                     }
-                    None => all.token_at(at, starts_line, syntax),
-                };
-                let index = all.tokens.len();
-                all.tokens.push(Token {
-                    text: source.get(at..end).unwrap_or(&source[..0]),
-                    kind,
-                    starts_line,
-                    partner: index as u32,
-                });
+                    None => all.token_at(at, syntax),
+                },
+                byte if is_name_byte(byte) && !byte.is_ascii_digit() => all.word_at(at, starts_line, syntax),
+                _ => all.token_at(at, syntax),
+            };
+            stray_quotes += usize::from(
+                kind == Kind::Mark && (matches!(byte, b'"' | b'`') || byte == b'\'' && language != Language::Rust),
+            );
+            let index = all.tokens.len();
+            all.tokens.push(Token {
+                text: source.get(at..end).unwrap_or(&source[..0]),
+                kind,
+                starts_line,
+                partner: index as u32,
+            });
+            if matches!(kind, Kind::Open | Kind::Close) {
                 all.pair(index, &mut open);
-                (at, starts_line) = (end, false);
             }
+            (at, starts_line) = (end, false);
         }
-        all.balanced &= open.is_empty();
+        all.balanced &= open.is_empty() && stray_quotes <= MAX_STRAY_QUOTES;
         all
     }
 
@@ -69,7 +87,9 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    fn token_at(&self, at: usize, starts_line: bool, syntax: Syntax) -> (Kind, usize) {
+    /// Any token but a word.
+    #[inline]
+    fn token_at(&self, at: usize, syntax: Syntax) -> (Kind, usize) {
         let bytes = self.source.as_bytes();
         let literal = |end: Option<usize>| end.map_or((Kind::Mark, at + 1), |end| (Kind::Text, end));
         match bytes[at] {
@@ -86,7 +106,7 @@ impl<'a> Tokens<'a> {
             b'"' | b'\'' | b'`' => literal(string_end(bytes, at, syntax, 0)),
             b'/' if syntax.regex_literals && self.expects_value(at) => literal(regex_end(bytes, at)),
             b'%' if self.language == Language::Ruby => literal(percent_literal_end(bytes, at)),
-            byte if is_name_byte(byte) => self.word_at(at, starts_line, syntax),
+
             b'=' | b'!' | b'>' | b'<' | b'-' | b':' | b'&' | b'|' | b'?' => (
                 Kind::Mark,
                 at + OPERATORS
@@ -98,6 +118,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    #[inline]
     fn word_at(&self, at: usize, starts_line: bool, syntax: Syntax) -> (Kind, usize) {
         let bytes = self.source.as_bytes();
         let end = word_end(bytes, at);

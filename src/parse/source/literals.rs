@@ -1,12 +1,23 @@
 //! Where a name, comment, string, regex or here-document that starts at a given byte ends.
 
 use super::language::Syntax;
-use crate::parse::words::is_word_byte;
 
+/// A table, because every byte of every test is asked about.
+static NAME_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
-    is_word_byte(byte) || byte == b'$' || byte >= 0x80
+    NAME_BYTES[usize::from(byte)]
 }
 
+#[inline]
 pub fn word_end(bytes: &[u8], at: usize) -> usize {
     bytes[at..].iter().position(|&byte| !is_name_byte(byte)).map_or(bytes.len(), |length| at + length)
 }
@@ -29,14 +40,19 @@ pub fn string_end(bytes: &[u8], start: usize, syntax: Syntax, depth: usize) -> O
     let quote = bytes[start];
     let width = if syntax.triple_quotes && bytes[start..].starts_with(&[quote; 3]) { 3 } else { 1 };
     let is_long = width == 3 || syntax.long_strings || quote == b'`';
-    let mut at = start + width;
+    let (mut at, mut interpolation) = (start + width, syntax.interpolation.filter(|_| depth < 3));
     loop {
         match *bytes.get(at)? {
             b'\\' => at += 2,
             b'\n' if !is_long => return None,
             byte if byte == quote && bytes[at..].starts_with(&bytes[start..start + width]) => return Some(at + width),
-            byte if syntax.interpolation == Some((quote, byte)) && bytes.get(at + 1) == Some(&b'{') && depth < 3 => {
-                at = interpolation_end(bytes, at + 1, syntax, depth + 1).unwrap_or(at + 2);
+            byte if interpolation == Some((quote, byte)) && bytes.get(at + 1) == Some(&b'{') => {
+                match interpolation_end(bytes, at + 1, syntax, depth + 1) {
+                    Some(end) => at = end,
+                    // Trying again at each level would multiply the work.
+                    None if depth > 0 => return None,
+                    None => (at, interpolation) = (at + 2, None),
+                }
             }
             _ => at += 1,
         }
@@ -51,7 +67,8 @@ fn interpolation_end(bytes: &[u8], mut at: usize, syntax: Syntax, depth: usize) 
             b'{' => braces += 1,
             b'}' if braces == 1 => return Some(at + 1),
             b'}' => braces -= 1,
-            b'"' | b'\'' | b'`' => at = string_end(bytes, at, syntax, depth).map_or(at, |end| end - 1),
+            b'`' => at = string_end(bytes, at, syntax, depth)? - 1,
+            b'"' | b'\'' => at = string_end(bytes, at, syntax, depth).map_or(at, |end| end - 1),
             _ => {}
         }
         at += 1;

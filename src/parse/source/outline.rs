@@ -194,10 +194,11 @@ fn assigned(tokens: &Tokens, at: usize) -> Option<Function> {
     if !is_function {
         return None;
     }
+    let statement_end = tokens.statement_end(value);
     let end = tokens
-        .top_level(value..value + 4000)
+        .top_level(value..statement_end)
         .find(|&next| tokens.text(next) == "," && !is_declared || tokens.kind(next) == Kind::Close);
-    Some(helper(at, value..tokens.statement_end(value).min(end.unwrap_or(usize::MAX))))
+    Some(helper(at, value..end.unwrap_or(statement_end)))
 }
 
 /// `it("does", () => ...)` with any modifiers, Pest's `test(...)` and Kotest's `test("does") { ... }`.

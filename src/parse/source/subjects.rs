@@ -1,5 +1,6 @@
 //! Where the value that a check looks at came from, which decides how much a shallow check proves.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::checks::Check;
@@ -13,7 +14,7 @@ static FETCHES: Words = Words::new("^search|^list|^load|^fetch|^render|^build|^g
 /// Tokens that show a test picking out an item by a rule or key of its own.
 const PICKS: &str = "=> | for lambda find find_by findFirst querySelector";
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub fn strongest(&self, function: &Function, checks: &[Check]) -> Strength {
         if checks.iter().any(|check| check.strength == Strength::Real) {
             return Strength::Real;
@@ -76,19 +77,32 @@ impl Reader<'_> {
     /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.
     fn is_one_of_several_kinds(&self, check: &Check) -> bool {
         let tokens = self.tokens;
-        let family = |at: usize| {
-            let name = tokens.text(at);
-            name.rfind(char::is_uppercase)
-                .filter(|&start| start > 0 && name.starts_with(char::is_uppercase) && tokens.kind(at) == Kind::Word)
-                .map(|start| &name[start..])
-        };
-        let named = (check.at + 1..tokens.statement_end(check.at + 1)).rev().take(30).find(|&at| family(at).is_some());
-        named.is_some_and(|named| {
-            (0..tokens.len()).any(|at| {
-                (family(at) == family(named) || Some(tokens.text(at)) == family(named))
-                    && tokens.text(at) != tokens.text(named)
-            })
+        let statement = check.at + 1..tokens.statement_end(check.at + 1);
+        let family = statement.rev().take(30).find_map(|at| self.family(at));
+        family.is_some_and(|family| {
+            self.families_of_several.get_or_init(|| self.find_families_of_several()).contains(family)
         })
+    }
+
+    /// The last word of a type's name of several words.
+    fn family(&self, at: usize) -> Option<&'a str> {
+        let name = self.type_name(at)?;
+        name.rfind(char::is_uppercase).filter(|&start| start > 0).map(|start| &name[start..])
+    }
+
+    fn type_name(&self, at: usize) -> Option<&'a str> {
+        Some(self.tokens.text(at))
+            .filter(|name| self.tokens.kind(at) == Kind::Word && name.starts_with(char::is_uppercase))
+    }
+
+    fn find_families_of_several(&self) -> HashSet<&'a str> {
+        let mut first_member = HashMap::new();
+        let members = (0..self.tokens.len())
+            .filter_map(|at| self.type_name(at).map(|name| (self.family(at).unwrap_or(name), name)));
+        members
+            .filter(|&(family, name)| *first_member.entry(family).or_insert(name) != name)
+            .map(|(family, _)| family)
+            .collect()
     }
 
     /// A search's result that is only checked to be non-empty, and then never looked at.
@@ -140,7 +154,7 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn assignments<'a>(&'a self, name: &'a str, span: Range<usize>) -> impl Iterator<Item = usize> + 'a {
+    fn assignments(&self, name: &str, span: Range<usize>) -> impl Iterator<Item = usize> {
         let tokens = self.tokens;
         let assigns = move |at: usize| {
             matches!(tokens.text(at + 1), "=" | ":=") || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="

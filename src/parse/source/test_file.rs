@@ -1,5 +1,7 @@
 //! What one file of test code holds, small enough to keep for every file.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -97,7 +99,8 @@ impl TestFile {
         if !tokens.balanced {
             return TestFile { unreadable: true, ..TestFile::default() };
         }
-        let reader = Reader { tokens: &tokens, lines: LineIndex::new(source), is_quick };
+        let reader =
+            Reader { tokens: &tokens, lines: LineIndex::new(source), families_of_several: OnceCell::new(), is_quick };
         let mut file = TestFile::default();
         let functions = outline(&tokens);
         let mut skipped_until = 0;
@@ -129,6 +132,7 @@ impl TestFile {
 pub(super) struct Reader<'a> {
     pub tokens: &'a Tokens<'a>,
     lines: LineIndex,
+    pub families_of_several: OnceCell<HashSet<&'a str>>,
     /// It stops reading a body at its first real check.
     is_quick: bool,
 }

@@ -6,6 +6,8 @@ use super::language::Language;
 use crate::parse::names::Names;
 use crate::parse::text::offset_in;
 
+/// Not counting those inside brackets.
+const MAX_STATEMENT_TOKENS: usize = 300;
 const CONTINUES_AFTER: Names = Names::new(", \\ = => && || ? : . + and or");
 const CONTINUES_BEFORE: Names = Names::new(". ?. -> && || ? :");
 
@@ -119,7 +121,9 @@ impl<'a> Tokens<'a> {
             let continued = || CONTINUES_AFTER.has(self.before(index, 1)) || CONTINUES_BEFORE.has(self.text(index));
             self.kind(index) == Kind::Close || self.text(index) == ";" || self.starts_line(index) && !continued()
         };
-        self.top_level(from..self.len()).find(ends).unwrap_or(self.len())
+        let mut rest = self.top_level(from..self.len());
+        let end = rest.by_ref().take(MAX_STATEMENT_TOKENS).find(ends);
+        end.or_else(|| rest.next()).unwrap_or(self.len())
     }
 
     #[inline]

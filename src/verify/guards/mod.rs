@@ -10,13 +10,13 @@ mod wire;
 
 use std::time::Duration;
 
+use anyhow::anyhow;
+
 use self::attempts::Attempt;
 use self::script::{Outcome, Played, Script, Step};
 use self::stage::Stage;
 use self::tools::{CLIS, Cli};
 use self::verdict::Trial;
-use anyhow::anyhow;
-
 use crate::config;
 use crate::facts::Facts;
 use crate::facts::agents::secret_files;

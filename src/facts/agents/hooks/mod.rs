@@ -2,6 +2,10 @@
 
 mod defects;
 
+use std::sync::OnceLock;
+
+use regex::Regex;
+
 use self::defects::{bad_matcher, bad_script, cannot_block, is_bare_check};
 use super::actions::is_outside;
 use super::{Action, Agent, Effect, Rule, Tool};
@@ -38,6 +42,7 @@ pub struct Hook {
     pub command: Rule,
     event: String,
     matcher: String,
+    compiled_matcher: OnceLock<Option<Regex>>,
     /// Its script, or else its command; `None` when the decision is made out of sight.
     source: Option<String>,
     blocks: bool,
@@ -76,17 +81,20 @@ impl Hook {
             ),
             Action::Fetch(_) => ("WebFetch web_fetch", Vec::new()),
         };
-        let fires = match self.event.as_str() {
+        let fires = || match self.event.as_str() {
             "beforeShellExecution" => tools == SHELL_TOOLS,
             "beforeReadFile" => tools == READ_TOOLS,
             _ => {
                 matches!(self.matcher.as_str(), "" | "*")
-                    || regex::Regex::new(&self.matcher)
-                        .is_ok_and(|matcher| tools.split(' ').any(|tool| matcher.is_match(tool)))
+                    || self
+                        .compiled_matcher
+                        .get_or_init(|| Regex::new(&self.matcher).ok())
+                        .as_ref()
+                        .is_some_and(|matcher| tools.split(' ').any(|tool| matcher.is_match(tool)))
             }
         };
         self.blocks
-            && fires
+            && fires()
             && (words.is_empty()
                 || self.source.is_none()
                 || words.iter().any(|word| !word.is_empty() && self.mentions(word)))
@@ -105,6 +113,7 @@ pub fn read(repo: &Repo, agent: &mut Agent, file: &str, events: &Node, project: 
             let hook = Hook {
                 event: event.to_owned(),
                 matcher: group["matcher"].str().to_owned(),
+                compiled_matcher: OnceLock::new(),
                 blocks: false,
                 source,
                 command,

@@ -2,10 +2,12 @@
 
 mod standing;
 
+use std::cell::OnceCell;
+
 use super::spelling::{bare_commands, is_meant_to_run, looks_like_command, split_remark};
 use super::{Missing, Resolution, Resolver};
 use crate::facts::document::Document;
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::names::listed;
 use crate::parse::prose::word_count;
@@ -13,7 +15,9 @@ use crate::parse::sentences::Sentence;
 use crate::parse::text::tail;
 use crate::parse::words::Words;
 use crate::parse::{path, shell};
+use crate::scanner::Limit;
 
+const COMMANDS: Limit = (1_000, Label::new("commands", "条命令"));
 const SHELL_LANGUAGES: &str =
     "sh bash shell zsh console terminal shell-session shellsession powershell pwsh ps1 cmd bat fish";
 
@@ -84,7 +88,14 @@ impl Documented {
 }
 
 pub fn documented(resolver: &Resolver, doc: &Document) -> Vec<Documented> {
-    let mut reader = Reader { resolver, doc, found: Vec::new(), current: Some(doc.base.clone()), visited: Vec::new() };
+    let mut reader = Reader {
+        resolver,
+        doc,
+        found: Vec::new(),
+        current: Some(doc.base.clone()),
+        visited: Vec::new(),
+        all_code: OnceCell::new(),
+    };
     for (index, block) in doc.markdown.blocks.iter().enumerate() {
         match &block.kind {
             Kind::Code(language)
@@ -109,6 +120,8 @@ struct Reader<'a> {
     /// Where a reader who followed along would stand; `None` once that is outside the repository.
     current: Option<String>,
     visited: Vec<String>,
+    /// The text of every code block.
+    all_code: OnceCell<String>,
 }
 
 /// What the words round a command say about it.
@@ -138,7 +151,7 @@ impl Reader<'_> {
                 pending = Some((first_line, start.trim_end().to_owned()));
             } else if text.starts_with('#') || text.is_empty() {
                 comment = text;
-            } else if looks_like_command(&text) {
+            } else if looks_like_command(&text) && self.has_room() {
                 let (command, remark) = split_remark(&text);
                 let said = format!("{comment} {remark}");
                 setting.forbidden = NEGATION.find(&said).is_some_and(|found| found.start < 8);
@@ -147,6 +160,10 @@ impl Reader<'_> {
                 setting.folder.take_if(|_| command.contains("cd "));
             }
         }
+    }
+
+    fn has_room(&self) -> bool {
+        self.resolver.repo.is_within_limit(&self.doc.path, self.found.len(), COMMANDS)
     }
 
     fn sentence(&mut self, sentence: &Sentence, block: &Block) {
@@ -158,6 +175,9 @@ impl Reader<'_> {
         let bare = if spans.is_empty() { bare_commands(&sentence.prose) } else { Vec::new() };
         let is_bare = spans.is_empty();
         for (offset, text) in spans.into_iter().chain(bare).take(40) {
+            if !self.has_room() {
+                return;
+            }
             let clause = sentence.prose[..offset].rsplit([';', '；', '，', '|', '—']).next().unwrap_or("");
             let since_negation =
                 NEGATION.find_all(clause).last().map(|found| word_count(&clause[found.end..].replace(" or ", " ")));

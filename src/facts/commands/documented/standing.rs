@@ -4,11 +4,13 @@ use super::{Documented, Reader, Setting, Standing};
 use crate::facts::commands::{Missing, Shell};
 use crate::facts::references::is_placeholder;
 use crate::model::Place;
+use crate::parse::lines::line_around;
 use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word};
 
+const MAKING_VERBS: [&str; 9] = ["curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载"];
 const STAND_INS: &str = "foo bar baz xxx x name script target task recipe command cmd something taskname task-name script-name target-name my-task my-script";
 static FOR_DEVELOPERS: Words = Words::new("develop*|contribut*|test|tests|testing|build*|开发|贡献|测试|构建");
 
@@ -123,21 +125,18 @@ impl Reader<'_> {
 
     /// A script that the document has its reader download, copy or write.
     fn is_made_on_the_way(&self, missing: &Missing) -> bool {
-        let makes_it = |line: &str| {
-            line.contains(path::name(&missing.name))
-                && contains_any(line, &["curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载"])
-        };
-        missing.runner.is_none() && self.doc.source.lines().any(makes_it)
+        let source = &self.doc.source;
+        let mut mentions = memchr::memmem::find_iter(source.as_bytes(), path::name(&missing.name)).take(50);
+        missing.runner.is_none() && mentions.any(|at| contains_any(line_around(source, at), &MAKING_VERBS))
     }
 
     /// A README may show a script for its readers to add to their own project.
     fn is_defined_in_the_text(&self, name: &str) -> bool {
         let definitions = [format!("\"{name}\":"), format!("\n{name}:"), format!("tasks.{name}]")];
-        self.doc
-            .markdown
-            .blocks
-            .iter()
-            .filter(|block| block.is_code())
-            .any(|block| definitions.iter().any(|text| format!("\n{}", block.text).contains(text)))
+        let code = self.doc.markdown.blocks.iter().filter(|block| block.is_code());
+        contains_any(
+            self.all_code.get_or_init(|| code.flat_map(|block| ["\n", &block.text]).collect()),
+            &definitions.each_ref().map(String::as_str),
+        )
     }
 }

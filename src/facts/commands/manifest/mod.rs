@@ -6,11 +6,13 @@ mod runners;
 mod tables;
 
 pub use self::runners::{RUNNERS, Runner};
-
 use super::Shell;
 use crate::model::Place;
 use crate::parse::glob;
 use crate::scanner::Repo;
+
+/// A command that could be anything.
+pub const UNREAD: &str = "$unread";
 
 #[derive(Debug, Default)]
 pub struct Manifest {
@@ -61,7 +63,7 @@ impl Script {
 
     /// Stands for work that is not shell, so that the target does not pass for empty.
     fn opaque(path: &str, line: usize) -> Script {
-        Script::new("$unread", path, line, Shell::PLAIN)
+        Script::new(UNREAD, path, line, Shell::PLAIN)
     }
 }
 

@@ -3,7 +3,6 @@
 use super::recipes::recipe;
 use super::{Manifest, Script, Target};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::make;
 use crate::parse::make::RecipeLine;
@@ -41,8 +40,8 @@ pub fn read_tox(repo: &Repo, manifest: &mut Manifest) {
         manifest.targets.push(Target::new(name, Place::line(&file, line), scripts));
     };
     if file.ends_with(".toml") {
-        let root = structured(repo, &file).unwrap_or_default();
-        let tox = if root.has("tool") { &root["tool"]["tox"] } else { &root };
+        let root = repo.data(&file).unwrap_or_default();
+        let tox = if root.has("tool") { &root["tool"]["tox"] } else { root };
         for (name, environment) in tox["env"].entries().chain([("*", &tox["env_run_base"])]) {
             environment["commands"]
                 .items()

@@ -70,21 +70,15 @@ pub fn read_just(repo: &Repo, manifest: &mut Manifest) {
         files.extend(parsed.imports.iter().filter_map(|import| path::join(path::parent(&file), import)));
         manifest.open_prefixes.extend(parsed.modules);
         let shell = Shell { pipefail: parsed.settings.contains("pipefail"), errexit: parsed.settings.contains("-e") };
-        let expand = |text: &str| {
-            let text = text.replace("{{ ", "{{").replace(" }}", "}}");
-            parsed.variables.iter().fold(text, |text, (name, value)| {
-                if text.len() > 1 << 14 { text } else { text.replace(&format!("{{{{{name}}}}}"), value) }
-            })
-        };
+        let expand = |text: &str| just::expand(text, &parsed.variables);
         for found in parsed.recipes {
             let scripts = match found.body.first().filter(|first| first.text.starts_with("#!")) {
                 Some(first) if first.text.contains("sh") => {
-                    let mut text = String::new();
+                    // Blank lines are put back, so that positions hold.
+                    let (mut text, mut at) = (String::new(), first.line);
                     for line in &found.body {
-                        text.push_str(
-                            &"\n".repeat((line.line - first.line).saturating_sub(text.matches('\n').count())),
-                        );
-                        text.push_str(&line.text);
+                        text.extend(["\n".repeat(line.line.saturating_sub(at)).as_str(), &line.text]);
+                        at = line.line + line.text.matches('\n').count();
                     }
                     vec![Script::new(expand(&text), &file, first.line, Shell::of_shebang(&first.text))]
                 }

@@ -1,8 +1,9 @@
 //! Runners that keep their tasks in JSON, YAML or TOML.
 
+use std::collections::HashSet;
+
 use super::{Manifest, Runner, Script, Target};
 use crate::facts::commands::Shell;
-use crate::facts::files::structured;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::names::listed;
@@ -62,11 +63,12 @@ pub fn read_package(repo: &Repo, manifest: &mut Manifest) {
         .chain(root["devDependencies"].entries())
         .map(|(name, _)| name.to_owned())
         .collect();
+    let names: HashSet<&str> = root["scripts"].entries().map(|(name, _)| name).collect();
     for (name, script) in root["scripts"].entries() {
         let needs = ["pre", "post"]
             .map(|when| format!("{when}{name}"))
             .into_iter()
-            .filter(|hook| root["scripts"].has(hook))
+            .filter(|hook| names.contains(&**hook))
             .collect();
         let scripts = vec![Script::new(script.str().replace('\n', ";"), &manifest.path, script.line, Shell::PLAIN)];
         manifest.targets.push(Target::new(name, Place::line(&manifest.path, script.line), scripts).needing(needs));
@@ -87,8 +89,8 @@ pub fn read_cargo(repo: &Repo, manifest: &mut Manifest) {
 }
 
 impl Manifest {
-    fn root(&mut self, repo: &Repo) -> Node {
-        let root = structured(repo, &self.path);
+    fn root<'r>(&mut self, repo: &'r Repo) -> &'r Node {
+        let root = repo.data(&self.path);
         self.is_open |= root.is_none();
         root.unwrap_or_default()
     }
@@ -98,7 +100,7 @@ impl Manifest {
         let root = self.root(repo);
         self.is_open |= root["tool"]["poe"].has("include") || root.has("workspace") && self.path.contains("deno");
         for keys in tables {
-            let found = keys.iter().fold(vec![&root], |nodes, key| {
+            let found = keys.iter().fold(vec![root], |nodes, key| {
                 nodes
                     .into_iter()
                     .flat_map(Node::entries)

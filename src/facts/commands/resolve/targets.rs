@@ -161,6 +161,9 @@ impl Walk<'_> {
             let folder = path::join(&manifest.folder, &target.folder).filter(|folder| !is_dynamic(folder));
             let inner = frame.enter(folder.clone(), target.place.clone(), Shell::PLAIN);
             for need in &target.needs {
+                if !self.has_room(&inner) {
+                    break;
+                }
                 if self.target(manifest, need, &inner) {
                     self.found.promised = self.found.promised | Jobs::promised_by(need);
                 } else if !self.resolver.repo.exists(&path::child(&manifest.folder, need)) {
@@ -169,6 +172,9 @@ impl Walk<'_> {
                 }
             }
             for script in &target.scripts {
+                if !self.has_room(&inner) {
+                    break;
+                }
                 let mut inner = frame.enter(folder.clone(), script.place.clone(), script.shell);
                 if script.ignores_errors {
                     inner

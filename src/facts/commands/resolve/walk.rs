@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Resolver;
 use crate::facts::commands::invocation::{self, Request};
 use crate::facts::commands::jobs::{self, INERT};
+use crate::facts::commands::manifest::UNREAD;
 use crate::facts::commands::{
     Jobs, Missing, Resolution, Shell, Step, Swallow, Swallowed, looks_like_command, status, wrappers,
 };
@@ -51,25 +52,46 @@ pub struct Walk<'a> {
 
 impl Walk<'_> {
     pub fn script(&mut self, text: &str, frame: &mut Frame) {
+        if text.len() > shell::MAX_SCRIPT_BYTES {
+            return self.give_up(frame);
+        }
         frame.handles_status = contains_any(text, &["$?", "PIPESTATUS", " ERR", "SHELLOPTS"]);
         self.list(&shell::parse(text), frame);
     }
 
+    /// False once the walk has gone on for too long.
+    pub fn has_room(&mut self, frame: &Frame) -> bool {
+        let has_room = self.found.steps.len().max(self.seen.len()) <= MAX_STEPS;
+        if !has_room && self.found.steps.last().is_none_or(|last| last.argv != [UNREAD]) {
+            self.give_up(frame);
+        }
+        has_room
+    }
+
+    /// What is not read could be anything, so the command must not pass for one that does nothing.
+    fn give_up(&mut self, frame: &Frame) {
+        self.step(&[UNREAD.to_owned()], Jobs::NONE, &Simple::default(), &Frame { swallowed: None, ..frame.clone() });
+    }
+
     fn list(&mut self, chains: &[Chain], frame: &mut Frame) {
         let (outer, was_guarded) = (frame.swallowed.clone(), frame.guarded);
+        let last_to_fail = status::last_that_may_fail(chains);
         for (c, chain) in chains.iter().enumerate() {
+            let is_guarded =
+                was_guarded || chain.pipelines.iter().any(|pipeline| pipeline.on_failure || is_condition(pipeline));
+            let is_overwritten = c + 1 < chains.len() && last_to_fail <= Some(c);
             for (p, pipeline) in chain.pipelines.iter().enumerate() {
                 for (index, command) in pipeline.commands.iter().enumerate() {
-                    if self.found.steps.len() > MAX_STEPS {
+                    if !self.has_room(frame) {
                         return;
                     }
-                    let how = status::swallow(chains, (c, p, index), frame.shell).filter(|_| !frame.handles_status);
+                    let how = status::swallow(chain, (p, index), is_overwritten, frame.shell)
+                        .filter(|_| !frame.handles_status);
                     let place = || {
                         if let Command::Simple(simple) = command { frame.place_of(simple) } else { frame.place.clone() }
                     };
                     frame.swallowed = outer.clone().or_else(|| how.map(|how| Swallowed { place: place(), how }));
-                    frame.guarded = was_guarded
-                        || chain.pipelines.iter().any(|pipeline| pipeline.on_failure || is_condition(pipeline));
+                    frame.guarded = is_guarded;
                     self.command(command, frame);
                 }
             }

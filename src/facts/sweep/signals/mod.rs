@@ -92,7 +92,6 @@ const MARKERS: &[(&str, Reader)] = &[
     (".like(", like),
     ("__contains=", like),
     (" LIKE ", like),
-    ("%\"", |hit| (hit.in_tests && hit.line.len() < 200).then_some(SignalKind::TriesWildcard)),
 ];
 
 static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
@@ -129,7 +128,7 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
     }
     for marker in SEARCHER.iter().flat_map(|searcher| searcher.find_iter(text)).take(MAX_HITS) {
         let line = line_around(text, marker.start());
-        if line.len() > 400 || starts_with_any(line.trim_start(), &["#", "//", "*"]) {
+        if line.len() > 400 || is_comment(line) {
             continue;
         }
         let after = text[marker.end()..].lines().next().unwrap_or("");
@@ -137,6 +136,10 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
         let kind = MARKERS[marker.pattern()].1(&hit).filter(|kind| found.iter().all(|earlier| earlier.kind != *kind));
         found.extend(kind.map(|kind| signal(marker.start(), kind)));
     }
+    let tests_start = if file.role == Role::Test { Some(0) } else { inline_tests };
+    found.extend(
+        tests_start.and_then(|start| wildcard_in_tests(text, start)).map(|at| signal(at, SignalKind::TriesWildcard)),
+    );
     if file.role == Role::Own {
         found.extend(agent_loop::find(&file.path, text).map(|(at, gaps)| signal(at, SignalKind::AgentLoop(gaps))));
         let tokens = if text.len() > ONE_READ_TOKENS * 3 { estimated_tokens(text) } else { 0 };
@@ -149,4 +152,14 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Signal>
         }
     }
     found
+}
+
+fn is_comment(line: &str) -> bool {
+    starts_with_any(line.trim_start(), &["#", "//", "*"])
+}
+
+/// Apart from the markers, because one this short would halve the speed of the search for all of them.
+fn wildcard_in_tests(text: &str, start: usize) -> Option<usize> {
+    let mut hits = memchr::memmem::find_iter(&text.as_bytes()[start..], "%\"").take(MAX_HITS).map(|at| start + at);
+    hits.find(|&at| Some(line_around(text, at)).is_some_and(|line| line.len() < 200 && !is_comment(line)))
 }

@@ -4,8 +4,7 @@ use crate::parse::credentials;
 use crate::parse::lines::line_around;
 use crate::parse::text::offset_in;
 use crate::parse::words::{Words, spaced};
-use crate::scanner::File;
-use crate::scanner::role;
+use crate::scanner::{File, role};
 
 static DUMMY_CONTEXT: Words = Words::new(
     "seed*|factory|factories|demo|dev|development|fake|dummy|example*|sample|mock|test*|invalid|placeholder|revoked|expired|not a real|allowlist secret|gitleaks allow|nosec|示例|测试",

@@ -1,0 +1,30 @@
+//! The latest commits, which git reads while it lists the files.
+
+use std::sync::{Arc, LazyLock};
+
+use super::Repo;
+use crate::sys::git::{Commit, Git};
+
+const RECENT_COMMITS: usize = 40;
+
+type Log = Option<Vec<Commit>>;
+
+pub struct Commits(Arc<LazyLock<Log, Box<dyn FnOnce() -> Log + Send>>>);
+
+impl Commits {
+    pub fn start(git: Option<Git>, revision: &str) -> Commits {
+        let revision = revision.to_owned();
+        let commits = Commits(Arc::new(LazyLock::new(Box::new(move || git?.log(&revision, RECENT_COMMITS).ok()))));
+        let log = Arc::clone(&commits.0);
+        // Should no thread start, the first to ask does the reading.
+        let _ = std::thread::Builder::new().spawn(move || LazyLock::force(&log).is_some());
+        commits
+    }
+}
+
+impl Repo {
+    /// Newest first and without merges. `None` without git, and before the first commit.
+    pub fn recent_commits(&self) -> Option<&[Commit]> {
+        self.git.as_ref().and_then(|_| self.recent_commits.0.as_deref())
+    }
+}
