@@ -14,6 +14,7 @@ use crate::facts::{Facts, Trial, drafts};
 use crate::model::{Area, Report};
 use crate::parse::path;
 use crate::reporter;
+use crate::reporter::inert::inert_line;
 use crate::scanner::decode::decode;
 use crate::scanner::{MAX_FILE_BYTES, Revision};
 
@@ -61,7 +62,8 @@ pub fn task(file: &Path, common: &Common) -> anyhow::Result<Status> {
 }
 
 pub fn blank_sheet(common: &Common) -> anyhow::Result<String> {
-    Ok(drafts::blank_sheet(&here(common)?.facts()).get(output::view(common).lang).to_owned())
+    let sheet = drafts::blank_sheet(&here(common)?.facts());
+    Ok(sheet.get(output::view(common).lang).lines().map(|line| inert_line(line) + "\n").collect())
 }
 
 pub fn description(file: &Path, base: Option<&str>, common: &Common) -> anyhow::Result<Status> {

@@ -95,6 +95,7 @@ mod tests {
         assert!(path_glob("src/*.{rs,py}", "src/a.py"));
         assert!(!path_glob("src/*.rs", "src/a/b.rs"));
         assert!(path_glob("src/**/*.rs", "src/b.rs"));
+        assert!(path_glob("src/**", "src") && path_glob("**/a.rs", "a.rs") && path_glob("?.md", "中.md"));
     }
 
     #[test]

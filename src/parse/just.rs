@@ -100,4 +100,10 @@ mod tests {
         assert_eq!(names, [("t", "test".to_owned()), ("test", "build,gen".to_owned())]);
         assert!(file.recipes[1].body[0].ignores_errors);
     }
+
+    #[test]
+    fn only_plain_variables_are_replaced() {
+        let file = super::parse("py := 'python3'\n");
+        assert_eq!(super::expand("{{ py }} {{ args }} {{", &file.variables), "python3 {{args}} {{");
+    }
 }

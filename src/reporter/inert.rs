@@ -1,19 +1,31 @@
 //! Makes repository text harmless to a terminal and to a CI runner that reads the log.
 
-/// One line with control and direction characters made visible.
+/// CI runners act on these, with a `[` behind, wherever they stand in a line.
+const LOG_COMMANDS: [&str; 3] = ["##", "##vso", "##teamcity"];
+
+/// It moves the cursor, ends a line or changes the direction of writing.
+pub fn acts_on_a_terminal(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with such characters made visible.
 pub fn inert(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
             '\t' | '\n' => out.push(' '),
-            _ if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') => {
-                out.extend(c.escape_unicode())
-            }
+            '[' if opens_log_command(&out) => out.push_str(" ["),
+            _ if acts_on_a_terminal(c) => out.extend(c.escape_unicode()),
             _ => out.push(c),
         }
     }
-    // CI runners act on these wherever they stand in a line.
-    out.replace("##[", "## [").replace("##vso[", "## vso[")
+    out
+}
+
+/// Whether a `[` after `before` would open a command.
+pub fn opens_log_command(before: &str) -> bool {
+    LOG_COMMANDS.iter().any(|command| before.ends_with(command))
 }
 
 /// What to put before a line. GitHub's runner obeys one that starts with `::`, after any spaces.

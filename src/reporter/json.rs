@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::inert::{acts_on_a_terminal, opens_log_command};
 use crate::model::{
     Access, Area, ContextCost, Evidence, Fault, Hidden, Lang, Probe, Report, Run, Severity, State, Step, Subject,
     Symptom,
@@ -153,12 +154,12 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
 pub fn pretty(value: &impl Serialize) -> anyhow::Result<String> {
     let mut out = String::new();
     for c in serde_json::to_string_pretty(value)?.chars() {
-        match c {
-            '\u{7F}'..='\u{9F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
-                out.push_str(&format!("\\u{:04x}", u32::from(c)))
-            }
-            _ => out.push(c),
+        // Outside a string, no `[` follows a name.
+        if acts_on_a_terminal(c) && c != '\n' || c == '[' && opens_log_command(&out) {
+            out.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            out.push(c);
         }
     }
-    Ok(out.replace("##[", "##\\u005b") + "\n")
+    Ok(out + "\n")
 }

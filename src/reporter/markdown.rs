@@ -1,6 +1,6 @@
 //! A summary for a job page or a pull request comment.
 
-use super::inert::{inert, inert_line};
+use super::inert::{command_guard, inert, inert_line};
 use super::{View, phrases};
 use crate::model::{Finding, Lang, Report, Severity};
 
@@ -17,9 +17,14 @@ pub fn escaped(text: &str) -> String {
         && !piece.is_empty()
     {
         true => format!("`{piece}`"),
-        false => piece.chars().map(escaped_char).collect(),
+        false => unlinked(&piece.chars().map(escaped_char).collect::<String>()),
     };
     pieces.iter().enumerate().map(piece).collect()
+}
+
+/// A zero-width space keeps an address from becoming a link.
+fn unlinked(text: &str) -> String {
+    text.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
 }
 
 fn escaped_char(c: char) -> String {
@@ -45,6 +50,7 @@ pub fn table<S: AsRef<str>>(rows: &[Vec<S>]) -> String {
 fn advice(text: &str) -> String {
     let mut lines = text.lines();
     let prose = escaped(lines.next().unwrap_or(""));
+    let prose = format!("{}{prose}", command_guard(&prose));
     let pasted: String = lines.map(|line| format!("    {}\n", inert_line(line))).collect();
     if pasted.is_empty() { format!("{prose}\n\n") } else { format!("{prose}\n\n{pasted}\n") }
 }

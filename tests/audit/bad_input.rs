@@ -37,23 +37,6 @@ fn files_saved_another_way_give_the_same_result() {
 }
 
 #[test]
-fn a_file_past_a_limit_is_skipped_and_the_audit_goes_on() {
-    let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
-    let odd = [
-        ("package.json", deep("[", "]")),
-        (".github/workflows/deep.yml", deep("[", "]")),
-        ("pyproject.toml", format!("a = {}", deep("[", "]"))),
-        ("tests/test_deep.py", format!("def test_deep():\n    assert {}\n", deep("(", ")"))),
-        ("tests/test_huge.py", "#".repeat(3 << 20)),
-    ];
-    for (file, text) in odd {
-        let report = Repo::ready(&[(file, &text), ("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n")]).json(".");
-        assert!(report["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == file), "{file}");
-        assert_eq!(findings(&report, "context/stale-path").len(), 1, "{file}");
-    }
-}
-
-#[test]
 fn pipes_loops_and_cycles_end() {
     let repo = Repo::ready(&[
         ("CLAUDE.md", "@AGENTS.md\n@a.md\n"),
@@ -102,10 +85,4 @@ fn a_stray_nul_does_not_hide_a_context_file() {
     let text = format!("{}\0\n\nThe code is in `src/gone.py`.\n", "Fees are whole pence. ".repeat(6));
     let repo = Repo::new(&[("AGENTS.md", &text), ("src/here.py", "x = 1\n")]);
     assert!(repo.fires("context/stale-path") && !repo.fires("context/missing"));
-}
-
-#[test]
-fn a_skipped_context_file_is_no_error() {
-    let repo = Repo::new(&[("AGENTS.md", &"Fees are whole pence.\n".repeat(120_000))]);
-    assert_eq!(crate::harness::findings(&repo.json("."), "context/missing")[0]["severity"], "warning");
 }

@@ -10,6 +10,7 @@ mod gate;
 mod generated;
 mod harness;
 mod layers;
+mod limits;
 mod properties;
 mod references;
 mod reports;

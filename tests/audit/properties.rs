@@ -46,6 +46,19 @@ proptest! {
     }
 
     #[test]
+    fn commands_keys_and_tests_keep_their_line_after_any_comment(comments in prop::collection::vec("[^\\p{C}\\p{Z}\\\\]{0,12}", 0..6)) {
+        let above: String = comments.iter().map(|comment| format!("# {comment}\n")).collect();
+        let (line, below) = (comments.len() + 1, |text: &str| format!("{above}{text}"));
+        prop_assert_eq!(shell::simple_commands(&shell::parse(&below("ls")))[0].line + 1, line);
+        prop_assert_eq!(make::parse(&below("test:\n")).rules[0].line, line);
+        prop_assert_eq!(just::parse(&below("test:\n")).recipes[0].line, line);
+        prop_assert_eq!(data::yaml(&below("key: 1")).unwrap()["key"].line, line);
+        prop_assert_eq!(data::toml(&below("key = 1")).unwrap()["key"].line, line);
+        prop_assert_eq!(data::json(&below("{\"key\": 1}").replace("# ", "// "), false).unwrap()["key"].line, line);
+        prop_assert_eq!(TestFile::read(&below("def test_a():\n    go()\n"), Language::Python, 0, true).suspects[0].line, line);
+    }
+
+    #[test]
     fn a_code_span_is_reported_on_its_own_line(before in text(), after in text()) {
         let source = format!("{before}\nsee `needle.py` here\n{after}");
         let doc = Document::new("a.md", "", &source);

@@ -42,22 +42,30 @@ fn a_closed_pipe_is_no_failure() {
 }
 
 #[test]
-fn repository_text_stays_text_in_every_format() {
-    let odd = "\x1b[31m\x07<img src=x onerror=alert(1)> ##[error]x \u{202e}";
+fn repository_text_stays_text_in_every_format_and_command() {
+    let odd = "\x1b[31m\x07\u{9b}<img src=x onerror=alert(1)> ##[error]x ##vso[a]x ##teamcity[a] \u{202e}\u{200f} https://x.example";
+    let document = format!("::error::See [it](docs/gone.md) {odd}\n\nAcceptance: run `make gone '{odd}'`.\n");
     let repo = Repo::new(&[
-        ("AGENTS.md", &format!("::error::See [it](docs/gone.md) {odd}\n")),
+        ("AGENTS.md", &document),
         ("::warning::<b>,x/AGENTS.md", "See [it](gone.md).\n"),
+        ("::notice::x/AGENTS.md", "See [it](gone.md).\n"),
+        ("Makefile", "test:\n\tpytest\n"),
+        ("repo-audit.toml", "[commands]\ntest = \"pytest \\u0007 ##[error]x\"\n"),
     ]);
-    for format in ["text", "json", "markdown", "html", "sarif", "github", "gitlab"] {
-        repo.command(&format!("--all --format {format} --output ../out")).assert().code(1);
-        let out = repo.read("../out");
-        assert!(!out.contains(['\x1b', '\x07', '\u{202e}']) && !out.contains("##["), "{format}");
-        assert!(
-            out.lines()
-                .all(|line| !line.trim_start().starts_with("::") || format == "github" && line.contains("title=")),
-            "{format}"
-        );
-        assert!(!matches!(format, "html" | "markdown") || !out.contains("<img") && !out.contains("<b>,"), "{format}");
+    let formats = ["text", "json", "markdown", "html", "sarif", "github", "gitlab"];
+    let reports =
+        ["--all", "--all ::warning::<b>,x ::notice::x", "--all ::notice::x", "task AGENTS.md", "pr AGENTS.md"];
+    let runs = reports.iter().flat_map(|args| formats.map(|format| (*args, format)));
+    for (args, format) in runs.chain([("fix --area context", "text"), ("task --new", "text")]) {
+        let done = repo.command(&format!("{args} --format {format}")).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let (out, run) = (String::from_utf8(done.stdout).unwrap(), format!("{args} --format {format}"));
+        assert!(done.status.code() < Some(2) && !out.is_empty(), "{run}");
+        assert!(!out.contains(['\x07', '\u{9b}', '\u{202e}', '\u{200f}']) && !out.contains("\x1b[31m\\"), "{run}");
+        assert!(["##[", "##vso[", "##teamcity["].iter().all(|command| !out.contains(command)), "{run}");
+        let is_ours = |line: &str| format == "github" && line.contains("title=");
+        assert!(out.lines().all(|line| !line.trim_start().starts_with("::") || is_ours(line)), "{run}");
+        assert!(!matches!(format, "html" | "markdown") || !out.contains("<img") && !out.contains("<b>,"), "{run}");
+        assert!(format != "markdown" || !out.contains("https://"), "{run}");
     }
     assert!(repo.run("--format github").out.contains("file=%3A%3Awarning%3A%3A<b>%2Cx/AGENTS.md,line=1"));
 }

@@ -52,8 +52,8 @@ impl Suite {
                 repo.skip(
                     path,
                     msg!(
-                        "its brackets do not pair up, or nest too deep, so its tests were not judged",
-                        "括号不配对或嵌套过深，其中的测试未作判断"
+                        "its brackets or quotes do not pair up, or nest too deep, so its tests were not judged",
+                        "括号或引号不配对或嵌套过深，其中的测试未作判断"
                     ),
                 );
             }
