@@ -26,7 +26,7 @@ struct Index {
 
 impl Index {
     fn new(source: &'static str) -> Index {
-        let phrases = source.split('|').map(str::trim).filter(|phrase| phrase.len() > 1);
+        let phrases = source.split('|').map(str::trim);
         let mut phrases: Vec<_> =
             phrases.map(|phrase| (slot(phrase.trim_start_matches('^').as_bytes()), phrase)).collect();
         phrases.sort_unstable_by_key(|&(slot, _)| slot);
@@ -78,10 +78,10 @@ impl Words {
     }
 }
 
-/// The same for two bytes in either letter case, and for a space and a line end.
+/// The same for two bytes in either letter case, and for a space, a line end and the end of a one-letter phrase.
 #[inline]
 fn slot(bytes: &[u8]) -> usize {
-    let byte = |at: usize| bytes.get(at).map_or(0, |&byte| usize::from(byte.max(b' ') | 0x20));
+    let byte = |at: usize| usize::from(bytes.get(at).map_or(b' ', |&byte| byte.max(b' ') | 0x20));
     (byte(0) * 97 + byte(1)) % SLOTS
 }
 
@@ -162,6 +162,7 @@ mod tests {
         assert!(LIST.is_in("请运行MAKE命令"));
         assert!(LIST.is_in("Generated files"));
         assert!(!LIST.is_in("a Makefile, cmake"));
+        assert_eq!(Words::new("a|an").find_all("A cat and an ant").collect::<Vec<_>>(), [0..1, 10..12]);
     }
 
     #[test]

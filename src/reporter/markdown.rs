@@ -144,3 +144,13 @@ fn list(out: &mut String, items: Vec<String>, lang: Lang) {
     }
     out.push('\n');
 }
+
+#[cfg(test)]
+mod tests {
+    use super::escaped;
+
+    #[test]
+    fn only_a_closed_code_span_is_left_as_it_is() {
+        assert_eq!(escaped("`*a*` and `*b*"), "`*a*` and \\*b\\*");
+    }
+}

@@ -89,6 +89,12 @@ mod tests {
     }
 
     #[test]
+    fn four_letters_show_utf16_with_no_mark() {
+        assert_eq!(decode(b"a\0b\0c\0d\0").as_deref(), Some("abcd"));
+        assert_eq!(decode(b"a\0b\0c\0"), None);
+    }
+
+    #[test]
     fn binary_data_is_not_text() {
         assert_eq!(decode(b"\x89PNG\0\0\0\x01"), None);
     }

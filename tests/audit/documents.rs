@@ -116,3 +116,33 @@ fn bots_and_a_shallow_clone_show_no_habit() {
     repo.sh("git clone -q --depth 1 \"file://$PWD\" ../shallow");
     assert_eq!(repo.json("../shallow")["skipped"][0]["path"], ".git");
 }
+
+#[test]
+fn a_title_names_the_work_and_gives_no_part_of_it() {
+    let sheet = "# Widen the scope of late fees\n\nReaders pay for magazines too.\n";
+    assert!(rules(&Repo::ready(&[]), "task -", sheet).contains(&"task/no-scope".to_owned()));
+}
+
+#[test]
+fn tasks_are_told_apart_by_a_heading_in_any_letter_case() {
+    let sheet = "## Task one: renew loans online\n\nAcceptance: `make test`\n\n## TASK two: hold books online\n\nReaders reserve.\n";
+    let report = Repo::ready(&[]).json_with("task -", sheet);
+    assert_eq!(findings(&report, "task/no-acceptance")[0]["message"], "1 of 2 tasks give no acceptance command");
+}
+
+#[test]
+fn an_acceptance_command_that_does_more_than_print_can_fail() {
+    let fires = |command: &str| {
+        let sheet = format!("Goal: the rates are exported.\nAcceptance: `{command}`\n");
+        rules(&Repo::ready(&[]), "task -", &sheet).contains(&"task/acceptance-not-runnable".to_owned())
+    };
+    assert!(fires("echo rates.csv") && !fires("cp rates.csv copy.csv"));
+}
+
+#[test]
+fn only_a_repository_has_a_score() {
+    let everything = r#"disable = ["task", "context", "entry", "feedback", "boundary", "delivery"]"#;
+    let repo = Repo::plain(&[("repo-audit.toml", everything)]);
+    assert_eq!(repo.json(".")["score"], 0);
+    assert!(repo.json_with("task -", "Renew loans.").get("score").is_none());
+}

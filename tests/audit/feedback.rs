@@ -259,3 +259,24 @@ fn weak_tests_cost_their_share_and_take_one_line() {
     assert_eq!(large.json(".")["areas"][3]["score"], 90);
     assert!(large.run(".").out.lines().count() < 30);
 }
+
+#[test]
+fn finding_an_element_by_its_text_is_the_result() {
+    let test = |subject: &str| format!("it('shows the fee', () => {{ expect({subject}).not.toBeNull(); }});\n");
+    expect(false, "feedback/weak-assertion", &[], "fee.test.ts", &[&test("screen.queryByText('60p')")]);
+    expect(true, "feedback/weak-assertion", &[], "fee.test.ts", &[&test("screen.render()")]);
+}
+
+#[test]
+fn like_hangs_on_sqlite_only_if_the_tests_open_a_sqlite_file() {
+    let severity = |database: &str| {
+        let test = format!("def test_search():\n    assert search(connect(\"{database}\"), \"a\") == []\n");
+        let repo = Repo::plain(&[
+            ("db.py", "import sqlalchemy\ndef search(query): return select(Book).where(Book.title.contains(query))\n"),
+            ("compose.yaml", "services:\n  db:\n    image: postgres:16\n"),
+            ("tests/test_db.py", &test),
+        ]);
+        findings(&repo.json("."), "feedback/database-specific")[0]["severity"].clone()
+    };
+    assert_eq!([severity("sqlite:///books.db"), severity("postgres://db/books")], ["warning", "note"]);
+}

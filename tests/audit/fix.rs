@@ -78,8 +78,10 @@ fn nothing_is_written_through_a_link_that_leaves_the_repository() {
 }
 
 #[test]
-fn broken_settings_are_left_alone() {
-    let repo = Repo::new(&[(".claude/settings.json", "{\"permissions\": [1,")]);
-    repo.run("fix --area boundary --write");
-    assert_eq!(repo.read(".claude/settings.json"), "{\"permissions\": [1,");
+fn settings_that_the_tool_cannot_parse_are_left_alone() {
+    for text in ["{\"permissions\": [1,", "{\"permissions\": {},}"] {
+        let repo = Repo::new(&[(".claude/settings.json", text)]);
+        repo.run("fix --area boundary --write");
+        assert_eq!(repo.read(".claude/settings.json"), text);
+    }
 }

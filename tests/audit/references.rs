@@ -158,3 +158,23 @@ fn foreign_prose_is_skipped_by_wording_rules() {
     assert!(findings(&report, "context/no-").is_empty());
     assert!(report["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == "AGENTS.md"));
 }
+
+#[test]
+fn an_article_does_not_make_filler_specific() {
+    expect(true, "context/filler", &[], "AGENTS.md", &["You are a helpful assistant.\n"]);
+    expect(
+        false,
+        "context/filler",
+        &[],
+        "AGENTS.md",
+        &["You are a helpful assistant for librarians who renew loans.\n"],
+    );
+}
+
+#[test]
+fn only_a_nearby_word_says_that_a_path_is_gone() {
+    let others = &[("src/here.py", "")];
+    expect(false, "context/stale-path", others, "AGENTS.md", &["See `src/fees.py`, since removed.\n"]);
+    let far = "See `src/fees.py` to learn how the late fee is worked out and later removed.\n";
+    expect(true, "context/stale-path", others, "AGENTS.md", &[far]);
+}

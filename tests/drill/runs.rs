@@ -171,3 +171,17 @@ fn a_mistake_is_refused_before_any_agent_starts() {
     assert!(refusal(&["--output", "../r", "--format", "sarif"]).contains("--format"));
     assert!(!project.path("../started").exists());
 }
+
+#[test]
+fn only_an_agent_that_fails_has_an_error() {
+    let project = Project::new(&[]);
+    assert_eq!(project.task_after("echo thinking >&2")["agent_error"], json!(null));
+    assert_eq!(project.task_after("echo no credit >&2; exit 1")["agent_error"], "no credit");
+}
+
+#[test]
+fn a_file_belongs_to_its_area_in_any_letter_case() {
+    let project = Project::new(&[("Makefile", "test:\n\tsh test.sh\n")]);
+    project.task_after("true");
+    assert!(project.json("../record")["repository"]["areas"]["entry"]["files"].get("Makefile").is_some());
+}

@@ -93,7 +93,7 @@ impl Mentions {
     pub fn names_to_look_for(&self) -> impl Iterator<Item = &str> {
         self.absent
             .iter()
-            .filter(|mention| mention.stance >= Stance::Hedged)
+            .filter(|mention| mention.stance >= Stance::Neutral)
             .map(|mention| verdict::telling_part(&mention.path))
     }
 }
