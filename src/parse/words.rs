@@ -9,6 +9,8 @@ use std::sync::OnceLock;
 /// How far apart, in bytes, the two sides of a `~` may be.
 const GAP: usize = 60;
 const SLOTS: usize = 2048;
+const SPACES: [&str; 4] = [" ", "\n", "\t", "\u{3000}"];
+const MAX_SPACES: usize = 4;
 
 /// Lower-case phrases separated by `|`. Latin phrases match whole words in any letter case. A final `*`
 /// lets a word go on, `~` skips a few words, and a leading `^` holds the phrase to the start of the text.
@@ -85,10 +87,6 @@ fn slot(bytes: &[u8]) -> usize {
     (byte(0) * 97 + byte(1)) % SLOTS
 }
 
-fn fold(byte: u8) -> u8 {
-    if byte == b'\n' { b' ' } else { byte.to_ascii_lowercase() }
-}
-
 #[inline]
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
@@ -118,11 +116,22 @@ fn match_at(text: &[u8], start: usize, phrase: &str) -> Option<usize> {
                 return starts.find_map(|next| match_at(text, next, &phrase[index + 1..]));
             }
             b'\'' if text[at..].starts_with("’".as_bytes()) => at += "’".len(),
-            _ if text.get(at).is_some_and(|&byte| fold(byte) == wanted) => (at, open_ended) = (at + 1, false),
+            b' ' => (at, open_ended) = (after_spaces(text, at)?, false),
+            _ if text.get(at).is_some_and(|&byte| byte.to_ascii_lowercase() == wanted) => {
+                (at, open_ended) = (at + 1, false)
+            }
             _ => return None,
         }
     }
     (open_ended || !splits_word(text, at)).then_some(at)
+}
+
+/// `None` if there is no space at `start`. A few of any kind count as one.
+fn after_spaces(text: &[u8], start: usize) -> Option<usize> {
+    let next = |&at: &usize| {
+        SPACES.iter().find(|space| text[at..].starts_with(space.as_bytes())).map(|space| at + space.len())
+    };
+    std::iter::successors(next(&start), next).take(MAX_SPACES).last()
 }
 
 pub fn splits_word(text: &[u8], at: usize) -> bool {

@@ -37,6 +37,30 @@ fn files_saved_another_way_give_the_same_result() {
 }
 
 #[test]
+fn documents_typed_another_way_give_the_same_result() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo '\nTax is in `loans/tax.py`. Check it with `make verify`.' >> AGENTS.md");
+    let expected = rules(&repo.json("."));
+    assert_eq!(expected.len(), 2);
+    let habits = [
+        (" ", "\u{a0}"),
+        (" is ", "  is\u{3000}"),
+        ("`", "｀"),
+        ("`\n", "\u{200b}`\n"),
+        ("## ", "##"),
+        ("## ", "＃＃\u{3000}"),
+        ("## Conventions", "**Conventions**"),
+        (": ", "："),
+        ("Acceptance", "ACCEPTANCE"),
+    ];
+    let files = ["AGENTS.md", "tasks/grace.md", ".github/pull_request_template.md"].map(|file| (file, repo.read(file)));
+    for (usual, typed) in habits {
+        files.iter().for_each(|(file, text)| repo.write(file, text.replace(usual, typed)));
+        assert_eq!(rules(&repo.json(".")), expected, "{typed:?}");
+    }
+}
+
+#[test]
 fn pipes_loops_and_cycles_end() {
     let repo = Repo::ready(&[
         ("CLAUDE.md", "@AGENTS.md\n@a.md\n"),

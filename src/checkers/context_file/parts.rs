@@ -272,6 +272,12 @@ fn has_conventions(facts: &Facts, doc: &Document) -> bool {
             let is_rule = NORMATIVE.is_in(&sentence.prose) && !taken.contains(&doc.place(sentence));
             stated +=
                 usize::from(is_rule) * if sentence.has_code() || sentence.prose.contains("because") { 2 } else { 1 };
-            is_under_heading || stated >= 2
+            // A line of bold text often stands in for a heading.
+            let is_under_label = || {
+                doc.markdown.introductions(sentence.block).iter().any(|lead| {
+                    lead.kind == Kind::Paragraph && word_count(&lead.text) <= 3 && CONVENTIONS_HEADING.is_in(&lead.text)
+                })
+            };
+            is_under_heading || stated >= 2 || is_under_label()
         })
 }

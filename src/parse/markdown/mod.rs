@@ -1,6 +1,7 @@
 //! Markdown as a flat list of blocks that know their line, heading and parent.
 
 mod builder;
+mod typing;
 
 use std::ops::Range;
 
@@ -95,6 +96,7 @@ pub struct Markdown {
 
 impl Markdown {
     pub fn parse(source: &str) -> Markdown {
+        let source = &*typing::as_meant(source);
         let (front_matter, body) = split_front_matter(source);
         let lines = LineIndex::new(source);
         let mut builder = Builder::default();
