@@ -13,6 +13,7 @@ pub mod terminal;
 mod text;
 
 pub use self::comparison::Entry;
+
 use crate::model::{Lang, Report};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

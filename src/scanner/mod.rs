@@ -9,6 +9,9 @@ mod reading;
 pub mod role;
 mod skipped;
 
+pub use self::reading::MAX_FILE_BYTES;
+pub use self::skipped::Limit;
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
@@ -17,9 +20,7 @@ use anyhow::{Context, bail};
 use rayon::prelude::*;
 
 use self::commits::Commits;
-pub use self::reading::MAX_FILE_BYTES;
 use self::role::Role;
-pub use self::skipped::Limit;
 use crate::model::Skipped;
 use crate::parse::data::{Node, SyntaxError};
 use crate::parse::path;

@@ -15,13 +15,14 @@ pub mod refusal;
 mod toolchains;
 pub mod workspace;
 
+pub use self::faults::Shard;
+
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
 use self::bench::Bench;
 use self::environment::Environment;
-pub use self::faults::Shard;
 use self::plan::Plan;
 use self::workspace::Workspace;
 use crate::facts::Facts;

@@ -8,6 +8,7 @@ mod set_up;
 mod toolchains;
 
 pub(super) use self::resolution::why_unknown;
+
 use super::prelude::*;
 use crate::facts::commands::has_runner_file;
 use crate::facts::drafts;

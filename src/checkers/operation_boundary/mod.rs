@@ -8,6 +8,7 @@ mod subagents;
 
 pub use self::actions::action_table;
 pub use self::guards::missing_guards;
+
 use super::prelude::*;
 use crate::model::Access;
 

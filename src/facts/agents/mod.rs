@@ -18,9 +18,10 @@ mod secret_files;
 
 pub use self::actions::{Action, Effect, Risk};
 pub use self::guards::{Guard, command_prefix, guard};
-use self::hooks::Hook;
 pub use self::launches::{Launch, launches, may_be_started_by};
 pub use self::secret_files::{secret_files, unignored_secret_files};
+
+use self::hooks::Hook;
 use crate::model::{Access, Label, Place, Text};
 use crate::parse::data::{Node, SyntaxError};
 use crate::parse::{data, glob, path, shell};

@@ -17,6 +17,7 @@ pub use self::manifest::Runner;
 pub use self::resolve::Resolver;
 pub use self::spelling::looks_like_command;
 pub use self::status::Shell;
+
 use crate::model::{Job, Place};
 use crate::parse::names::listed;
 use crate::parse::path;

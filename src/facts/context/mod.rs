@@ -3,12 +3,13 @@
 mod loading;
 mod unread;
 
+pub use self::loading::Startup;
+pub use self::unread::{Unread, WhyUnread};
+
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-pub use self::loading::Startup;
-pub use self::unread::{Unread, WhyUnread};
 use super::document::{Document, is_blank};
 use crate::parse::markdown::Kind;
 use crate::parse::names::listed;

@@ -3,8 +3,9 @@
 mod description;
 mod mixing;
 
-pub use self::description::{Claim, claims, given};
+pub use self::description::{claims, given};
 pub use self::mixing::{is_mixed, says_nothing, unrelated_kinds};
+
 use super::Facts;
 use super::document::Document;
 use crate::model::Place;

@@ -6,11 +6,12 @@ mod extract;
 mod lookup;
 mod verdict;
 
-use rayon::prelude::*;
-
 pub use self::cues::{is_about_something_else, is_placeholder};
 pub use self::extract::paths_in;
 pub use self::verdict::{Cause, Dead, dead};
+
+use rayon::prelude::*;
+
 use super::Facts;
 use super::context::ContextFile;
 use crate::model::Place;

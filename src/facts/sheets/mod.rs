@@ -5,6 +5,7 @@ mod parts;
 
 pub use self::discovery::read;
 pub use self::parts::{LIMITS_SCOPE, is_under};
+
 use super::commands::Documented;
 use crate::model::Place;
 

@@ -4,9 +4,10 @@ mod agent_loop;
 mod signals;
 mod wanted;
 
+pub use self::signals::{LoopGap, Signal, SignalKind};
+
 use rayon::prelude::*;
 
-pub use self::signals::{LoopGap, Signal, SignalKind};
 use self::wanted::Wanted;
 use super::Facts;
 use crate::parse::path;

@@ -7,6 +7,7 @@ mod yaml;
 pub use self::json::json;
 pub use self::toml::toml;
 pub use self::yaml::yaml;
+
 use super::path;
 use super::text::contains_any;
 

@@ -7,12 +7,12 @@ mod copies;
 mod files;
 mod history;
 
+pub use self::files::{Blob, Mode};
+pub use self::history::{Change, Commit};
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-
-pub use self::files::{Blob, Entry, Mode};
-pub use self::history::{Change, Commit};
 
 const HARDENING: [&str; 6] = [
     "core.fsmonitor=false",

@@ -4,6 +4,8 @@ mod family;
 mod interrupts;
 mod output;
 
+pub use self::interrupts::{catch_interrupts, check_interrupt};
+
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use self::family::Family;
 use self::interrupts::interrupted;
-pub use self::interrupts::{catch_interrupts, check_interrupt};
 use self::output::Output;
 use super::files::is_executable;
 

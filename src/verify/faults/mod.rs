@@ -4,11 +4,12 @@ mod edits;
 mod kinds;
 mod sample;
 
+pub use self::sample::named_files;
+
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use self::sample::Candidate;
-pub use self::sample::named_files;
 use super::bench::Bench;
 use super::branch::ChangedFile;
 use super::commands::Green;

@@ -6,6 +6,7 @@ mod runners;
 mod tables;
 
 pub use self::runners::{RUNNERS, Runner};
+
 use super::Shell;
 use crate::model::Place;
 use crate::parse::glob;
