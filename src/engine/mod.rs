@@ -38,11 +38,11 @@ pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result
     let checkers: Vec<&Checker> = CHECKERS.iter().filter(|checker| areas.contains(&checker.area)).collect();
     let (fired, actions) = std::thread::scope(|scope| {
         let running: Vec<_> = checkers.iter().map(|checker| scope.spawn(|| run(facts, checker))).collect();
-        let actions = if areas.contains(&Area::Boundary) && !facts.settings.disable.contains(&Area::Boundary) {
-            action_table(facts)
-        } else {
-            Vec::new()
-        };
+        let is_on = |area: Area| areas.contains(&area) && !facts.settings.disable.contains(&area);
+        // The longest chain of work starts before any rule asks for it. Should it fail, so does that rule.
+        let ahead = is_on(Area::Context).then(|| scope.spawn(|| facts.dead_paths()));
+        let actions = if is_on(Area::Boundary) { action_table(facts) } else { Vec::new() };
+        drop(ahead.map(|thread| thread.join()));
         (running.into_iter().map(|thread| thread.join()).collect::<Vec<_>>(), actions)
     });
     let mut report = Report { actions, measured: facts.measured.cloned(), ..Report::default() };

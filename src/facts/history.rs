@@ -40,7 +40,7 @@ pub fn branch_base<'a>(repo: &'a Repo, revision: &str) -> anyhow::Result<(&'a Gi
     Ok((git, base))
 }
 
-/// People's latest commits to the audited folder. One with no parent lists every file, so it says nothing about a change.
+/// People's latest commits to the audited folder. One with no parent says nothing about a change.
 pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
     let mut commits = repo.recent_commits()?.to_vec();
     commits.retain(|commit| {

@@ -178,3 +178,14 @@ fn only_a_nearby_word_says_that_a_path_is_gone() {
     let far = "See `src/fees.py` to learn how the late fee is worked out and later removed.\n";
     expect(true, "context/stale-path", others, "AGENTS.md", &[far]);
 }
+
+#[test]
+fn the_newest_move_wins_in_a_long_history() {
+    let repo = Repo::new(&[("AGENTS.md", "Fees are in `src/fees.py`.\n"), ("src/fees.py", "old = 1\n")]);
+    repo.sh("git mv src/fees.py src/first.py; git commit -qm Move
+        for n in $(seq 150); do git commit -q --allow-empty -m Wait; done");
+    let message = || repo.json(".")["findings"][0]["message"].clone();
+    assert_eq!(message(), "`src/fees.py` was moved to `src/first.py`");
+    repo.sh("echo 'new = 2' > src/fees.py; git add .; git commit -qm Add; git mv src/fees.py src/last.py; git commit -qm Move");
+    assert_eq!(message(), "`src/fees.py` was moved to `src/last.py`");
+}

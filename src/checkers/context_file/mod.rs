@@ -8,8 +8,12 @@ mod wording;
 use super::prelude::*;
 use crate::facts::commands::Standing;
 
-pub const CHECKER: Checker =
-    Checker { area: Area::Context, topics: &[parts::RULES, references::RULES, wording::RULES, loading::RULES], state };
+pub const CHECKER: Checker = Checker {
+    area: Area::Context,
+    // References wait for git, so they come last.
+    topics: &[parts::RULES, wording::RULES, loading::RULES, references::RULES],
+    state,
+};
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     if let Some(file) = facts.context().skipped.as_ref().filter(|_| fired.has("context/missing")) {

@@ -2,6 +2,7 @@
 
 use super::{Failure, Git};
 
+const MIN_COMMITS_PER_PROCESS: usize = 70;
 const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
 
 #[derive(Clone, Debug, Default)]
@@ -52,7 +53,19 @@ impl Git {
     pub fn log(&self, range: &str, most: usize) -> Result<Vec<Commit>, Failure> {
         let (limit, format) =
             (format!("--max-count={most}"), "--format=%x01%an <%ae>%x02%p%x02%s%x02%<(8,trunc)%b%x02");
-        let options = ["log", "-z", "--no-merges", "--no-renames", "--no-mailmap", "--name-status", &limit, format];
+        // A first commit, like the edge of a shallow clone, would list every file.
+        let options = [
+            "-c",
+            "log.showRoot=false",
+            "log",
+            "-z",
+            "--no-merges",
+            "--no-renames",
+            "--no-mailmap",
+            "--name-status",
+            &limit,
+            format,
+        ];
         let out = self.run(&[&options[..], &NO_DRIVERS, &[range, "--"]].concat(), "")?;
         let commit = |record: &str| {
             let [author, parents, subject, body, files] = record.splitn(5, '\x02').collect::<Vec<_>>()[..] else {
@@ -85,9 +98,26 @@ impl Git {
             return Ok(Vec::new());
         }
         let commits = self.run(&["rev-list", "--no-merges", &format!("--max-count={most}"), from, "--"], "")?;
+        let commits: Vec<&str> = commits.split_inclusive('\n').collect();
+        // An audit waits for this last, so the commits are shared among a few processes.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let shares = commits.chunks(commits.len().div_ceil(cores).max(MIN_COMMITS_PER_PROCESS));
+        let found: Vec<_> = std::thread::scope(|scope| {
+            let running: Vec<_> =
+                shares.map(|share| scope.spawn(|| self.removals_in(&share.concat(), paths))).collect();
+            running
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|_| Err("internal error".to_owned())))
+                .collect()
+        });
+        Ok(found.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// `commits` holds an id on each line.
+    fn removals_in(&self, commits: &str, paths: &[String]) -> Result<Vec<Change>, Failure> {
         let options = ["diff-tree", "--stdin", "-r", "-s", "--no-renames", "--diff-filter=D", "--"];
         let removing =
-            self.run(&options.into_iter().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>(), &commits)?;
+            self.run(&options.into_iter().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>(), commits)?;
         if removing.is_empty() {
             return Ok(Vec::new());
         }
