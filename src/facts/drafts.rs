@@ -1,14 +1,18 @@
 //! Text to paste, derived from the repository. What only a person knows is a comment, which earns no points.
 
+use std::collections::BTreeMap;
+
 use super::Facts;
 use super::commands::Suggestion;
 use super::delivery::Part;
 use crate::model::{Job, Label, Text};
+use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::scanner::role::{self, Role};
 
 const MAX_FOLDERS: usize = 12;
+const PACKAGE_HOLDERS: &str = "packages crates apps services backend";
 
 /// A command as it would be typed in `folder`.
 pub fn typed_in(suggestion: &Suggestion, folder: &str) -> String {
@@ -47,40 +51,27 @@ pub fn command_list(facts: &Facts, jobs: &[Job], folder: &str) -> Text {
 
 /// The folders below `folder` that hold code, each described by what is in it.
 pub fn layout(facts: &Facts, folder: &str) -> Text {
-    let mut folders: Vec<(String, Role, usize)> = Vec::new();
-    for file in facts.repo.under(folder).filter(|file| {
-        file.role.is_own()
-            && (role::is_program(&file.path) || file.path.ends_with(".md"))
-            && facts.repo.is_present(file)
-    }) {
+    let mut parts: BTreeMap<&str, (Role, usize)> = BTreeMap::new();
+    for file in facts.repo.under(folder).filter(|file| file.role.is_own()) {
         let rest = path::below(&file.path, folder).unwrap_or("");
-        let mut names = path::folders(rest);
-        let top = names
-            .next()
-            .filter(|top| {
-                !top.starts_with('.') && (!top.is_empty() || role::is_code(rest) && !rest.contains(".config."))
-            })
-            .map(|top| match names.next() {
-                Some(inner) if matches!(top, "packages" | "crates" | "apps" | "services" | "backend") => {
-                    format!("{top}/{inner}/")
-                }
-                _ if top.is_empty() => rest.to_owned(),
-                _ => format!("{top}/"),
-            });
-        let Some(top) = top.filter(|top| !top.contains(['`', '\n', ' '])) else { continue };
-        let weight = usize::from(role::is_code(rest));
-        match folders.iter_mut().find(|(known, ..)| *known == top) {
-            Some((_, role, count)) => {
-                (*role, *count) =
-                    (if file.role == Role::Own && weight > 0 { Role::Own } else { *role }, *count + weight)
+        let Some(part) = part_of(rest).filter(|_| role::is_program(&file.path) || file.path.ends_with(".md")) else {
+            continue;
+        };
+        // Once a folder is known to hold source, a file that was deleted but not staged changes little.
+        let is_settled =
+            parts.get(part).is_some_and(|&(role, count)| count > 0 && (role == Role::Own || file.role == role));
+        if is_settled || facts.repo.is_present(file) {
+            let (role, count) = parts.entry(part).or_insert((file.role, 0));
+            if role::is_code(rest) {
+                (*role, *count) = (if file.role == Role::Own { Role::Own } else { *role }, *count + 1);
             }
-            None => folders.push((top, file.role, weight)),
         }
     }
-    folders.sort_by_key(|(_, _, count)| std::cmp::Reverse(*count));
-    folders.truncate(MAX_FOLDERS);
-    folders.sort_by(|a, b| a.0.cmp(&b.0));
-    folders.iter().fold(Text::default(), |list, (name, role, count)| {
+    let mut largest: Vec<_> = parts.into_iter().collect();
+    largest.sort_by_key(|&(_, (_, count))| std::cmp::Reverse(count));
+    largest.truncate(MAX_FOLDERS);
+    largest.sort_by_key(|&(name, _)| name);
+    largest.iter().fold(Text::default(), |list, (name, (role, count))| {
         let holds = match (role, count) {
             (_, 0) => Label::new("documents", "文档"),
             (Role::Test, _) => Label::new("tests", "测试"),
@@ -88,6 +79,18 @@ pub fn layout(facts: &Facts, folder: &str) -> Text {
         };
         msg!("{list}- `{name}`: {holds}\n", "{list}- `{name}`：{holds}\n", list = list, holds = holds)
     })
+}
+
+/// The entry of a layout that stands for a file: its top folder, a package below that, or itself at the top.
+fn part_of(file: &str) -> Option<&str> {
+    let mut slashes = file.match_indices('/').map(|(at, _)| at);
+    let part = match slashes.next() {
+        None => Some(file).filter(|file| role::is_code(file) && !file.contains(".config."))?,
+        Some(_) if file.starts_with('.') => return None,
+        Some(top) if listed(PACKAGE_HOLDERS, &file[..top]) => &file[..=slashes.next().unwrap_or(top)],
+        Some(top) => &file[..=top],
+    };
+    (!part.contains(['`', '\n', ' '])).then_some(part)
 }
 
 /// What the project's own manifest says it is.
