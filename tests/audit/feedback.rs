@@ -280,3 +280,15 @@ fn like_hangs_on_sqlite_only_if_the_tests_open_a_sqlite_file() {
     };
     assert_eq!([severity("sqlite:///books.db"), severity("postgres://db/books")], ["warning", "note"]);
 }
+
+#[test]
+fn a_comment_beside_a_skip_is_its_reason() {
+    let skip = "it.skip('charges', () => {});";
+    let near = [
+        format!("// Needs the new till.\n{skip}\n"),
+        format!("{skip} // No till.\n"),
+        format!("{skip}\n// No till.\n"),
+    ];
+    expect(false, "feedback/disabled-test", &[], "fee.test.ts", &near.each_ref().map(String::as_str));
+    expect(true, "feedback/disabled-test", &[], "fee.test.ts", &[&format!("// Fees.\n\n{skip}\n")]);
+}

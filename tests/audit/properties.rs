@@ -9,7 +9,7 @@ use repo_audit::parse::{credentials, data, glob, just, make, shell};
 use crate::harness::Repo;
 
 const PIECES: &str = "\n|\n\n|\n\t|\n  | |`|```|~~|#|## |- |- [x] |*|__|[|]|(|)|{|}|<|>|<!--|-->|---|\\|/|.|,|:|;|=|$|$(|${|&&|'|\"|@|%|a.py|src/|make |cd |npm run |test|\
-    def test_a():|it('a', () => |expect(|assert |func Test|fn |#[test]|do|end|<<A|if |never edit |Goal:|e.g. |├── |://|ghp_|中文|。|：|（|é|İ|😀|\u{301}|\u{a0}";
+    def test_a():|it('a', () => |expect(|assert |func Test|fn |#[test]|do|end|<<A|if |never edit |Goal:|e.g. |├── |://|ghp_|中文|。|：|（|é|İ|😀|\u{301}|\u{a0}|\u{200b}|\u{3000}|＃|｀";
 
 /// `PROPTEST_CASES` raises the count for a longer search.
 fn config(cases: u32) -> Config {

@@ -1,5 +1,7 @@
 //! Whether the docs use the package manager and the versions that the repository pins.
 
+use std::collections::HashSet;
+
 use crate::checkers::prelude::*;
 use crate::facts::commands::{Documented, package_manager};
 use crate::parse::path;
@@ -101,7 +103,7 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
             repo.first_of("", files).and_then(|file| Some((names, version(repo.text(&file)?.trim()), file)))
         })
         .map(|(names, wanted, file)| (names, file, wanted, true));
-    let mut problems: Vec<Problem> = Vec::new();
+    let (mut problems, mut reported) = (Vec::new(), HashSet::new());
     for (names, file, wanted, is_exact) in lowest.chain(go).chain(pinned).filter(|(_, _, wanted, _)| !wanted.is_empty())
     {
         for (doc, sentence) in facts
@@ -125,7 +127,7 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
             let place = doc.place(sentence);
             if differs
                 && (REQUIRES.is_in(&sentence.prose) || sentence.text.starts_with(name))
-                && problems.iter().all(|known| known.place.as_ref() != Some(&place))
+                && reported.insert(place.clone())
             {
                 let [said, wanted] =
                     [&said, &wanted].map(|parts| parts.iter().map(u32::to_string).collect::<Vec<_>>().join("."));

@@ -5,9 +5,11 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::{Block, Kind, Link};
+use crate::parse::text::tail;
 
 /// A longer one goes on as a new block, so that work which looks at a whole block stays small.
 const MAX_PARAGRAPH_BYTES: usize = 16 << 10;
+const MAX_CODE_SPAN_BYTES: usize = 500;
 
 #[derive(Default)]
 pub struct Builder {
@@ -148,8 +150,10 @@ fn without_tags(html: &str) -> String {
         rest.split_once('<').and_then(|(text, tail)| Some((text, tail.split_once('>')?)))
     {
         out.push_str(text);
-        let in_code =
-            out.rsplit('\n').next().is_some_and(|line| line.len() < 500 && line.matches('`').count() % 2 == 1);
+        let in_code = tail(&out, MAX_CODE_SPAN_BYTES)
+            .rsplit('\n')
+            .next()
+            .is_some_and(|line| line.len() < MAX_CODE_SPAN_BYTES && line.matches('`').count() % 2 == 1);
         match tag {
             "code" | "/code" => out.push('`'),
             _ if in_code => out.extend(["<", tag, ">"]),

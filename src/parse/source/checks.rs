@@ -1,5 +1,6 @@
 //! Finds the checks and the calls in a function's body.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::conditions::{condition, is_success, matched, split_comparison};
@@ -53,6 +54,7 @@ pub struct Call {
 /// With `stops_at_real`, the list ends at the first real check, which is enough to clear a test.
 pub fn checks(tokens: &Tokens, body: Span, stops_at_real: bool) -> Vec<Check> {
     let mut found = Vec::new();
+    let logs = LazyCell::new(|| tokens.slice(body.clone()).contains(".Log"));
     // The conditions of the `if` blocks that are open, each with the block's end.
     let mut guards: Vec<(Span, usize)> = Vec::new();
     for at in body.clone().filter(|&at| tokens.kind(at) == Kind::Word || tokens.text(at) == "?") {
@@ -68,7 +70,7 @@ pub fn checks(tokens: &Tokens, body: Span, stops_at_real: bool) -> Vec<Check> {
                 let (strength, subject) = guards.last().map_or((Strength::Real, at..at), |(guard, _)| {
                     (condition(tokens, guard.clone(), true, 0), guard.clone())
                 });
-                let is_opaque = tokens.inside(at + 1).is_empty() && !tokens.slice(body.clone()).contains(".Log");
+                let is_opaque = tokens.inside(at + 1).is_empty() && !*logs;
                 found.push(Check { strength, at, subject, is_opaque });
                 continue;
             }

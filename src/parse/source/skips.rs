@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::test_file::Reader;
 use super::{Function, Kind, Language, Remark, RemarkKind};
-use crate::parse::lines::line_around;
+
 use crate::parse::names::listed;
-use crate::parse::text::starts_with_any;
+use crate::parse::text::{head, starts_with_any, tail};
+
+const NEAR_BYTES: usize = 2000;
 
 impl Reader<'_> {
     /// Where a test is switched off for good, and whether a reason or condition is given.
@@ -36,11 +38,10 @@ impl Reader<'_> {
 
     /// A comment on, just above or just below the line counts as the reason.
     pub fn has_comment_near(&self, at: usize) -> bool {
-        let (source, offset) = (self.tokens.source, self.tokens.offset(at));
-        let own = line_around(source, offset);
-        let start = offset - self.tokens.column(at);
-        let above = source[..start].lines().next_back().unwrap_or("");
-        let below = source[start..].lines().nth(1).unwrap_or("");
+        let (before, after) = self.tokens.source.split_at(self.tokens.offset(at));
+        let (mut before, mut after) = (tail(before, NEAR_BYTES).rsplit('\n'), head(after, NEAR_BYTES).split('\n'));
+        let own = [before.next(), after.next()].map(Option::unwrap_or_default).concat();
+        let (above, below) = (before.next().unwrap_or(""), after.next().unwrap_or(""));
         let is_comment = |line: &str| starts_with_any(line.trim_start(), &["//", "# ", "*", "/*"]);
         is_comment(above) || is_comment(below) || own.contains(" //") || own.contains(" # ")
     }
