@@ -83,3 +83,15 @@ pub struct Observation {
     pub message: Text,
     pub fix: Text,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_looked_for_is_noted_once() {
+        let mut measured = Measurements::default();
+        [Seen::NoTests, Seen::DirtiesTree, Seen::NoTests].into_iter().for_each(|seen| measured.look_for(seen));
+        assert_eq!(measured.looked_for, [Seen::NoTests, Seen::DirtiesTree]);
+    }
+}

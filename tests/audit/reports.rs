@@ -106,3 +106,9 @@ fn completions_and_the_manual_know_the_flags() {
     let repo = Repo::plain(&[]);
     assert!(repo.run("completions bash").out.contains("--min-score") && repo.run("man").out.contains("min\\-score"));
 }
+
+#[test]
+fn markdown_folds_only_sections_that_hold_something() {
+    assert!(!Repo::ready(&[]).run("--format markdown").out.contains("<details>"));
+    assert!(troubled().run("--format markdown").out.contains("<summary>Warnings and notes ("));
+}
