@@ -27,8 +27,12 @@ impl Branch {
                 changes: git.changes_between(&base, "HEAD")?,
             })
         };
-        read().map_err(|cause: String| anyhow!("--base: cannot read the branch ({cause})"))
+        read().map_err(unreadable_branch)
     }
+}
+
+pub fn unreadable_branch(cause: String) -> anyhow::Error {
+    anyhow!("--base: cannot read the branch ({cause})")
 }
 
 /// The commit at which the branch left the `revision` that `--base` names.
@@ -42,14 +46,13 @@ pub fn branch_base<'a>(repo: &'a Repo, revision: &str) -> anyhow::Result<(&'a Gi
 
 /// People's latest commits to the audited folder. One with no parent says nothing about a change.
 pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
-    let mut commits = repo.recent_commits()?.to_vec();
-    commits.retain(|commit| {
+    let commits = repo.recent_commits()?.iter().filter(|commit| {
         let author = commit.author.to_lowercase();
         commit.has_parent
             && !contains_any(&author, &BOT_MARKS)
             && commit.changes.iter().any(|change| path::is_within(&change.path, &repo.scope))
     });
-    Some(commits)
+    Some(commits.cloned().collect())
 }
 
 /// A file that was deleted, or moved.

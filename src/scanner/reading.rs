@@ -49,7 +49,7 @@ impl Repo {
     pub fn data(&self, path: &str) -> Option<&Node> {
         let file = self.real_file(path)?;
         let text = self.text_of(file)?;
-        match &**file.data.get_or_init(|| Box::new(data::parse(&file.path, text))) {
+        match &**file.data.get_or_init(|| Box::new(data::parse(path, text))) {
             Ok(root) => Some(root),
             Err(error) => {
                 self.skip_unparsed(path, error);

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 
 use super::workspace::Workspace;
+use crate::facts::history::unreadable_branch;
 use crate::parse::path;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::git::{Git, Mode};
@@ -35,9 +36,8 @@ impl ChangedFile {
 
 /// Must be read before anything runs in `workspace`, whose HEAD holds the uncommitted work.
 pub fn changed_files(repo: &Repo, workspace: &Workspace, base: &str) -> anyhow::Result<Vec<ChangedFile>> {
-    let failed = |cause: String| anyhow!("--base: cannot read the branch ({cause})");
     let (source, copy) = repo.git.as_ref().zip(Git::discover(workspace.root())).context("--base needs git")?;
-    let tree = source.tree(base).map_err(failed)?;
+    let tree = source.tree(base).map_err(unreadable_branch)?;
     let blobs: std::collections::HashMap<&str, _> = tree.iter().map(|blob| (blob.path.as_str(), blob)).collect();
     let old = |path: &str| match blobs.get(path) {
         None => Ok(Old::Absent),
@@ -50,8 +50,8 @@ pub fn changed_files(repo: &Repo, workspace: &Workspace, base: &str) -> anyhow::
         if let Old::File(bytes) = old { String::from_utf8_lossy(bytes).into_owned() } else { String::new() }
     };
     let mut files = Vec::new();
-    for change in copy.changes_between(base, "HEAD").map_err(failed)? {
-        let before = old(change.renamed_from.as_ref().unwrap_or(&change.path)).map_err(failed)?;
+    for change in copy.changes_between(base, "HEAD").map_err(unreadable_branch)? {
+        let before = old(change.renamed_from.as_ref().unwrap_or(&change.path)).map_err(unreadable_branch)?;
         let (old_text, new_text) = (text(&before), workspace.first_text(&change.path));
         match change.renamed_from {
             Some(from) => files.extend([
