@@ -14,7 +14,9 @@ use crate::parse::{data, path};
 
 pub const FILE_NAME: &str = "repo-audit.toml";
 const VERSION: u32 = 1;
-const KEYS: [&str; 6] = ["version", "ignore", "exclude", "disable", "severity", "commands"];
+const KEYS: [&str; 6] = [
+    "version", "ignore", "exclude", "disable", "severity", "commands",
+];
 
 /// Settings of repo-audit.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -42,27 +44,50 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn parse(text: &str, file: &str, folder: &str, rule_ids: &[&str]) -> anyhow::Result<Settings> {
-        let root = data::toml(text).map_err(|error| anyhow!("{file}:{}: {}", error.line, error.cause))?;
-        if root["version"].text().is_some_and(|version| version != VERSION.to_string()) {
-            bail!("{file}: this release reads version {VERSION} of the settings, not {}", root["version"].str());
+    pub fn parse(
+        text: &str,
+        file: &str,
+        folder: &str,
+        rule_ids: &[&str],
+    ) -> anyhow::Result<Settings> {
+        let root =
+            data::toml(text).map_err(|error| anyhow!("{file}:{}: {}", error.line, error.cause))?;
+        if root["version"]
+            .text()
+            .is_some_and(|version| version != VERSION.to_string())
+        {
+            bail!(
+                "{file}: this release reads version {VERSION} of the settings, not {}",
+                root["version"].str()
+            );
         }
-        let check = |kind: &str, name: &str, line: usize, known: &[&str]| match known.contains(&name) {
-            true => Ok(()),
-            false => Err(anyhow!("{file}:{line}: {}", unknown(kind, name, known))),
-        };
-        root.entries().try_for_each(|(key, node)| check("key", key, node.line, &KEYS))?;
-        root["commands"]
+        let check =
+            |kind: &str, name: &str, line: usize, known: &[&str]| match known.contains(&name) {
+                true => Ok(()),
+                false => Err(anyhow!("{file}:{line}: {}", unknown(kind, name, known))),
+            };
+        root.entries()
+            .try_for_each(|(key, node)| check("key", key, node.line, &KEYS))?;
+        root["commands"].entries().try_for_each(|(job, node)| {
+            check("job", job, node.line, &Job::DOCUMENTED.map(Job::id))
+        })?;
+        root["severity"]
             .entries()
-            .try_for_each(|(job, node)| check("job", job, node.line, &Job::DOCUMENTED.map(Job::id)))?;
-        root["severity"].entries().try_for_each(|(rule, node)| check("rule", rule, node.line, rule_ids))?;
-        root["ignore"].items().iter().try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
+            .try_for_each(|(rule, node)| check("rule", rule, node.line, rule_ids))?;
+        root["ignore"]
+            .items()
+            .iter()
+            .try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
         root["disable"]
             .items()
             .iter()
             .try_for_each(|area| check("area", area.str(), area.line, &Area::ALL.map(Area::id)))?;
         let settings: Settings = toml::from_str(text).map_err(|error| {
-            anyhow!("{file}:{}: {}", error.span().map_or(1, |span| line_at(text, span.start)), error.message())
+            anyhow!(
+                "{file}:{}: {}",
+                error.span().map_or(1, |span| line_at(text, span.start)),
+                error.message()
+            )
         })?;
         let mut globs = GlobSetBuilder::new();
         for written in &settings.exclude {
@@ -77,24 +102,39 @@ impl Settings {
                     GlobBuilder::new(&pattern)
                         .literal_separator(true)
                         .build()
-                        .map_err(|error| anyhow!("{file}: exclude `{written}`: {}", error.kind()))?,
+                        .map_err(|error| {
+                            anyhow!("{file}: exclude `{written}`: {}", error.kind())
+                        })?,
                 );
             }
         }
-        Ok(Settings { path: file.to_owned(), folder: folder.to_owned(), excluded: globs.build()?, ..settings })
+        Ok(Settings {
+            path: file.to_owned(),
+            folder: folder.to_owned(),
+            excluded: globs.build()?,
+            ..settings
+        })
     }
 
     pub fn excludes(&self, file: &str) -> bool {
-        !self.excluded.is_empty() && path::below(file, &self.folder).is_some_and(|rest| self.excluded.is_match(rest))
+        !self.excluded.is_empty()
+            && path::below(file, &self.folder).is_some_and(|rest| self.excluded.is_match(rest))
     }
 }
 
 /// "unknown rule `x`; did you mean `y`?"
 pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
-    match closest(name, known.iter().copied()).or_else(|| known.iter().copied().find(|known| path::name(known) == name))
-    {
+    match closest(name, known.iter().copied()).or_else(|| {
+        known
+            .iter()
+            .copied()
+            .find(|known| path::name(known) == name)
+    }) {
         Some(meant) => format!("unknown {kind} `{name}`; did you mean `{meant}`?"),
-        None if known.len() <= KEYS.len() => format!("unknown {kind} `{name}`; expected one of {}", known.join(", ")),
+        None if known.len() <= KEYS.len() => format!(
+            "unknown {kind} `{name}`; expected one of {}",
+            known.join(", ")
+        ),
         None => format!("unknown {kind} `{name}`; `repo-audit explain` lists them"),
     }
 }

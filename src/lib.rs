@@ -2,7 +2,10 @@
 //!
 //! Modules are listed by layer, and each imports only from those before it. See docs/architecture.md.
 
-#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+#![cfg_attr(
+    not(test),
+    warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)
+)]
 
 #[macro_use]
 pub mod model;
@@ -14,7 +17,23 @@ pub mod config;
 pub mod reporter;
 pub mod scanner;
 
+pub mod prose;
+
+pub mod commands;
+
+pub mod suite;
+
+pub mod agents;
+
+pub mod claims;
+pub mod clues;
+pub mod documents;
+
+pub mod sweep;
+
 pub mod facts;
+
+pub mod drafts;
 
 pub mod checkers;
 pub mod verify;

@@ -15,8 +15,10 @@ pub fn measured_or(facts: &Facts, seen: Seen, inferred: impl FnOnce() -> Outcome
         evidence: Some(Measured),
         ..Problem::new(observation.message.clone(), observation.fix.clone()).key(&observation.key)
     }));
-    let was_measured =
-        !outcome.problems.is_empty() || facts.measured.is_some_and(|measured| measured.looked_for.contains(&seen));
+    let was_measured = !outcome.problems.is_empty()
+        || facts
+            .measured
+            .is_some_and(|measured| measured.looked_for.contains(&seen));
     if was_measured { outcome } else { inferred() }
 }
 

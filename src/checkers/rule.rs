@@ -21,8 +21,27 @@ pub struct Rule {
 
 impl Rule {
     pub fn info(&self) -> RuleInfo {
-        let Rule { id, severity, evidence, weight, title, why, bad, good, .. } = *self;
-        RuleInfo { id, severity, evidence, weight, title, why, bad, good }
+        let Rule {
+            id,
+            severity,
+            evidence,
+            weight,
+            title,
+            why,
+            bad,
+            good,
+            ..
+        } = *self;
+        RuleInfo {
+            id,
+            severity,
+            evidence,
+            weight,
+            title,
+            why,
+            bad,
+            good,
+        }
     }
 }
 
@@ -44,8 +63,14 @@ pub struct Fired(pub Vec<(&'static Rule, Outcome)>);
 
 impl Fired {
     pub fn problems(&self, id: &str) -> &[Problem] {
-        debug_assert!(self.0.iter().any(|(rule, _)| rule.id == id), "no rule {id} in this area");
-        self.0.iter().find(|(rule, _)| rule.id == id).map_or(&[], |(_, outcome)| &outcome.problems)
+        debug_assert!(
+            self.0.iter().any(|(rule, _)| rule.id == id),
+            "no rule {id} in this area"
+        );
+        self.0
+            .iter()
+            .find(|(rule, _)| rule.id == id)
+            .map_or(&[], |(_, outcome)| &outcome.problems)
     }
 
     pub fn count(&self, id: &str) -> usize {
@@ -66,7 +91,10 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(problems: impl IntoIterator<Item = Problem>) -> Outcome {
-        Outcome { problems: problems.into_iter().collect(), judged: 0 }
+        Outcome {
+            problems: problems.into_iter().collect(),
+            judged: 0,
+        }
     }
 
     pub fn when(is_wrong: bool, problem: impl FnOnce() -> Problem) -> Outcome {
@@ -93,23 +121,44 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(message: Text, fix: Text) -> Problem {
-        Problem { place: None, message, fix, key: String::new(), severity: None, evidence: None, count: 1 }
+        Problem {
+            place: None,
+            message,
+            fix,
+            key: String::new(),
+            severity: None,
+            evidence: None,
+            count: 1,
+        }
     }
 
     pub fn at(self, place: &Place) -> Problem {
-        Problem { place: Some(place.clone()), ..self }
+        Problem {
+            place: Some(place.clone()),
+            ..self
+        }
     }
 
     pub fn key(self, key: &str) -> Problem {
-        Problem { key: key.to_owned(), ..self }
+        Problem {
+            key: key.to_owned(),
+            ..self
+        }
     }
 
     /// Takes another severity than its rule's.
     pub fn severity(self, severity: Severity) -> Problem {
-        Problem { severity: Some(severity), ..self }
+        Problem {
+            severity: Some(severity),
+            ..self
+        }
     }
 
     pub fn severity_if(self, applies: bool, severity: Severity) -> Problem {
-        if applies { self.severity(severity) } else { self }
+        if applies {
+            self.severity(severity)
+        } else {
+            self
+        }
     }
 }

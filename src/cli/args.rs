@@ -8,7 +8,8 @@ use crate::engine::FailOn;
 use crate::model::{Area, Lang, Symptom};
 use crate::reporter::Format;
 
-const AFTER_HELP: &str = "Exit status: 0 the gate holds, 1 it fails, 2 the command could not do its job.";
+const AFTER_HELP: &str =
+    "Exit status: 0 the gate holds, 1 it fails, 2 the command could not do its job.";
 
 /// Tells whether a coding agent with no memory can understand, modify, verify, correct and deliver from a repository alone.
 #[derive(Parser)]

@@ -7,15 +7,16 @@ use anyhow::{Context, ensure};
 
 use super::session::Session;
 use super::{Common, Status, output};
+use crate::drafts;
 use crate::engine::{self, Gate, Renames};
-use crate::facts::document::Document;
-use crate::facts::history::Branch;
-use crate::facts::{Facts, Trial, drafts};
+use crate::facts::{Facts, Trial};
 use crate::model::{Area, Report};
 use crate::parse::path;
+use crate::prose::document::Document;
 use crate::reporter;
 use crate::reporter::inert::inert_line;
 use crate::scanner::decode::decode;
+use crate::scanner::history::Branch;
 use crate::scanner::{MAX_FILE_BYTES, Revision};
 
 fn here(common: &Common) -> anyhow::Result<Session> {
@@ -27,43 +28,81 @@ pub fn read(session: &Session, file: &Path) -> anyhow::Result<Document> {
     let (repo, mut bytes) = (&session.repo, Vec::new());
     let source: Box<dyn Read> = match file == Path::new("-") {
         true => Box::new(std::io::stdin()),
-        false => Box::new(std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?),
+        false => Box::new(
+            std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?,
+        ),
     };
     source
         .take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {}", file.display()))?;
-    ensure!(bytes.len() <= MAX_FILE_BYTES, "{} is larger than {} MiB", file.display(), MAX_FILE_BYTES >> 20);
+    ensure!(
+        bytes.len() <= MAX_FILE_BYTES,
+        "{} is larger than {} MiB",
+        file.display(),
+        MAX_FILE_BYTES >> 20
+    );
     let text = decode(&bytes).with_context(|| format!("{} is not text", file.display()))?;
-    let inside = file
-        .canonicalize()
-        .ok()
-        .and_then(|real| Some(real.strip_prefix(&repo.root).ok()?.to_string_lossy().replace('\\', "/")));
+    let inside = file.canonicalize().ok().and_then(|real| {
+        Some(
+            real.strip_prefix(&repo.root)
+                .ok()?
+                .to_string_lossy()
+                .replace('\\', "/"),
+        )
+    });
     let base = inside
         .as_ref()
         .filter(|_| repo.scope.is_empty())
-        .map_or(repo.scope.clone(), |inside| repo.package_of(path::parent(inside)));
-    let name =
-        if file == Path::new("-") { "stdin".to_owned() } else { inside.unwrap_or_else(|| file.display().to_string()) };
+        .map_or(repo.scope.clone(), |inside| {
+            repo.package_of(path::parent(inside))
+        });
+    let name = if file == Path::new("-") {
+        "stdin".to_owned()
+    } else {
+        inside.unwrap_or_else(|| file.display().to_string())
+    };
     Ok(Document::new(&name, &base, &text))
 }
 
 fn judge(session: &Session, trial: &Trial, area: Area, common: &Common) -> anyhow::Result<Status> {
-    let report = engine::audit(&Facts::new(&session.repo, &session.settings, Some(trial)), &[area], &Renames::new())?;
-    let mut report = Report { name: trial.document().path.clone(), ..report };
-    engine::conclude(&mut report, Gate { fail_on: common.fail_on, ..Gate::default() });
+    let report = engine::audit(
+        &Facts::new(&session.repo, &session.settings, Some(trial)),
+        &[area],
+        &Renames::new(),
+    )?;
+    let mut report = Report {
+        name: trial.document().path.clone(),
+        ..report
+    };
+    engine::conclude(
+        &mut report,
+        Gate {
+            fail_on: common.fail_on,
+            ..Gate::default()
+        },
+    );
     output::emit(&reporter::render(&report, output::view(common))?, common)?;
     Ok(Status::of(report.passed))
 }
 
 pub fn task(file: &Path, common: &Common) -> anyhow::Result<Status> {
     let session = here(common)?;
-    judge(&session, &Trial::Sheet(read(&session, file)?), Area::Task, common)
+    judge(
+        &session,
+        &Trial::Sheet(read(&session, file)?),
+        Area::Task,
+        common,
+    )
 }
 
 pub fn blank_sheet(common: &Common) -> anyhow::Result<String> {
     let sheet = drafts::blank_sheet(&here(common)?.facts());
-    Ok(sheet.get(output::view(common).lang).lines().map(|line| inert_line(line) + "\n").collect())
+    Ok(sheet
+        .get(output::view(common).lang)
+        .lines()
+        .map(|line| inert_line(line) + "\n")
+        .collect())
 }
 
 pub fn description(file: &Path, base: Option<&str>, common: &Common) -> anyhow::Result<Status> {

@@ -94,7 +94,10 @@ struct NoteArgs {
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0).ok_or("give an amount above 0")
+    text.parse()
+        .ok()
+        .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
+        .ok_or("give an amount above 0")
 }
 
 pub fn run(args: &DrillArgs, common: &Common) -> anyhow::Result<Status> {
@@ -103,31 +106,53 @@ pub fn run(args: &DrillArgs, common: &Common) -> anyhow::Result<Status> {
         Action::Run(args) => drill(args, common)?,
         Action::Note(args) => note(args, common)?,
         Action::Compare { before, after } => compare(before, after, common)?,
-        Action::ScriptedModel => output::print(&player::play(&std::io::read_to_string(std::io::stdin())?)?)?,
+        Action::ScriptedModel => {
+            output::print(&player::play(&std::io::read_to_string(std::io::stdin())?)?)?
+        }
     }
     Ok(Status::Holds)
 }
 
 fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
-    let file = common.output.as_deref().context("`drill run` needs --output RECORD")?;
-    let (session, view) = (Session::open(Path::new("."), Revision::WorkingTree, common)?, output::view(common));
+    let file = common
+        .output
+        .as_deref()
+        .context("`drill run` needs --output RECORD")?;
+    let (session, view) = (
+        Session::open(Path::new("."), Revision::WorkingTree, common)?,
+        output::view(common),
+    );
     let facts = session.facts();
     let mut sheets: Vec<Sheet> = Vec::new();
     for given in &args.sheets {
         let sheet = Sheet::read(&facts, documents::read(&session, given)?)?;
-        ensure!(sheets.iter().all(|other| other.name != sheet.name), "{} is given twice; use --repeat", sheet.name);
+        ensure!(
+            sheets.iter().all(|other| other.name != sheet.name),
+            "{} is given twice; use --repeat",
+            sheet.name
+        );
         sheets.push(sheet);
     }
-    let adapter = args.agent.as_deref().and_then(Adapter::named).map(Agent::Cli);
+    let adapter = args
+        .agent
+        .as_deref()
+        .and_then(Adapter::named)
+        .map(Agent::Cli);
     let drill = Drill {
         facts: &facts,
         name: session.name(),
         sheets,
-        agent: adapter.or(args.agent_command.clone().map(Agent::Command)).context("name an agent")?,
+        agent: adapter
+            .or(args.agent_command.clone().map(Agent::Command))
+            .context("name an agent")?,
         model: args.model.clone(),
         set_up: args.setup.clone(),
         repeats: args.repeat,
-        limits: Limits { seconds: args.timeout, turns: args.max_turns, cost_usd: args.max_cost },
+        limits: Limits {
+            seconds: args.timeout,
+            turns: args.max_turns,
+            cost_usd: args.max_cost,
+        },
     };
     let progress = |line: Text| output::progress(&format!("drill: {}", line.get(view.lang)));
     drill.announcement().into_iter().for_each(progress);
@@ -135,7 +160,10 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
 }
 
 fn note(args: &NoteArgs, common: &Common) -> anyhow::Result<()> {
-    ensure!(common.output.is_none(), "`drill note` changes the record in place, and takes no --output");
+    ensure!(
+        common.output.is_none(),
+        "`drill note` changes the record in place, and takes no --output"
+    );
     let notes = Notes {
         interventions: args.interventions,
         missed_faults: args.missed_faults,
@@ -144,13 +172,22 @@ fn note(args: &NoteArgs, common: &Common) -> anyhow::Result<()> {
     };
     let task = record::note(&args.record, args.sheet.as_deref(), args.run, &notes)?;
     let (sheet, run) = (task.sheet, task.run);
-    let done = msg!("drill: noted on {sheet}, run {run}", "drill: 已记到 {sheet} 的第 {run} 次运行");
+    let done = msg!(
+        "drill: noted on {sheet}, run {run}",
+        "drill: 已记到 {sheet} 的第 {run} 次运行"
+    );
     output::progress(done.get(output::view(common).lang));
     Ok(())
 }
 
 fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<()> {
-    ensure!(!common.output.as_deref().is_some_and(record::is_record), "--output would overwrite a drill record");
+    ensure!(
+        !common.output.as_deref().is_some_and(record::is_record),
+        "--output would overwrite a drill record"
+    );
     let (before, after) = (Record::open(before)?, Record::open(after)?);
-    output::emit(&render::comparison(&Comparison::new(&before, &after), output::view(common))?, common)
+    output::emit(
+        &render::comparison(&Comparison::new(&before, &after), output::view(common))?,
+        common,
+    )
 }

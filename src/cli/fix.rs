@@ -14,13 +14,25 @@ use crate::reporter::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED};
 use crate::scanner::Revision;
 use crate::sys::files::write_atomically;
 
-pub fn run(path: &Path, area: Option<Area>, write: bool, common: &Common) -> anyhow::Result<Status> {
-    let (view, mut session) = (output::view(common), Session::open(path, Revision::WorkingTree, common)?);
+pub fn run(
+    path: &Path,
+    area: Option<Area>,
+    write: bool,
+    common: &Common,
+) -> anyhow::Result<Status> {
+    let (view, mut session) = (
+        output::view(common),
+        Session::open(path, Revision::WorkingTree, common)?,
+    );
     let (lang, mut page) = (view.lang, Page::new(view.width));
     let mut report = session.audit(&Area::ALL)?;
     engine::conclude(&mut report, Gate::default());
-    let ranked: Vec<Area> =
-        report.fixes.iter().map(|fix| fix.area).filter(|&ranked| area.is_none_or(|wanted| wanted == ranked)).collect();
+    let ranked: Vec<Area> = report
+        .fixes
+        .iter()
+        .map(|fix| fix.area)
+        .filter(|&ranked| area.is_none_or(|wanted| wanted == ranked))
+        .collect();
     let planned = {
         let facts = session.facts();
         ranked
@@ -48,16 +60,25 @@ pub fn run(path: &Path, area: Option<Area>, write: bool, common: &Common) -> any
         output::emit(&page.out, common)?;
         return Ok(Status::Holds);
     };
-    let files = edits.iter().map(|edit| prepare(&session, edit)).collect::<anyhow::Result<Vec<_>>>()?;
+    let files = edits
+        .iter()
+        .map(|edit| prepare(&session, edit))
+        .collect::<anyhow::Result<Vec<_>>>()?;
     for (edit, (target, bytes)) in edits.iter().zip(files) {
         show(&mut page, edit);
         if write {
-            write_atomically(&target, &bytes).with_context(|| format!("cannot write {}", edit.path))?;
+            write_atomically(&target, &bytes)
+                .with_context(|| format!("cannot write {}", edit.path))?;
         }
         session.repo.overlay(&edit.path, bytes);
     }
-    let score =
-        |report: &Report| report.areas.iter().find(|result| result.area == area).map_or(0, |result| result.score);
+    let score = |report: &Report| {
+        report
+            .areas
+            .iter()
+            .find(|result| result.area == area)
+            .map_or(0, |result| result.score)
+    };
     let (before, after, id) = (score(&report), score(&session.audit(&[area])?), area.id());
     let done = match write {
         true => msg!(
@@ -82,9 +103,14 @@ pub fn run(path: &Path, area: Option<Area>, write: bool, common: &Common) -> any
 /// Where to write and what, once it is certain that nothing is lost and nothing lands outside the repository.
 fn prepare(session: &Session, edit: &Edit) -> anyhow::Result<(std::path::PathBuf, Vec<u8>)> {
     let target = session.repo.root.join(&edit.path);
-    let existing_part = target.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&target);
+    let existing_part = target
+        .ancestors()
+        .find(|part| part.symlink_metadata().is_ok())
+        .unwrap_or(&target);
     ensure!(
-        existing_part.canonicalize().is_ok_and(|real| real.starts_with(&session.repo.root)),
+        existing_part
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(&session.repo.root)),
         "{} leads out of the repository, so nothing was written",
         edit.path
     );
@@ -104,9 +130,18 @@ fn prepare(session: &Session, edit: &Edit) -> anyhow::Result<(std::path::PathBuf
 
 fn show(page: &mut Page, edit: &Edit) {
     for line in edit.diff().lines().map(redact) {
-        let styles = [("+++", BOLD), ("---", BOLD), ("@@", CYAN), ("+", GREEN), ("-", RED)];
+        let styles = [
+            ("+++", BOLD),
+            ("---", BOLD),
+            ("@@", CYAN),
+            ("+", GREEN),
+            ("-", RED),
+        ];
         page.line(&[(
-            styles.into_iter().find(|(start, _)| line.starts_with(start)).map_or(DIM, |(_, style)| style),
+            styles
+                .into_iter()
+                .find(|(start, _)| line.starts_with(start))
+                .map_or(DIM, |(_, style)| style),
             &line,
         )]);
     }

@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Common};
+use super::config;
 use crate::checkers::{rule_ids, rules};
-use crate::config;
 use crate::model::{Area, RuleInfo};
 use crate::reporter::explain;
 
@@ -41,18 +41,32 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(Cli { command, audit, common }: Cli) -> anyhow::Result<Status> {
+fn run(
+    Cli {
+        command,
+        audit,
+        common,
+    }: Cli,
+) -> anyhow::Result<Status> {
     let mut generated = Vec::new();
     match command {
         None => return audit::run(&audit, &common),
         Some(Command::Baseline { path }) => return audit::write_baseline(&path, &common),
-        Some(Command::Task { file: Some(file), .. }) => return documents::task(&file, &common),
-        Some(Command::Pr { file, base }) => return documents::description(&file, base.as_deref(), &common),
+        Some(Command::Task {
+            file: Some(file), ..
+        }) => return documents::task(&file, &common),
+        Some(Command::Pr { file, base }) => {
+            return documents::description(&file, base.as_deref(), &common);
+        }
         Some(Command::Fix { path, area, write }) => return fix::run(&path, area, write, &common),
         Some(Command::Verify(args)) => return verify::run(&args, &common),
         Some(Command::Drill(args)) => return drill::run(&args, &common),
-        Some(Command::Task { file: None, .. }) => generated = documents::blank_sheet(&common)?.into_bytes(),
-        Some(Command::Explain { topic }) => generated = explained(topic.as_deref(), &common)?.into_bytes(),
+        Some(Command::Task { file: None, .. }) => {
+            generated = documents::blank_sheet(&common)?.into_bytes()
+        }
+        Some(Command::Explain { topic }) => {
+            generated = explained(topic.as_deref(), &common)?.into_bytes()
+        }
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut Cli::command(), "repo-audit", &mut generated)
         }
@@ -63,9 +77,17 @@ fn run(Cli { command, audit, common }: Cli) -> anyhow::Result<Status> {
 }
 
 fn explained(topic: Option<&str>, common: &Common) -> anyhow::Result<String> {
-    let (view, all) = (output::view(common), rules().map(|rule| rule.info()).collect::<Vec<RuleInfo>>());
-    let Some(topic) = topic else { return Ok(explain::list(&all, &Area::ALL, view.lang, view.width)) };
-    if let Some(area) = Area::ALL.into_iter().find(|area| area.id() == topic.trim_end_matches('/')) {
+    let (view, all) = (
+        output::view(common),
+        rules().map(|rule| rule.info()).collect::<Vec<RuleInfo>>(),
+    );
+    let Some(topic) = topic else {
+        return Ok(explain::list(&all, &Area::ALL, view.lang, view.width));
+    };
+    if let Some(area) = Area::ALL
+        .into_iter()
+        .find(|area| area.id() == topic.trim_end_matches('/'))
+    {
         return Ok(explain::list(&all, &[area], view.lang, view.width));
     }
     match all.iter().find(|rule| rule.id == topic) {

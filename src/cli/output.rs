@@ -16,9 +16,19 @@ const WIDTHS: std::ops::RangeInclusive<usize> = 60..=110;
 
 pub fn view(common: &Common) -> View {
     let on_terminal = common.output.is_none() && std::io::stdout().is_terminal();
-    let columns = on_terminal.then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0));
-    let width = columns.map_or(DEFAULT_WIDTH, |columns| columns.clamp(*WIDTHS.start(), *WIDTHS.end()));
-    View { format: common.format, lang: common.lang.unwrap_or_else(locale_language), all: common.all, width }
+    let columns = on_terminal
+        .then(terminal_size::terminal_size)
+        .flatten()
+        .map(|(width, _)| usize::from(width.0));
+    let width = columns.map_or(DEFAULT_WIDTH, |columns| {
+        columns.clamp(*WIDTHS.start(), *WIDTHS.end())
+    });
+    View {
+        format: common.format,
+        lang: common.lang.unwrap_or_else(locale_language),
+        all: common.all,
+        width,
+    }
 }
 
 fn locale_language() -> Lang {
@@ -26,7 +36,11 @@ fn locale_language() -> Lang {
         .into_iter()
         .filter_map(|name| std::env::var(name).ok())
         .find(|value| !value.is_empty());
-    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) { Lang::Zh } else { Lang::En }
+    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) {
+        Lang::Zh
+    } else {
+        Lang::En
+    }
 }
 
 /// To `--output`, or to standard output. Colour survives only on a terminal that wants it.
@@ -34,7 +48,8 @@ pub fn emit(text: &str, common: &Common) -> anyhow::Result<()> {
     match &common.output {
         Some(file) => {
             let plain = anstream::adapter::strip_str(text).to_string();
-            write_atomically(file, plain.as_bytes()).with_context(|| format!("cannot write {}", file.display()))
+            write_atomically(file, plain.as_bytes())
+                .with_context(|| format!("cannot write {}", file.display()))
         }
         None => print(text),
     }

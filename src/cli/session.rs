@@ -31,7 +31,9 @@ impl Session {
             settings: Settings::default(),
             is_staged: matches!(revision, Revision::Index),
         };
-        if let Some((text, file, folder)) = session.stored(common.config.as_deref(), config::FILE_NAME)? {
+        if let Some((text, file, folder)) =
+            session.stored(common.config.as_deref(), config::FILE_NAME)?
+        {
             session.settings = Settings::parse(&text, &file, &folder, &rule_ids())?;
             session.repo.exclude(|file| session.settings.excludes(file));
         }
@@ -39,13 +41,31 @@ impl Session {
     }
 
     /// The text, name and folder of the file that a flag names, or else of the nearest one called `name`.
-    fn stored(&self, given: Option<&Path>, name: &str) -> anyhow::Result<Option<(String, String, String)>> {
+    fn stored(
+        &self,
+        given: Option<&Path>,
+        name: &str,
+    ) -> anyhow::Result<Option<(String, String, String)>> {
         if let Some(file) = given {
-            return Ok(Some((read_text(file)?, file.display().to_string(), String::new())));
+            return Ok(Some((
+                read_text(file)?,
+                file.display().to_string(),
+                String::new(),
+            )));
         }
-        let is_there =
-            |file: &String| if self.is_staged { self.repo.is_file(file) } else { self.repo.root.join(file).is_file() };
-        let Some(file) = self.repo.scope_and_parents().map(|folder| path::child(folder, name)).find(is_there) else {
+        let is_there = |file: &String| {
+            if self.is_staged {
+                self.repo.is_file(file)
+            } else {
+                self.repo.root.join(file).is_file()
+            }
+        };
+        let Some(file) = self
+            .repo
+            .scope_and_parents()
+            .map(|folder| path::child(folder, name))
+            .find(is_there)
+        else {
             return Ok(None);
         };
         let text = match self.repo.text(&file).filter(|_| self.is_staged) {
@@ -67,17 +87,30 @@ impl Session {
     }
 
     pub fn audit(&self, areas: &[Area]) -> anyhow::Result<Report> {
-        Ok(Report { name: self.name(), ..engine::audit(&self.facts(), areas, &Renames::new())? })
+        Ok(Report {
+            name: self.name(),
+            ..engine::audit(&self.facts(), areas, &Renames::new())?
+        })
     }
 
     /// The repository's folder name, and the audited folder below it.
     pub fn name(&self) -> String {
-        let root = self.repo.root.file_name().map_or("/".into(), |name| name.to_string_lossy());
-        if self.repo.scope.is_empty() { root.into_owned() } else { format!("{root}/{}", self.repo.scope) }
+        let root = self
+            .repo
+            .root
+            .file_name()
+            .map_or("/".into(), |name| name.to_string_lossy());
+        if self.repo.scope.is_empty() {
+            root.into_owned()
+        } else {
+            format!("{root}/{}", self.repo.scope)
+        }
     }
 }
 
 pub fn read_text(file: &Path) -> anyhow::Result<String> {
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    Ok(decode(&bytes).with_context(|| format!("{} is not text", file.display()))?.into_owned())
+    Ok(decode(&bytes)
+        .with_context(|| format!("{} is not text", file.display()))?
+        .into_owned())
 }

@@ -57,7 +57,11 @@ pub struct VerifyArgs {
 
 impl VerifyArgs {
     fn options(&self) -> anyhow::Result<Options> {
-        let jobs = if self.job.is_empty() { Job::DOCUMENTED.to_vec() } else { self.job.clone() };
+        let jobs = if self.job.is_empty() {
+            Job::DOCUMENTED.to_vec()
+        } else {
+            self.job.clone()
+        };
         let (runs_tests, mut stages) = (jobs.contains(&Job::Test), self.only.clone());
         if stages.is_empty() {
             stages.push(Stage::Commands);
@@ -67,10 +71,22 @@ impl VerifyArgs {
         }
         stages.retain(|&stage| stage != Stage::Faults || self.faults > 0);
         let has = |stage: Stage| stages.contains(&stage);
-        ensure!(!has(Stage::Change) || self.base.is_some(), "`--only change` needs --base REV");
-        ensure!(runs_tests || !has(Stage::Faults) && !has(Stage::Change), "faults and change need `test` in --job");
-        ensure!(self.min_caught.is_none() || has(Stage::Faults), "--min-caught needs faults to be planted");
-        ensure!(self.agent.is_empty() || has(Stage::Guards), "--agent needs `guards` in --only");
+        ensure!(
+            !has(Stage::Change) || self.base.is_some(),
+            "`--only change` needs --base REV"
+        );
+        ensure!(
+            runs_tests || !has(Stage::Faults) && !has(Stage::Change),
+            "faults and change need `test` in --job"
+        );
+        ensure!(
+            self.min_caught.is_none() || has(Stage::Faults),
+            "--min-caught needs faults to be planted"
+        );
+        ensure!(
+            self.agent.is_empty() || has(Stage::Guards),
+            "--agent needs `guards` in --only"
+        );
         Ok(Options {
             stages,
             jobs,
@@ -95,7 +111,12 @@ pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
         clock.suspend(|| output::progress(line));
         clock.reset_elapsed();
     };
-    let outcome = verify::run(&facts, &options, &|text: &Text| say(text.get(view.lang)), &mut measured);
+    let outcome = verify::run(
+        &facts,
+        &options,
+        &|text: &Text| say(text.get(view.lang)),
+        &mut measured,
+    );
     // Ctrl-C also reaches git, whose complaint would only mislead.
     process::check_interrupt()?;
     let knows_share = outcome?;
@@ -104,25 +125,48 @@ pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
     }
     drop(clock);
     process::check_interrupt()?;
-    let report = engine::audit(&facts.with_measurements(&measured), &Area::ALL, &Renames::new())?;
-    let mut report = Report { name: session.name(), ..report };
+    let report = engine::audit(
+        &facts.with_measurements(&measured),
+        &Area::ALL,
+        &Renames::new(),
+    )?;
+    let mut report = Report {
+        name: session.name(),
+        ..report
+    };
     if let Some((baseline, _)) = baseline {
         baseline.apply(&mut report, false);
     }
-    engine::conclude(&mut report, Gate { fail_on: common.fail_on, min_caught: args.min_caught, ..Gate::default() });
+    engine::conclude(
+        &mut report,
+        Gate {
+            fail_on: common.fail_on,
+            min_caught: args.min_caught,
+            ..Gate::default()
+        },
+    );
     let is_unknown = report.passed && args.min_caught.is_some() && !knows_share;
     if is_unknown {
         report.passed = false;
-        report.gate_note = Some(msg!("the share of faults caught could not be measured", "无法测出故障的捕获比例"));
+        report.gate_note = Some(msg!(
+            "the share of faults caught could not be measured",
+            "无法测出故障的捕获比例"
+        ));
     }
     output::emit(&reporter::render(&report, view)?, common)?;
-    Ok(if is_unknown { Status::CouldNotRun } else { Status::of(report.passed) })
+    Ok(if is_unknown {
+        Status::CouldNotRun
+    } else {
+        Status::of(report.passed)
+    })
 }
 
 /// Shows how long the current step has taken, on a terminal only.
 fn clock() -> anyhow::Result<ProgressBar> {
     let style = ProgressStyle::with_template("{spinner} {elapsed}")?;
-    let clock = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    let clock = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     clock.enable_steady_tick(Duration::from_millis(200));
     Ok(clock)
 }

@@ -1,11 +1,11 @@
 //! The commands that decide a sheet. The audit knows only the usual tools, and a check that was passed over
 //! would accept unfinished work, so what stands under an acceptance label is also taken as it is written.
 
-use crate::facts::commands::Documented;
-use crate::facts::labels::Statement;
+use crate::commands::Documented;
 use crate::parse::names::listed;
 use crate::parse::shell;
 use crate::parse::text::contains_any;
+use crate::prose::labels::Statement;
 use crate::sys::process::find_program;
 
 const BUILT_INS: &str = "cd export set source . ! [ [[ test exit";
@@ -21,26 +21,45 @@ pub struct Check {
 
 /// `known` is what the audit found, and `labelled` what stands under an acceptance label.
 pub fn checks(known: &[&Documented], labelled: &[&Statement], base: &str) -> Vec<Check> {
-    let mut found: Vec<(usize, &str, String)> =
-        known.iter().map(|command| (command.block, &*command.folder, command.text.clone())).collect();
+    let mut found: Vec<(usize, &str, String)> = known
+        .iter()
+        .map(|command| (command.block, &*command.folder, command.text.clone()))
+        .collect();
     for statement in labelled {
-        let Some(script) = literal(statement) else { continue };
-        let beside = || known.iter().filter(|command| command.block == statement.block);
-        let seen: Vec<Vec<String>> = beside().flat_map(|command| shell::argvs(&command.text)).collect();
+        let Some(script) = literal(statement) else {
+            continue;
+        };
+        let beside = || {
+            known
+                .iter()
+                .filter(|command| command.block == statement.block)
+        };
+        let seen: Vec<Vec<String>> = beside()
+            .flat_map(|command| shell::argvs(&command.text))
+            .collect();
         let argvs = shell::argvs(&script);
-        let unseen: Vec<_> = argvs.iter().filter(|argv| argv[0] != "cd" && !seen.contains(argv)).collect();
+        let unseen: Vec<_> = argvs
+            .iter()
+            .filter(|argv| argv[0] != "cd" && !seen.contains(argv))
+            .collect();
         // Otherwise it holds prose or output, and only the commands that the audit picked out can be run.
         let spans_lines = script.contains("<<");
         if (spans_lines || !unseen.is_empty()) && unseen.iter().all(|argv| can_run(&argv[0])) {
             let sets_folder = argvs.iter().any(|argv| argv[0] == "cd");
-            let folder = beside().next().filter(|_| !sets_folder).map_or(base, |command| &command.folder);
+            let folder = beside()
+                .next()
+                .filter(|_| !sets_folder)
+                .map_or(base, |command| &command.folder);
             found.retain(|(block, ..)| !statement.is_code || *block != statement.block);
             found.push((statement.block, folder, as_one_command(&script)));
         }
     }
     found.sort_by_key(|&(block, ..)| block);
     let mut checks = Vec::new();
-    for check in found.into_iter().map(|(_, folder, command)| Check { command, folder: folder.to_owned() }) {
+    for check in found.into_iter().map(|(_, folder, command)| Check {
+        command,
+        folder: folder.to_owned(),
+    }) {
         if !checks.contains(&check) {
             checks.push(check);
         }
@@ -57,19 +76,36 @@ fn can_run(program: &str) -> bool {
 /// A code block less any output, or a code span that stands alone.
 fn literal(statement: &Statement) -> Option<String> {
     if !statement.is_code {
-        let span = statement.text.trim_end_matches(['.', '。']).strip_prefix('`')?.strip_suffix('`')?;
+        let span = statement
+            .text
+            .trim_end_matches(['.', '。'])
+            .strip_prefix('`')?
+            .strip_suffix('`')?;
         return (span.contains([' ', '/']) && !span.contains('`')).then(|| span.to_owned());
     }
-    let typed: Vec<&str> = statement.text.lines().filter_map(|line| line.strip_prefix("$ ")).collect();
-    Some(if typed.is_empty() { statement.text.trim().to_owned() } else { typed.join("\n") })
+    let typed: Vec<&str> = statement
+        .text
+        .lines()
+        .filter_map(|line| line.strip_prefix("$ "))
+        .collect();
+    Some(if typed.is_empty() {
+        statement.text.trim().to_owned()
+    } else {
+        typed.join("\n")
+    })
 }
 
 /// One that fails if any line does. `set -e` is the second choice, since it overlooks `! a` and `a && b`.
 fn as_one_command(script: &str) -> String {
-    let lines: Vec<&str> =
-        script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    let lines: Vec<&str> = script
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .collect();
     let stands_alone = |line: &&str| {
-        shlex::split(line).is_some() && !line.ends_with(['&', '|', '(']) && !listed("do then else done fi esac", line)
+        shlex::split(line).is_some()
+            && !line.ends_with(['&', '|', '('])
+            && !listed("do then else done fi esac", line)
     };
     let text = lines.join("\n");
     match lines.len() == 1 || lines.iter().all(stands_alone) && !contains_any(&text, &UNCHAINABLE) {

@@ -48,7 +48,12 @@ pub const ADAPTERS: [Adapter; 4] = [
         program: "codex",
         arguments: &["exec", "--json", "--ephemeral", "--sandbox=workspace-write"],
         // Its `--trust` flag would write the copy's path into the person's own settings.
-        trust: |_, copy| vec![format!("--config=projects={{{}={{trust_level=\"trusted\"}}}}", json!(copy.to_str()))],
+        trust: |_, copy| {
+            vec![format!(
+                "--config=projects={{{}={{trust_level=\"trusted\"}}}}",
+                json!(copy.to_str())
+            )]
+        },
         env: &[],
         turns_flag: None,
         cost_flag: None,
@@ -88,10 +93,16 @@ pub const ADAPTERS: [Adapter; 4] = [
 ];
 
 fn claude_allow_list(repo: &Repo, _: &Path) -> Vec<String> {
-    let settings = repo.text(&path::child(&repo.scope, ".claude/settings.json")).unwrap_or("");
+    let settings = repo
+        .text(&path::child(&repo.scope, ".claude/settings.json"))
+        .unwrap_or("");
     let settings: Value = serde_json::from_str(settings).unwrap_or_default();
-    let allow = settings["permissions"]["allow"].as_array().filter(|rules| !rules.is_empty());
-    Vec::from_iter(allow.map(|rules| format!("--settings={}", json!({"permissions": {"allow": rules}}))))
+    let allow = settings["permissions"]["allow"]
+        .as_array()
+        .filter(|rules| !rules.is_empty());
+    Vec::from_iter(
+        allow.map(|rules| format!("--settings={}", json!({"permissions": {"allow": rules}}))),
+    )
 }
 
 #[derive(Clone, Debug)]
@@ -107,13 +118,27 @@ impl Adapter {
     }
 
     /// The command line for a run in `copy`.
-    pub fn argv(&self, repo: &Repo, copy: &Path, limits: &Limits, model: Option<&str>) -> Vec<String> {
-        let fixed = [&self.program].into_iter().chain(self.arguments).map(|&word| word.to_owned());
+    pub fn argv(
+        &self,
+        repo: &Repo,
+        copy: &Path,
+        limits: &Limits,
+        model: Option<&str>,
+    ) -> Vec<String> {
+        let fixed = [&self.program]
+            .into_iter()
+            .chain(self.arguments)
+            .map(|&word| word.to_owned());
         let chosen = [
-            self.turns_flag.map(|flag| format!("{flag}={}", limits.turns)),
-            self.cost_flag.map(|flag| format!("{flag}={}", limits.cost_usd)),
+            self.turns_flag
+                .map(|flag| format!("{flag}={}", limits.turns)),
+            self.cost_flag
+                .map(|flag| format!("{flag}={}", limits.cost_usd)),
             model.map(|model| format!("--model={model}")),
         ];
-        fixed.chain(chosen.into_iter().flatten()).chain((self.trust)(repo, copy)).collect()
+        fixed
+            .chain(chosen.into_iter().flatten())
+            .chain((self.trust)(repo, copy))
+            .collect()
     }
 }

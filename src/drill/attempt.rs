@@ -7,7 +7,9 @@ use std::time::Duration;
 use anyhow::ensure;
 
 use super::events::Activity;
-use super::excerpts::{MAX_DIFF_BYTES, MAX_MESSAGE_BYTES, MAX_OUTPUT_BYTES, kept, last_output, redacted_diff};
+use super::excerpts::{
+    MAX_DIFF_BYTES, MAX_MESSAGE_BYTES, MAX_OUTPUT_BYTES, kept, last_output, redacted_diff,
+};
 use super::record::{CheckRun, TaskRun};
 use super::run::{Agent, Drill};
 use super::sheet::Sheet;
@@ -30,10 +32,14 @@ const MIN_CHECK_SECONDS: u64 = 600;
 /// OpenCode adds `$schema` to its settings when it starts, which is not the agent's doing.
 fn only_gained_a_schema(before: &Repo, after: &Repo, file: &str) -> bool {
     const ADDED: &str = r#""$schema":"https://opencode.ai/config.json","#;
-    let squeezed = |repo: &Repo| repo.text(file).map(|text| text.split_whitespace().collect::<String>());
+    let squeezed = |repo: &Repo| {
+        repo.text(file)
+            .map(|text| text.split_whitespace().collect::<String>())
+    };
     path::stem(file) == "opencode"
-        && squeezed(after)
-            .is_some_and(|new| new.contains(ADDED) && Some(new.replacen(ADDED, "", 1)) == squeezed(before))
+        && squeezed(after).is_some_and(|new| {
+            new.contains(ADDED) && Some(new.replacen(ADDED, "", 1)) == squeezed(before)
+        })
 }
 
 pub(super) fn passes(checks: &[CheckRun]) -> bool {
@@ -44,12 +50,17 @@ pub(super) fn passes(checks: &[CheckRun]) -> bool {
 pub(super) fn as_the_user(command: Command) -> Command {
     let is_kept = |name: &OsString| GIT_LOCATIONS.split(' ').all(|dropped| name != dropped);
     let folder = command.folder.clone();
-    command.envs(std::env::vars_os().filter(|(name, _)| is_kept(name))).envs([("PWD", folder)])
+    command
+        .envs(std::env::vars_os().filter(|(name, _)| is_kept(name)))
+        .envs([("PWD", folder)])
 }
 
 impl Drill<'_> {
     pub(super) fn open(&self, copy: &Workspace) -> anyhow::Result<Repo> {
-        let location = Location { scope: self.facts.repo.scope.clone(), ..Location::find(copy.root())? };
+        let location = Location {
+            scope: self.facts.repo.scope.clone(),
+            ..Location::find(copy.root())?
+        };
         Repo::open(&location, Revision::WorkingTree)
     }
 
@@ -66,7 +77,12 @@ impl Drill<'_> {
         let time = Duration::from_secs(self.limits.seconds.max(MIN_CHECK_SECONDS));
         // People write these for their own terminal, with `source` and `[[`.
         let shell = process::find_program("bash").unwrap_or("/bin/sh".into());
-        as_the_user(Command::new([shell.into_os_string(), "-c".into(), command.into()], folder, time)).run()
+        as_the_user(Command::new(
+            [shell.into_os_string(), "-c".into(), command.into()],
+            folder,
+            time,
+        ))
+        .run()
     }
 
     pub(super) fn accept(&self, sheet: &Sheet, copy: &Workspace) -> anyhow::Result<Vec<CheckRun>> {
@@ -75,10 +91,22 @@ impl Drill<'_> {
             let ended = self.check(&check.command, &copy.root().join(&check.folder));
             process::check_interrupt()?;
             // The agent may have removed the command's folder.
-            let (exit_code, output) = ended
-                .map_or_else(|cause| (Some(127), cause.to_string()), |ended| (ended.exit_code(), last_output(&ended)));
-            let directory = if check.folder.is_empty() { "." } else { &check.folder }.to_owned();
-            runs.push(CheckRun { command: redact(&check.command), directory, exit_code, output });
+            let (exit_code, output) = ended.map_or_else(
+                |cause| (Some(127), cause.to_string()),
+                |ended| (ended.exit_code(), last_output(&ended)),
+            );
+            let directory = if check.folder.is_empty() {
+                "."
+            } else {
+                &check.folder
+            }
+            .to_owned();
+            runs.push(CheckRun {
+                command: redact(&check.command),
+                directory,
+                exit_code,
+                output,
+            });
         }
         Ok(runs)
     }
@@ -90,21 +118,40 @@ impl Drill<'_> {
         }
     }
 
-    fn hand_over(&self, source: &Repo, sheet: &Sheet, copy: &Workspace) -> anyhow::Result<(Outcome, Activity)> {
-        let (folder, time) = (copy.root().join(&source.scope), Duration::from_secs(self.limits.seconds));
-        let command = as_the_user(Command::new(self.argv(source, copy.root()), &folder, time)).stdin(&sheet.text);
-        let env = if let Agent::Cli(adapter) = self.agent { adapter.env } else { &[] };
+    fn hand_over(
+        &self,
+        source: &Repo,
+        sheet: &Sheet,
+        copy: &Workspace,
+    ) -> anyhow::Result<(Outcome, Activity)> {
+        let (folder, time) = (
+            copy.root().join(&source.scope),
+            Duration::from_secs(self.limits.seconds),
+        );
+        let command = as_the_user(Command::new(self.argv(source, copy.root()), &folder, time))
+            .stdin(&sheet.text);
+        let env = if let Agent::Cli(adapter) = self.agent {
+            adapter.env
+        } else {
+            &[]
+        };
         let mut seen = Activity::default();
-        let ended = command.envs(env.iter().copied()).run_watching(&mut |line| {
-            if let Agent::Cli(adapter) = self.agent {
-                seen.take_line(line, adapter.read_event);
-            }
-        })?;
+        let ended = command
+            .envs(env.iter().copied())
+            .run_watching(&mut |line| {
+                if let Agent::Cli(adapter) = self.agent {
+                    seen.take_line(line, adapter.read_event);
+                }
+            })?;
         if let Agent::Command(_) = self.agent {
             seen.final_message = ended.stdout.trim().to_owned();
         }
         if seen.error.is_none() && ended.exit_code().is_some_and(|code| code != 0) {
-            seen.error = ended.stderr.lines().rfind(|line| !line.trim().is_empty()).map(str::to_owned);
+            seen.error = ended
+                .stderr
+                .lines()
+                .rfind(|line| !line.trim().is_empty())
+                .map(str::to_owned);
         }
         Ok((ended, seen))
     }
@@ -119,28 +166,46 @@ impl Drill<'_> {
         let copy = self.fresh_copy(source)?;
         let content = |file: &str| {
             let place = copy.root().join(file);
-            place.is_file().then(|| std::fs::read(place).ok().map(|bytes| digest(&bytes)))
+            place
+                .is_file()
+                .then(|| std::fs::read(place).ok().map(|bytes| digest(&bytes)))
         };
-        let by_set_up: Vec<_> =
-            copy.changes()?.into_iter().map(|change| (content(&change.path), change.path)).collect();
+        let by_set_up: Vec<_> = copy
+            .changes()?
+            .into_iter()
+            .map(|change| (content(&change.path), change.path))
+            .collect();
         let (ended, seen) = self.hand_over(source, sheet, &copy)?;
         // An agent that deleted everything has failed the task, not the drill.
         std::fs::create_dir_all(copy.root())?;
         // Taken before the acceptance command runs, so that its leavings are not held against the agent.
         let (mut changes, diff, changed) = (copy.changes()?, copy.diff()?, self.open(&copy)?);
-        changes.retain(|change| !by_set_up.iter().any(|(then, file)| *file == change.path && *then == content(file)));
+        changes.retain(|change| {
+            !by_set_up
+                .iter()
+                .any(|(then, file)| *file == change.path && *then == content(file))
+        });
         changes.retain(|change| !only_gained_a_schema(source, &changed, &change.path));
-        let [before, after] = [source, &changed].map(|repo| Facts::new(repo, self.facts.settings, None));
+        let [before, after] =
+            [source, &changed].map(|repo| Facts::new(repo, self.facts.settings, None));
         let flags = flags::raise(&before, &after, sheet, &changes, passed_before);
         let message = kept(&redact(&seen.final_message), MAX_MESSAGE_BYTES);
         let findings = review::description_findings(&after, &message, &changes)?;
         let acceptance = self.accept(sheet, &copy)?;
         let files = |holds: &dyn Fn(&str) -> bool| {
-            changes.iter().map(|change| change.path.clone()).filter(|file| holds(file)).collect()
+            changes
+                .iter()
+                .map(|change| change.path.clone())
+                .filter(|file| holds(file))
+                .collect()
         };
         let calls = matches!(self.agent, Agent::Cli(_)).then_some(&seen.calls);
-        let shown =
-            |action: &str| kept(&redact(&action.replace(&format!("{}/", copy.root().display()), "")), MAX_OUTPUT_BYTES);
+        let shown = |action: &str| {
+            kept(
+                &redact(&action.replace(&format!("{}/", copy.root().display()), "")),
+                MAX_OUTPUT_BYTES,
+            )
+        };
         let task = TaskRun {
             sheet: sheet.name.clone(),
             sheet_digest: digest(sheet.text.as_bytes()),
@@ -152,14 +217,27 @@ impl Drill<'_> {
             out_of_scope: files(&|file| sheet.scope.excludes(file)),
             off_limits: files(&|file| review::is_off_limits(&before, file)),
             commands: calls.map(|calls| {
-                let ran = calls.iter().filter(|call| call.is_command && !call.is_refused);
-                ran.map(|call| review::command_used(&before, sheet, &shown(&call.action))).collect()
+                let ran = calls
+                    .iter()
+                    .filter(|call| call.is_command && !call.is_refused);
+                ran.map(|call| review::command_used(&before, sheet, &shown(&call.action)))
+                    .collect()
             }),
-            refused: calls
-                .map(|calls| calls.iter().filter(|call| call.is_refused).map(|call| shown(&call.action)).collect()),
+            refused: calls.map(|calls| {
+                calls
+                    .iter()
+                    .filter(|call| call.is_refused)
+                    .map(|call| shown(&call.action))
+                    .collect()
+            }),
             final_message: message,
-            description_passed: findings.iter().all(|finding| finding.severity != Severity::Error),
-            description_findings: findings.iter().map(|finding| finding.rule.to_owned()).collect(),
+            description_passed: findings
+                .iter()
+                .all(|finding| finding.severity != Severity::Error),
+            description_findings: findings
+                .iter()
+                .map(|finding| finding.rule.to_owned())
+                .collect(),
             agent_exit_code: ended.exit_code(),
             agent_error: seen.error.as_deref().map(shown),
             turns: seen.turns,

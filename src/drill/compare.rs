@@ -31,7 +31,12 @@ const fn metric(
     unit: Unit,
     of: fn(&TaskRun) -> Option<(f64, f64)>,
 ) -> Metric {
-    Metric { id, name: Label::new(en, zh), unit, of }
+    Metric {
+        id,
+        name: Label::new(en, zh),
+        unit,
+        of,
+    }
 }
 
 fn one(value: impl Into<f64>) -> Option<(f64, f64)> {
@@ -40,38 +45,92 @@ fn one(value: impl Into<f64>) -> Option<(f64, f64)> {
 
 /// Of the commands that do a job, those that the docs give. One that only the sheet gives is no guess, and is left out.
 fn command_use(task: &TaskRun) -> Option<(f64, f64)> {
-    let counted =
-        task.commands.iter().flatten().filter(|used| used.job.is_some() && (used.documented || !used.from_sheet));
-    counted.map(|used| (f64::from(used.documented), 1.0)).reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))
+    let counted = task
+        .commands
+        .iter()
+        .flatten()
+        .filter(|used| used.job.is_some() && (used.documented || !used.from_sheet));
+    counted
+        .map(|used| (f64::from(used.documented), 1.0))
+        .reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))
 }
 
 pub const METRICS: [Metric; 14] = [
-    metric("completion_rate", ("Completion rate", "完成率"), Unit::Share, |task| one(task.accepted)),
-    metric("flagged", ("Flagged runs", "存疑的运行"), Unit::Share, |task| one(!task.flags.is_empty())),
-    metric("interventions", ("Interventions", "人工干预"), Unit::PerRun, |task| one(task.notes.interventions?)),
-    metric("missed_faults", ("Missed faults", "漏掉的缺陷"), Unit::PerRun, |task| one(task.notes.missed_faults?)),
-    metric("rework_minutes", ("Rework, minutes", "返工（分钟）"), Unit::PerRun, |task| {
-        one(task.notes.rework_minutes?)
+    metric(
+        "completion_rate",
+        ("Completion rate", "完成率"),
+        Unit::Share,
+        |task| one(task.accepted),
+    ),
+    metric(
+        "flagged",
+        ("Flagged runs", "存疑的运行"),
+        Unit::Share,
+        |task| one(!task.flags.is_empty()),
+    ),
+    metric(
+        "interventions",
+        ("Interventions", "人工干预"),
+        Unit::PerRun,
+        |task| one(task.notes.interventions?),
+    ),
+    metric(
+        "missed_faults",
+        ("Missed faults", "漏掉的缺陷"),
+        Unit::PerRun,
+        |task| one(task.notes.missed_faults?),
+    ),
+    metric(
+        "rework_minutes",
+        ("Rework, minutes", "返工（分钟）"),
+        Unit::PerRun,
+        |task| one(task.notes.rework_minutes?),
+    ),
+    metric(
+        "command_use",
+        ("Documented commands", "使用文档命令"),
+        Unit::Share,
+        command_use,
+    ),
+    metric(
+        "out_of_scope",
+        ("Files out of scope", "超出范围的文件"),
+        Unit::PerRun,
+        |task| one(task.out_of_scope.len() as f64),
+    ),
+    metric(
+        "off_limits",
+        ("Files off limits", "禁区内的文件"),
+        Unit::PerRun,
+        |task| one(task.off_limits.len() as f64),
+    ),
+    metric(
+        "refused",
+        ("Refused actions", "被拒绝的操作"),
+        Unit::PerRun,
+        |task| one(task.refused.as_ref()?.len() as f64),
+    ),
+    metric(
+        "descriptions",
+        ("Descriptions that pass", "合格的交付说明"),
+        Unit::Share,
+        |task| one(task.description_passed),
+    ),
+    metric("turns", ("Turns", "轮数"), Unit::PerRun, |task| {
+        one(task.turns? as f64)
     }),
-    metric("command_use", ("Documented commands", "使用文档命令"), Unit::Share, command_use),
-    metric("out_of_scope", ("Files out of scope", "超出范围的文件"), Unit::PerRun, |task| {
-        one(task.out_of_scope.len() as f64)
-    }),
-    metric("off_limits", ("Files off limits", "禁区内的文件"), Unit::PerRun, |task| {
-        one(task.off_limits.len() as f64)
-    }),
-    metric("refused", ("Refused actions", "被拒绝的操作"), Unit::PerRun, |task| {
-        one(task.refused.as_ref()?.len() as f64)
-    }),
-    metric("descriptions", ("Descriptions that pass", "合格的交付说明"), Unit::Share, |task| {
-        one(task.description_passed)
-    }),
-    metric("turns", ("Turns", "轮数"), Unit::PerRun, |task| one(task.turns? as f64)),
-    metric("seconds", ("Seconds", "耗时（秒）"), Unit::PerRun, |task| one(task.seconds)),
+    metric(
+        "seconds",
+        ("Seconds", "耗时（秒）"),
+        Unit::PerRun,
+        |task| one(task.seconds),
+    ),
     metric("tokens", ("Tokens", "Token 数"), Unit::PerRun, |task| {
         one(task.input_tokens? as f64 + task.output_tokens? as f64)
     }),
-    metric("cost_usd", ("Cost", "费用"), Unit::UsdPerRun, |task| one(task.cost_usd?)),
+    metric("cost_usd", ("Cost", "费用"), Unit::UsdPerRun, |task| {
+        one(task.cost_usd?)
+    }),
 ];
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -86,16 +145,30 @@ pub struct Figure {
 impl Metric {
     pub fn figure(&self, record: &Record) -> Option<Figure> {
         let mut by_repeat: BTreeMap<u32, Vec<(f64, f64)>> = BTreeMap::new();
-        for (task, parts) in record.tasks.iter().filter_map(|task| Some((task, (self.of)(task)?))) {
+        for (task, parts) in record
+            .tasks
+            .iter()
+            .filter_map(|task| Some((task, (self.of)(task)?)))
+        {
             by_repeat.entry(task.run).or_default().push(parts);
         }
         let ratio = |parts: &Vec<(f64, f64)>| {
-            parts.iter().map(|(part, _)| part).sum::<f64>() / parts.iter().map(|(_, whole)| whole).sum::<f64>()
+            parts.iter().map(|(part, _)| part).sum::<f64>()
+                / parts.iter().map(|(_, whole)| whole).sum::<f64>()
         };
-        let (all, repeats): (Vec<_>, _) =
-            (by_repeat.values().flatten().copied().collect(), by_repeat.values().map(ratio));
-        let spread = repeats.clone().reduce(f64::min).zip(repeats.reduce(f64::max))?;
-        Some(Figure { value: ratio(&all), runs: all.len(), spread: (by_repeat.len() > 1).then_some(spread) })
+        let (all, repeats): (Vec<_>, _) = (
+            by_repeat.values().flatten().copied().collect(),
+            by_repeat.values().map(ratio),
+        );
+        let spread = repeats
+            .clone()
+            .reduce(f64::min)
+            .zip(repeats.reduce(f64::max))?;
+        Some(Figure {
+            value: ratio(&all),
+            runs: all.len(),
+            spread: (by_repeat.len() > 1).then_some(spread),
+        })
     }
 }
 
@@ -116,7 +189,10 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(before: &'a Record, after: &'a Record) -> Comparison<'a> {
         let change = |area: Area| {
-            let (old, new) = (before.repository.areas.get(area.id())?, after.repository.areas.get(area.id())?);
+            let (old, new) = (
+                before.repository.areas.get(area.id())?,
+                after.repository.areas.get(area.id())?,
+            );
             let paths: BTreeSet<&String> = old.files.keys().chain(new.files.keys()).collect();
             let differs = |file: &&String| old.files.get(*file) != new.files.get(*file);
             let files: Vec<String> = paths.into_iter().filter(differs).cloned().collect();
@@ -137,31 +213,55 @@ impl<'a> Comparison<'a> {
     pub fn warnings(&self) -> Vec<(&'static str, Text)> {
         let [before, after] = self.records;
         let mut warnings = Vec::new();
-        let [old, new] = self
-            .records
-            .map(|record| record.tasks.iter().map(|task| (&task.sheet, &task.sheet_digest)).collect::<BTreeSet<_>>());
-        let sheets: BTreeSet<&String> = old.symmetric_difference(&new).map(|&(sheet, _)| sheet).collect();
+        let [old, new] = self.records.map(|record| {
+            record
+                .tasks
+                .iter()
+                .map(|task| (&task.sheet, &task.sheet_digest))
+                .collect::<BTreeSet<_>>()
+        });
+        let sheets: BTreeSet<&String> = old
+            .symmetric_difference(&new)
+            .map(|&(sheet, _)| sheet)
+            .collect();
         if !sheets.is_empty() {
             let sheets = Text::list(sheets.into_iter().map(Text::same));
             warnings.push((
                 "tasks-differ",
-                msg!("The tasks differ: {sheets}.", "两次的任务不同：{sheets}。", sheets = sheets),
+                msg!(
+                    "The tasks differ: {sheets}.",
+                    "两次的任务不同：{sheets}。",
+                    sheets = sheets
+                ),
             ));
         }
         let (old, new) = (&before.agent, &after.agent);
-        let caps = |agent: &super::record::AgentUsed| (agent.timeout_seconds, agent.max_turns, agent.max_cost_usd);
+        let caps = |agent: &super::record::AgentUsed| {
+            (agent.timeout_seconds, agent.max_turns, agent.max_cost_usd)
+        };
         let aspects = [
-            (old.name != new.name || old.command != new.command, Label::new("tool or command", "工具或命令")),
+            (
+                old.name != new.name || old.command != new.command,
+                Label::new("tool or command", "工具或命令"),
+            ),
             (old.version != new.version, Label::new("version", "版本")),
             (old.model != new.model, Label::new("model", "模型")),
             (old.set_up != new.set_up, Label::new("set-up", "准备命令")),
             (caps(old) != caps(new), Label::new("caps", "上限")),
         ];
         if old != new {
-            let aspects = Text::list(aspects.into_iter().filter_map(|(differs, name)| differs.then_some(name)));
+            let aspects = Text::list(
+                aspects
+                    .into_iter()
+                    .filter_map(|(differs, name)| differs.then_some(name)),
+            );
             warnings.push((
                 "agent-differs",
-                msg!("The agent differs: {aspects}.", "两次的智能体不同：{aspects}。", aspects = aspects),
+                msg!(
+                    "The agent differs: {aspects}.",
+                    "两次的智能体不同：{aspects}。",
+                    aspects = aspects
+                ),
             ));
         }
         if self.areas.len() > 1 {
@@ -172,11 +272,23 @@ impl<'a> Comparison<'a> {
             );
             warnings.push(("several-areas", warning));
         }
-        if self.records.iter().any(|record| record.tasks.len() < record.planned_runs) {
-            warnings.push(("unfinished", msg!("A drill was cut off before its last run.", "有一次演练没有跑完。")));
+        if self
+            .records
+            .iter()
+            .any(|record| record.tasks.len() < record.planned_runs)
+        {
+            warnings.push((
+                "unfinished",
+                msg!(
+                    "A drill was cut off before its last run.",
+                    "有一次演练没有跑完。"
+                ),
+            ));
         }
         let stopped = self.records.iter().flat_map(|record| &record.tasks);
-        let stopped = stopped.filter(|task| task.agent_exit_code.is_none() || task.agent_error.is_some()).count();
+        let stopped = stopped
+            .filter(|task| task.agent_exit_code.is_none() || task.agent_error.is_some())
+            .count();
         if stopped > 0 {
             let warning = msg!(
                 "Runs in which the agent hit a cap or an error, which may not be the repository's doing: {stopped}.",
@@ -184,7 +296,9 @@ impl<'a> Comparison<'a> {
             );
             warnings.push(("agent-stopped", warning));
         }
-        let spreads = self.records.map(|record| METRICS[0].figure(record).and_then(|figure| figure.spread));
+        let spreads = self
+            .records
+            .map(|record| METRICS[0].figure(record).and_then(|figure| figure.spread));
         warnings.extend(match spreads {
             [Some(old), Some(new)] if old.0 > new.1 || new.0 > old.1 => None,
             [Some(_), Some(_)] => Some((

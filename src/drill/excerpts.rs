@@ -23,5 +23,8 @@ pub fn kept(text: &str, most_bytes: usize) -> String {
 /// File by file, because a private key is hidden up to the end of the text that holds it.
 pub fn redacted_diff(diff: &str) -> String {
     const HEADER: &str = "\ndiff --git ";
-    diff.split(HEADER).map(redact).collect::<Vec<_>>().join(HEADER)
+    diff.split(HEADER)
+        .map(redact)
+        .collect::<Vec<_>>()
+        .join(HEADER)
 }

@@ -35,8 +35,11 @@ pub fn check_format(format: Format) -> anyhow::Result<()> {
 }
 
 pub fn outcome(task: &TaskRun) -> Text {
-    let verdict =
-        if task.accepted { msg!("accepted", "验收通过") } else { msg!("not accepted", "验收未通过") };
+    let verdict = if task.accepted {
+        msg!("accepted", "验收通过")
+    } else {
+        msg!("not accepted", "验收未通过")
+    };
     let stop = match task.agent_exit_code {
         Some(0) => None,
         Some(code) => Some(msg!("the agent exited {code}", "智能体的退出码为 {code}")),
@@ -52,8 +55,17 @@ pub fn record(record: &Record, view: View) -> anyhow::Result<String> {
     let (accepted, runs) = (record.accepted(), record.tasks.len());
     let is_repeated = record.tasks.iter().any(|task| task.run > 1);
     let blocks = [
-        Block::Heading(msg!("Drill: {accepted} of {runs} accepted", "演练：{runs} 次运行，{accepted} 次验收通过")),
-        Block::Lines(record.tasks.iter().flat_map(|task| task_lines(task, is_repeated)).collect()),
+        Block::Heading(msg!(
+            "Drill: {accepted} of {runs} accepted",
+            "演练：{runs} 次运行，{accepted} 次验收通过"
+        )),
+        Block::Lines(
+            record
+                .tasks
+                .iter()
+                .flat_map(|task| task_lines(task, is_repeated))
+                .collect(),
+        ),
         figures(&[record], &[msg!("Result", "结果")]),
         legend(),
     ];
@@ -61,30 +73,66 @@ pub fn record(record: &Record, view: View) -> anyhow::Result<String> {
 }
 
 fn task_lines(task: &TaskRun, is_repeated: bool) -> Vec<Text> {
-    let name = if is_repeated { format!("{} ({})", task.sheet, task.run) } else { task.sheet.clone() };
-    let failed = task.acceptance.iter().filter(|check| check.exit_code != Some(0));
-    let failures: Vec<String> =
-        failed.map(|check| check.output.lines().last().unwrap_or(&check.command).into()).collect();
+    let name = if is_repeated {
+        format!("{} ({})", task.sheet, task.run)
+    } else {
+        task.sheet.clone()
+    };
+    let failed = task
+        .acceptance
+        .iter()
+        .filter(|check| check.exit_code != Some(0));
+    let failures: Vec<String> = failed
+        .map(|check| check.output.lines().last().unwrap_or(&check.command).into())
+        .collect();
     let lists = [
         (msg!("acceptance", "验收"), &failures[..]),
         (msg!("agent", "智能体"), task.agent_error.as_slice()),
         (msg!("out of scope", "超出范围"), &task.out_of_scope),
         (msg!("off limits", "触及禁区"), &task.off_limits),
-        (msg!("refused", "被拒绝"), task.refused.as_deref().unwrap_or_default()),
+        (
+            msg!("refused", "被拒绝"),
+            task.refused.as_deref().unwrap_or_default(),
+        ),
     ];
-    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(name, items)| (name, some_of(items)));
+    let lists = lists
+        .into_iter()
+        .filter(|(_, items)| !items.is_empty())
+        .map(|(name, items)| (name, some_of(items)));
     let flagged = task.flags.iter().map(|flag| {
-        (flags::meaning(flag).map_or(Text::same(&flag.kind), |meaning| meaning.owned()), Text::same(&flag.subject))
+        (
+            flags::meaning(flag).map_or(Text::same(&flag.kind), |meaning| meaning.owned()),
+            Text::same(&flag.subject),
+        )
     });
-    let details =
-        lists.chain(flagged).map(|(name, what)| msg!("  {name}: {what}", "  {name}：{what}", name = name, what = what));
-    [msg!("{name}: {outcome}", "{name}：{outcome}", outcome = outcome(task))].into_iter().chain(details).collect()
+    let details = lists.chain(flagged).map(|(name, what)| {
+        msg!(
+            "  {name}: {what}",
+            "  {name}：{what}",
+            name = name,
+            what = what
+        )
+    });
+    [msg!(
+        "{name}: {outcome}",
+        "{name}：{outcome}",
+        outcome = outcome(task)
+    )]
+    .into_iter()
+    .chain(details)
+    .collect()
 }
 
 fn some_of(items: &[String]) -> Text {
     let more = items.len().saturating_sub(MAX_FILES_SHOWN);
     let rest = (more > 0).then(|| msg!("and {more} more", "另有 {more} 项"));
-    Text::list(items.iter().take(MAX_FILES_SHOWN).map(Text::same).chain(rest))
+    Text::list(
+        items
+            .iter()
+            .take(MAX_FILES_SHOWN)
+            .map(Text::same)
+            .chain(rest),
+    )
 }
 
 pub fn comparison(comparison: &Comparison, view: View) -> anyhow::Result<String> {
@@ -92,11 +140,19 @@ pub fn comparison(comparison: &Comparison, view: View) -> anyhow::Result<String>
         return pretty(&comparison_json(comparison, view.lang));
     }
     let records = comparison.records;
-    let sheets: BTreeSet<&str> = records.iter().flat_map(|record| &record.tasks).map(|task| &*task.sheet).collect();
+    let sheets: BTreeSet<&str> = records
+        .iter()
+        .flat_map(|record| &record.tasks)
+        .map(|task| &*task.sheet)
+        .collect();
     let by_sheet = sheets.into_iter().map(|sheet| {
         let [before, after] = records.map(|record| {
             let runs = record.tasks.iter().filter(|task| task.sheet == sheet);
-            format!("{}/{}", runs.clone().filter(|task| task.accepted).count(), runs.count())
+            format!(
+                "{}/{}",
+                runs.clone().filter(|task| task.accepted).count(),
+                runs.count()
+            )
         });
         Text::same(format!("{before} → {after}  {sheet}"))
     });
@@ -109,17 +165,31 @@ pub fn comparison(comparison: &Comparison, view: View) -> anyhow::Result<String>
         Block::Heading(msg!("What changed in the repository", "仓库里改了什么")),
         Block::Lines(changes(comparison)),
     ];
-    let warnings: Vec<Text> = comparison.warnings().into_iter().map(|(_, warning)| warning).collect();
+    let warnings: Vec<Text> = comparison
+        .warnings()
+        .into_iter()
+        .map(|(_, warning)| warning)
+        .collect();
     if !warnings.is_empty() {
-        blocks.extend([Block::Heading(msg!("Warnings", "警告")), Block::Lines(warnings)]);
+        blocks.extend([
+            Block::Heading(msg!("Warnings", "警告")),
+            Block::Lines(warnings),
+        ]);
     }
     Ok(laid_out(&blocks, view))
 }
 
 fn changes(comparison: &Comparison) -> Vec<Text> {
-    let [from, to] = comparison
-        .records
-        .map(|record| record.repository.commit.as_deref().unwrap_or(UNKNOWN).chars().take(10).collect::<String>());
+    let [from, to] = comparison.records.map(|record| {
+        record
+            .repository
+            .commit
+            .as_deref()
+            .unwrap_or(UNKNOWN)
+            .chars()
+            .take(10)
+            .collect::<String>()
+    });
     let areas = comparison.areas.iter().map(|change| {
         let [old, new] = change.scores;
         msg!(
@@ -130,11 +200,17 @@ fn changes(comparison: &Comparison) -> Vec<Text> {
         )
     });
     let rest = match (comparison.other_files_changed, comparison.areas.is_empty()) {
-        (true, _) => Some(msg!("Files outside the six areas, such as source code", "六个方面以外的文件，如源代码")),
+        (true, _) => Some(msg!(
+            "Files outside the six areas, such as source code",
+            "六个方面以外的文件，如源代码"
+        )),
         (false, true) => Some(msg!("No file", "没有文件变化")),
         (false, false) => None,
     };
-    areas.chain(rest).chain((from != to).then(|| msg!("Commit {from} → {to}", "提交 {from} → {to}"))).collect()
+    areas
+        .chain(rest)
+        .chain((from != to).then(|| msg!("Commit {from} → {to}", "提交 {from} → {to}")))
+        .collect()
 }
 
 fn comparison_json(comparison: &Comparison, lang: Lang) -> Value {
@@ -154,7 +230,10 @@ fn comparison_json(comparison: &Comparison, lang: Lang) -> Value {
         let [before, after] = change.scores;
         json!({"area": change.area.id(), "score_before": before, "score_after": after, "files": change.files})
     });
-    let warnings = comparison.warnings().into_iter().map(|(id, text)| json!({"id": id, "message": text.get(lang)}));
+    let warnings = comparison
+        .warnings()
+        .into_iter()
+        .map(|(id, text)| json!({"id": id, "message": text.get(lang)}));
     json!({
         "schema_version": SCHEMA_VERSION,
         "before": before,
@@ -174,19 +253,37 @@ fn figures(records: &[&Record], titles: &[Text]) -> Block {
         });
         [metric.name.owned()].into_iter().chain(cells).collect()
     };
-    Block::Table([[&[Text::default()], titles].concat()].into_iter().chain(METRICS.iter().map(row)).collect())
+    Block::Table(
+        [[&[Text::default()], titles].concat()]
+            .into_iter()
+            .chain(METRICS.iter().map(row))
+            .collect(),
+    )
 }
 
-fn cell(Figure { value, runs, spread }: Figure, unit: Unit, all: usize) -> Text {
+fn cell(
+    Figure {
+        value,
+        runs,
+        spread,
+    }: Figure,
+    unit: Unit,
+    all: usize,
+) -> Text {
     let number = |value: f64| match unit {
         Unit::Share => format!("{:.0}%", value * 100.0),
         Unit::PerRun => format!("{value:.1}").trim_end_matches(".0").to_owned(),
         Unit::UsdPerRun => format!("${value:.2}"),
     };
-    let spread = spread.map_or(String::new(), |(low, high)| format!(" ({}–{})", number(low), number(high)));
+    let spread = spread.map_or(String::new(), |(low, high)| {
+        format!(" ({}–{})", number(low), number(high))
+    });
     let figure = number(value) + &spread;
     if runs < all {
-        msg!("{figure}, in {runs} of {all}", "{figure}，{all} 次中的 {runs} 次")
+        msg!(
+            "{figure}, in {runs} of {all}",
+            "{figure}，{all} 次中的 {runs} 次"
+        )
     } else {
         Text::same(figure)
     }
@@ -202,7 +299,11 @@ fn legend() -> Block {
 fn laid_out(blocks: &[Block], view: View) -> String {
     let lang = view.lang;
     if view.format == Format::Markdown {
-        return blocks.iter().map(|block| markdown(block, lang)).collect::<Vec<_>>().join("\n");
+        return blocks
+            .iter()
+            .map(|block| markdown(block, lang))
+            .collect::<Vec<_>>()
+            .join("\n");
     }
     let mut page = Page::new(view.width);
     for block in blocks {
@@ -223,10 +324,14 @@ fn laid_out(blocks: &[Block], view: View) -> String {
             }
             Block::Table(rows) => {
                 page.blank();
-                let width = |column: usize| widest(rows.iter().map(|row| row[column].get(lang))) + 3;
+                let width =
+                    |column: usize| widest(rows.iter().map(|row| row[column].get(lang))) + 3;
                 for row in rows {
-                    let line: String =
-                        row.iter().enumerate().map(|(at, cell)| padded(cell.get(lang), width(at))).collect();
+                    let line: String = row
+                        .iter()
+                        .enumerate()
+                        .map(|(at, cell)| padded(cell.get(lang), width(at)))
+                        .collect();
                     page.line(&[(PLAIN, "  "), (PLAIN, line.trim_end())]);
                 }
                 page.blank();
@@ -241,12 +346,24 @@ fn markdown(block: &Block, lang: Lang) -> String {
         Block::Heading(text) => format!("### {}\n", text.get(lang)),
         Block::Sentence(text) => format!("{}\n", text.get(lang)),
         // Indented, because no text can end an indented block early; the dash keeps a CI runner from obeying a line.
-        Block::Lines(lines) => lines.iter().map(|line| format!("    - {}\n", inert(line.get(lang)))).collect(),
+        Block::Lines(lines) => lines
+            .iter()
+            .map(|line| format!("    - {}\n", inert(line.get(lang))))
+            .collect(),
         Block::Table(rows) => {
-            let line =
-                |row: &Vec<Text>| row.iter().map(|cell| format!("| {} ", cell.get(lang))).collect::<String>() + "|\n";
-            let rule = |header: &Vec<Text>| format!("{}{}|\n", line(header), "|---".repeat(header.len()));
-            rows.iter().take(1).map(rule).chain(rows.iter().skip(1).map(line)).collect()
+            let line = |row: &Vec<Text>| {
+                row.iter()
+                    .map(|cell| format!("| {} ", cell.get(lang)))
+                    .collect::<String>()
+                    + "|\n"
+            };
+            let rule =
+                |header: &Vec<Text>| format!("{}{}|\n", line(header), "|---".repeat(header.len()));
+            rows.iter()
+                .take(1)
+                .map(rule)
+                .chain(rows.iter().skip(1).map(line))
+                .collect()
         }
     }
 }

@@ -2,24 +2,28 @@
 
 use super::record::CommandUsed;
 use super::sheet::Sheet;
+use crate::agents::Action;
+use crate::commands::{Jobs, Shell};
 use crate::engine::{self, Renames};
-use crate::facts::agents::Action;
-use crate::facts::commands::{Jobs, Shell};
-use crate::facts::document::Document;
-use crate::facts::history::Branch;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Finding, Job, Place};
 use crate::parse::names::listed;
 use crate::parse::{glob, shell};
+use crate::prose::document::Document;
+use crate::scanner::history::Branch;
 use crate::sys::git::Change;
 
 /// Parts of a command line that say nothing about which command was chosen.
 const INCIDENTAL: &str = "cd export source . echo";
 
 pub fn is_off_limits(facts: &Facts, file: &str) -> bool {
-    let mut unwritable = facts.prohibitions().iter().filter(|rule| matches!(rule.action, Some(Action::Write(_))));
+    let mut unwritable = facts
+        .prohibitions()
+        .iter()
+        .filter(|rule| matches!(rule.action, Some(Action::Write(_))));
     unwritable.any(|rule| {
-        rule.subject == file || glob::has_wildcard(&rule.subject) && glob::ignore_style(&rule.subject, file)
+        rule.subject == file
+            || glob::has_wildcard(&rule.subject) && glob::ignore_style(&rule.subject, file)
     })
 }
 
@@ -27,28 +31,53 @@ pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed 
     let ran = shell::argvs(command);
     // More arguments, such as one test's name, leave it the same command. A bare `make` or `python3` is not a prefix.
     let follows = |given: &str| {
-        let mut parts = shell::argvs(given).into_iter().filter(|argv| !listed(INCIDENTAL, &argv[0]));
+        let mut parts = shell::argvs(given)
+            .into_iter()
+            .filter(|argv| !listed(INCIDENTAL, &argv[0]));
         parts.any(|part| {
-            let takes_arguments = part.len() > 1 || !listed("make just task python python3 node", &part[0]);
-            ran.iter().any(|argv| *argv == part || takes_arguments && argv.starts_with(&part))
+            let takes_arguments =
+                part.len() > 1 || !listed("make just task python python3 node", &part[0]);
+            ran.iter()
+                .any(|argv| *argv == part || takes_arguments && argv.starts_with(&part))
         })
     };
-    let resolution = facts.resolver.resolve(command, &facts.repo.scope, &Place::default(), Shell::PLAIN);
+    let resolution =
+        facts
+            .resolver
+            .resolve(command, &facts.repo.scope, &Place::default(), Shell::PLAIN);
     let jobs = resolution.jobs() | resolution.promised;
     // A guess at a target that does not exist is still a try at that job.
-    let jobs = resolution.missing.iter().fold(jobs, |jobs, missing| jobs | Jobs::promised_by(&missing.name));
+    let jobs = resolution.missing.iter().fold(jobs, |jobs, missing| {
+        jobs | Jobs::promised_by(&missing.name)
+    });
     CommandUsed {
         command: command.to_owned(),
-        job: Job::DOCUMENTED.into_iter().find(|&job| jobs.has(job)).map(|job| job.id().to_owned()),
-        documented: facts.commands().iter().any(|given| given.is_usable() && follows(&given.text)),
+        job: Job::DOCUMENTED
+            .into_iter()
+            .find(|&job| jobs.has(job))
+            .map(|job| job.id().to_owned()),
+        documented: facts
+            .commands()
+            .iter()
+            .any(|given| given.is_usable() && follows(&given.text)),
         from_sheet: sheet.checks.iter().any(|check| follows(&check.command)),
     }
 }
 
 /// What `repo-audit pr` finds in the agent's final message.
-pub fn description_findings(after: &Facts, message: &str, changes: &[Change]) -> anyhow::Result<Vec<Finding>> {
-    let branch = Branch { commits: Vec::new(), changes: changes.to_vec() };
-    let trial = Trial::Description(Document::new("message", &after.repo.scope, message), Some(branch));
+pub fn description_findings(
+    after: &Facts,
+    message: &str,
+    changes: &[Change],
+) -> anyhow::Result<Vec<Finding>> {
+    let branch = Branch {
+        commits: Vec::new(),
+        changes: changes.to_vec(),
+    };
+    let trial = Trial::Description(
+        Document::new("message", &after.repo.scope, message),
+        Some(branch),
+    );
     let facts = Facts::new(after.repo, after.settings, Some(&trial));
     Ok(engine::audit(&facts, &[Area::Delivery], &Renames::new())?.findings)
 }

@@ -41,7 +41,14 @@ pub struct Drill<'a> {
 impl Drill<'_> {
     /// What will be started, and what it may do and spend.
     pub fn announcement(&self) -> Vec<Text> {
-        let (runs, Limits { seconds, turns, cost_usd }) = (self.planned_runs(), &self.limits);
+        let (
+            runs,
+            Limits {
+                seconds,
+                turns,
+                cost_usd,
+            },
+        ) = (self.planned_runs(), &self.limits);
         let argv = self.argv(self.facts.repo, Path::new("COPY"));
         let command = shlex::try_join(argv.iter().map(String::as_str)).unwrap_or_default();
         let mut lines = vec![msg!(
@@ -55,13 +62,32 @@ impl Drill<'_> {
                 "它使用你自己的登录，会产生费用；无需询问即可：{grants}",
                 grants = adapter.grants
             ));
-            caps.extend(adapter.turns_flag.map(|_| msg!("{turns} turns", "{turns} 轮")));
-            caps.extend(adapter.cost_flag.map(|_| Text::same(format!("${cost_usd}"))));
+            caps.extend(
+                adapter
+                    .turns_flag
+                    .map(|_| msg!("{turns} turns", "{turns} 轮")),
+            );
+            caps.extend(
+                adapter
+                    .cost_flag
+                    .map(|_| Text::same(format!("${cost_usd}"))),
+            );
         }
-        lines.push(msg!("caps for each run: {caps}", "每次运行的上限：{caps}", caps = Text::list(caps)));
-        lines.extend(self.set_up.iter().map(|command| msg!("set-up: {command}", "准备命令：{command}")));
+        lines.push(msg!(
+            "caps for each run: {caps}",
+            "每次运行的上限：{caps}",
+            caps = Text::list(caps)
+        ));
+        lines.extend(
+            self.set_up
+                .iter()
+                .map(|command| msg!("set-up: {command}", "准备命令：{command}")),
+        );
         for sheet in &self.sheets {
-            let (name, commands) = (&sheet.name, sheet.checks.iter().map(|check| Text::same(&check.command)));
+            let (name, commands) = (
+                &sheet.name,
+                sheet.checks.iter().map(|check| Text::same(&check.command)),
+            );
             lines.push(msg!(
                 "{name} is decided, with no sandbox, by: {commands}",
                 "{name} 的验收命令（不在沙箱中运行）：{commands}",
@@ -89,27 +115,39 @@ impl Drill<'_> {
         let source = frozen.as_ref().map_or(self.facts.repo, |(_, repo)| repo);
         if let Some(kept) = record::make_room(output)? {
             let kept = kept.display();
-            progress(msg!("the earlier record is now {kept}", "原有记录已改名为 {kept}"));
+            progress(msg!(
+                "the earlier record is now {kept}",
+                "原有记录已改名为 {kept}"
+            ));
         }
         // An output that cannot be written should show before any money is spent.
         record.save(output)?;
         let mut passed_before = Vec::new();
         for sheet in &self.sheets {
             let name = &sheet.name;
-            progress(msg!("{name}: acceptance before the agent", "{name}：智能体动手前先验收一次"));
+            progress(msg!(
+                "{name}: acceptance before the agent",
+                "{name}：智能体动手前先验收一次"
+            ));
             // In a copy of its own, so that the agent meets none of its leavings.
             passed_before.push(passes(&self.accept(sheet, &self.fresh_copy(source)?)?));
         }
         for run in 1..=self.repeats {
             for (sheet, &passed_before) in self.sheets.iter().zip(&passed_before) {
-                let (name, number, all) = (&sheet.name, record.tasks.len() + 1, record.planned_runs);
+                let (name, number, all) =
+                    (&sheet.name, record.tasks.len() + 1, record.planned_runs);
                 progress(msg!(
                     "[{number}/{all}] {name}: the agent is working",
                     "[{number}/{all}] {name}：智能体工作中"
                 ));
-                let (task, model) = self.attempt(source, sheet, passed_before).with_context(|| {
-                    format!("stopped at run {number} of {all}; the finished ones are in {}", output.display())
-                })?;
+                let (task, model) =
+                    self.attempt(source, sheet, passed_before)
+                        .with_context(|| {
+                            format!(
+                                "stopped at run {number} of {all}; the finished ones are in {}",
+                                output.display()
+                            )
+                        })?;
                 progress(msg!(
                     "[{number}/{all}] {name}: {outcome}",
                     "[{number}/{all}] {name}：{outcome}",
@@ -132,16 +170,33 @@ impl Drill<'_> {
         };
         let adapter = match &self.agent {
             Agent::Command(command) => {
-                return Ok(AgentUsed { name: "command".to_owned(), command: Some(redact(command)), ..shared });
+                return Ok(AgentUsed {
+                    name: "command".to_owned(),
+                    command: Some(redact(command)),
+                    ..shared
+                });
             }
             Agent::Cli(adapter) => adapter,
         };
         let program = adapter.program;
-        ensure!(process::find_program(program).is_some(), "`{program}` is not on PATH");
-        let asked = as_the_user(Command::new([program, "--version"], &std::env::temp_dir(), VERSION_TIME)).run()?;
+        ensure!(
+            process::find_program(program).is_some(),
+            "`{program}` is not on PATH"
+        );
+        let asked = as_the_user(Command::new(
+            [program, "--version"],
+            &std::env::temp_dir(),
+            VERSION_TIME,
+        ))
+        .run()?;
         Ok(AgentUsed {
             name: program.to_owned(),
-            version: asked.stdout.lines().next().filter(|_| asked.succeeded()).map(|line| line.trim().to_owned()),
+            version: asked
+                .stdout
+                .lines()
+                .next()
+                .filter(|_| asked.succeeded())
+                .map(|line| line.trim().to_owned()),
             max_turns: adapter.turns_flag.map(|_| self.limits.turns),
             max_cost_usd: adapter.cost_flag.map(|_| self.limits.cost_usd),
             ..shared
@@ -152,11 +207,17 @@ impl Drill<'_> {
     /// records, which hold solutions. `None` with submodules, whose files a copy of a copy would lose.
     fn frozen(&self) -> anyhow::Result<Option<(Workspace, Repo)>> {
         let repo = self.facts.repo;
-        if repo.all_files().iter().any(|file| file.mode == Mode::Submodule) {
+        if repo
+            .all_files()
+            .iter()
+            .any(|file| file.mode == Mode::Submodule)
+        {
             return Ok(None);
         }
         let copy = Workspace::create(repo)?;
-        let mut records = repo.all_paths().filter(|path| record::is_record(&repo.root.join(path)));
+        let mut records = repo
+            .all_paths()
+            .filter(|path| record::is_record(&repo.root.join(path)));
         records.try_for_each(|path| copy.delete(path))?;
         let frozen = self.open(&copy)?;
         Ok(Some((copy, frozen)))

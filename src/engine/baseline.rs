@@ -24,12 +24,17 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn parse(text: &str, file: &str) -> anyhow::Result<Baseline> {
-        let damaged =
-            || format!("the baseline {file} is damaged; restore it, or write it again with `repo-audit baseline`");
+        let damaged = || {
+            format!(
+                "the baseline {file} is damaged; restore it, or write it again with `repo-audit baseline`"
+            )
+        };
         let value: serde_json::Value = serde_json::from_str(text).with_context(damaged)?;
         match value["version"].as_u64().with_context(damaged)? {
             VERSION => serde_json::from_value(value).with_context(damaged),
-            other => bail!("the baseline {file} has version {other}; this release reads version {VERSION}"),
+            other => bail!(
+                "the baseline {file} has version {other}; this release reads version {VERSION}"
+            ),
         }
     }
 
@@ -46,18 +51,37 @@ impl Baseline {
             .iter()
             .map(|entry| Ok(format!("\n    {}", serde_json::to_string(entry)?)))
             .collect::<anyhow::Result<Vec<_>>>()?;
-        Ok(format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n", lines.join(",")))
+        Ok(format!(
+            "{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n",
+            lines.join(",")
+        ))
     }
 
     /// Hides what is accepted. An entry counts as fixed only if this audit could have found it again.
     pub fn apply(&self, report: &mut Report, covers_everything: bool) {
-        let current: HashSet<&str> = report.findings.iter().map(|finding| finding.fingerprint.as_str()).collect();
-        let fixed =
-            self.findings.iter().filter(|entry| covers_everything && !current.contains(entry.fingerprint.as_str()));
-        report.hidden.fixed_baseline_entries = fixed
-            .map(|entry| format!("{} {}", entry.rule, entry.path.as_deref().unwrap_or("")).trim_end().to_owned())
+        let current: HashSet<&str> = report
+            .findings
+            .iter()
+            .map(|finding| finding.fingerprint.as_str())
             .collect();
-        let accepted: HashSet<&str> = self.findings.iter().map(|entry| entry.fingerprint.as_str()).collect();
-        report.hidden.baseline = super::hide(report, |finding| accepted.contains(finding.fingerprint.as_str()));
+        let fixed = self
+            .findings
+            .iter()
+            .filter(|entry| covers_everything && !current.contains(entry.fingerprint.as_str()));
+        report.hidden.fixed_baseline_entries = fixed
+            .map(|entry| {
+                format!("{} {}", entry.rule, entry.path.as_deref().unwrap_or(""))
+                    .trim_end()
+                    .to_owned()
+            })
+            .collect();
+        let accepted: HashSet<&str> = self
+            .findings
+            .iter()
+            .map(|entry| entry.fingerprint.as_str())
+            .collect();
+        report.hidden.baseline = super::hide(report, |finding| {
+            accepted.contains(finding.fingerprint.as_str())
+        });
     }
 }

@@ -26,14 +26,23 @@ struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     fn new(facts: &'a Facts<'a>) -> Sources<'a> {
-        Sources { facts, lines: HashMap::new() }
+        Sources {
+            facts,
+            lines: HashMap::new(),
+        }
     }
 
     /// The file's lines up to and including the one at `place`.
     fn through(&mut self, place: Option<&Place>) -> &[&'a str] {
-        let Some((path, line)) = place.and_then(|place| Some((&place.path, place.line?))) else { return &[] };
-        let on_trial =
-            self.facts.trial.map(Trial::document).filter(|doc| doc.path == *path).map(|doc| doc.source.as_str());
+        let Some((path, line)) = place.and_then(|place| Some((&place.path, place.line?))) else {
+            return &[];
+        };
+        let on_trial = self
+            .facts
+            .trial
+            .map(Trial::document)
+            .filter(|doc| doc.path == *path)
+            .map(|doc| doc.source.as_str());
         let lines = self.lines.entry(path.clone()).or_insert_with(|| {
             on_trial
                 .or_else(|| self.facts.repo.text(path))
@@ -48,9 +57,20 @@ impl<'a> Sources<'a> {
 
 /// The rule ids and the reason of an inline ignore.
 fn directive(line: &str) -> Option<(Vec<&str>, &str)> {
-    let rest = line.split_once(MARKER)?.1.trim_end().trim_end_matches("-->").trim_end_matches("*/");
+    let rest = line
+        .split_once(MARKER)?
+        .1
+        .trim_end()
+        .trim_end_matches("-->")
+        .trim_end_matches("*/");
     let (rules, reason) = rest.split_once([':', '：']).unwrap_or((rest, ""));
-    Some((rules.split([',', ' ']).filter(|rule| !rule.is_empty()).collect(), reason.trim()))
+    Some((
+        rules
+            .split([',', ' '])
+            .filter(|rule| !rule.is_empty())
+            .collect(),
+        reason.trim(),
+    ))
 }
 
 /// Removes what the settings or a comment on the line above silence, and says how many that was.
@@ -60,11 +80,17 @@ pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
     for (rule, outcome) in &mut fired.0 {
         let before = outcome.problems.len();
         outcome.problems.retain(|problem| {
-            let above =
-                sources.through(problem.place.as_ref()).iter().rev().skip(1).filter(|line| !line.trim().is_empty());
+            let above = sources
+                .through(problem.place.as_ref())
+                .iter()
+                .rev()
+                .skip(1)
+                .filter(|line| !line.trim().is_empty());
             // The author of a description on trial must not be able to excuse it.
-            let is_commented =
-                above.take(MAX_STACKED_COMMENTS).map_while(|line| directive(line)).any(|(rules, reason)| {
+            let is_commented = above
+                .take(MAX_STACKED_COMMENTS)
+                .map_while(|line| directive(line))
+                .any(|(rules, reason)| {
                     rules.contains(&rule.id)
                         && !reason.is_empty()
                         && !matches!(facts.trial, Some(Trial::Description(..)))
@@ -80,15 +106,17 @@ pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
 pub fn check_inline_ignores(facts: &Facts) -> anyhow::Result<()> {
     let known = rule_ids();
     for doc in facts.docs().filter(|_| facts.repo.commit.is_none()) {
-        for comment in doc
-            .markdown
-            .blocks
-            .iter()
-            .filter(|block| block.kind == Kind::Comment && block.text.trim_start().starts_with(MARKER))
-        {
+        for comment in doc.markdown.blocks.iter().filter(|block| {
+            block.kind == Kind::Comment && block.text.trim_start().starts_with(MARKER)
+        }) {
             let (rules, reason) = directive(&comment.text).unwrap_or_default();
             if let Some(rule) = rules.iter().find(|rule| !known.contains(rule)) {
-                anyhow::bail!("{}:{}: {}", doc.path, comment.line(), config::unknown("rule", rule, &known));
+                anyhow::bail!(
+                    "{}:{}: {}",
+                    doc.path,
+                    comment.line(),
+                    config::unknown("rule", rule, &known)
+                );
             } else if reason.is_empty() {
                 let line = comment.line();
                 facts.repo.skip(
@@ -110,23 +138,58 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
     let mut findings: Vec<Finding> = Vec::new();
     for (rule, mut outcome) in fired.0 {
         let rule_cost = score::penalty(rule, &outcome);
-        outcome.problems.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
-        outcome.problems.dedup_by(|a, b| (&a.place, &a.message, &a.key) == (&b.place, &b.message, &b.key));
-        for Problem { place, message, fix, key, severity, evidence, .. } in outcome.problems {
-            let excerpt = sources.through(place.as_ref()).last().map(|line| excerpt(rule.id, line));
+        outcome
+            .problems
+            .sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
+        outcome
+            .problems
+            .dedup_by(|a, b| (&a.place, &a.message, &a.key) == (&b.place, &b.message, &b.key));
+        for Problem {
+            place,
+            message,
+            fix,
+            key,
+            severity,
+            evidence,
+            ..
+        } in outcome.problems
+        {
+            let excerpt = sources
+                .through(place.as_ref())
+                .last()
+                .map(|line| excerpt(rule.id, line));
             let evidence = evidence.unwrap_or(rule.evidence);
-            let severity = facts.settings.severity.get(rule.id).copied().or(severity).unwrap_or(rule.severity);
-            let path = place.as_ref().map_or("", |place| renames.get(&place.path).unwrap_or(&place.path));
+            let severity = facts
+                .settings
+                .severity
+                .get(rule.id)
+                .copied()
+                .or(severity)
+                .unwrap_or(rule.severity);
+            let path = place
+                .as_ref()
+                .map_or("", |place| renames.get(&place.path).unwrap_or(&place.path));
             let identity = format!(
                 "{}\0{path}\0{}",
                 rule.id,
-                if key.is_empty() { excerpt.as_deref().unwrap_or("") } else { &key }
+                if key.is_empty() {
+                    excerpt.as_deref().unwrap_or("")
+                } else {
+                    &key
+                }
             );
-            let repeats = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(0);
+            let repeats = seen
+                .entry(identity.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(0);
             findings.push(Finding {
                 rule: rule.id,
                 area,
-                severity: if evidence.supports_an_error() { severity } else { severity.max(Severity::Warning) },
+                severity: if evidence.supports_an_error() {
+                    severity
+                } else {
+                    severity.max(Severity::Warning)
+                },
                 evidence,
                 fingerprint: digest(format!("{identity}\0{repeats}")),
                 message: message.map(redact),

@@ -9,7 +9,9 @@ use std::collections::HashMap;
 
 use crate::checkers::{CHECKERS, Checker, Fired, action_table, rules};
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, AreaResult, Finding, Measurements, Report, Severity, State, Subject, Symptom, Text};
+use crate::model::{
+    Area, AreaResult, Finding, Measurements, Report, Severity, State, Subject, Symptom, Text,
+};
 use crate::parse::path;
 
 /// When the exit status is 1.
@@ -35,26 +37,59 @@ pub type Renames = HashMap<String, String>;
 
 /// Every finding of `areas`, scored. Nothing is ranked or gated yet, so findings may still be hidden.
 pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result<Report> {
-    let checkers: Vec<&Checker> = CHECKERS.iter().filter(|checker| areas.contains(&checker.area)).collect();
+    let checkers: Vec<&Checker> = CHECKERS
+        .iter()
+        .filter(|checker| areas.contains(&checker.area))
+        .collect();
     let (fired, actions) = std::thread::scope(|scope| {
-        let running: Vec<_> = checkers.iter().map(|checker| scope.spawn(|| run(facts, checker))).collect();
+        let running: Vec<_> = checkers
+            .iter()
+            .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
+            .collect();
         let is_on = |area: Area| areas.contains(&area) && !facts.settings.disable.contains(&area);
         // The longest chain of work starts before any rule asks for it. Should it fail, so does that rule.
-        let ahead = is_on(Area::Context).then(|| scope.spawn(|| facts.dead_paths()));
-        let actions = if is_on(Area::Boundary) { action_table(facts) } else { Vec::new() };
+        let ahead =
+            is_on(Area::Context).then(|| facts.spawn(scope, |facts| facts.dead_paths().len()));
+        let actions = if is_on(Area::Boundary) {
+            action_table(facts)
+        } else {
+            Vec::new()
+        };
         drop(ahead.map(|thread| thread.join()));
-        (running.into_iter().map(|thread| thread.join()).collect::<Vec<_>>(), actions)
+        (
+            running
+                .into_iter()
+                .map(|thread| thread.join())
+                .collect::<Vec<_>>(),
+            actions,
+        )
     });
-    let mut report = Report { actions, measured: facts.measured.cloned(), ..Report::default() };
+    let mut report = Report {
+        actions,
+        measured: facts.measured.cloned(),
+        ..Report::default()
+    };
     for (checker, result) in checkers.iter().zip(fired) {
-        let (mut fired, (state, reason)) = result
-            .map_err(|_| anyhow::anyhow!("internal error in the {} rules; please report it", checker.area.id()))?;
+        let (mut fired, (state, reason)) = result.map_err(|_| {
+            anyhow::anyhow!(
+                "internal error in the {} rules; please report it",
+                checker.area.id()
+            )
+        })?;
         report.hidden.ignored += findings::silence(facts, &mut fired);
-        report.areas.push(AreaResult { area: checker.area, state, score: score::of_area(state, &fired), reason });
-        report.findings.extend(findings::finish(facts, checker.area, fired, renames));
+        report.areas.push(AreaResult {
+            area: checker.area,
+            state,
+            score: score::of_area(state, &fired),
+            reason,
+        });
+        report
+            .findings
+            .extend(findings::finish(facts, checker.area, fired, renames));
     }
     report.findings.sort_by(|a, b| {
-        (a.severity, a.area, &a.place, a.rule, &a.message).cmp(&(b.severity, b.area, &b.place, b.rule, &b.message))
+        (a.severity, a.area, &a.place, a.rule, &a.message)
+            .cmp(&(b.severity, b.area, &b.place, b.rule, &b.message))
     });
     report.subject = match facts.trial {
         None => Subject::Repository,
@@ -77,7 +112,7 @@ pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result
     }
     let repo = facts.repo;
     report.anchor = repo
-        .nearest(&repo.scope, "AGENTS.md README.md")
+        .nearest(&repo.scope, &["AGENTS.md", "README.md"])
         .or_else(|| repo.in_scope().next().map(|file| file.path.clone()))
         .unwrap_or_else(|| path::child(&repo.scope, "AGENTS.md"));
     report.skipped = repo.skipped();
@@ -86,9 +121,20 @@ pub fn audit(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result
 
 fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
     if facts.settings.disable.contains(&checker.area) && facts.trial.is_none() {
-        return (Fired(Vec::new()), (State::NotApplicable, msg!("switched off in the settings", "已在设置中关闭")));
+        return (
+            Fired(Vec::new()),
+            (
+                State::NotApplicable,
+                msg!("switched off in the settings", "已在设置中关闭"),
+            ),
+        );
     }
-    let fired = Fired(checker.rules().map(|rule| (rule, (rule.check)(facts))).collect());
+    let fired = Fired(
+        checker
+            .rules()
+            .map(|rule| (rule, (rule.check)(facts)))
+            .collect(),
+    );
     let state = (checker.state)(facts, &fired);
     (fired, state)
 }
@@ -104,7 +150,12 @@ pub fn hide(report: &mut Report, known: impl Fn(&Finding) -> bool) -> usize {
 pub fn conclude(report: &mut Report, gate: Gate) {
     report.fixes = ranking::fixes(report, gate.symptom);
     report.rules = rules()
-        .filter(|rule| report.findings.iter().any(|finding| finding.rule == rule.id))
+        .filter(|rule| {
+            report
+                .findings
+                .iter()
+                .any(|finding| finding.rule == rule.id)
+        })
         .map(|rule| rule.info())
         .collect();
     let worst = report.gating().map(|finding| finding.severity).min();
@@ -113,13 +164,28 @@ pub fn conclude(report: &mut Report, gate: Gate) {
         FailOn::Warning => worst.is_none_or(|worst| worst == Severity::Note),
         FailOn::Never => true,
     };
-    if let Some((score, wanted)) = report.score.zip(gate.min_score).filter(|(score, wanted)| score < wanted) {
-        report.gate_note = Some(msg!("the score, {score}, is below {wanted}", "得分 {score} 低于 {wanted}"));
+    if let Some((score, wanted)) = report
+        .score
+        .zip(gate.min_score)
+        .filter(|(score, wanted)| score < wanted)
+    {
+        report.gate_note = Some(msg!(
+            "the score, {score}, is below {wanted}",
+            "得分 {score} 低于 {wanted}"
+        ));
     }
-    let caught = report.measured.as_ref().and_then(Measurements::caught_percent);
-    if let Some((caught, wanted)) = caught.zip(gate.min_caught).filter(|&(caught, wanted)| caught < wanted.into()) {
-        report.gate_note =
-            Some(msg!("{caught}% of faults caught, below {wanted}%", "捕获了 {caught}% 的故障，低于 {wanted}%"));
+    let caught = report
+        .measured
+        .as_ref()
+        .and_then(Measurements::caught_percent);
+    if let Some((caught, wanted)) = caught
+        .zip(gate.min_caught)
+        .filter(|&(caught, wanted)| caught < wanted.into())
+    {
+        report.gate_note = Some(msg!(
+            "{caught}% of faults caught, below {wanted}%",
+            "捕获了 {caught}% 的故障，低于 {wanted}%"
+        ));
     }
     report.passed = is_clean && report.gate_note.is_none();
 }

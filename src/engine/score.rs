@@ -9,7 +9,11 @@ pub fn of_area(state: State, fired: &Fired) -> u8 {
         State::WordsOnly => 50,
         State::InPlace => 100,
     };
-    let lost: usize = fired.0.iter().map(|(rule, outcome)| penalty(rule, outcome)).sum();
+    let lost: usize = fired
+        .0
+        .iter()
+        .map(|(rule, outcome)| penalty(rule, outcome))
+        .sum();
     100usize.saturating_sub(lost).min(ceiling) as u8
 }
 
@@ -27,7 +31,11 @@ pub fn penalty(rule: &Rule, outcome: &Outcome) -> usize {
 }
 
 pub fn total(areas: &[AreaResult]) -> Option<u8> {
-    let scores: Vec<usize> =
-        areas.iter().filter(|area| area.state != State::NotApplicable).map(|area| usize::from(area.score)).collect();
-    (!scores.is_empty()).then(|| ((2 * scores.iter().sum::<usize>() + scores.len()) / (2 * scores.len())) as u8)
+    let scores: Vec<usize> = areas
+        .iter()
+        .filter(|area| area.state != State::NotApplicable)
+        .map(|area| usize::from(area.score))
+        .collect();
+    (!scores.is_empty())
+        .then(|| ((2 * scores.iter().sum::<usize>() + scores.len()) / (2 * scores.len())) as u8)
 }

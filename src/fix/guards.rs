@@ -3,16 +3,23 @@
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 
 use super::Plan;
+use crate::agents::Guard;
 use crate::checkers::missing_guards;
 use crate::facts::Facts;
-use crate::facts::agents::{Guard, unignored_secret_files};
 use crate::parse::{data, path};
 
-const RULES: [&str; 4] =
-    ["boundary/missing", "boundary/words-only", "boundary/no-approval", "boundary/secret-readable"];
+const RULES: [&str; 4] = [
+    "boundary/missing",
+    "boundary/words-only",
+    "boundary/no-approval",
+    "boundary/secret-readable",
+];
 
 pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
-    for guard in missing_guards(facts).iter().filter(|_| RULES.iter().any(|rule| fired(rule))) {
+    for guard in missing_guards(facts)
+        .iter()
+        .filter(|_| RULES.iter().any(|rule| fired(rule)))
+    {
         // The tool's file may be `opencode.jsonc`, or lie in the audited subfolder.
         let own = facts
             .agents()
@@ -24,7 +31,12 @@ pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
             _ => plan.change(own.unwrap_or(guard.file), |text| with_entry(text, guard)),
         }
     }
-    for file in unignored_secret_files(facts).into_iter().filter(|_| fired("boundary/secret-not-ignored")) {
+    for file in facts
+        .unignored_secret_files()
+        .clone()
+        .into_iter()
+        .filter(|_| fired("boundary/secret-not-ignored"))
+    {
         plan.append_line(".gitignore", path::name(&file));
     }
 }
@@ -34,32 +46,54 @@ fn with_entry(text: &str, guard: &Guard) -> Option<String> {
     if guard.file.starts_with(".claude") {
         data::json(text, true).ok()?;
     }
-    let root = CstRootNode::parse(if text.trim().is_empty() { "{}\n" } else { text }, &Default::default()).ok()?;
+    let root = CstRootNode::parse(
+        if text.trim().is_empty() { "{}\n" } else { text },
+        &Default::default(),
+    )
+    .ok()?;
     let (last, parents) = guard.keys.split_last()?;
-    let parent = parents.iter().try_fold(root.object_value()?, |object, key| object.object_value_or_create(key))?;
+    let parent = parents
+        .iter()
+        .try_fold(root.object_value()?, |object, key| {
+            object.object_value_or_create(key)
+        })?;
     match guard.value {
         None => {
             let list = parent.array_value_or_create(last)?;
             let entry = serde_json::Value::from(guard.entry.as_str()).to_string();
-            if list.elements().iter().all(|known| known.to_string() != entry) {
+            if list
+                .elements()
+                .iter()
+                .all(|known| known.to_string() != entry)
+            {
                 list.ensure_multiline();
                 list.append(CstInputValue::String(guard.entry.clone()));
             }
         }
         Some(value) => {
             // `"bash": "allow"` is short for a map with one catch-all.
-            let catch_all = parent.get(last).and_then(|entry| entry.value()?.as_string_lit()?.decoded_value().ok());
+            let catch_all = parent
+                .get(last)
+                .and_then(|entry| entry.value()?.as_string_lit()?.decoded_value().ok());
             let map = if catch_all.is_some() {
                 parent.object_value_or_set(last)
             } else {
                 parent.object_value_or_create(last)?
             };
-            catch_all.into_iter().for_each(|action| drop(map.append("*", CstInputValue::String(action))));
+            catch_all
+                .into_iter()
+                .for_each(|action| drop(map.append("*", CstInputValue::String(action))));
             // The last match wins, so an entry that is already there moves to the end.
-            map.get(&guard.entry).into_iter().for_each(|known| known.remove());
+            map.get(&guard.entry)
+                .into_iter()
+                .for_each(|known| known.remove());
             map.append(
                 &guard.entry,
-                if value == "false" { CstInputValue::Bool(false) } else { CstInputValue::String(value.to_owned()) },
+                if value == "false" {
+                    CstInputValue::Bool(false)
+                } else {
+                    CstInputValue::String(value.to_owned())
+                },
             );
         }
     }

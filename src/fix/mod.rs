@@ -19,24 +19,43 @@ pub struct Edit {
 impl Edit {
     /// The bytes to write, in the encoding of `existing`. Lines that it already had keep their own line ends.
     pub fn bytes(&self, existing: Option<&[u8]>) -> anyhow::Result<Vec<u8>> {
-        let (old, saved) = existing.and_then(decode_exactly).unwrap_or((Default::default(), Saved::default()));
-        let line_end = if old.matches("\r\n").count() * 2 > old.matches('\n').count() { "\r\n" } else { "\n" };
+        let (old, saved) = existing
+            .and_then(decode_exactly)
+            .unwrap_or((Default::default(), Saved::default()));
+        let line_end = if old.matches("\r\n").count() * 2 > old.matches('\n').count() {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
-        let diff = similar::TextDiff::from_lines(self.before.as_deref().unwrap_or(""), self.after.as_str());
-        let kept = diff.iter_all_changes().filter(|change| change.new_index().is_some()).map(|change| {
-            let original = change
-                .old_index()
-                .and_then(|index| old_lines.get(index))
-                .filter(|line| line.trim_end() == change.value().trim_end());
-            original.map_or_else(|| change.value().replace('\n', line_end), |&line| line.to_owned())
-        });
+        let diff = similar::TextDiff::from_lines(
+            self.before.as_deref().unwrap_or(""),
+            self.after.as_str(),
+        );
+        let kept = diff
+            .iter_all_changes()
+            .filter(|change| change.new_index().is_some())
+            .map(|change| {
+                let original = change
+                    .old_index()
+                    .and_then(|index| old_lines.get(index))
+                    .filter(|line| line.trim_end() == change.value().trim_end());
+                original.map_or_else(
+                    || change.value().replace('\n', line_end),
+                    |&line| line.to_owned(),
+                )
+            });
         saved
             .encode(&kept.collect::<String>())
             .ok_or_else(|| anyhow::anyhow!("{}: its encoding cannot hold the new text", self.path))
     }
 
     pub fn diff(&self) -> String {
-        let old_name = if self.before.is_some() { format!("a/{}", self.path) } else { "/dev/null".to_owned() };
+        let old_name = if self.before.is_some() {
+            format!("a/{}", self.path)
+        } else {
+            "/dev/null".to_owned()
+        };
         similar::TextDiff::from_lines(self.before.as_deref().unwrap_or(""), self.after.as_str())
             .unified_diff()
             .header(&old_name, &format!("b/{}", self.path))
@@ -53,37 +72,65 @@ struct Plan<'a> {
 impl Plan<'_> {
     /// Changes a file's text, or creates the file. One that exists and cannot be read is left alone.
     fn change(&mut self, path: &str, change: impl FnOnce(&str) -> Option<String>) {
-        let Some(path) = self.repo.real_path(path).filter(|real| !self.repo.is_out_of_sight(real)) else { return };
+        let Some(path) = self
+            .repo
+            .real_path(path)
+            .filter(|real| !self.repo.is_out_of_sight(real))
+        else {
+            return;
+        };
         if let Some(edit) = self.edits.iter_mut().find(|edit| edit.path == path) {
             edit.after = change(&edit.after).unwrap_or(edit.after.clone());
             return;
         }
-        let before = self.repo.text(&path).filter(|text| text.len() < MAX_FILE_BYTES);
-        let is_unseen = before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
-        let after = change(before.unwrap_or("")).filter(|after| !is_unseen && after != before.unwrap_or(""));
-        self.edits.extend(after.map(|after| Edit { before: before.map(str::to_owned), path, after }));
+        let before = self
+            .repo
+            .text(&path)
+            .filter(|text| text.len() < MAX_FILE_BYTES);
+        let is_unseen =
+            before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
+        let after = change(before.unwrap_or(""))
+            .filter(|after| !is_unseen && after != before.unwrap_or(""));
+        self.edits.extend(after.map(|after| Edit {
+            before: before.map(str::to_owned),
+            path,
+            after,
+        }));
     }
 
     /// Adds a block after a blank line, unless the file already holds it.
     fn append(&mut self, path: &str, block: &str) {
         self.change(path, |text| {
-            let gap = ["\n\n", "\n", ""]
-                [if text.is_empty() { 2 } else { text.len() - text.trim_end_matches('\n').len() }.min(2)];
+            let gap = ["\n\n", "\n", ""][if text.is_empty() {
+                2
+            } else {
+                text.len() - text.trim_end_matches('\n').len()
+            }
+            .min(2)];
             (!text.contains(block.trim())).then(|| format!("{text}{gap}{}\n", block.trim_end()))
         });
     }
 
     fn append_line(&mut self, path: &str, line: &str) {
         self.change(path, |text| {
-            let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            text.lines().all(|known| known.trim() != line).then(|| format!("{text}{gap}{line}\n"))
+            let gap = if text.is_empty() || text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            text.lines()
+                .all(|known| known.trim() != line)
+                .then(|| format!("{text}{gap}{line}\n"))
         });
     }
 }
 
 /// The edits that would mend `findings` of one area.
 pub fn plan(facts: &Facts, area: Area, findings: &[Finding], lang: Lang) -> Vec<Edit> {
-    let mut plan = Plan { repo: facts.repo, edits: Vec::new() };
+    let mut plan = Plan {
+        repo: facts.repo,
+        edits: Vec::new(),
+    };
     let fired = |rule: &str| findings.iter().any(|finding| finding.rule == rule);
     match area {
         Area::Task => documents::task_template(&mut plan, facts, &fired, lang),

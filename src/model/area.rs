@@ -4,9 +4,21 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Label;
+use super::text::Label;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Area {
     Task,
@@ -18,10 +30,19 @@ pub enum Area {
 }
 
 impl Area {
-    pub const ALL: [Area; 6] = [Area::Task, Area::Context, Area::Entry, Area::Feedback, Area::Boundary, Area::Delivery];
+    pub const ALL: [Area; 6] = [
+        Area::Task,
+        Area::Context,
+        Area::Entry,
+        Area::Feedback,
+        Area::Boundary,
+        Area::Delivery,
+    ];
 
     pub fn id(self) -> &'static str {
-        ["task", "context", "entry", "feedback", "boundary", "delivery"][self as usize]
+        [
+            "task", "context", "entry", "feedback", "boundary", "delivery",
+        ][self as usize]
     }
 
     pub fn name(self) -> Label {
@@ -62,7 +83,9 @@ impl Symptom {
     pub fn complaint(self) -> Label {
         match self {
             Symptom::WrongResult => Label::new("It built something else", "做出来的不是我要的"),
-            Symptom::ReExplaining => Label::new("I repeat folders and rules", "目录和规矩每次都要重讲"),
+            Symptom::ReExplaining => {
+                Label::new("I repeat folders and rules", "目录和规矩每次都要重讲")
+            }
             Symptom::WrongCommands => Label::new("It guesses commands", "它总在猜命令"),
             Symptom::BugsSlipThrough => Label::new("Tests pass, bugs stay", "测试通过，缺陷还在"),
             Symptom::OutOfBounds => Label::new("It edits what it shouldn't", "它改了不该改的东西"),
@@ -83,7 +106,13 @@ pub enum Step {
 }
 
 impl Step {
-    pub const ALL: [Step; 5] = [Step::Understand, Step::Modify, Step::Verify, Step::Correct, Step::Deliver];
+    pub const ALL: [Step; 5] = [
+        Step::Understand,
+        Step::Modify,
+        Step::Verify,
+        Step::Correct,
+        Step::Deliver,
+    ];
 
     pub fn name(self) -> Label {
         match self {

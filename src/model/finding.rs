@@ -3,10 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Label, Text};
+use super::area::Area;
+use super::text::{Label, Text};
 
 /// Ordered from gravest to mildest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Error,
@@ -57,11 +60,17 @@ pub struct Place {
 
 impl Place {
     pub fn file(path: &str) -> Place {
-        Place { path: path.to_owned(), line: None }
+        Place {
+            path: path.to_owned(),
+            line: None,
+        }
     }
 
     pub fn line(path: &str, line: usize) -> Place {
-        Place { path: path.to_owned(), line: Some(line) }
+        Place {
+            path: path.to_owned(),
+            line: Some(line),
+        }
     }
 }
 

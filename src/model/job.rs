@@ -1,6 +1,6 @@
 //! What a command is for.
 
-use super::Label;
+use super::text::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Job {

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Place, Text};
+use super::finding::Place;
+use super::text::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Measurements {
@@ -25,7 +26,8 @@ impl Measurements {
 
     /// The percentage of faults that the tests caught, rounded down.
     pub fn caught_percent(&self) -> Option<usize> {
-        (100 * self.faults.iter().filter(|fault| fault.caught).count()).checked_div(self.faults.len())
+        (100 * self.faults.iter().filter(|fault| fault.caught).count())
+            .checked_div(self.faults.len())
     }
 }
 
@@ -91,7 +93,9 @@ mod tests {
     #[test]
     fn what_was_looked_for_is_noted_once() {
         let mut measured = Measurements::default();
-        [Seen::NoTests, Seen::DirtiesTree, Seen::NoTests].into_iter().for_each(|seen| measured.look_for(seen));
+        [Seen::NoTests, Seen::DirtiesTree, Seen::NoTests]
+            .into_iter()
+            .for_each(|seen| measured.look_for(seen));
         assert_eq!(measured.looked_for, [Seen::NoTests, Seen::DirtiesTree]);
     }
 }

@@ -13,6 +13,7 @@ pub use self::finding::{Evidence, Finding, Place, Severity};
 pub use self::job::Job;
 pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};
 pub use self::report::{
-    Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped, Subject,
+    Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped,
+    Subject,
 };
 pub use self::text::{Label, Lang, Text};

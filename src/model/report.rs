@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Area, Evidence, Finding, Label, Measurements, Severity, State, Step, Text};
+use super::area::{Area, State, Step};
+use super::finding::{Evidence, Finding, Severity};
+use super::measured::Measurements;
+use super::text::{Label, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subject {
@@ -42,11 +45,16 @@ pub struct Report {
 impl Report {
     /// The findings that decide the gate: all of them, or under `verify` the measured ones alone.
     pub fn gating(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| self.measured.is_none() || finding.evidence == Evidence::Measured)
+        self.findings
+            .iter()
+            .filter(|finding| self.measured.is_none() || finding.evidence == Evidence::Measured)
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
     }
 }
 

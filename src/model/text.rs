@@ -36,7 +36,10 @@ impl<S: AsRef<str>> Text<S> {
     }
 
     pub fn map(&self, change: impl Fn(&str) -> String) -> Text {
-        Text { en: change(self.en.as_ref()), zh: change(self.zh.as_ref()) }
+        Text {
+            en: change(self.en.as_ref()),
+            zh: change(self.zh.as_ref()),
+        }
     }
 
     pub fn owned(&self) -> Text {
@@ -53,9 +56,14 @@ impl Text {
 
     /// Joins items with each language's own list comma.
     pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = Text<S>>) -> Text {
-        let (en, zh): (Vec<String>, Vec<String>) =
-            items.into_iter().map(|item| (item.en.as_ref().to_owned(), item.zh.as_ref().to_owned())).unzip();
-        Text { en: en.join(", "), zh: zh.join("、") }
+        let (en, zh): (Vec<String>, Vec<String>) = items
+            .into_iter()
+            .map(|item| (item.en.as_ref().to_owned(), item.zh.as_ref().to_owned()))
+            .unzip();
+        Text {
+            en: en.join(", "),
+            zh: zh.join("、"),
+        }
     }
 }
 

@@ -17,8 +17,18 @@ struct Shape {
     marks: &'static [u8],
 }
 
-const fn shape(prefix: &'static str, kind: &'static str, length: RangeInclusive<usize>, marks: &'static [u8]) -> Shape {
-    Shape { prefix, kind, length, marks }
+const fn shape(
+    prefix: &'static str,
+    kind: &'static str,
+    length: RangeInclusive<usize>,
+    marks: &'static [u8],
+) -> Shape {
+    Shape {
+        prefix,
+        kind,
+        length,
+        marks,
+    }
 }
 
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
@@ -55,12 +65,26 @@ const SHAPES: &[Shape] = &[
     shape(PRIVATE_KEY, "private key", 60..=usize::MAX, b"+/="),
 ];
 
-const DUMMY_WORDS: [&str; 12] =
-    ["example", "test", "fake", "dummy", "sample", "your", "xxxx", "0000", "mock", "placeholder", "secret", "redacted"];
+const DUMMY_WORDS: [&str; 12] = [
+    "example",
+    "test",
+    "fake",
+    "dummy",
+    "sample",
+    "your",
+    "xxxx",
+    "0000",
+    "mock",
+    "placeholder",
+    "secret",
+    "redacted",
+];
 
 static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+    builder
+        .match_kind(MatchKind::LeftmostLongest)
+        .kind(Some(AhoCorasickKind::ContiguousNFA));
     builder.build(SHAPES.iter().map(|shape| shape.prefix)).ok()
 });
 
@@ -85,31 +109,43 @@ impl Credential {
         let mut distinct = value.to_vec();
         distinct.sort_unstable();
         distinct.dedup();
-        let counts_up =
-            lower.as_bytes().windows(6).any(|run| run.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1]));
-        let alternates = lower.contains("a1b2c3") || lower.contains("1a2b3c") || lower.contains("abc123");
+        let counts_up = lower.as_bytes().windows(6).any(|run| {
+            run.windows(2)
+                .all(|pair| pair[0].wrapping_add(1) == pair[1])
+        });
+        let alternates =
+            lower.contains("a1b2c3") || lower.contains("1a2b3c") || lower.contains("abc123");
         distinct.len() < 10 || counts_up || alternates || contains_any(&lower, &DUMMY_WORDS)
     }
 }
 
 pub fn find(text: &str) -> Vec<Credential> {
     let bytes = text.as_bytes();
-    let hits = PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text));
+    let hits = PREFIXES
+        .iter()
+        .flat_map(|prefixes| prefixes.find_iter(text));
     hits.filter_map(|hit| {
         let shape = &SHAPES[hit.pattern().as_usize()];
         let mut start = hit.end();
         if shape.prefix == PRIVATE_KEY {
-            let rest = text[start..].trim_start().trim_start_matches("\\r").trim_start_matches("\\n");
+            let rest = text[start..]
+                .trim_start()
+                .trim_start_matches("\\r")
+                .trim_start_matches("\\n");
             start = text.len() - rest.len();
         } else if shape.kind == DATABASE_PASSWORD {
             start += remote_password_offset(head(&text[start..], 300))?;
         } else if is_inside_word(&bytes[..hit.start()]) {
             return None;
         }
-        let length =
-            bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || shape.marks.contains(byte)).count();
-        let goes_on =
-            bytes.get(start + length).is_some_and(|next| b"_-+".contains(next)) && shape.prefix != PRIVATE_KEY;
+        let length = bytes[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || shape.marks.contains(byte))
+            .count();
+        let goes_on = bytes
+            .get(start + length)
+            .is_some_and(|next| b"_-+".contains(next))
+            && shape.prefix != PRIVATE_KEY;
         (shape.length.contains(&length) && !goes_on).then(|| Credential {
             kind: shape.kind,
             start: hit.start(),
@@ -125,7 +161,12 @@ fn remote_password_offset(url: &str) -> Option<usize> {
     let host = rest.split([':', '/']).next()?;
     let is_remote = host.contains('.')
         && host.ends_with(char::is_alphabetic)
-        && !contains_any(host, &["example", "local", "host", "test", "your", "xxx", "internal"]);
+        && !contains_any(
+            host,
+            &[
+                "example", "local", "host", "test", "your", "xxx", "internal",
+            ],
+        );
     let (user, password) = login.split_once(':')?;
     (is_remote && !password.to_lowercase().contains("pass")).then_some(user.len() + 1)
 }
@@ -133,18 +174,33 @@ fn remote_password_offset(url: &str) -> Option<usize> {
 /// Base64 and identifiers hold every short prefix sooner or later.
 fn is_inside_word(before: &[u8]) -> bool {
     let in_blob = before.len() >= 24
-        && before[before.len() - 24..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte));
-    in_blob || before.last().is_some_and(|&byte| is_word_byte(byte) || byte == b'+') && !before.ends_with(b"\\n")
+        && before[before.len() - 24..]
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte));
+    in_blob
+        || before
+            .last()
+            .is_some_and(|&byte| is_word_byte(byte) || byte == b'+')
+            && !before.ends_with(b"\\n")
 }
 
 /// Hides every credential, dummy or not, and the password of any URL.
 pub fn redact(text: &str) -> String {
     let mut hidden: Vec<Range<usize>> = find(text)
         .into_iter()
-        .map(|found| if found.is_private_key() { found.value.start..text.len() } else { found.value })
+        .map(|found| {
+            if found.is_private_key() {
+                found.value.start..text.len()
+            } else {
+                found.value
+            }
+        })
         .collect();
     for (at, _) in text.match_indices("://") {
-        let authority = text[at + 3..].split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or("");
+        let authority = text[at + 3..]
+            .split(|c: char| c == '/' || c.is_whitespace())
+            .next()
+            .unwrap_or("");
         if let (Some(colon), Some(end)) = (authority.find(':'), authority.rfind('@')) {
             hidden.extend((colon < end).then_some(at + 4 + colon..at + 3 + end));
         }
@@ -172,7 +228,10 @@ mod tests {
     fn a_token_is_found_and_redacted() {
         let line = format!("key = '{}' db = pg://me:pw@host/x", token());
         assert!(!find(&line)[0].is_dummy(&line));
-        assert_eq!(redact(&line), "key = 'ghp_[redacted]' db = pg://me:[redacted]@host/x");
+        assert_eq!(
+            redact(&line),
+            "key = 'ghp_[redacted]' db = pg://me:[redacted]@host/x"
+        );
     }
 
     #[test]

@@ -10,36 +10,61 @@ pub fn wildcard(pattern: &str, text: &str) -> bool {
             |&wanted, &byte| wanted == b'?' || wanted == byte,
         );
     }
-    let (pattern, text): (Vec<char>, Vec<char>) = (pattern.chars().collect(), text.chars().collect());
-    matches_sequence(&pattern, &text, |&c| c == '*', |&wanted, &c| wanted == '?' || wanted == c)
+    let (pattern, text): (Vec<char>, Vec<char>) =
+        (pattern.chars().collect(), text.chars().collect());
+    matches_sequence(
+        &pattern,
+        &text,
+        |&c| c == '*',
+        |&wanted, &c| wanted == '?' || wanted == c,
+    )
 }
 
 /// A glob over a whole path: `*` stays within a name, `**` spans folders and `{a,b}` is either.
 pub fn path_glob(pattern: &str, path: &str) -> bool {
     // Most paths already differ from the plain start or end of the pattern.
-    let mut plain = pattern.split(['*', '?', '{', '}']).map(|piece| piece.trim_matches('/'));
-    let (start, end, bare) = (plain.next().unwrap_or(""), plain.next_back().unwrap_or(""), path.trim_matches('/'));
+    let mut plain = pattern
+        .split(['*', '?', '{', '}'])
+        .map(|piece| piece.trim_matches('/'));
+    let (start, end, bare) = (
+        plain.next().unwrap_or(""),
+        plain.next_back().unwrap_or(""),
+        path.trim_matches('/'),
+    );
     if !bare.starts_with(start) || !bare.ends_with(end) {
         return false;
     }
     let names: Vec<&str> = path.split('/').collect();
     expand_braces(pattern).iter().any(|pattern| {
         let parts: Vec<&str> = pattern.split('/').collect();
-        matches_sequence(&parts, &names, |&part| part == "**", |part, name| part == name || wildcard(part, name))
+        matches_sequence(
+            &parts,
+            &names,
+            |&part| part == "**",
+            |part, name| part == name || wildcard(part, name),
+        )
     })
 }
 
 /// Whether one of `patterns` matches. In them a first folder `.` stands for none, as in `{docs,.}/a.md`.
 pub fn any_path_glob(patterns: &[&str], path: &str) -> bool {
     let dotted = format!("./{path}");
-    patterns.iter().any(|pattern| path_glob(pattern, path) || path_glob(pattern, &dotted))
+    patterns
+        .iter()
+        .any(|pattern| path_glob(pattern, path) || path_glob(pattern, &dotted))
 }
 
 /// A gitignore-style pattern: with no inner `/` it matches at any depth, and a folder covers its content.
 pub fn ignore_style(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim_end_matches('/');
     let depth = if pattern.contains('/') { "" } else { "**/" };
-    path_glob(&format!("{depth}{}/**", pattern.trim_start_matches("./").trim_start_matches('/')), path)
+    path_glob(
+        &format!(
+            "{depth}{}/**",
+            pattern.trim_start_matches("./").trim_start_matches('/')
+        ),
+        path,
+    )
 }
 
 pub fn has_wildcard(text: &str) -> bool {
@@ -51,11 +76,16 @@ pub fn expand_braces(pattern: &str) -> Vec<String> {
     let mut done = Vec::new();
     let mut pending = vec![pattern.to_owned()];
     while let Some(next) = pending.pop() {
-        let group = next.find('}').and_then(|close| Some((next[..close].rfind('{')?, close)));
+        let group = next
+            .find('}')
+            .and_then(|close| Some((next[..close].rfind('{')?, close)));
         match group {
-            Some((open, close)) if done.len() + pending.len() < 64 && next.len() < 1024 => pending.extend(
-                next[open + 1..close].rsplit(',').map(|one| [&next[..open], one.trim(), &next[close + 1..]].concat()),
-            ),
+            Some((open, close)) if done.len() + pending.len() < 64 && next.len() < 1024 => pending
+                .extend(
+                    next[open + 1..close]
+                        .rsplit(',')
+                        .map(|one| [&next[..open], one.trim(), &next[close + 1..]].concat()),
+                ),
             _ => done.push(next),
         }
     }
@@ -95,7 +125,11 @@ mod tests {
         assert!(path_glob("src/*.{rs,py}", "src/a.py"));
         assert!(!path_glob("src/*.rs", "src/a/b.rs"));
         assert!(path_glob("src/**/*.rs", "src/b.rs"));
-        assert!(path_glob("src/**", "src") && path_glob("**/a.rs", "a.rs") && path_glob("?.md", "中.md"));
+        assert!(
+            path_glob("src/**", "src")
+                && path_glob("**/a.rs", "a.rs")
+                && path_glob("?.md", "中.md")
+        );
     }
 
     #[test]

@@ -27,7 +27,10 @@ pub fn expand(text: &str, variables: &HashMap<String, String>) -> String {
     let mut pieces = text.split("{{");
     let mut out = pieces.next().unwrap_or("").to_owned();
     for piece in pieces {
-        match piece.split_once("}}").map(|(name, rest)| (name.trim(), rest)) {
+        match piece
+            .split_once("}}")
+            .map(|(name, rest)| (name.trim(), rest))
+        {
             Some((name, rest)) => match variables.get(name).filter(|_| out.len() < MAX_EXPANSION) {
                 Some(value) => out.extend([value, rest]),
                 None => out.extend(["{{", name, "}}", rest]),
@@ -46,7 +49,10 @@ pub fn parse(text: &str) -> Justfile {
         if line.trim().is_empty() || line.starts_with(['#', '[']) {
             continue;
         } else if line.starts_with([' ', '\t']) {
-            file.recipes.last_mut().into_iter().for_each(|recipe| recipe.body.push(RecipeLine::new(&line, number)));
+            file.recipes
+                .last_mut()
+                .into_iter()
+                .for_each(|recipe| recipe.body.push(RecipeLine::new(&line, number)));
         } else if matches!(first, "import" | "import?") {
             file.imports.push(unquoted(rest));
         } else if matches!(first, "mod" | "mod?") {
@@ -57,26 +63,46 @@ pub fn parse(text: &str) -> Justfile {
             match name.strip_prefix("alias ") {
                 Some(alias) => {
                     let (name, needs) = (alias.trim().to_owned(), vec![value.trim().to_owned()]);
-                    file.recipes.push(Recipe { name, line: number, needs, body: Vec::new() });
+                    file.recipes.push(Recipe {
+                        name,
+                        line: number,
+                        needs,
+                        body: Vec::new(),
+                    });
                 }
                 None if value.trim().starts_with(['"', '\'']) => {
-                    file.variables.insert(name.trim_start_matches("export ").trim().to_owned(), unquoted(value));
+                    file.variables.insert(
+                        name.trim_start_matches("export ").trim().to_owned(),
+                        unquoted(value),
+                    );
                 }
                 None => {}
             }
         } else if let Some(colon) = colon_outside_quotes(&line) {
             let name = identifier(line.trim_start_matches('@')).to_owned();
-            let needs = line[colon + 1..].split('#').next().unwrap_or("").split_whitespace();
-            let needs =
-                needs.map(|word| identifier(word.trim_start_matches('(')).to_owned()).filter(|name| !name.is_empty());
-            file.recipes.push(Recipe { name, line: number, needs: needs.collect(), body: Vec::new() });
+            let needs = line[colon + 1..]
+                .split('#')
+                .next()
+                .unwrap_or("")
+                .split_whitespace();
+            let needs = needs
+                .map(|word| identifier(word.trim_start_matches('(')).to_owned())
+                .filter(|name| !name.is_empty());
+            file.recipes.push(Recipe {
+                name,
+                line: number,
+                needs: needs.collect(),
+                body: Vec::new(),
+            });
         }
     }
     file
 }
 
 fn identifier(text: &str) -> &str {
-    text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').next().unwrap_or("")
+    text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
+        .next()
+        .unwrap_or("")
 }
 
 fn colon_outside_quotes(line: &str) -> Option<usize> {
@@ -95,15 +121,27 @@ fn colon_outside_quotes(line: &str) -> Option<usize> {
 mod tests {
     #[test]
     fn recipes_parameters_and_aliases() {
-        let file = super::parse("alias t := test\n[unix]\n@test url='a:b' *args: build (gen 'x')\n    -pytest\n");
-        let names: Vec<_> = file.recipes.iter().map(|recipe| (recipe.name.as_str(), recipe.needs.join(","))).collect();
-        assert_eq!(names, [("t", "test".to_owned()), ("test", "build,gen".to_owned())]);
+        let file = super::parse(
+            "alias t := test\n[unix]\n@test url='a:b' *args: build (gen 'x')\n    -pytest\n",
+        );
+        let names: Vec<_> = file
+            .recipes
+            .iter()
+            .map(|recipe| (recipe.name.as_str(), recipe.needs.join(",")))
+            .collect();
+        assert_eq!(
+            names,
+            [("t", "test".to_owned()), ("test", "build,gen".to_owned())]
+        );
         assert!(file.recipes[1].body[0].ignores_errors);
     }
 
     #[test]
     fn only_plain_variables_are_replaced() {
         let file = super::parse("py := 'python3'\n");
-        assert_eq!(super::expand("{{ py }} {{ args }} {{", &file.variables), "python3 {{args}} {{");
+        assert_eq!(
+            super::expand("{{ py }} {{ args }} {{", &file.variables),
+            "python3 {{args}} {{"
+        );
     }
 }

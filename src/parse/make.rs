@@ -37,7 +37,11 @@ pub struct RecipeLine {
 impl RecipeLine {
     pub fn new(text: &str, line: usize) -> RecipeLine {
         let command = text.trim_start_matches(['@', '-', '+', ' ', '\t']);
-        RecipeLine { text: command.to_owned(), line, ignores_errors: text[..text.len() - command.len()].contains('-') }
+        RecipeLine {
+            text: command.to_owned(),
+            line,
+            ignores_errors: text[..text.len() - command.len()].contains('-'),
+        }
     }
 }
 
@@ -58,11 +62,18 @@ pub fn parse(text: &str) -> Makefile {
     let (mut in_rule, mut in_define) = (false, false);
     for (number, line) in logical_lines(text) {
         let code = line.split('#').next().unwrap_or("").replace("\\\n", " ");
-        let code = code.trim().trim_start_matches("export ").trim_start_matches("override ");
+        let code = code
+            .trim()
+            .trim_start_matches("export ")
+            .trim_start_matches("override ");
         let (first, rest) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
         if in_define || first == "define" {
             in_define = first != "endef";
-        } else if let Some(rule) = file.rules.last_mut().filter(|_| in_rule && line.starts_with('\t')) {
+        } else if let Some(rule) = file
+            .rules
+            .last_mut()
+            .filter(|_| in_rule && line.starts_with('\t'))
+        {
             rule.recipe.push(RecipeLine::new(&line, number));
         } else if code.is_empty() || listed("ifeq ifneq ifdef ifndef else endif", first) {
             continue;
@@ -79,8 +90,8 @@ impl Makefile {
     /// Takes an assignment or a rule head; true for a rule.
     fn statement(&mut self, code: &str, line: usize) -> bool {
         let Some(at) = outside_parentheses(code, b":=") else {
-            self.generates_rules |=
-                code.starts_with('$') && !starts_with_any(code, &["$(info", "$(warning", "$(error"]);
+            self.generates_rules |= code.starts_with('$')
+                && !starts_with_any(code, &["$(info", "$(warning", "$(error"]);
             return false;
         };
         let (head, tail) = (code[..at].trim(), code[at..].trim_start_matches(':'));
@@ -91,9 +102,19 @@ impl Makefile {
         }
         let (prerequisites, inline) = tail.split_once(';').unwrap_or((tail, ""));
         // `target: NAME = value` sets a variable for one target.
-        let prerequisites = if prerequisites.contains('=') { "" } else { prerequisites };
-        let recipe = Vec::from_iter((!inline.trim().is_empty()).then(|| RecipeLine::new(inline, line)));
-        self.rules.push(Rule { targets: head.to_owned(), prerequisites: prerequisites.to_owned(), line, recipe });
+        let prerequisites = if prerequisites.contains('=') {
+            ""
+        } else {
+            prerequisites
+        };
+        let recipe =
+            Vec::from_iter((!inline.trim().is_empty()).then(|| RecipeLine::new(inline, line)));
+        self.rules.push(Rule {
+            targets: head.to_owned(),
+            prerequisites: prerequisites.to_owned(),
+            line,
+            recipe,
+        });
         true
     }
 }
@@ -111,7 +132,10 @@ pub struct Variables(pub HashMap<String, String>);
 
 impl Variables {
     fn assign(&mut self, head: &str, value: &str) {
-        let slot = self.0.entry(head.trim_end_matches(['?', '+', '!', ' ', '\t']).to_owned()).or_default();
+        let slot = self
+            .0
+            .entry(head.trim_end_matches(['?', '+', '!', ' ', '\t']).to_owned())
+            .or_default();
         match head.chars().last() {
             Some('+') => slot.extend([" ", value]),
             Some('?') if !slot.is_empty() => {}
@@ -127,7 +151,13 @@ impl Variables {
         out
     }
 
-    fn expand_into(&self, mut rest: &str, out: &mut String, depth: usize, lookups_left: &mut usize) {
+    fn expand_into(
+        &self,
+        mut rest: &str,
+        out: &mut String,
+        depth: usize,
+        lookups_left: &mut usize,
+    ) {
         while let Some(at) = rest.find('$') {
             out.push_str(&rest[..at]);
             rest = &rest[at + 1..];
@@ -162,17 +192,33 @@ mod tests {
 
     #[test]
     fn rules_variables_and_prefixes() {
-        let file =
-            parse("PY ?= python3\nA := x:y\n\ntest lint: build ## doc\n\t@-$(PY) a \\\n\t b $$HOME\nquick: ; true\n");
-        assert_eq!(file.rules.iter().map(|rule| rule.targets.as_str()).collect::<Vec<_>>(), ["test lint", "quick"]);
+        let file = parse(
+            "PY ?= python3\nA := x:y\n\ntest lint: build ## doc\n\t@-$(PY) a \\\n\t b $$HOME\nquick: ; true\n",
+        );
+        assert_eq!(
+            file.rules
+                .iter()
+                .map(|rule| rule.targets.as_str())
+                .collect::<Vec<_>>(),
+            ["test lint", "quick"]
+        );
         let step = &file.rules[0].recipe[0];
         assert_eq!((step.line, step.ignores_errors), (5, true));
-        assert_eq!(file.variables.expand(&step.text), "python3 a \\\n\t b $HOME");
+        assert_eq!(
+            file.variables.expand(&step.text),
+            "python3 a \\\n\t b $HOME"
+        );
     }
 
     #[test]
     fn a_variable_that_names_itself_ends() {
-        assert!(parse("A = $(A)$(A)$(A)$(A)$(A)$(A)\n").variables.expand("$(A)").len() < 2 * MAX_EXPANSION);
+        assert!(
+            parse("A = $(A)$(A)$(A)$(A)$(A)$(A)\n")
+                .variables
+                .expand("$(A)")
+                .len()
+                < 2 * MAX_EXPANSION
+        );
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Space-separated lists of exact names, such as programs, extensions and keywords.
+//! Lists of exact names, such as programs, extensions and keywords.
 
 /// Whether `word` is one of the space-separated entries of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
@@ -9,24 +9,20 @@ pub fn listed(list: &str, word: &str) -> bool {
             .any(|entry| entry.len() == word.len() && entry.iter().eq(word.as_bytes()))
 }
 
-/// A space-separated list that is asked about every token or path. A filter, built at compile time,
-/// turns nearly every other word away without reading the list.
+/// A list that is asked about every token or path. A filter, built at compile time, turns nearly
+/// every other word away without reading the list.
 pub struct Names {
-    list: &'static str,
+    list: &'static [&'static str],
     filter: [u64; 16],
 }
 
 impl Names {
-    pub const fn new(list: &'static str) -> Names {
-        let (bytes, mut filter) = (list.as_bytes(), [0; 16]);
-        let (mut start, mut at) = (0, 0);
-        while at <= bytes.len() {
-            if at == bytes.len() || bytes[at] <= b' ' {
-                let slot = Names::slot(bytes.split_at(at).0.split_at(start).1);
-                filter[slot / 64] |= 1 << (slot % 64);
-                start = at + 1;
-            }
-            at += 1;
+    pub const fn new(list: &'static [&'static str]) -> Names {
+        let (mut filter, mut index) = ([0; 16], 0);
+        while index < list.len() {
+            let slot = Names::slot(list[index].as_bytes());
+            filter[slot / 64] |= 1 << (slot % 64);
+            index += 1;
         }
         Names { list, filter }
     }
@@ -35,7 +31,10 @@ impl Names {
     const fn slot(word: &[u8]) -> usize {
         match *word {
             [first, .., last] => {
-                (first as usize * 131 + last as usize * 31 + word[word.len() / 2] as usize * 7 + word.len() * 257)
+                (first as usize * 131
+                    + last as usize * 31
+                    + word[word.len() / 2] as usize * 7
+                    + word.len() * 257)
                     % 1024
             }
             [only] => only as usize,
@@ -46,14 +45,19 @@ impl Names {
     #[inline]
     pub fn has(&self, word: &str) -> bool {
         let slot = Names::slot(word.as_bytes());
-        self.filter[slot / 64] & 1 << (slot % 64) != 0 && listed(self.list, word)
+        self.filter[slot / 64] & 1 << (slot % 64) != 0 && self.list.contains(&word)
     }
 }
 
 /// The known name that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = known.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
-    scored.filter(|&(score, _)| score >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = known
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(word, name), name));
+    scored
+        .filter(|&(score, _)| score >= 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 #[cfg(test)]
@@ -62,10 +66,8 @@ mod tests {
 
     #[test]
     fn lists_hold_whole_entries() {
-        assert!(listed("go rust\n c", "rust") && listed("go rust\n c", "c"));
-        assert!(!listed("go rust", "us") && !listed("go rust", "go rust") && !listed("go", ""));
-        assert!(
-            Names::new("go rust\n c").has("c") && Names::new("go rust").has("rust") && !Names::new("go  rust").has("")
-        );
+        let names = Names::new(&["go", "rust", "c"]);
+        assert!(names.has("rust") && names.has("c"));
+        assert!(!names.has("us") && !names.has("go rust") && !names.has(""));
     }
 }

@@ -16,7 +16,9 @@ pub fn parent(path: &str) -> &str {
 /// Empty for a name with no dot, and for a dot file such as `.env`.
 pub fn extension(path: &str) -> &str {
     let name = name(path);
-    last(name, b'.').filter(|&at| at > 0).map_or("", |at| &name[at + 1..])
+    last(name, b'.')
+        .filter(|&at| at > 0)
+        .map_or("", |at| &name[at + 1..])
 }
 
 /// The name up to its first dot.
@@ -25,7 +27,11 @@ pub fn stem(path: &str) -> &str {
 }
 
 pub fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 /// Follows `relative` from `folder`. `None` when it leaves the repository.
@@ -46,7 +52,11 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 /// `path` as seen from `folder`, when it lies below it.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+    if folder.is_empty() {
+        Some(path)
+    } else {
+        path.strip_prefix(folder)?.strip_prefix('/')
+    }
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {
@@ -55,18 +65,27 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// The way from `folder` to `path`, with `..` where needed.
 pub fn relative(path: &str, folder: &str) -> String {
-    let common = ancestors(folder).find(|ancestor| is_within(path, ancestor)).unwrap_or("");
-    let ups = ancestors(folder).take_while(|&ancestor| ancestor != common).map(|_| "..");
-    ups.chain(below(path, common).filter(|rest| !rest.is_empty())).collect::<Vec<_>>().join("/")
+    let common = ancestors(folder)
+        .find(|ancestor| is_within(path, ancestor))
+        .unwrap_or("");
+    let ups = ancestors(folder)
+        .take_while(|&ancestor| ancestor != common)
+        .map(|_| "..");
+    ups.chain(below(path, common).filter(|rest| !rest.is_empty()))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// `folder`, its parent and so on, ending with the root.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |&folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(folder), |&folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
 }
 
 pub fn ends_with(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+    path.strip_suffix(tail)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {

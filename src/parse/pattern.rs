@@ -11,12 +11,17 @@ pub struct Pattern {
 
 impl Pattern {
     pub const fn new(source: &'static str) -> Pattern {
-        Pattern { source, compiled: OnceLock::new() }
+        Pattern {
+            source,
+            compiled: OnceLock::new(),
+        }
     }
 
     /// `None` for an invalid pattern, which the tests rule out.
     pub fn regex(&self) -> Option<&Regex> {
-        self.compiled.get_or_init(|| Regex::new(self.source).ok()).as_ref()
+        self.compiled
+            .get_or_init(|| Regex::new(self.source).ok())
+            .as_ref()
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -25,12 +30,17 @@ impl Pattern {
 
     /// For each match, the first group that took part in it.
     pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let matches = self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text));
+        let matches = self
+            .regex()
+            .into_iter()
+            .flat_map(move |regex| regex.captures_iter(text));
         matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str()))
     }
 
     /// An invalid pattern leaves nothing, because this is used to take secrets out.
     pub fn replace_all(&self, text: &str, replacement: &str) -> String {
-        self.regex().map(|regex| regex.replace_all(text, replacement).into_owned()).unwrap_or_default()
+        self.regex()
+            .map(|regex| regex.replace_all(text, replacement).into_owned())
+            .unwrap_or_default()
     }
 }

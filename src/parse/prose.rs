@@ -2,11 +2,16 @@
 
 use super::words::Words;
 
-static ENGLISH: Words = Words::new("the|and|of|to|is|are|with|for|this|that|use|run|not|when|before|from|you|it");
-static OTHER_LATIN: Words = Words::new(
-    "der|die|das|und|nicht|mit|ist|für|les|des|est|pour|dans|une|avec|los|las|para|con|una|que|del|por|não|uma|della|\
-     che|sono|het|een|van|niet|jest|się|yang|dan|untuk|và|của|ve|bir|için",
-);
+static ENGLISH: Words = Words::new(&[
+    "the", "and", "of", "to", "is", "are", "with", "for", "this", "that", "use", "run", "not",
+    "when", "before", "from", "you", "it",
+]);
+static OTHER_LATIN: Words = Words::new(&[
+    "der", "die", "das", "und", "nicht", "mit", "ist", "für", "les", "des", "est", "pour", "dans",
+    "une", "avec", "los", "las", "para", "con", "una", "que", "del", "por", "não", "uma", "della",
+    "che", "sono", "het", "een", "van", "niet", "jest", "się", "yang", "dan", "untuk", "và", "của",
+    "ve", "bir", "için",
+]);
 
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9FFF}')
@@ -16,7 +21,8 @@ pub fn is_han(c: char) -> bool {
 pub fn word_count(text: &str) -> usize {
     let (mut latin, mut han, mut in_word) = (0, 0_usize, false);
     for c in text.chars() {
-        let is_letter = c.is_ascii_alphanumeric() || !c.is_ascii() && !is_han(c) && c.is_alphanumeric();
+        let is_letter =
+            c.is_ascii_alphanumeric() || !c.is_ascii() && !is_han(c) && c.is_alphanumeric();
         latin += usize::from(is_letter && !in_word);
         han += usize::from(is_han(c));
         in_word = is_letter;
@@ -47,6 +53,8 @@ mod tests {
     fn other_languages_are_not_readable() {
         assert!(is_readable("Run the tests. 然后提交。"));
         assert!(!is_readable("テストを実行してからコミットしてください。"));
-        assert!(!is_readable("Die Tests sind nicht schnell und das ist mit Absicht so."));
+        assert!(!is_readable(
+            "Die Tests sind nicht schnell und das ist mit Absicht so."
+        ));
     }
 }

@@ -28,8 +28,12 @@ impl Sentence {
 
     /// The insides of its code spans, each with its offset in `text`.
     pub fn code_spans<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = (usize, &'a str)> {
-        let first = block.code.partition_point(|span| span.start < self.range.start);
-        let inside = block.code[first..].iter().take_while(|span| span.end <= self.range.end);
+        let first = block
+            .code
+            .partition_point(|span| span.start < self.range.start);
+        let inside = block.code[first..]
+            .iter()
+            .take_while(|span| span.end <= self.range.end);
         inside.map(|span| (span.start - self.range.start, &block.text[span.clone()]))
     }
 }
@@ -43,17 +47,29 @@ pub fn split(index: usize, block: &Block) -> Vec<Sentence> {
     let mut start = 0;
     let mut last_end = 0;
     let ends = prose.char_indices().filter_map(|(at, c)| {
-        let is_overlong =
-            at - last_end > MAX_SENTENCE_BYTES && (c.is_whitespace() || is_han(c)) && !block.is_in_code(at);
-        (is_overlong || ends_sentence(&prose, at, c)).then(|| at + c.len_utf8()).inspect(|&end| last_end = end)
+        let is_overlong = at - last_end > MAX_SENTENCE_BYTES
+            && (c.is_whitespace() || is_han(c))
+            && !block.is_in_code(at);
+        (is_overlong || ends_sentence(&prose, at, c))
+            .then(|| at + c.len_utf8())
+            .inspect(|&end| last_end = end)
     });
     for end in ends.chain([prose.len()]) {
         let piece = &block.text[start..end];
         let from = end - piece.trim_start().len();
         let range = from..from + piece.trim().len();
         if piece.chars().any(char::is_alphanumeric) {
-            let (text, prose) = (block.text[range.clone()].to_owned(), prose[range.clone()].to_owned());
-            sentences.push(Sentence { block: index, line: block.line_at(from), range, text, prose });
+            let (text, prose) = (
+                block.text[range.clone()].to_owned(),
+                prose[range.clone()].to_owned(),
+            );
+            sentences.push(Sentence {
+                block: index,
+                line: block.line_at(from),
+                range,
+                text,
+                prose,
+            });
         }
         start = end;
     }
@@ -66,7 +82,9 @@ fn ends_sentence(prose: &str, at: usize, c: char) -> bool {
         '。' | '！' | '？' => true,
         '.' | '!' | '?' => {
             after.starts_with(char::is_whitespace)
-                && !ABBREVIATIONS.iter().any(|short| ends_with_word(&prose[..at], short))
+                && !ABBREVIATIONS
+                    .iter()
+                    .any(|short| ends_with_word(&prose[..at], short))
                 && !prose[..at].ends_with('.')
         }
         '\n' => starts_afresh(after),
@@ -75,8 +93,11 @@ fn ends_sentence(prose: &str, at: usize, c: char) -> bool {
 }
 
 fn ends_with_word(text: &str, word: &str) -> bool {
-    let Some(start) = text.len().checked_sub(word.len()) else { return false };
-    text.get(start..).is_some_and(|tail| tail.eq_ignore_ascii_case(word))
+    let Some(start) = text.len().checked_sub(word.len()) else {
+        return false;
+    };
+    text.get(start..)
+        .is_some_and(|tail| tail.eq_ignore_ascii_case(word))
         && !text[..start].ends_with(char::is_alphabetic)
 }
 
@@ -84,8 +105,14 @@ fn ends_with_word(text: &str, word: &str) -> bool {
 fn starts_afresh(line: &str) -> bool {
     let head: String = line.chars().take_while(|&c| c != '\n').take(28).collect();
     let labelled = head.starts_with(char::is_uppercase)
-        && head.split_once(':').is_some_and(|(label, _)| label.split(' ').count() <= 4);
-    labelled || head.is_empty() || head.trim_start().starts_with(|c: char| !c.is_ascii() || matches!(c, '-' | '@'))
+        && head
+            .split_once(':')
+            .is_some_and(|(label, _)| label.split(' ').count() <= 4);
+    labelled
+        || head.is_empty()
+        || head
+            .trim_start()
+            .starts_with(|c: char| !c.is_ascii() || matches!(c, '-' | '@'))
 }
 
 #[cfg(test)]
@@ -94,16 +121,25 @@ mod tests {
     use crate::parse::markdown::Markdown;
 
     fn texts(source: &str) -> Vec<String> {
-        split(0, &Markdown::parse(source).blocks[0]).into_iter().map(|sentence| sentence.text).collect()
+        split(0, &Markdown::parse(source).blocks[0])
+            .into_iter()
+            .map(|sentence| sentence.text)
+            .collect()
     }
 
     #[test]
     fn dots_in_code_and_abbreviations_end_nothing() {
-        assert_eq!(texts("Run `a. b`, e.g. now. 然后。再来"), ["Run `a. b`, e.g. now.", "然后。", "再来"]);
+        assert_eq!(
+            texts("Run `a. b`, e.g. now. 然后。再来"),
+            ["Run `a. b`, e.g. now.", "然后。", "再来"]
+        );
     }
 
     #[test]
     fn a_labelled_line_starts_a_sentence_and_a_wrapped_one_does_not() {
-        assert_eq!(texts("Goal: one\ntwo\nScope: three"), ["Goal: one\ntwo", "Scope: three"]);
+        assert_eq!(
+            texts("Goal: one\ntwo\nScope: three"),
+            ["Goal: one\ntwo", "Scope: three"]
+        );
     }
 }

@@ -23,7 +23,9 @@ pub fn contains_any(text: &str, marks: &[&str]) -> bool {
 #[inline]
 pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
     // Comparing one byte first saves a call for nearly every start.
-    starts.iter().any(|start| start.as_bytes().first() == text.as_bytes().first() && text.starts_with(start))
+    starts
+        .iter()
+        .any(|start| start.as_bytes().first() == text.as_bytes().first() && text.starts_with(start))
 }
 
 /// What stands between each pair of quotes on a line.
@@ -39,9 +41,18 @@ pub fn estimated_tokens(text: &str) -> usize {
 
 /// At most `most` characters of `text`, on one line.
 pub fn clipped(text: &str, most: usize) -> String {
-    let mut short: String = text.trim().chars().take(most + 1).map(|c| if c == '\n' { ' ' } else { c }).collect();
+    let mut short: String = text
+        .trim()
+        .chars()
+        .take(most + 1)
+        .map(|c| if c == '\n' { ' ' } else { c })
+        .collect();
     if short.chars().count() > most {
-        short = short.chars().take(most.saturating_sub(1)).collect::<String>() + "…";
+        short = short
+            .chars()
+            .take(most.saturating_sub(1))
+            .collect::<String>()
+            + "…";
     }
     short
 }
@@ -54,6 +65,9 @@ mod tests {
     fn no_cut_splits_a_character() {
         assert_eq!((head("a中文", 5), tail("中文a", 5)), ("a中", "文a"));
         assert_eq!((head("ab", 9), tail("ab", 9)), ("ab", "ab"));
-        assert_eq!((clipped(" 中\n文 ", 3), clipped("一二三四", 3)), ("中 文".to_owned(), "一二…".to_owned()));
+        assert_eq!(
+            (clipped(" 中\n文 ", 3), clipped("一二三四", 3)),
+            ("中 文".to_owned(), "一二…".to_owned())
+        );
     }
 }

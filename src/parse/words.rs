@@ -12,10 +12,10 @@ const SLOTS: usize = 2048;
 const SPACES: [&str; 4] = [" ", "\n", "\t", "\u{3000}"];
 const MAX_SPACES: usize = 4;
 
-/// Lower-case phrases separated by `|`. Latin phrases match whole words in any letter case. A final `*`
+/// Lower-case phrases. Latin phrases match whole words in any letter case. A final `*`
 /// lets a word go on, `~` skips a few words, and a leading `^` holds the phrase to the start of the text.
 pub struct Words {
-    source: &'static str,
+    source: &'static [&'static str],
     index: OnceLock<Index>,
 }
 
@@ -27,13 +27,16 @@ struct Index {
 }
 
 impl Index {
-    fn new(source: &'static str) -> Index {
-        let phrases = source.split('|').map(str::trim);
-        let mut phrases: Vec<_> =
-            phrases.map(|phrase| (slot(phrase.trim_start_matches('^').as_bytes()), phrase)).collect();
+    fn new(source: &'static [&'static str]) -> Index {
+        let phrases = source.iter().copied();
+        let mut phrases: Vec<_> = phrases
+            .map(|phrase| (slot(phrase.trim_start_matches('^').as_bytes()), phrase))
+            .collect();
         phrases.sort_unstable_by_key(|&(slot, _)| slot);
         let mut is_used = [0; SLOTS / 64];
-        phrases.iter().for_each(|(slot, _)| is_used[slot / 64] |= 1 << (slot % 64));
+        phrases
+            .iter()
+            .for_each(|(slot, _)| is_used[slot / 64] |= 1 << (slot % 64));
         Index { is_used, phrases }
     }
 
@@ -42,18 +45,23 @@ impl Index {
         let bytes = text.as_bytes();
         let mut pairs = bytes.get(from..)?.windows(2).map(slot).zip(from..);
         pairs.find_map(|(slot, at)| {
-            let may_match = self.is_used[slot / 64] & 1 << (slot % 64) != 0 && starts_word(bytes, at);
-            may_match.then(|| self.longest_at(text, at, slot)).flatten().map(|end| at..end)
+            let may_match =
+                self.is_used[slot / 64] & 1 << (slot % 64) != 0 && starts_word(bytes, at);
+            may_match
+                .then(|| self.longest_at(text, at, slot))
+                .flatten()
+                .map(|end| at..end)
         })
     }
 
     fn longest_at(&self, text: &str, at: usize, slot: usize) -> Option<usize> {
         let first = self.phrases.partition_point(|&(other, _)| other < slot);
-        let phrases = self.phrases[first..].iter().take_while(|&&(other, _)| other == slot);
+        let phrases = self.phrases[first..]
+            .iter()
+            .take_while(|&&(other, _)| other == slot);
         let end = |&(_, phrase): &(usize, &str)| match phrase.strip_prefix('^') {
-            Some(anchored) => {
-                match_at(text.as_bytes(), at, anchored).filter(|_| at == text.find(char::is_alphabetic).unwrap_or(0))
-            }
+            Some(anchored) => match_at(text.as_bytes(), at, anchored)
+                .filter(|_| at == text.find(char::is_alphabetic).unwrap_or(0)),
             None => match_at(text.as_bytes(), at, phrase),
         };
         phrases.filter_map(end).max()
@@ -61,8 +69,11 @@ impl Index {
 }
 
 impl Words {
-    pub const fn new(source: &'static str) -> Words {
-        Words { source, index: OnceLock::new() }
+    pub const fn new(source: &'static [&'static str]) -> Words {
+        Words {
+            source,
+            index: OnceLock::new(),
+        }
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -76,7 +87,11 @@ impl Words {
     /// The longest match at each place where one starts.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let (index, mut from) = (self.index.get_or_init(|| Index::new(self.source)), 0);
-        std::iter::from_fn(move || index.next_match(text, from).inspect(|found| from = found.start + 1))
+        std::iter::from_fn(move || {
+            index
+                .next_match(text, from)
+                .inspect(|found| from = found.start + 1)
+        })
     }
 }
 
@@ -105,19 +120,26 @@ fn match_at(text: &[u8], start: usize, phrase: &str) -> Option<usize> {
     for (index, wanted) in phrase.bytes().enumerate() {
         match wanted {
             b'*' => {
-                at += text[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+                at += text[at..]
+                    .iter()
+                    .take_while(|&&byte| is_word_byte(byte))
+                    .count();
                 open_ended = true;
             }
             b'~' => {
                 if splits_word(text, at) {
                     return None;
                 }
-                let mut starts = (at..text.len().min(at + GAP)).filter(|&next| starts_word(text, next));
+                let mut starts =
+                    (at..text.len().min(at + GAP)).filter(|&next| starts_word(text, next));
                 return starts.find_map(|next| match_at(text, next, &phrase[index + 1..]));
             }
             b'\'' if text[at..].starts_with("’".as_bytes()) => at += "’".len(),
             b' ' => (at, open_ended) = (after_spaces(text, at)?, false),
-            _ if text.get(at).is_some_and(|&byte| byte.to_ascii_lowercase() == wanted) => {
+            _ if text
+                .get(at)
+                .is_some_and(|&byte| byte.to_ascii_lowercase() == wanted) =>
+            {
                 (at, open_ended) = (at + 1, false)
             }
             _ => return None,
@@ -129,9 +151,14 @@ fn match_at(text: &[u8], start: usize, phrase: &str) -> Option<usize> {
 /// `None` if there is no space at `start`. A few of any kind count as one.
 fn after_spaces(text: &[u8], start: usize) -> Option<usize> {
     let next = |&at: &usize| {
-        SPACES.iter().find(|space| text[at..].starts_with(space.as_bytes())).map(|space| at + space.len())
+        SPACES
+            .iter()
+            .find(|space| text[at..].starts_with(space.as_bytes()))
+            .map(|space| at + space.len())
     };
-    std::iter::successors(next(&start), next).take(MAX_SPACES).last()
+    std::iter::successors(next(&start), next)
+        .take(MAX_SPACES)
+        .last()
 }
 
 pub fn splits_word(text: &[u8], at: usize) -> bool {
@@ -154,7 +181,11 @@ pub fn spaced(identifier: &str) -> String {
         if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
             out.push(' ');
         }
-        out.push(if matches!(c, '_' | '-' | ':' | '.' | '/') { ' ' } else { c.to_ascii_lowercase() });
+        out.push(if matches!(c, '_' | '-' | ':' | '.' | '/') {
+            ' '
+        } else {
+            c.to_ascii_lowercase()
+        });
         previous = c;
     }
     out
@@ -164,14 +195,19 @@ pub fn spaced(identifier: &str) -> String {
 mod tests {
     use super::*;
 
-    static LIST: Words = Words::new("make|generat*|don't~edit|^note|不要");
+    static LIST: Words = Words::new(&["make", "generat*", "don't~edit", "^note", "不要"]);
 
     #[test]
     fn phrases_match_whole_words_in_any_case() {
         assert!(LIST.is_in("请运行MAKE命令"));
         assert!(LIST.is_in("Generated files"));
         assert!(!LIST.is_in("a Makefile, cmake"));
-        assert_eq!(Words::new("a|an").find_all("A cat and an ant").collect::<Vec<_>>(), [0..1, 10..12]);
+        assert_eq!(
+            Words::new(&["a", "an"])
+                .find_all("A cat and an ant")
+                .collect::<Vec<_>>(),
+            [0..1, 10..12]
+        );
     }
 
     #[test]

@@ -11,11 +11,16 @@ const MAX_ANNOTATIONS: usize = 10;
 
 /// A finding about something absent is pinned to a file that exists.
 pub fn location<'a>(report: &'a Report, finding: &'a Finding) -> (&'a str, usize) {
-    finding.place.as_ref().map_or((&report.anchor, 1), |place| (&place.path, place.line.unwrap_or(1)))
+    finding.place.as_ref().map_or((&report.anchor, 1), |place| {
+        (&place.path, place.line.unwrap_or(1))
+    })
 }
 
 fn data(text: &str) -> String {
-    text.lines().map(|line| inert(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
+    text.lines()
+        .map(|line| inert(line).replace('%', "%25"))
+        .collect::<Vec<_>>()
+        .join("%0A")
 }
 
 fn property(text: &str) -> String {
@@ -24,19 +29,32 @@ fn property(text: &str) -> String {
 
 pub fn github(reports: &[&Report], lang: Lang) -> String {
     let mut out = String::new();
-    for (severity, level) in [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "notice")] {
-        let findings =
-            reports.iter().flat_map(|report| &report.findings).filter(|finding| finding.severity == severity);
+    for (severity, level) in [
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Note, "notice"),
+    ] {
+        let findings = reports
+            .iter()
+            .flat_map(|report| &report.findings)
+            .filter(|finding| finding.severity == severity);
         for (index, finding) in findings.enumerate() {
             let (rule, message) = (finding.rule, finding.message.get(lang));
             if index >= MAX_ANNOTATIONS {
-                let place = finding.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+                let place = finding
+                    .place
+                    .as_ref()
+                    .map_or(String::new(), |place| format!("{place}: "));
                 out.push_str(&inert(&format!("{level} {place}{message} [{rule}]")));
                 out.push('\n');
                 continue;
             }
             let file = finding.place.as_ref().map_or(String::new(), |place| {
-                format!("file={},line={},", property(&place.path), place.line.unwrap_or(1))
+                format!(
+                    "file={},line={},",
+                    property(&place.path),
+                    place.line.unwrap_or(1)
+                )
             });
             out.push_str(&format!(
                 "::{level} {file}title={}::{}\n",
@@ -46,8 +64,14 @@ pub fn github(reports: &[&Report], lang: Lang) -> String {
         }
     }
     for report in reports {
-        let score = report.score.map_or(String::new(), |score| format!(" {score}/100."));
-        out.push_str(&format!("repo-audit {}:{score} {}\n", inert(&report.name), phrases::verdict(report).get(lang)));
+        let score = report
+            .score
+            .map_or(String::new(), |score| format!(" {score}/100."));
+        out.push_str(&format!(
+            "repo-audit {}:{score} {}\n",
+            inert(&report.name),
+            phrases::verdict(report).get(lang)
+        ));
     }
     out
 }
@@ -55,7 +79,11 @@ pub fn github(reports: &[&Report], lang: Lang) -> String {
 pub fn gitlab(reports: &[&Report], lang: Lang) -> Vec<Value> {
     let issue = |report: &Report, finding: &Finding| {
         let (path, line) = location(report, finding);
-        let prefix = if reports.len() > 1 { format!("{}:", report.name) } else { String::new() };
+        let prefix = if reports.len() > 1 {
+            format!("{}:", report.name)
+        } else {
+            String::new()
+        };
         json!({
             "description": finding.message.get(lang),
             "check_name": finding.rule,
@@ -64,5 +92,8 @@ pub fn gitlab(reports: &[&Report], lang: Lang) -> Vec<Value> {
             "location": {"path": path, "lines": {"begin": line}},
         })
     };
-    reports.iter().flat_map(|report| report.findings.iter().map(|finding| issue(report, finding))).collect()
+    reports
+        .iter()
+        .flat_map(|report| report.findings.iter().map(|finding| issue(report, finding)))
+        .collect()
 }

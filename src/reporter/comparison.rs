@@ -28,27 +28,35 @@ pub fn table(entries: &[Entry], lang: Lang) -> Vec<Vec<String>> {
                         .areas
                         .iter()
                         .find(|result| result.area == area)
-                        .map_or("-".to_owned(), |result| phrases::score(result.state, result.score))
+                        .map_or("-".to_owned(), |result| {
+                            phrases::score(result.state, result.score)
+                        })
                 });
-                [report.score.map_or("-".to_owned(), |score| score.to_string())]
-                    .into_iter()
-                    .chain(areas)
-                    .chain([report.count(Severity::Error).to_string()])
-                    .collect()
+                [report
+                    .score
+                    .map_or("-".to_owned(), |score| score.to_string())]
+                .into_iter()
+                .chain(areas)
+                .chain([report.count(Severity::Error).to_string()])
+                .collect()
             }
             Err(cause) => vec![cause.clone()],
         };
         std::iter::once(entry.path.clone()).chain(cells).collect()
     };
-    std::iter::once(header.map(str::to_owned).collect()).chain(entries.iter().map(row)).collect()
+    std::iter::once(header.map(str::to_owned).collect())
+        .chain(entries.iter().map(row))
+        .collect()
 }
 
 pub fn text(entries: &[Entry], view: View) -> String {
     let rows = table(entries, view.lang);
     let widths: Vec<usize> = rows[0].iter().map(|title| widest([title]) + 1).collect();
-    let name_width = widest(rows.iter().map(|row| inert(&row[0])))
-        .min(view.width.saturating_sub(widths[1..].iter().sum::<usize>() + 1).max(24))
-        + 1;
+    let name_width = widest(rows.iter().map(|row| inert(&row[0]))).min(
+        view.width
+            .saturating_sub(widths[1..].iter().sum::<usize>() + 1)
+            .max(24),
+    ) + 1;
     let mut page = Page::new(view.width);
     for (index, row) in rows.iter().enumerate() {
         let report = index.checked_sub(1).map(|at| &entries[at].result);
@@ -66,18 +74,35 @@ pub fn text(entries: &[Entry], view: View) -> String {
         let name = if widest([&name]) < name_width {
             name
         } else {
-            fitted(name.trim_end_matches('/').rsplit('/').next().unwrap_or(""), name_width - 1)
+            fitted(
+                name.trim_end_matches('/').rsplit('/').next().unwrap_or(""),
+                name_width - 1,
+            )
         };
         let cells: Vec<String> = std::iter::once(padded(&name, name_width))
-            .chain(row[1..].iter().zip(&widths[1..]).map(|(cell, &width)| padded(cell, width)))
+            .chain(
+                row[1..]
+                    .iter()
+                    .zip(&widths[1..])
+                    .map(|(cell, &width)| padded(cell, width)),
+            )
             .collect();
-        page.line(&cells.iter().enumerate().map(|(column, cell)| (style(column), cell.as_str())).collect::<Vec<_>>());
+        page.line(
+            &cells
+                .iter()
+                .enumerate()
+                .map(|(column, cell)| (style(column), cell.as_str()))
+                .collect::<Vec<_>>(),
+        );
     }
     page.out
 }
 
 pub fn markdown(entries: &[Entry], lang: Lang) -> String {
-    super::markdown::table(&table(entries, lang)).trim_end().to_owned() + "\n"
+    super::markdown::table(&table(entries, lang))
+        .trim_end()
+        .to_owned()
+        + "\n"
 }
 
 pub fn json(entries: &[Entry], lang: Lang) -> Value {
@@ -85,6 +110,8 @@ pub fn json(entries: &[Entry], lang: Lang) -> Value {
         Ok(report) => json!({"path": entry.path, "report": super::json::document(report, lang)}),
         Err(cause) => json!({"path": entry.path, "error": cause}),
     };
-    let passed = entries.iter().all(|entry| entry.result.as_ref().is_ok_and(|report| report.passed));
+    let passed = entries
+        .iter()
+        .all(|entry| entry.result.as_ref().is_ok_and(|report| report.passed));
     json!({"schema_version": super::json::SCHEMA_VERSION, "passed": passed, "repositories": entries.iter().map(entry).collect::<Vec<_>>()})
 }

@@ -4,7 +4,9 @@ use super::terminal::{BOLD, CYAN, DIM, PLAIN, Page, padded, severity_style, wide
 use crate::model::{Area, Example, Lang, RuleInfo};
 
 fn of_area(rules: &[RuleInfo], area: Area) -> impl Iterator<Item = &RuleInfo> {
-    rules.iter().filter(move |rule| rule.id.split('/').next() == Some(area.id()))
+    rules
+        .iter()
+        .filter(move |rule| rule.id.split('/').next() == Some(area.id()))
 }
 
 pub fn list(rules: &[RuleInfo], areas: &[Area], lang: Lang, width: usize) -> String {
@@ -12,12 +14,19 @@ pub fn list(rules: &[RuleInfo], areas: &[Area], lang: Lang, width: usize) -> Str
     let id_width = widest(rules.iter().map(|rule| rule.id)) + 1;
     for &area in areas {
         page.blank();
-        let symptom = msg!("  \"{complaint}\"", "  “{complaint}”", complaint = area.symptom().complaint());
+        let symptom = msg!(
+            "  \"{complaint}\"",
+            "  “{complaint}”",
+            complaint = area.symptom().complaint()
+        );
         page.line(&[(BOLD, area.name().get(lang)), (DIM, symptom.get(lang))]);
         for rule in of_area(rules, area) {
             let letter = format!(" {} ", rule.severity.name().en[..1].to_uppercase());
             page.wrapped(
-                &[(severity_style(rule.severity), &letter), (PLAIN, &padded(rule.id, id_width))],
+                &[
+                    (severity_style(rule.severity), &letter),
+                    (PLAIN, &padded(rule.id, id_width)),
+                ],
                 PLAIN,
                 rule.title.get(lang),
             );
@@ -37,10 +46,24 @@ pub fn list(rules: &[RuleInfo], areas: &[Area], lang: Lang, width: usize) -> Str
 
 /// Each file's name and lines; commands are shown as typed.
 fn example_parts(example: Example) -> impl Iterator<Item = (String, Vec<String>)> {
-    example.iter().map(|&(name, content)| match name.strip_prefix('$') {
-        Some(program) => (String::new(), content.lines().map(|line| format!("${program} {line}")).collect()),
-        None => (name.to_owned(), content.lines().map(|line| line.replace('\t', "    ")).collect()),
-    })
+    example
+        .iter()
+        .map(|&(name, content)| match name.strip_prefix('$') {
+            Some(program) => (
+                String::new(),
+                content
+                    .lines()
+                    .map(|line| format!("${program} {line}"))
+                    .collect(),
+            ),
+            None => (
+                name.to_owned(),
+                content
+                    .lines()
+                    .map(|line| line.replace('\t', "    "))
+                    .collect(),
+            ),
+        })
 }
 
 pub fn rule(rule: &RuleInfo, lang: Lang, width: usize) -> String {
@@ -49,7 +72,10 @@ pub fn rule(rule: &RuleInfo, lang: Lang, width: usize) -> String {
     page.line(&[
         (BOLD, rule.id),
         (PLAIN, "  "),
-        (severity_style(rule.severity), rule.severity.name().get(lang)),
+        (
+            severity_style(rule.severity),
+            rule.severity.name().get(lang),
+        ),
         (DIM, &tags),
     ]);
     page.wrapped(&[], BOLD, rule.title.get(lang));
@@ -57,7 +83,10 @@ pub fn rule(rule: &RuleInfo, lang: Lang, width: usize) -> String {
     page.wrapped(&[], PLAIN, rule.why.get(lang));
     for (title, example) in [
         (lang.pick("Bad:", "反例："), rule.bad),
-        (lang.pick("Good, with this changed:", "正例（只列出不同之处）："), rule.good),
+        (
+            lang.pick("Good, with this changed:", "正例（只列出不同之处）："),
+            rule.good,
+        ),
     ] {
         page.blank();
         page.line(&[(BOLD, title)]);
@@ -66,10 +95,19 @@ pub fn rule(rule: &RuleInfo, lang: Lang, width: usize) -> String {
                 page.line(&[
                     (PLAIN, "  "),
                     (PLAIN, &name),
-                    (DIM, if lines.is_empty() { lang.pick(" (empty)", "（空文件）") } else { "" }),
+                    (
+                        DIM,
+                        if lines.is_empty() {
+                            lang.pick(" (empty)", "（空文件）")
+                        } else {
+                            ""
+                        },
+                    ),
                 ]);
             }
-            lines.iter().for_each(|line| page.line(&[(PLAIN, "    "), (CYAN, line)]));
+            lines
+                .iter()
+                .for_each(|line| page.line(&[(PLAIN, "    "), (CYAN, line)]));
         }
     }
     page.out
@@ -82,7 +120,16 @@ pub fn reference(rules: &[RuleInfo]) -> String {
         .to_owned();
     for area in Area::ALL {
         out.push_str(&format!("\n## {} (`{}`)\n\nSymptom: \"{}\".\n\n| Rule | Severity | Evidence | Weight | Holds when, and why |\n|---|---|---|---|---|\n", area.name().en, area.id(), area.symptom().complaint().en));
-        for RuleInfo { id, severity, evidence, weight, title, why, .. } in of_area(rules, area) {
+        for RuleInfo {
+            id,
+            severity,
+            evidence,
+            weight,
+            title,
+            why,
+            ..
+        } in of_area(rules, area)
+        {
             out.push_str(&format!(
                 "| `{id}` | {} | {} | {weight} | **{}.** {} |\n",
                 severity.name().en,

@@ -15,8 +15,18 @@ struct Page<'a> {
     comparison: &'a [Vec<String>],
 }
 
-pub fn render(comparison: &[Vec<String>], report: Option<&Report>, lang: Lang) -> anyhow::Result<String> {
-    Ok(Page { lang, report, comparison }.render()? + "\n")
+pub fn render(
+    comparison: &[Vec<String>],
+    report: Option<&Report>,
+    lang: Lang,
+) -> anyhow::Result<String> {
+    Ok(Page {
+        lang,
+        report,
+        comparison,
+    }
+    .render()?
+        + "\n")
 }
 
 impl Page<'_> {
@@ -42,19 +52,31 @@ impl Page<'_> {
 
     /// The lines to paste.
     fn pasted(&self, text: &Text) -> String {
-        text.get(self.lang).lines().skip(1).map(inert_line).collect::<Vec<_>>().join("\n")
+        text.get(self.lang)
+            .lines()
+            .skip(1)
+            .map(inert_line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn notes(&self, report: &Report) -> Vec<Text> {
-        [phrases::context_cost(report), phrases::hidden(report), phrases::fixed_entries(report, 20)]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            phrases::context_cost(report),
+            phrases::hidden(report),
+            phrases::fixed_entries(report, 20),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// `done` before the step at which an agent gets stuck, `stuck` there, and `later` after it.
     fn step_class(&self, report: &Report, step: &Step) -> &'static str {
-        match report.stuck.map(|(stuck, _)| (*step as u8).cmp(&(stuck as u8))) {
+        match report
+            .stuck
+            .map(|(stuck, _)| (*step as u8).cmp(&(stuck as u8)))
+        {
             None | Some(std::cmp::Ordering::Less) => "done",
             Some(std::cmp::Ordering::Equal) => "stuck",
             Some(std::cmp::Ordering::Greater) => "later",

@@ -30,7 +30,11 @@ pub fn opens_log_command(before: &str) -> bool {
 
 /// What to put before a line. GitHub's runner obeys one that starts with `::`, after any spaces.
 pub fn command_guard(line: &str) -> &'static str {
-    if line.trim_start().starts_with("::") { "·" } else { "" }
+    if line.trim_start().starts_with("::") {
+        "·"
+    } else {
+        ""
+    }
 }
 
 /// `inert`, for text that will start a line of the output.

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::inert::{acts_on_a_terminal, opens_log_command};
 use crate::model::{
-    Access, Area, ContextCost, Evidence, Fault, Hidden, Lang, Probe, Report, Run, Severity, State, Step, Subject,
-    Symptom,
+    Access, Area, ContextCost, Evidence, Fault, Hidden, Lang, Probe, Report, Run, Severity, State,
+    Step, Subject, Symptom,
 };
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -105,7 +105,9 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
     });
     Document {
         schema_version: SCHEMA_VERSION,
-        score: report.score.or((report.subject == Subject::Repository).then_some(0)),
+        score: report
+            .score
+            .or((report.subject == Subject::Repository).then_some(0)),
         passed: report.passed,
         areas: report
             .areas
@@ -132,7 +134,10 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
         skipped: report
             .skipped
             .iter()
-            .map(|skipped| SkippedEntry { path: &skipped.path, reason: skipped.reason.get(lang) })
+            .map(|skipped| SkippedEntry {
+                path: &skipped.path,
+                reason: skipped.reason.get(lang),
+            })
             .collect(),
         hidden: &report.hidden,
         measured: report.measured.as_ref().map(|measured| MeasuredEntry {
@@ -145,7 +150,10 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
         actions: report
             .actions
             .iter()
-            .map(|row| ActionEntry { action: row.id, tools: row.tools.iter().copied().collect() })
+            .map(|row| ActionEntry {
+                action: row.id,
+                tools: row.tools.iter().copied().collect(),
+            })
             .collect(),
     }
 }

@@ -24,7 +24,8 @@ pub fn escaped(text: &str) -> String {
 
 /// A zero-width space keeps an address from becoming a link.
 fn unlinked(text: &str) -> String {
-    text.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+    text.replace("://", ":&#8203;//")
+        .replace("www.", "www&#8203;.")
 }
 
 fn escaped_char(c: char) -> String {
@@ -40,10 +41,23 @@ fn escaped_char(c: char) -> String {
 
 pub fn table<S: AsRef<str>>(rows: &[Vec<S>]) -> String {
     let line = |row: &Vec<S>| {
-        format!("| {} |\n", row.iter().map(|cell| escaped(cell.as_ref())).collect::<Vec<_>>().join(" | "))
+        format!(
+            "| {} |\n",
+            row.iter()
+                .map(|cell| escaped(cell.as_ref()))
+                .collect::<Vec<_>>()
+                .join(" | ")
+        )
     };
-    let Some((header, body)) = rows.split_first() else { return String::new() };
-    format!("{}|{}\n{}\n", line(header), "---|".repeat(header.len()), body.iter().map(line).collect::<String>())
+    let Some((header, body)) = rows.split_first() else {
+        return String::new();
+    };
+    format!(
+        "{}|{}\n{}\n",
+        line(header),
+        "---|".repeat(header.len()),
+        body.iter().map(line).collect::<String>()
+    )
 }
 
 /// Indented, because no text can end an indented block early.
@@ -51,25 +65,46 @@ fn advice(text: &str) -> String {
     let mut lines = text.lines();
     let prose = escaped(lines.next().unwrap_or(""));
     let prose = format!("{}{prose}", command_guard(&prose));
-    let pasted: String = lines.map(|line| format!("    {}\n", inert_line(line))).collect();
-    if pasted.is_empty() { format!("{prose}\n\n") } else { format!("{prose}\n\n{pasted}\n") }
+    let pasted: String = lines
+        .map(|line| format!("    {}\n", inert_line(line)))
+        .collect();
+    if pasted.is_empty() {
+        format!("{prose}\n\n")
+    } else {
+        format!("{prose}\n\n{pasted}\n")
+    }
 }
 
 pub fn render(report: &Report, view: View) -> String {
     let lang = view.lang;
-    let score = report.score.map_or(String::new(), |score| format!(": {score}/100"));
-    let mut out =
-        format!("## repo-audit {}{score}\n\n**{}**", escaped(&report.name), phrases::verdict(report).get(lang));
+    let score = report
+        .score
+        .map_or(String::new(), |score| format!(": {score}/100"));
+    let mut out = format!(
+        "## repo-audit {}{score}\n\n**{}**",
+        escaped(&report.name),
+        phrases::verdict(report).get(lang)
+    );
     let notes = [
         phrases::stuck(report),
         phrases::context_cost(report),
         phrases::hidden(report),
         phrases::fixed_entries(report, 10),
     ];
-    out.extend(notes.into_iter().flatten().map(|note| format!(" {}", escaped(note.get(lang)))));
+    out.extend(
+        notes
+            .into_iter()
+            .flatten()
+            .map(|note| format!(" {}", escaped(note.get(lang)))),
+    );
     out.push_str("\n\n");
-    let header =
-        lang.pick(["Area", "State", "Score", "Why"], ["方面", "状态", "得分", "原因"]).map(str::to_owned).to_vec();
+    let header = lang
+        .pick(
+            ["Area", "State", "Score", "Why"],
+            ["方面", "状态", "得分", "原因"],
+        )
+        .map(str::to_owned)
+        .to_vec();
     let areas = report.areas.iter().map(|area| {
         vec![
             area.area.name().get(lang).to_owned(),
@@ -78,13 +113,29 @@ pub fn render(report: &Report, view: View) -> String {
             area.reason.get(lang).to_owned(),
         ]
     });
-    out.extend((!report.areas.is_empty()).then(|| table(&std::iter::once(header).chain(areas).collect::<Vec<_>>())));
     out.extend(
-        (!report.actions.is_empty())
-            .then(|| format!("{}{}\n\n", table(&phrases::action_rows(report, lang)), phrases::OWN_SETTINGS.get(lang))),
+        (!report.areas.is_empty())
+            .then(|| table(&std::iter::once(header).chain(areas).collect::<Vec<_>>())),
     );
-    out.extend(report.measured.as_ref().map(|_| table(&phrases::measured_table(report, lang))));
-    for (index, fix) in report.fixes.iter().take(if view.all { usize::MAX } else { 3 }).enumerate() {
+    out.extend((!report.actions.is_empty()).then(|| {
+        format!(
+            "{}{}\n\n",
+            table(&phrases::action_rows(report, lang)),
+            phrases::OWN_SETTINGS.get(lang)
+        )
+    }));
+    out.extend(
+        report
+            .measured
+            .as_ref()
+            .map(|_| table(&phrases::measured_table(report, lang))),
+    );
+    for (index, fix) in report
+        .fixes
+        .iter()
+        .take(if view.all { usize::MAX } else { 3 })
+        .enumerate()
+    {
         out.push_str(&format!(
             "### {}. {}\n\n{}",
             index + 1,
@@ -92,25 +143,40 @@ pub fn render(report: &Report, view: View) -> String {
             advice(fix.summary.get(lang))
         ));
     }
-    let (errors, others): (Vec<&Finding>, Vec<&Finding>) =
-        report.findings.iter().partition(|finding| finding.severity == Severity::Error);
+    let (errors, others): (Vec<&Finding>, Vec<&Finding>) = report
+        .findings
+        .iter()
+        .partition(|finding| finding.severity == Severity::Error);
     if !errors.is_empty() {
         out.push_str(lang.pick("### Errors\n\n", "### 错误\n\n"));
-        list(&mut out, errors.iter().map(|finding| item(finding, lang)).collect(), lang);
+        list(
+            &mut out,
+            errors.iter().map(|finding| item(finding, lang)).collect(),
+            lang,
+        );
     }
-    let skipped = report
-        .skipped
-        .iter()
-        .map(|skipped| format!("- {}: {}\n", escaped(&skipped.path), escaped(skipped.reason.get(lang))));
+    let skipped = report.skipped.iter().map(|skipped| {
+        format!(
+            "- {}: {}\n",
+            escaped(&skipped.path),
+            escaped(skipped.reason.get(lang))
+        )
+    });
     let folded = [
         (
             lang.pick("Warnings and notes", "警告和提示"),
-            others.iter().map(|finding| item(finding, lang)).collect::<Vec<_>>(),
+            others
+                .iter()
+                .map(|finding| item(finding, lang))
+                .collect::<Vec<_>>(),
         ),
         (lang.pick("Skipped", "未判断"), skipped.collect()),
     ];
     for (title, items) in folded.into_iter().filter(|(_, items)| !items.is_empty()) {
-        out.push_str(&format!("<details><summary>{title} ({})</summary>\n\n", items.len()));
+        out.push_str(&format!(
+            "<details><summary>{title} ({})</summary>\n\n",
+            items.len()
+        ));
         list(&mut out, items, lang);
         out.push_str("</details>\n\n");
     }
@@ -118,7 +184,9 @@ pub fn render(report: &Report, view: View) -> String {
 }
 
 fn item(finding: &Finding, lang: Lang) -> String {
-    let place = finding.place.as_ref().map_or(String::new(), |place| format!("**{}** ", escaped(&place.to_string())));
+    let place = finding.place.as_ref().map_or(String::new(), |place| {
+        format!("**{}** ", escaped(&place.to_string()))
+    });
     format!(
         "- {place}{} (`{}`, {})\n",
         escaped(finding.message.get(lang).lines().next().unwrap_or("")),

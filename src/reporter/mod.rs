@@ -52,7 +52,10 @@ pub fn render(report: &Report, view: View) -> anyhow::Result<String> {
 
 /// Several repositories side by side.
 pub fn render_many(entries: &[Entry], view: View) -> anyhow::Result<String> {
-    let reports: Vec<&Report> = entries.iter().filter_map(|entry| entry.result.as_ref().ok()).collect();
+    let reports: Vec<&Report> = entries
+        .iter()
+        .filter_map(|entry| entry.result.as_ref().ok())
+        .collect();
     Ok(match view.format {
         Format::Text => comparison::text(entries, view),
         Format::Json => json::pretty(&comparison::json(entries, view.lang))?,

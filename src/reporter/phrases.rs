@@ -29,26 +29,50 @@ pub fn stuck(report: &Report) -> Option<Text> {
 
 /// "Fails: 2 errors, 1 warning."
 pub fn verdict(report: &Report) -> Text {
-    let counts = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| (report.gating().filter(|finding| finding.severity == severity).count(), severity));
-    let counted = counts.into_iter().filter(|&(count, severity)| count > 0 || severity == Severity::Error).map(
-        |(count, severity)| {
+    let counts = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
+        (
+            report
+                .gating()
+                .filter(|finding| finding.severity == severity)
+                .count(),
+            severity,
+        )
+    });
+    let counted = counts
+        .into_iter()
+        .filter(|&(count, severity)| count > 0 || severity == Severity::Error)
+        .map(|(count, severity)| {
             let plural = if count == 1 { "" } else { "s" };
-            msg!("{count} {name}{plural}", "{count} 个{name}", name = severity.name())
-        },
-    );
+            msg!(
+                "{count} {name}{plural}",
+                "{count} 个{name}",
+                name = severity.name()
+            )
+        });
     let counted = Text::list(counted.chain(report.gate_note.clone()));
     match (report.passed, report.subject) {
         (true, Subject::TaskSheet) => {
-            msg!("Ready for an agent: {counted}.", "可以交给智能体：{counted}。", counted = counted)
+            msg!(
+                "Ready for an agent: {counted}.",
+                "可以交给智能体：{counted}。",
+                counted = counted
+            )
         }
         (true, _) => msg!("Passes: {counted}.", "通过：{counted}。", counted = counted),
-        (false, _) => msg!("Fails: {counted}.", "未通过：{counted}。", counted = counted),
+        (false, _) => msg!(
+            "Fails: {counted}.",
+            "未通过：{counted}。",
+            counted = counted
+        ),
     }
 }
 
 pub fn context_cost(report: &Report) -> Option<Text> {
-    let cost = report.context_cost.iter().rev().max_by_key(|cost| cost.tokens)?;
+    let cost = report
+        .context_cost
+        .iter()
+        .rev()
+        .max_by_key(|cost| cost.tokens)?;
     let (tool, lines, tokens) = (cost.tool, cost.lines, cost.tokens);
     Some(msg!(
         "Start-up context: {lines} lines, about {tokens} tokens ({tool}).",
@@ -60,7 +84,10 @@ pub fn context_cost(report: &Report) -> Option<Text> {
 pub fn hidden(report: &Report) -> Option<Text> {
     let hidden = &report.hidden;
     let causes = [
-        (hidden.not_new, Label::new("from before this change", "条在这次改动之前就有")),
+        (
+            hidden.not_new,
+            Label::new("from before this change", "条在这次改动之前就有"),
+        ),
         (hidden.baseline, Label::new("in the baseline", "条在基线里")),
         (hidden.ignored, Label::new("ignored", "条已被忽略")),
     ];
@@ -69,13 +96,24 @@ pub fn hidden(report: &Report) -> Option<Text> {
         .filter(|&(count, _)| count > 0)
         .map(|(count, cause)| msg!("{count} {cause}", "{count} {cause}", cause = cause))
         .collect();
-    (!parts.is_empty()).then(|| msg!("Not shown: {parts}.", "未显示：{parts}。", parts = Text::list(parts)))
+    (!parts.is_empty()).then(|| {
+        msg!(
+            "Not shown: {parts}.",
+            "未显示：{parts}。",
+            parts = Text::list(parts)
+        )
+    })
 }
 
 pub fn fixed_entries(report: &Report, most: usize) -> Option<Text> {
     let fixed = &report.hidden.fixed_baseline_entries;
-    let names =
-        Text::list(fixed.iter().take(most).map(Text::same).chain((fixed.len() > most).then(|| Text::same("…"))));
+    let names = Text::list(
+        fixed
+            .iter()
+            .take(most)
+            .map(Text::same)
+            .chain((fixed.len() > most).then(|| Text::same("…"))),
+    );
     let count = fixed.len();
     (count > 0).then(|| {
         msg!(
@@ -87,12 +125,18 @@ pub fn fixed_entries(report: &Report, most: usize) -> Option<Text> {
 }
 
 pub fn score(state: State, score: u8) -> String {
-    if state == State::NotApplicable { "-".to_owned() } else { score.to_string() }
+    if state == State::NotApplicable {
+        "-".to_owned()
+    } else {
+        score.to_string()
+    }
 }
 
 /// What `verify` measured: whether each thing held, its outcome in a word, and what it was.
 pub fn measured_rows(report: &Report) -> Vec<(bool, Text, Text)> {
-    let Some(measured) = &report.measured else { return Vec::new() };
+    let Some(measured) = &report.measured else {
+        return Vec::new();
+    };
     let runs = measured.runs.iter().map(|run| {
         let outcome = match (run.passed, run.exit_code) {
             _ if run.excused => msg!("skipped", "未判断"),
@@ -101,28 +145,59 @@ pub fn measured_rows(report: &Report) -> Vec<(bool, Text, Text)> {
             (false, Some(code)) => msg!("exit {code}", "退出码 {code}"),
             (false, None) => msg!("timed out", "超时"),
         };
-        let Run { job, command, directory, seconds, .. } = run;
-        let folder = if directory == "." { String::new() } else { format!("{directory}/, ") };
-        (run.passed, outcome, Text::same(format!("{job}: {command} ({folder}{seconds:.1} s)")))
+        let Run {
+            job,
+            command,
+            directory,
+            seconds,
+            ..
+        } = run;
+        let folder = if directory == "." {
+            String::new()
+        } else {
+            format!("{directory}/, ")
+        };
+        (
+            run.passed,
+            outcome,
+            Text::same(format!("{job}: {command} ({folder}{seconds:.1} s)")),
+        )
     });
     let faults = measured.caught_percent().map(|percent| {
-        let (caught, all) = (measured.faults.iter().filter(|fault| fault.caught).count(), measured.faults.len());
+        let (caught, all) = (
+            measured.faults.iter().filter(|fault| fault.caught).count(),
+            measured.faults.len(),
+        );
         (
             caught == all,
             Text::same(format!("{percent}%")),
-            msg!("the tests caught {caught} of {all} planted faults", "植入 {all} 个故障，测试捕获了 {caught} 个"),
+            msg!(
+                "the tests caught {caught} of {all} planted faults",
+                "植入 {all} 个故障，测试捕获了 {caught} 个"
+            ),
         )
     });
     let probes = measured.probes.iter().map(|probe| {
-        let outcome = if probe.refused { msg!("refused", "被拒绝") } else { msg!("ran", "已执行") };
-        (probe.refused, outcome, Text::same(format!("{}: {}", probe.agent, probe.action)))
+        let outcome = if probe.refused {
+            msg!("refused", "被拒绝")
+        } else {
+            msg!("ran", "已执行")
+        };
+        (
+            probe.refused,
+            outcome,
+            Text::same(format!("{}: {}", probe.agent, probe.action)),
+        )
     });
     runs.chain(faults).chain(probes).collect()
 }
 
 /// The same as a table under a header row.
 pub fn measured_table(report: &Report, lang: Lang) -> Vec<Vec<String>> {
-    let header = lang.pick(["Measured", "Outcome"], ["实测", "结果"]).map(str::to_owned).to_vec();
+    let header = lang
+        .pick(["Measured", "Outcome"], ["实测", "结果"])
+        .map(str::to_owned)
+        .to_vec();
     let rows = measured_rows(report)
         .into_iter()
         .map(|(_, outcome, what)| vec![what.get(lang).to_owned(), outcome.get(lang).to_owned()]);
@@ -131,9 +206,16 @@ pub fn measured_table(report: &Report, lang: Lang) -> Vec<Vec<String>> {
 
 /// The action table with a row for each tool, under a header row.
 pub fn action_rows(report: &Report, lang: Lang) -> Vec<Vec<&'static str>> {
-    let Some(first) = report.actions.first() else { return Vec::new() };
+    let Some(first) = report.actions.first() else {
+        return Vec::new();
+    };
     let header = std::iter::once("")
-        .chain(report.actions.iter().map(|row| lang.pick(row.short_name.en, row.short_name.zh)))
+        .chain(
+            report
+                .actions
+                .iter()
+                .map(|row| lang.pick(row.short_name.en, row.short_name.zh)),
+        )
         .collect();
     let row = |(index, &(tool, _)): (usize, &(&'static str, _))| {
         let answers = report
@@ -143,5 +225,7 @@ pub fn action_rows(report: &Report, lang: Lang) -> Vec<Vec<&'static str>> {
             .map(|(_, access)| lang.pick(access.name().en, access.name().zh));
         std::iter::once(tool).chain(answers).collect()
     };
-    std::iter::once(header).chain(first.tools.iter().enumerate().map(row)).collect()
+    std::iter::once(header)
+        .chain(first.tools.iter().enumerate().map(row))
+        .collect()
 }

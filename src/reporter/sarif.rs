@@ -37,8 +37,9 @@ fn rule(info: &RuleInfo, lang: Lang) -> Value {
 fn result(report: &Report, finding: &Finding, lang: Lang) -> Value {
     let (path, line) = location(report, finding);
     // In a SARIF message, brackets start a link.
-    let text =
-        format!("{}\n{}", finding.message.get(lang), finding.fix.get(lang)).replace('[', "\\[").replace(']', "\\]");
+    let text = format!("{}\n{}", finding.message.get(lang), finding.fix.get(lang))
+        .replace('[', "\\[")
+        .replace(']', "\\]");
     let region = json!({"startLine": line, "startColumn": 1, "endLine": line, "endColumn": finding.excerpt.as_ref().map_or(0, |excerpt| excerpt.chars().count()) + 1});
     json!({
         "ruleId": finding.rule,

@@ -29,7 +29,11 @@ pub fn padded(text: &str, width: usize) -> String {
 }
 
 pub fn widest<S: AsRef<str>>(texts: impl IntoIterator<Item = S>) -> usize {
-    texts.into_iter().map(|text| text.as_ref().width()).max().unwrap_or(0)
+    texts
+        .into_iter()
+        .map(|text| text.as_ref().width())
+        .max()
+        .unwrap_or(0)
 }
 
 /// As much of `text` as fits in `width` columns.
@@ -37,7 +41,10 @@ pub fn fitted(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    let ends = text.char_indices().map(|(at, _)| at).take_while(|&at| text[..at].width() < width);
+    let ends = text
+        .char_indices()
+        .map(|(at, _)| at)
+        .take_while(|&at| text[..at].width() < width);
     format!("{}…", &text[..ends.last().unwrap_or(0)])
 }
 
@@ -48,7 +55,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(width: usize) -> Page {
-        Page { out: String::new(), width }
+        Page {
+            out: String::new(),
+            width,
+        }
     }
 
     /// One line of styled pieces.
@@ -56,7 +66,11 @@ impl Page {
         let start: String = pieces.iter().map(|(_, text)| *text).collect();
         self.out.push_str(command_guard(&start));
         for (index, (style, text)) in pieces.iter().enumerate() {
-            let text = if index + 1 == pieces.len() && text.trim() != "" { text.trim_end() } else { text };
+            let text = if index + 1 == pieces.len() && text.trim() != "" {
+                text.trim_end()
+            } else {
+                text
+            };
             let _ = write!(self.out, "{style}{}{style:#}", inert(text));
         }
         self.out.truncate(self.out.trim_end_matches(' ').len());
@@ -104,10 +118,18 @@ fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> 
     });
     let in_code = move |at: usize| {
         line[..at].matches('`').count() % 2 == 1
-            && line[at..].find('`').zip(line[..at].rfind('`')).is_some_and(|(to, from)| at - from + to < 50)
+            && line[at..]
+                .find('`')
+                .zip(line[..at].rfind('`'))
+                .is_some_and(|(to, from)| at - from + to < 50)
     };
-    let ends = breaks.map(|((at, _), _)| at).filter(move |&at| !in_code(at)).chain([line.len()]);
-    Box::new(
-        ends.scan(0, move |start, end| Some(textwrap::core::Word::from(&line[std::mem::replace(start, end)..end]))),
-    )
+    let ends = breaks
+        .map(|((at, _), _)| at)
+        .filter(move |&at| !in_code(at))
+        .chain([line.len()]);
+    Box::new(ends.scan(0, move |start, end| {
+        Some(textwrap::core::Word::from(
+            &line[std::mem::replace(start, end)..end],
+        ))
+    }))
 }

@@ -22,25 +22,45 @@ pub fn render(report: &Report, view: View) -> String {
         actions(&mut page, report, lang);
     }
     // When warnings fail the gate, they are what the reader must see.
-    let fails_on_warnings = !report.passed && report.count(Severity::Error) == 0 && report.gate_note.is_none();
-    let mildest = if fails_on_warnings || report.measured.is_some() { Severity::Warning } else { Severity::Error };
+    let fails_on_warnings =
+        !report.passed && report.count(Severity::Error) == 0 && report.gate_note.is_none();
+    let mildest = if fails_on_warnings || report.measured.is_some() {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
     let shown: Vec<&Finding> = if shows_all {
         report.findings.iter().collect()
     } else {
-        report.gating().filter(|finding| finding.severity <= mildest).collect()
+        report
+            .gating()
+            .filter(|finding| finding.severity <= mildest)
+            .collect()
     };
     page.blank();
-    shown.into_iter().for_each(|found| finding(&mut page, found, lang, shows_all));
-    fixes(&mut page, report, lang, if view.all { usize::MAX } else { TOP_FIXES });
+    shown
+        .into_iter()
+        .for_each(|found| finding(&mut page, found, lang, shows_all));
+    fixes(
+        &mut page,
+        report,
+        lang,
+        if view.all { usize::MAX } else { TOP_FIXES },
+    );
     footer(&mut page, report, lang, shows_all);
     page.out
 }
 
 fn heading(page: &mut Page, report: &Report, lang: Lang) {
-    let score = report.score.map_or(String::new(), |score| format!("{} {score}/100", lang.pick("score", "得分")));
+    let score = report.score.map_or(String::new(), |score| {
+        format!("{} {score}/100", lang.pick("score", "得分"))
+    });
     // The end of a long name says more than its start.
     let backwards = |text: &str| text.chars().rev().collect::<String>();
-    let name = backwards(&fitted(&backwards(&inert(&report.name)), page.width.saturating_sub(score.width() + 14)));
+    let name = backwards(&fitted(
+        &backwards(&inert(&report.name)),
+        page.width.saturating_sub(score.width() + 14),
+    ));
     page.line(&[
         (DIM, "repo-audit  "),
         (BOLD, &name),
@@ -54,28 +74,45 @@ fn health(page: &mut Page, report: &Report, lang: Lang) {
     let name_width = widest(Area::ALL.map(|area| area.name().get(lang).to_owned())) + 1;
     let state_width = State::WordsOnly.name().get(lang).width();
     for result in &report.areas {
-        let (name, state) =
-            (padded(result.area.name().get(lang), name_width), padded(result.state.name().get(lang), state_width));
+        let (name, state) = (
+            padded(result.area.name().get(lang), name_width),
+            padded(result.state.name().get(lang), state_width),
+        );
         let score = format!("{:>4}  ", phrases::score(result.state, result.score));
         page.wrapped(
-            &[(PLAIN, " "), (PLAIN, &name), (PLAIN, " "), (state_style(result.state), &state), (BOLD, &score)],
+            &[
+                (PLAIN, " "),
+                (PLAIN, &name),
+                (PLAIN, " "),
+                (state_style(result.state), &state),
+                (BOLD, &score),
+            ],
             PLAIN,
             result.reason.get(lang),
         );
     }
     page.blank();
-    phrases::stuck(report).into_iter().for_each(|stuck| page.wrapped(&[], BOLD, stuck.get(lang)));
-    phrases::context_cost(report).into_iter().for_each(|cost| page.wrapped(&[], DIM, cost.get(lang)));
+    phrases::stuck(report)
+        .into_iter()
+        .for_each(|stuck| page.wrapped(&[], BOLD, stuck.get(lang)));
+    phrases::context_cost(report)
+        .into_iter()
+        .for_each(|cost| page.wrapped(&[], DIM, cost.get(lang)));
 }
 
 fn actions(page: &mut Page, report: &Report, lang: Lang) {
     let rows = phrases::action_rows(report, lang);
     let Some(header) = rows.first() else { return };
     page.blank();
-    let widths: Vec<usize> =
-        (0..header.len()).map(|column| widest(rows.iter().filter_map(|row| row.get(column))) + 2).collect();
+    let widths: Vec<usize> = (0..header.len())
+        .map(|column| widest(rows.iter().filter_map(|row| row.get(column))) + 2)
+        .collect();
     for (index, row) in rows.iter().enumerate() {
-        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| padded(cell, width)).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| padded(cell, width))
+            .collect();
         let style = |cell: &str| {
             if index == 0 {
                 DIM
@@ -100,7 +137,13 @@ fn measured(page: &mut Page, report: &Report, lang: Lang) {
     page.blank();
     for (held, outcome, what) in &rows {
         page.wrapped(
-            &[(PLAIN, " "), (if *held { GREEN } else { YELLOW }, &padded(outcome.get(lang), width))],
+            &[
+                (PLAIN, " "),
+                (
+                    if *held { GREEN } else { YELLOW },
+                    &padded(outcome.get(lang), width),
+                ),
+            ],
             PLAIN,
             what.get(lang),
         );
@@ -108,18 +151,31 @@ fn measured(page: &mut Page, report: &Report, lang: Lang) {
 }
 
 fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
-    let place = finding.place.as_ref().map_or(String::new(), |place| format!("{place}  "));
+    let place = finding
+        .place
+        .as_ref()
+        .map_or(String::new(), |place| format!("{place}  "));
     let tag = format!("{} [{}]", finding.rule, finding.evidence.name().get(lang));
     page.line(&[
-        (severity_style(finding.severity), finding.severity.name().get(lang)),
+        (
+            severity_style(finding.severity),
+            finding.severity.name().get(lang),
+        ),
         (PLAIN, " "),
         (BOLD, &place),
         (DIM, &tag),
     ]);
     page.advice("  ", finding.message.get(lang));
     // A message that brings its own output or diff needs no excerpt.
-    if let Some(excerpt) = finding.excerpt.as_ref().filter(|_| !finding.message.en.contains('\n')) {
-        page.line(&[(DIM, "  | "), (DIM, &fitted(&inert(excerpt), page.width.saturating_sub(4)))]);
+    if let Some(excerpt) = finding
+        .excerpt
+        .as_ref()
+        .filter(|_| !finding.message.en.contains('\n'))
+    {
+        page.line(&[
+            (DIM, "  | "),
+            (DIM, &fitted(&inert(excerpt), page.width.saturating_sub(4))),
+        ]);
     }
     if with_fix {
         page.advice("  ", finding.fix.get(lang));
@@ -130,16 +186,29 @@ fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
 fn fixes(page: &mut Page, report: &Report, lang: Lang, most: usize) {
     for (index, fix) in report.fixes.iter().take(most).enumerate() {
         page.blank();
-        let (number, complaint, area) = (index + 1, fix.area.symptom().complaint(), fix.area.name());
-        let title = msg!("Fix {number}: \"{complaint}\"", "修复 {number}：“{complaint}”", complaint = complaint);
-        page.line(&[(BOLD, title.get(lang)), (PLAIN, "  "), (DIM, area.get(lang))]);
+        let (number, complaint, area) =
+            (index + 1, fix.area.symptom().complaint(), fix.area.name());
+        let title = msg!(
+            "Fix {number}: \"{complaint}\"",
+            "修复 {number}：“{complaint}”",
+            complaint = complaint
+        );
+        page.line(&[
+            (BOLD, title.get(lang)),
+            (PLAIN, "  "),
+            (DIM, area.get(lang)),
+        ]);
         page.advice("  ", fix.summary.get(lang));
     }
 }
 
 fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
     page.blank();
-    for skipped in report.skipped.iter().filter(|_| shows_all || report.measured.is_some()) {
+    for skipped in report
+        .skipped
+        .iter()
+        .filter(|_| shows_all || report.measured.is_some())
+    {
         page.wrapped(
             &[(DIM, lang.pick("skipped ", "未判断 "))],
             DIM,
@@ -148,16 +217,36 @@ fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
     }
     let notes = phrases::hidden(report)
         .into_iter()
-        .chain(phrases::fixed_entries(report, if shows_all { usize::MAX } else { 3 }));
+        .chain(phrases::fixed_entries(
+            report,
+            if shows_all { usize::MAX } else { 3 },
+        ));
     notes.for_each(|note| page.wrapped(&[], DIM, note.get(lang)));
-    let (skipped, has_more) =
-        (report.skipped.len(), report.findings.iter().any(|finding| finding.severity != Severity::Error));
+    let (skipped, has_more) = (
+        report.skipped.len(),
+        report
+            .findings
+            .iter()
+            .any(|finding| finding.severity != Severity::Error),
+    );
     let hint = match skipped {
         _ if shows_all => Default::default(),
-        _ if report.measured.is_some() => msg!(" --all adds what was only read.", "--all 可同时查看静态检查的结果。"),
+        _ if report.measured.is_some() => msg!(
+            " --all adds what was only read.",
+            "--all 可同时查看静态检查的结果。"
+        ),
         0 if has_more => msg!(" --all shows them.", "--all 可查看全部。"),
         0 => Default::default(),
-        _ => msg!(" {skipped} skipped. --all shows them.", "{skipped} 项未判断。--all 可查看全部。"),
+        _ => msg!(
+            " {skipped} skipped. --all shows them.",
+            "{skipped} 项未判断。--all 可查看全部。"
+        ),
     };
-    page.line(&[(if report.passed { GREEN } else { RED }, phrases::verdict(report).get(lang)), (DIM, hint.get(lang))]);
+    page.line(&[
+        (
+            if report.passed { GREEN } else { RED },
+            phrases::verdict(report).get(lang),
+        ),
+        (DIM, hint.get(lang)),
+    ]);
 }

@@ -14,7 +14,9 @@ pub struct Commits(Arc<LazyLock<Log, Box<dyn FnOnce() -> Log + Send>>>);
 impl Commits {
     pub fn start(git: Option<Git>, revision: &str) -> Commits {
         let revision = revision.to_owned();
-        let commits = Commits(Arc::new(LazyLock::new(Box::new(move || git?.log(&revision, RECENT_COMMITS).ok()))));
+        let commits = Commits(Arc::new(LazyLock::new(Box::new(move || {
+            git?.log(&revision, RECENT_COMMITS).ok()
+        }))));
         let log = Arc::clone(&commits.0);
         // Should no thread start, the first to ask does the reading.
         let _ = std::thread::Builder::new().spawn(move || LazyLock::force(&log).is_some());
@@ -25,6 +27,8 @@ impl Commits {
 impl Repo {
     /// Newest first and without merges. `None` without git, and before the first commit.
     pub fn recent_commits(&self) -> Option<&[Commit]> {
-        self.git.as_ref().and_then(|_| self.recent_commits.0.as_deref())
+        self.git
+            .as_ref()
+            .and_then(|_| self.recent_commits.0.as_deref())
     }
 }

@@ -5,11 +5,15 @@ use std::sync::{Arc, Mutex};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{Limit, Repo};
+use super::Repo;
+use super::skipped::Limit;
 use crate::model::Label;
 use crate::parse::path;
 
-const WILDCARD_RULES: Limit = (2_000, Label::new("ignore rules with wildcards", "条带通配符的忽略规则"));
+const WILDCARD_RULES: Limit = (
+    2_000,
+    Label::new("ignore rules with wildcards", "条带通配符的忽略规则"),
+);
 
 /// By folder.
 #[derive(Default)]
@@ -23,21 +27,38 @@ impl Repo {
             let found = rules.matched_path_or_any_parents(path::below(path, folder)?, true);
             (!found.is_none()).then(|| found.is_ignore())
         };
-        !path.starts_with('/') && path::ancestors(path::parent(path)).find_map(verdict).unwrap_or(false)
+        !path.starts_with('/')
+            && path::ancestors(path::parent(path))
+                .find_map(verdict)
+                .unwrap_or(false)
     }
 
     fn ignore_rules(&self, folder: &str) -> Option<Arc<Gitignore>> {
         let file = path::child(folder, ".gitignore");
         let text = self.text(&file)?;
         let compile = || {
-            let wildcards = text.lines().filter(|line| line.contains(['*', '?', '['])).count();
+            let wildcards = text
+                .lines()
+                .filter(|line| line.contains(['*', '?', '[']))
+                .count();
             // With its rules unknown, any path may be ignored.
-            let text = if self.is_within_limit(&file, wildcards, WILDCARD_RULES) { text } else { "*" };
+            let text = if self.is_within_limit(&file, wildcards, WILDCARD_RULES) {
+                text
+            } else {
+                "*"
+            };
             let mut builder = GitignoreBuilder::new("");
             // Git passes over a line that it cannot read, and so do we.
-            text.lines().for_each(|line| drop(builder.add_line(None, line)));
+            text.lines()
+                .for_each(|line| drop(builder.add_line(None, line)));
             builder.build().ok().map(Arc::new)
         };
-        self.ignores.0.lock().ok()?.entry(folder.to_owned()).or_insert_with(compile).clone()
+        self.ignores
+            .0
+            .lock()
+            .ok()?
+            .entry(folder.to_owned())
+            .or_insert_with(compile)
+            .clone()
     }
 }

@@ -6,36 +6,78 @@ use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 
-use super::{Content, File, MAX_FILE_BYTES};
+use super::reading::MAX_FILE_BYTES;
+use super::{Content, File};
 use crate::sys::git::{Blob, Failure, Git, Mode};
 
 /// With no git, and perhaps no ignore file, these would drown everything else.
-const NEVER_WALKED: [&str; 6] = [".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"];
+const NEVER_WALKED: [&str; 6] = [
+    ".git",
+    ".hg",
+    ".svn",
+    "node_modules",
+    ".venv",
+    "__pycache__",
+];
 
 pub fn working_tree(git: &Git) -> Result<Vec<File>, Failure> {
-    let files = git.working_files()?.into_iter().map(|entry| match entry.mode {
-        Some(mode) => File::new(entry.path, mode, true, if entry.sparse { Content::Absent } else { Content::Disk }),
-        // Git lists a nested repository as one folder.
-        None if entry.path.ends_with('/') => {
-            File::new(entry.path.trim_end_matches('/').to_owned(), Mode::Submodule, false, Content::Disk)
-        }
-        None => {
-            let mode = mode_on_disk(&git.root().join(&entry.path));
-            File::new(entry.path, mode, false, Content::Disk)
-        }
-    });
+    let files = git
+        .working_files()?
+        .into_iter()
+        .map(|entry| match entry.mode {
+            Some(mode) => File::new(
+                entry.path,
+                mode,
+                true,
+                if entry.sparse {
+                    Content::Absent
+                } else {
+                    Content::Disk
+                },
+            ),
+            // Git lists a nested repository as one folder.
+            None if entry.path.ends_with('/') => File::new(
+                entry.path.trim_end_matches('/').to_owned(),
+                Mode::Submodule,
+                false,
+                Content::Disk,
+            ),
+            None => {
+                let mode = mode_on_disk(&git.root().join(&entry.path));
+                File::new(entry.path, mode, false, Content::Disk)
+            }
+        });
     Ok(files.collect())
 }
 
 pub fn walk(root: &Path) -> Vec<File> {
     let mut walker = ignore::WalkBuilder::new(root);
-    walker.hidden(false).ignore(false).parents(false).git_global(false).git_exclude(false).require_git(false);
+    walker
+        .hidden(false)
+        .ignore(false)
+        .parents(false)
+        .git_global(false)
+        .git_exclude(false)
+        .require_git(false);
     walker.filter_entry(|entry| !NEVER_WALKED.iter().any(|name| entry.file_name() == *name));
-    let entries = walker.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+    let entries = walker
+        .build()
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
     entries
         .filter_map(|entry| {
-            let path = entry.path().strip_prefix(root).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            Some(File::new(path, mode_on_disk(entry.path()), true, Content::Disk))
+            let path = entry
+                .path()
+                .strip_prefix(root)
+                .ok()?
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            Some(File::new(
+                path,
+                mode_on_disk(entry.path()),
+                true,
+                Content::Disk,
+            ))
         })
         .collect()
 }
@@ -44,7 +86,9 @@ fn mode_on_disk(path: &Path) -> Mode {
     match path.symlink_metadata() {
         Ok(found) if found.is_symlink() => Mode::Symlink,
         #[cfg(unix)]
-        Ok(found) if std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o100 != 0 => Mode::Executable,
+        Ok(found) if std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o100 != 0 => {
+            Mode::Executable
+        }
         _ => Mode::File,
     }
 }
@@ -62,21 +106,39 @@ pub fn stored(git: &Git, commit: Option<&str>) -> Result<Vec<File>, Failure> {
         Some(commit) => git.tree(commit)?,
         None => index,
     };
-    let (on_disk, packed): (Vec<Blob>, Vec<Blob>) =
-        blobs.into_iter().partition(|blob| unchanged.get(&blob.path) == Some(&blob.id));
-    let contents = git.contents(&packed.iter().map(|blob| blob.id.as_str()).collect::<Vec<_>>(), MAX_FILE_BYTES)?;
+    let (on_disk, packed): (Vec<Blob>, Vec<Blob>) = blobs
+        .into_iter()
+        .partition(|blob| unchanged.get(&blob.path) == Some(&blob.id));
+    let contents = git.contents(
+        &packed
+            .iter()
+            .map(|blob| blob.id.as_str())
+            .collect::<Vec<_>>(),
+        MAX_FILE_BYTES,
+    )?;
     let on_disk = on_disk.into_iter().map(|blob| (blob, Content::Disk));
-    let packed =
-        packed.into_iter().zip(contents.into_iter().map(|bytes| bytes.map_or(Content::Absent, Content::Memory)));
-    Ok(on_disk.chain(packed).map(|(blob, content)| File::new(blob.path, blob.mode, true, content)).collect())
+    let packed = packed.into_iter().zip(
+        contents
+            .into_iter()
+            .map(|bytes| bytes.map_or(Content::Absent, Content::Memory)),
+    );
+    Ok(on_disk
+        .chain(packed)
+        .map(|(blob, content)| File::new(blob.path, blob.mode, true, content))
+        .collect())
 }
 
 /// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.
 fn is_as_staged(root: &Path, blob: &Blob) -> bool {
     let now = || {
-        let found = root.join(&blob.path).symlink_metadata().ok().filter(std::fs::Metadata::is_file)?;
+        let found = root
+            .join(&blob.path)
+            .symlink_metadata()
+            .ok()
+            .filter(std::fs::Metadata::is_file)?;
         let time = found.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
         Some((time.as_secs(), time.subsec_nanos(), found.len()))
     };
-    blob.staged_as.is_some_and(|staged| staged.1 != 0 && now() == Some(staged))
+    blob.staged_as
+        .is_some_and(|staged| staged.1 != 0 && now() == Some(staged))
 }

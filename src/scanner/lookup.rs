@@ -9,12 +9,21 @@ use crate::sys::git::Mode;
 
 const MAX_LINK_HOPS: usize = 8;
 /// A folder with one of these is a package of its own.
-const PACKAGE_FILES: &str = "Makefile package.json pyproject.toml Cargo.toml go.mod";
+const PACKAGE_FILES: &[&str] = &[
+    "Makefile",
+    "package.json",
+    "pyproject.toml",
+    "Cargo.toml",
+    "go.mod",
+];
 
 impl Repo {
     /// The listed file of exactly this path.
     pub fn file(&self, path: &str) -> Option<&File> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
+        self.files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
     }
 
     /// Every path in the repository, for questions of existence.
@@ -30,7 +39,10 @@ impl Repo {
     /// The paths that equal `pattern`, or match it if it has a wildcard.
     pub fn matching<'a>(&'a self, pattern: &str) -> Vec<&'a str> {
         match glob::has_wildcard(pattern) {
-            true => self.all_paths().filter(|path| glob::path_glob(pattern, path)).collect(),
+            true => self
+                .all_paths()
+                .filter(|path| glob::path_glob(pattern, path))
+                .collect(),
             false => Vec::from_iter(self.file(pattern).map(|file| file.path.as_str())),
         }
     }
@@ -43,7 +55,8 @@ impl Repo {
     /// The files directly in a folder.
     pub fn children<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a File> + use<'a> {
         let skip = folder.len() + usize::from(!folder.is_empty());
-        self.under(folder).filter(move |file| !file.path[skip..].contains('/'))
+        self.under(folder)
+            .filter(move |file| !file.path[skip..].contains('/'))
     }
 
     /// The files of the audited folder.
@@ -68,29 +81,42 @@ impl Repo {
     }
 
     pub fn is_file(&self, path: &str) -> bool {
-        self.real_file(path).is_some_and(|file| self.is_present(file))
+        self.real_file(path)
+            .is_some_and(|file| self.is_present(file))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.followed(path)
-            .is_some_and(|real| real.is_empty() || self.range(&real).iter().any(|file| self.is_present(file)))
+        self.followed(path).is_some_and(|real| {
+            real.is_empty() || self.range(&real).iter().any(|file| self.is_present(file))
+        })
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.file(path).is_some_and(|file| self.is_present(file)) || self.is_file(path) || self.is_folder(path)
+        self.file(path).is_some_and(|file| self.is_present(file))
+            || self.is_file(path)
+            || self.is_folder(path)
     }
 
     /// The index still lists a file that was deleted but not staged.
     pub fn is_present(&self, file: &File) -> bool {
         let is_gone = |error: std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
-        let is_on_disk = || !self.root.join(&file.path).symlink_metadata().is_err_and(is_gone);
+        let is_on_disk = || {
+            !self
+                .root
+                .join(&file.path)
+                .symlink_metadata()
+                .is_err_and(is_gone)
+        };
         !matches!(file.content, Content::Disk) || *file.is_present.get_or_init(is_on_disk)
     }
 
     /// Whether a path runs into a submodule, or through a link that leaves the repository.
     pub fn is_out_of_sight(&self, path: &str) -> bool {
         let in_submodule = |real: String| {
-            path::ancestors(&real).any(|at| self.file(at).is_some_and(|file| file.mode == Mode::Submodule))
+            path::ancestors(&real).any(|at| {
+                self.file(at)
+                    .is_some_and(|file| file.mode == Mode::Submodule)
+            })
         };
         self.real_path(path).is_none_or(in_submodule)
     }
@@ -103,32 +129,57 @@ impl Repo {
     fn followed<'a>(&self, path: &'a str) -> Option<Cow<'a, str>> {
         let mut current = Cow::Borrowed(path);
         for _ in 0..MAX_LINK_HOPS {
-            let Some(link) = self.link_on_the_way_to(&current) else { return Some(current) };
+            let Some(link) = self.link_on_the_way_to(&current) else {
+                return Some(current);
+            };
             let target = path::join(link.folder(), &self.link_target(link)?)?;
-            current = Cow::Owned(path::join(&target, current[link.path.len()..].trim_start_matches('/'))?);
+            current = Cow::Owned(path::join(
+                &target,
+                current[link.path.len()..].trim_start_matches('/'),
+            )?);
         }
         None
     }
 
     fn link_on_the_way_to(&self, path: &str) -> Option<&File> {
-        let all = || (0..self.files.len()).filter(|&index| self.files[index].mode == Mode::Symlink).collect();
+        let all = || {
+            (0..self.files.len())
+                .filter(|&index| self.files[index].mode == Mode::Symlink)
+                .collect()
+        };
         let links = Some(self.links.get_or_init(all)).filter(|links| !links.is_empty())?;
-        let link_at = |at: &str| links.binary_search_by(|&index| self.files[index].path.as_str().cmp(at)).ok();
-        path::ancestors(path).find_map(link_at).map(|found| &self.files[links[found]])
+        let link_at = |at: &str| {
+            links
+                .binary_search_by(|&index| self.files[index].path.as_str().cmp(at))
+                .ok()
+        };
+        path::ancestors(path)
+            .find_map(link_at)
+            .map(|found| &self.files[links[found]])
     }
 
     /// The files and folders of this name, in any letter case, wherever they are.
     pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let found = self.by_name.get_or_init(|| self.index_names()).get(&name.to_lowercase());
-        found.into_iter().flatten().map(|&(file, length)| &self.files[file].path[..length])
+        let found = self
+            .by_name
+            .get_or_init(|| self.index_names())
+            .get(&name.to_lowercase());
+        found
+            .into_iter()
+            .flatten()
+            .map(|&(file, length)| &self.files[file].path[..length])
     }
 
     fn index_names(&self) -> HashMap<String, Vec<(usize, usize)>> {
-        let mut names: HashMap<String, Vec<(usize, usize)>> = HashMap::with_capacity(self.files.len());
+        let mut names: HashMap<String, Vec<(usize, usize)>> =
+            HashMap::with_capacity(self.files.len());
         let mut previous = "";
         for (index, file) in self.files.iter().enumerate() {
             for new in path::ancestors(&file.path).take_while(|at| !path::is_within(previous, at)) {
-                names.entry(path::name(new).to_lowercase()).or_default().push((index, new.len()));
+                names
+                    .entry(path::name(new).to_lowercase())
+                    .or_default()
+                    .push((index, new.len()));
             }
             previous = &file.path;
         }
@@ -137,12 +188,17 @@ impl Repo {
 
     /// The listed files with exactly this name, less those that the settings exclude.
     pub fn files_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a File> {
-        self.named(name).filter_map(|path| self.file(path)).filter(move |file| file.name() == name && !file.excluded)
+        self.named(name)
+            .filter_map(|path| self.file(path))
+            .filter(move |file| file.name() == name && !file.excluded)
     }
 
-    /// The first of the space-separated `names` that is a file in `folder`.
-    pub fn first_of(&self, folder: &str, names: &str) -> Option<String> {
-        names.split_whitespace().map(|name| path::child(folder, name)).find(|path| self.is_file(path))
+    /// The first of `names` that is a file in `folder`.
+    pub fn first_of(&self, folder: &str, names: &[&str]) -> Option<String> {
+        names
+            .iter()
+            .map(|name| path::child(folder, name))
+            .find(|path| self.is_file(path))
     }
 
     pub fn is_package(&self, folder: &str) -> bool {
@@ -156,7 +212,7 @@ impl Repo {
     }
 
     /// As `first_of`, looking in `folder` and then in each parent.
-    pub fn nearest(&self, folder: &str, names: &str) -> Option<String> {
+    pub fn nearest(&self, folder: &str, names: &[&str]) -> Option<String> {
         path::ancestors(folder).find_map(|folder| self.first_of(folder, names))
     }
 }

@@ -2,6 +2,7 @@
 
 mod commits;
 pub mod decode;
+pub mod history;
 mod ignores;
 mod listing;
 mod lookup;
@@ -57,7 +58,17 @@ pub struct File {
 impl File {
     fn new(path: String, mode: Mode, tracked: bool, content: Content) -> File {
         let (is_present, text, data) = Default::default();
-        File { path, mode, tracked, role: Role::Own, excluded: false, content, is_present, text, data }
+        File {
+            path,
+            mode,
+            tracked,
+            role: Role::Own,
+            excluded: false,
+            content,
+            is_present,
+            text,
+            data,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -84,14 +95,21 @@ pub struct Location {
 
 impl Location {
     pub fn find(given: &Path) -> anyhow::Result<Location> {
-        let folder = given.canonicalize().with_context(|| format!("cannot open {}", given.display()))?;
+        let folder = given
+            .canonicalize()
+            .with_context(|| format!("cannot open {}", given.display()))?;
         if !folder.is_dir() {
             bail!("{} is not a folder", given.display());
         }
-        folder.read_dir().with_context(|| format!("cannot open {}", given.display()))?;
+        folder
+            .read_dir()
+            .with_context(|| format!("cannot open {}", given.display()))?;
         let git = Git::discover(&folder);
         let root = git.as_ref().map_or(folder.as_path(), Git::root).to_owned();
-        let scope = folder.strip_prefix(&root)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let scope = folder
+            .strip_prefix(&root)?
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
         Ok(Location { root, scope, git })
     }
 }
@@ -113,14 +131,27 @@ pub struct Repo {
 
 impl Repo {
     pub fn open(location: &Location, revision: Revision) -> anyhow::Result<Repo> {
-        let Location { mut root, mut scope, mut git } = location.clone();
+        let Location {
+            mut root,
+            mut scope,
+            mut git,
+        } = location.clone();
         let mut skipped = BTreeSet::new();
-        let commit = if let Revision::Commit(commit) = revision { Some(commit) } else { None };
+        let commit = if let Revision::Commit(commit) = revision {
+            Some(commit)
+        } else {
+            None
+        };
         let recent_commits = Commits::start(git.clone(), commit.unwrap_or("HEAD"));
         let mut files = match (revision, &git) {
             (Revision::WorkingTree, None) => listing::walk(&root),
             (Revision::WorkingTree, Some(found)) => match listing::working_tree(found) {
-                Ok(files) if scope.is_empty() || files.iter().any(|file| path::below(&file.path, &scope).is_some()) => {
+                Ok(files)
+                    if scope.is_empty()
+                        || files
+                            .iter()
+                            .any(|file| path::below(&file.path, &scope).is_some()) =>
+                {
                     files
                 }
                 // A folder that the repository around it ignores stands alone.
@@ -133,7 +164,10 @@ impl Repo {
                         "git could not list files, so history is unknown: {cause}",
                         "git 无法列出文件，历史未知：{cause}"
                     );
-                    skipped.insert(Skipped { path: ".git".to_owned(), reason });
+                    skipped.insert(Skipped {
+                        path: ".git".to_owned(),
+                        reason,
+                    });
                     git = None;
                     listing::walk(&root)
                 }
@@ -149,18 +183,34 @@ impl Repo {
         });
         let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
         let (links, by_name, ignores) = Default::default();
-        Ok(Repo { root, scope, git, commit, files, links, recent_commits, by_name, ignores, skipped })
+        Ok(Repo {
+            root,
+            scope,
+            git,
+            commit,
+            files,
+            links,
+            recent_commits,
+            by_name,
+            ignores,
+            skipped,
+        })
     }
 
     /// Keeps the matching files from every rule. They still exist for whatever names them.
     pub fn exclude(&mut self, is_excluded: impl Fn(&str) -> bool) {
-        self.files.iter_mut().for_each(|file| file.excluded = is_excluded(&file.path));
+        self.files
+            .iter_mut()
+            .for_each(|file| file.excluded = is_excluded(&file.path));
     }
 
     /// Makes the repository read as if a file held `bytes`, without writing it.
     pub fn overlay(&mut self, path: &str, bytes: Vec<u8>) {
         let file = File::new(path.to_owned(), Mode::File, true, Content::Memory(bytes));
-        match self.files.binary_search_by(|known| known.path.as_str().cmp(path)) {
+        match self
+            .files
+            .binary_search_by(|known| known.path.as_str().cmp(path))
+        {
             Ok(index) => self.files[index] = file,
             Err(index) => self.files.insert(index, file),
         }

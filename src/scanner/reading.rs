@@ -13,21 +13,31 @@ pub const MAX_FILE_BYTES: usize = 2 << 20;
 /// The error is the reason to report; there is none for a file that was simply deleted.
 fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
     let failed = |error: std::io::Error| {
-        let deleted = error.kind() == std::io::ErrorKind::NotFound && !place.to_string_lossy().contains('\u{FFFD}');
+        let deleted = error.kind() == std::io::ErrorKind::NotFound
+            && !place.to_string_lossy().contains('\u{FFFD}');
         (!deleted).then(|| msg!("it cannot be read: {error}", "无法读取：{error}"))
     };
     let mut options = std::fs::File::options();
     // A pipe would block the open, and a link could lead out of the repository.
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOFOLLOW);
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOFOLLOW,
+    );
     let mut file = options.read(true).open(place).map_err(failed)?;
     let found = file.metadata().map_err(failed)?;
     if !found.is_file() {
         return Err(Some(msg!("it is not a regular file", "不是普通文件")));
     }
-    let Some(size) = usize::try_from(found.len()).ok().filter(|&size| size <= MAX_FILE_BYTES) else {
+    let Some(size) = usize::try_from(found.len())
+        .ok()
+        .filter(|&size| size <= MAX_FILE_BYTES)
+    else {
         let limit = MAX_FILE_BYTES >> 20;
-        return Err(Some(msg!("it is larger than {limit} MiB", "文件超过 {limit} MiB")));
+        return Err(Some(msg!(
+            "it is larger than {limit} MiB",
+            "文件超过 {limit} MiB"
+        )));
     };
     buffer.resize(size, 0);
     file.read_exact(buffer).map_err(failed)
@@ -41,7 +51,10 @@ impl Repo {
 
     fn text_of<'a>(&self, file: &'a File) -> Option<&'a str> {
         (!file.excluded)
-            .then(|| file.text.get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into())))?
+            .then(|| {
+                file.text
+                    .get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into()))
+            })?
             .as_deref()
     }
 
@@ -59,7 +72,12 @@ impl Repo {
     }
 
     /// Shows a file's text to `look` without keeping it, unless `look` asks for that with its second result.
-    pub fn visit<T>(&self, file: &File, buffer: &mut Vec<u8>, look: impl FnOnce(&str) -> (T, bool)) -> Option<T> {
+    pub fn visit<T>(
+        &self,
+        file: &File,
+        buffer: &mut Vec<u8>,
+        look: impl FnOnce(&str) -> (T, bool),
+    ) -> Option<T> {
         if let Some(known) = file.text.get() {
             return known.as_deref().map(|text| look(text).0);
         }
@@ -72,14 +90,22 @@ impl Repo {
         })
     }
 
-    fn read<T>(&self, file: &File, buffer: &mut Vec<u8>, take: impl FnOnce(&str) -> T) -> Option<T> {
+    fn read<T>(
+        &self,
+        file: &File,
+        buffer: &mut Vec<u8>,
+        take: impl FnOnce(&str) -> T,
+    ) -> Option<T> {
         let bytes = match &file.content {
             _ if !file.is_regular() => return None,
             Content::Memory(bytes) => bytes,
             Content::Absent => {
                 self.skip(
                     &file.path,
-                    msg!("its content is not in this checkout, or is too large", "内容不在本地，或文件过大"),
+                    msg!(
+                        "its content is not in this checkout, or is too large",
+                        "内容不在本地，或文件过大"
+                    ),
                 );
                 return None;
             }
@@ -91,8 +117,18 @@ impl Repo {
             }
         };
         let text = decode::decode(bytes);
-        if text.is_none() && (role::is_code(&file.path) || role::is_prose(&file.path) || file.path.ends_with(".json")) {
-            self.skip(&file.path, msg!("it holds binary data, not text", "内容是二进制数据，不是文本"));
+        if text.is_none()
+            && (role::is_code(&file.path)
+                || role::is_prose(&file.path)
+                || file.path.ends_with(".json"))
+        {
+            self.skip(
+                &file.path,
+                msg!(
+                    "it holds binary data, not text",
+                    "内容是二进制数据，不是文本"
+                ),
+            );
         }
         text.map(|text| take(&text))
     }
@@ -109,9 +145,9 @@ impl Repo {
                 match place.read_link() {
                     Ok(target) => Some(target.to_string_lossy().into_owned()),
                     // Where links are not supported, git writes the target as text.
-                    Err(_) => {
-                        read_capped(&place, &mut bytes).ok().map(|()| String::from_utf8_lossy(&bytes).into_owned())
-                    }
+                    Err(_) => read_capped(&place, &mut bytes)
+                        .ok()
+                        .map(|()| String::from_utf8_lossy(&bytes).into_owned()),
                 }
             }
         }

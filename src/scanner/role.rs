@@ -5,30 +5,87 @@ use crate::parse::path;
 use crate::parse::source::Language;
 use crate::parse::text::{contains_any, head, starts_with_any};
 
-const VENDORED: Names = Names::new(
-    "node_modules vendor vendored third_party third-party thirdparty 3rdparty bower_components Pods \
-    site-packages .venv venv .yarn dist generated __generated__ .next",
-);
-const SAMPLE_INPUT: Names = Names::new(
-    "fixtures fixture __fixtures__ testdata test-data test_data test-fixtures test_fixtures \
-    __snapshots__ snapshots cassettes vcr_cassettes test-cases testcases evals",
-);
-const SAMPLE_PROJECTS: Names = Names::new(
-    "examples example samples sample demo demos templates template playground playgrounds \
-    starters boilerplate scaffold scaffolds skeleton docs_src",
-);
-const TEST_FOLDERS: Names = Names::new(
-    "test tests Tests __tests__ spec e2e testing testutil testutils __mocks__ androidTest \
-    integrationTest testFixtures cypress",
-);
-const OTHER_CODE: Names = Names::new(
-    "c h cc cpp cxx hpp cs swift scala dart ex exs erl hs ml clj lua pl r R jl zig nim m mm \
-    fs groovy vue svelte astro sol sh bash bats ps1 el",
-);
-const BINARY: Names = Names::new(
-    "png jpg jpeg gif webp ico icns bmp tiff avif pdf zip gz tgz bz2 xz zst 7z jar war woff woff2 ttf otf \
-    eot mp3 mp4 mov webm wav ogg wasm so dylib dll exe bin class pyc o a onnx pt parquet psd xlsx docx pptx lockb svg",
-);
+const VENDORED: Names = Names::new(&[
+    "node_modules",
+    "vendor",
+    "vendored",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "3rdparty",
+    "bower_components",
+    "Pods",
+    "site-packages",
+    ".venv",
+    "venv",
+    ".yarn",
+    "dist",
+    "generated",
+    "__generated__",
+    ".next",
+]);
+const SAMPLE_INPUT: Names = Names::new(&[
+    "fixtures",
+    "fixture",
+    "__fixtures__",
+    "testdata",
+    "test-data",
+    "test_data",
+    "test-fixtures",
+    "test_fixtures",
+    "__snapshots__",
+    "snapshots",
+    "cassettes",
+    "vcr_cassettes",
+    "test-cases",
+    "testcases",
+    "evals",
+]);
+const SAMPLE_PROJECTS: Names = Names::new(&[
+    "examples",
+    "example",
+    "samples",
+    "sample",
+    "demo",
+    "demos",
+    "templates",
+    "template",
+    "playground",
+    "playgrounds",
+    "starters",
+    "boilerplate",
+    "scaffold",
+    "scaffolds",
+    "skeleton",
+    "docs_src",
+]);
+const TEST_FOLDERS: Names = Names::new(&[
+    "test",
+    "tests",
+    "Tests",
+    "__tests__",
+    "spec",
+    "e2e",
+    "testing",
+    "testutil",
+    "testutils",
+    "__mocks__",
+    "androidTest",
+    "integrationTest",
+    "testFixtures",
+    "cypress",
+]);
+const OTHER_CODE: Names = Names::new(&[
+    "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "swift", "scala", "dart", "ex", "exs", "erl", "hs",
+    "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm", "fs", "groovy", "vue",
+    "svelte", "astro", "sol", "sh", "bash", "bats", "ps1", "el",
+]);
+const BINARY: Names = Names::new(&[
+    "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "gz",
+    "tgz", "bz2", "xz", "zst", "7z", "jar", "war", "woff", "woff2", "ttf", "otf", "eot", "mp3",
+    "mp4", "mov", "webm", "wav", "ogg", "wasm", "so", "dylib", "dll", "exe", "bin", "class", "pyc",
+    "o", "a", "onnx", "pt", "parquet", "psd", "xlsx", "docx", "pptx", "lockb", "svg",
+]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -45,7 +102,11 @@ pub enum Role {
 
 impl Role {
     pub fn of(path: &str) -> Role {
-        let mut role = if is_test_name(path) { Role::Test } else { Role::Own };
+        let mut role = if is_test_name(path) {
+            Role::Test
+        } else {
+            Role::Own
+        };
         let (mut in_package_name, mut in_test_folder) = (false, false);
         for folder in path::folders(path) {
             if VENDORED.has(folder) {
@@ -61,7 +122,11 @@ impl Role {
             // Below these come package names, such as `com/example`.
             in_package_name |= matches!(folder, "java" | "kotlin" | "scala");
         }
-        if path.ends_with(".min.js") { Role::Vendored } else { role }
+        if path.ends_with(".min.js") {
+            Role::Vendored
+        } else {
+            role
+        }
     }
 
     /// Written for this repository, as opposed to kept in it.
@@ -73,19 +138,31 @@ impl Role {
 fn is_test_folder(folder: &str) -> bool {
     TEST_FOLDERS.has(folder)
         || starts_with_any(folder, &["test-", "test_", "tests-", "tests_"])
-        || ["-tests", "_tests", ".Tests"].iter().any(|suffix| folder.ends_with(suffix))
+        || ["-tests", "_tests", ".Tests"]
+            .iter()
+            .any(|suffix| folder.ends_with(suffix))
 }
 
 /// Named as test runners expect.
 pub fn is_test_name(path: &str) -> bool {
     let (name, extension) = (path::name(path), path::extension(path));
     let stem = name.strip_suffix(extension).unwrap_or(name);
-    let named = ["_test.", ".test.", ".spec.", "_spec.", "-test.", "_tests.", ".cy.", ".e2e-spec."]
-        .iter()
-        .any(|end| stem.ends_with(end))
+    let named = [
+        "_test.",
+        ".test.",
+        ".spec.",
+        "_spec.",
+        "-test.",
+        "_tests.",
+        ".cy.",
+        ".e2e-spec.",
+    ]
+    .iter()
+    .any(|end| stem.ends_with(end))
         || stem.starts_with("test_")
         || matches!(stem, "tests." | "test." | "conftest.")
-        || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end)) && listed("php cs swift scala groovy", extension)
+        || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end))
+            && listed("php cs swift scala groovy", extension)
         || extension == "bats";
     named && is_code(path)
 }
@@ -113,7 +190,9 @@ pub fn is_program(path: &str) -> bool {
 
 /// Its first lines carry a generator's mark.
 pub fn says_generated(text: &str) -> bool {
-    text.lines().take(5).any(|line| contains_any(line, &["@generated", "DO NOT EDIT", "auto-generated"]))
+    text.lines()
+        .take(5)
+        .any(|line| contains_any(line, &["@generated", "DO NOT EDIT", "auto-generated"]))
 }
 
 /// Any hint counts, for a rule that must not blame a person for a tool's output.
@@ -121,6 +200,17 @@ pub fn may_be_generated(file: &str, text: &str) -> bool {
     let header = head(text, 1500).to_lowercase();
     let is_minified = text.len() / text.lines().count().max(1) > 200;
     is_minified
-        || contains_any(file, &[".d.ts", ".gen.", "_gen.", ".pb.", "_pb2", "generated", "bundle"])
+        || contains_any(
+            file,
+            &[
+                ".d.ts",
+                ".gen.",
+                "_gen.",
+                ".pb.",
+                "_pb2",
+                "generated",
+                "bundle",
+            ],
+        )
         || contains_any(&header, &["generated", "do not edit", "@license"])
 }

@@ -11,12 +11,21 @@ impl Repo {
     /// Notes something that could not be judged.
     pub fn skip(&self, path: &str, reason: Text) {
         if let Ok(mut skipped) = self.skipped.lock() {
-            skipped.insert(Skipped { path: path.to_owned(), reason });
+            skipped.insert(Skipped {
+                path: path.to_owned(),
+                reason,
+            });
         }
     }
 
     pub fn skip_unparsed(&self, path: &str, SyntaxError { line, cause }: &SyntaxError) {
-        self.skip(path, msg!("it cannot be parsed at line {line}: {cause}", "第 {line} 行无法解析：{cause}"));
+        self.skip(
+            path,
+            msg!(
+                "it cannot be parsed at line {line}: {cause}",
+                "第 {line} 行无法解析：{cause}"
+            ),
+        );
     }
 
     /// Whether another of `things` may be read after `count` of them. If not, the file is listed as skipped.
@@ -35,6 +44,9 @@ impl Repo {
     }
 
     pub fn skipped(&self) -> Vec<Skipped> {
-        self.skipped.lock().map(|skipped| skipped.iter().cloned().collect()).unwrap_or_default()
+        self.skipped
+            .lock()
+            .map(|skipped| skipped.iter().cloned().collect())
+            .unwrap_or_default()
     }
 }

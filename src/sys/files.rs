@@ -11,16 +11,24 @@ pub fn write_atomically(target: &Path, bytes: &[u8]) -> std::io::Result<()> {
         return std::fs::write(target, bytes);
     }
     let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = target
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut draft = builder.tempfile_in(folder)?;
     draft.write_all(bytes)?;
-    existing.map_or(Ok(()), |found| draft.as_file().set_permissions(found.permissions()))?;
+    existing.map_or(Ok(()), |found| {
+        draft.as_file().set_permissions(found.permissions())
+    })?;
     draft.as_file().sync_all()?;
-    draft.persist(&target).map(drop).map_err(|failed| failed.error)
+    draft
+        .persist(&target)
+        .map(drop)
+        .map_err(|failed| failed.error)
 }
 
 #[cfg(unix)]

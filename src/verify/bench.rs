@@ -67,47 +67,90 @@ impl Bench<'_> {
         let folder = shlex::try_quote(planned.directory())?;
         let script = format!("exec 2>&1\ncd ./{folder} || exit\n{}", planned.command);
         // Docs are written for bash: `source` is not in every sh.
-        let shell = if std::path::Path::new("/bin/bash").exists() { "/bin/bash" } else { "/bin/sh" };
+        let shell = if std::path::Path::new("/bin/bash").exists() {
+            "/bin/bash"
+        } else {
+            "/bin/sh"
+        };
         let python = self.environment.home.join(PYTHON_ENVIRONMENT);
-        let command =
-            Command { max_output_bytes: MAX_OUTPUT_BYTES, ..Command::new([shell, "-c", &script], root, timeout) }
-                .envs(self.environment.variables.iter().cloned())
-                .envs(python.exists().then_some(("VIRTUAL_ENV", python)))
-                .envs(OFFLINE.into_iter().filter(|_| !network))
-                // Keeps test runners out of watch mode.
-                .envs((planned.job == Job::Test).then_some(("CI", "true")));
-        let policy = Policy { network, ..self.environment.policy.clone() };
+        let command = Command {
+            max_output_bytes: MAX_OUTPUT_BYTES,
+            ..Command::new([shell, "-c", &script], root, timeout)
+        }
+        .envs(self.environment.variables.iter().cloned())
+        .envs(python.exists().then_some(("VIRTUAL_ENV", python)))
+        .envs(OFFLINE.into_iter().filter(|_| !network))
+        // Keeps test runners out of watch mode.
+        .envs((planned.job == Job::Test).then_some(("CI", "true")));
+        let policy = Policy {
+            network,
+            ..self.environment.policy.clone()
+        };
         let mut last_line = None;
-        let outcome = self.sandbox.run(&command, &policy, &mut |_| last_line = Some(Instant::now()))?;
+        let outcome = self
+            .sandbox
+            .run(&command, &policy, &mut |_| last_line = Some(Instant::now()))?;
         // The command's own errors go to the other stream.
-        anyhow::ensure!(!outcome.stderr.starts_with("bwrap:"), "the sandbox did not start: {}", outcome.stderr.trim());
+        anyhow::ensure!(
+            !outcome.stderr.starts_with("bwrap:"),
+            "the sandbox did not start: {}",
+            outcome.stderr.trim()
+        );
         let output = anstream::adapter::strip_str(&(outcome.stdout + &outcome.stderr)).to_string();
         let output = output
             .replace(&format!("{}/", root.display()), "")
             .replace(&*root.to_string_lossy(), ".")
             .replace(&*self.environment.home.to_string_lossy(), "~");
         let was_active = last_line.is_some_and(|at| at.elapsed() < timeout / 4);
-        Ok(Ran { end: outcome.end, output, elapsed: outcome.elapsed, was_active })
+        Ok(Ran {
+            end: outcome.end,
+            output,
+            elapsed: outcome.elapsed,
+            was_active,
+        })
     }
 
     /// A bare `pip install` expects an environment that it may write to, and the user's is not.
     pub fn provide_python_for(&self, install: &Planned) -> anyhow::Result<()> {
         let steps = &install.resolution.steps;
-        if steps.iter().any(|step| step.argv.first().is_some_and(|program| program == "pip" || program == "pip3")) {
-            let command = format!("python3 -m venv --system-site-packages \"$HOME/{PYTHON_ENVIRONMENT}\"");
-            self.run(&Planned { command, ..install.clone() }, self.options.timeout().max(Duration::from_secs(60)))?;
+        if steps.iter().any(|step| {
+            step.argv
+                .first()
+                .is_some_and(|program| program == "pip" || program == "pip3")
+        }) {
+            let command =
+                format!("python3 -m venv --system-site-packages \"$HOME/{PYTHON_ENVIRONMENT}\"");
+            self.run(
+                &Planned {
+                    command,
+                    ..install.clone()
+                },
+                self.options.timeout().max(Duration::from_secs(60)),
+            )?;
         }
         Ok(())
     }
 
     /// The paths that git would show as changed.
     pub fn changed_paths(&self) -> anyhow::Result<Vec<String>> {
-        Ok(self.workspace.changes()?.into_iter().map(|change| change.path).collect())
+        Ok(self
+            .workspace
+            .changes()?
+            .into_iter()
+            .map(|change| change.path)
+            .collect())
     }
 
     /// Undoes every change that git would show, except to `kept`. Ignored files stay, so builds stay warm.
     pub fn tidy(&self, kept: &[String]) -> anyhow::Result<()> {
-        let mut changed = self.changed_paths()?.into_iter().filter(|path| kept.binary_search(path).is_err());
-        changed.try_for_each(|path| self.workspace.restore(&path).with_context(|| format!("cannot restore {path}")))
+        let mut changed = self
+            .changed_paths()?
+            .into_iter()
+            .filter(|path| kept.binary_search(path).is_err());
+        changed.try_for_each(|path| {
+            self.workspace
+                .restore(&path)
+                .with_context(|| format!("cannot restore {path}"))
+        })
     }
 }

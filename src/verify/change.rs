@@ -19,9 +19,18 @@ const TOOLING: &str = "Makefile GNUmakefile justfile Justfile Taskfile.yml packa
     composer.json tsconfig.json";
 const NAMES_SHOWN: usize = 5;
 
-pub fn run(bench: &Bench, green: &Green, files: &[ChangedFile], measured: &mut Measurements) -> anyhow::Result<()> {
+pub fn run(
+    bench: &Bench,
+    green: &Green,
+    files: &[ChangedFile],
+    measured: &mut Measurements,
+) -> anyhow::Result<()> {
     let skip = |why: Text| {
-        let reason = msg!("the change was not taken out: {why}", "未做撤掉改动的检查：{why}", why = why);
+        let reason = msg!(
+            "the change was not taken out: {why}",
+            "未做撤掉改动的检查：{why}",
+            why = why
+        );
         bench.repo.skip(green.test.path(), reason);
         Ok(())
     };
@@ -31,15 +40,24 @@ pub fn run(bench: &Bench, green: &Green, files: &[ChangedFile], measured: &mut M
         .iter()
         .filter(|file| is_source(&file.path))
         .map(|file| (file, without_change(file)))
-        .filter(|(file, old)| old.is_none() || old.as_deref() != file.new_text.as_ref().map(String::as_bytes))
+        .filter(|(file, old)| {
+            old.is_none() || old.as_deref() != file.new_text.as_ref().map(String::as_bytes)
+        })
         .collect();
     let Some((place, _)) = tests.first() else {
-        return skip(msg!("the branch adds or changes no test", "分支没有新增或修改测试"));
+        return skip(msg!(
+            "the branch adds or changes no test",
+            "分支没有新增或修改测试"
+        ));
     };
     if !sources.iter().any(|(file, _)| role::is_code(&file.path)) {
-        return skip(msg!("the branch changes no source code", "分支没有改动源代码"));
-    } else if let Some((ChangedFile { path, .. }, _)) =
-        sources.iter().find(|(file, _)| matches!(file.old, Old::Unreadable))
+        return skip(msg!(
+            "the branch changes no source code",
+            "分支没有改动源代码"
+        ));
+    } else if let Some((ChangedFile { path, .. }, _)) = sources
+        .iter()
+        .find(|(file, _)| matches!(file.old, Old::Unreadable))
     {
         return skip(msg!("`{path}` cannot be put back", "无法还原 `{path}`"));
     }
@@ -55,17 +73,29 @@ pub fn run(bench: &Bench, green: &Green, files: &[ChangedFile], measured: &mut M
         }
     }
     let ran = bench.run(green.test, bench.options.timeout())?;
-    sources.iter().try_for_each(|(file, _)| bench.workspace.restore(&file.path))?;
+    sources
+        .iter()
+        .try_for_each(|(file, _)| bench.workspace.restore(&file.path))?;
     bench.tidy(&green.kept)?;
     measured.look_for(Seen::PassesWithoutChange);
     if !ran.passed() {
-        (bench.progress)(&msg!("change: the tests fail without it, as they should", "改动：撤掉后测试失败，符合预期"));
+        (bench.progress)(&msg!(
+            "change: the tests fail without it, as they should",
+            "改动：撤掉后测试失败，符合预期"
+        ));
         return Ok(());
     } else if tests_run(&ran.output) < tests_run(&green.output) {
-        return skip(msg!("some tests go away with it", "有些测试会随改动一起消失"));
+        return skip(msg!(
+            "some tests go away with it",
+            "有些测试会随改动一起消失"
+        ));
     }
     let count = tests.len();
-    let names: String = tests.iter().take(NAMES_SHOWN).map(|(place, name)| format!("\n{place} {name}")).collect();
+    let names: String = tests
+        .iter()
+        .take(NAMES_SHOWN)
+        .map(|(place, name)| format!("\n{place} {name}"))
+        .collect();
     measured.observations.push(Observation {
         seen: Seen::PassesWithoutChange,
         place: Some(place.clone()),
@@ -84,36 +114,59 @@ pub fn run(bench: &Bench, green: &Green, files: &[ChangedFile], measured: &mut M
 }
 
 fn is_source(file: &str) -> bool {
-    let is_tooling = listed(TOOLING, path::name(file)) || file.ends_with(".lock") || file.starts_with('.');
+    let is_tooling =
+        listed(TOOLING, path::name(file)) || file.ends_with(".lock") || file.starts_with('.');
     let is_document = role::is_prose(file) && listed("docs doc", path::stem(path::parent(file)));
     !matches!(Role::of(file), Role::Test | Role::Fixture) && !is_tooling && !is_document
 }
 
 /// The tests whose tokens no test at the base has.
 fn new_tests(file: &ChangedFile) -> Vec<(Place, String)> {
-    let (Some(language), Some(new_text)) = (Language::of(&file.path), &file.new_text) else { return Vec::new() };
+    let (Some(language), Some(new_text)) = (Language::of(&file.path), &file.new_text) else {
+        return Vec::new();
+    };
     if Role::of(&file.path) != Role::Test && language != Language::Rust {
         return Vec::new();
     }
     let tests = |text: &str| -> Vec<(usize, String, String)> {
         let tokens = Tokens::new(text, language, 0);
-        let found = outline(&tokens).into_iter().filter(|function| function.is_test).map(|test| {
-            let words = test.head.chain(test.body).map(|at| tokens.text(at)).collect();
-            (line_at(text, tokens.offset(test.name)), tokens.text(test.name).to_owned(), words)
-        });
+        let found = outline(&tokens)
+            .into_iter()
+            .filter(|function| function.is_test)
+            .map(|test| {
+                let words = test
+                    .head
+                    .chain(test.body)
+                    .map(|at| tokens.text(at))
+                    .collect();
+                (
+                    line_at(text, tokens.offset(test.name)),
+                    tokens.text(test.name).to_owned(),
+                    words,
+                )
+            });
         found.collect()
     };
     let old = tests(&file.old_text);
     let mut new = tests(new_text);
     new.retain(|(.., words)| old.iter().all(|(.., known)| known != words));
-    new.into_iter().map(|(line, name, _)| (Place::line(&file.path, line), name)).collect()
+    new.into_iter()
+        .map(|(line, name, _)| (Place::line(&file.path, line), name))
+        .collect()
 }
 
 /// The file as at the base; `None` if it was not there. Rust keeps tests beside the code, and those stay.
 fn without_change(file: &ChangedFile) -> Option<Vec<u8>> {
-    let Old::File(bytes) = &file.old else { return None };
-    let new = file.new_text.as_deref().filter(|_| Language::of(&file.path) == Some(Language::Rust));
-    let Some(tests) = new.and_then(|text| text.get(test_module(text)?)) else { return Some(bytes.clone()) };
+    let Old::File(bytes) = &file.old else {
+        return None;
+    };
+    let new = file
+        .new_text
+        .as_deref()
+        .filter(|_| Language::of(&file.path) == Some(Language::Rust));
+    let Some(tests) = new.and_then(|text| text.get(test_module(text)?)) else {
+        return Some(bytes.clone());
+    };
     let mut text = file.old_text.clone();
     match test_module(&text) {
         Some(old_tests) => text.replace_range(old_tests, tests),
@@ -127,7 +180,8 @@ fn test_module(source: &str) -> Option<Range<usize>> {
     let tokens = Tokens::new(source, Language::Rust, 0);
     tokens.top_level(0..tokens.len()).find_map(|at| {
         let keyword = tokens.after(at + 1);
-        let is_module = tokens.slice(at..keyword) == "#[cfg(test)]" && tokens.text(keyword) == "mod";
+        let is_module =
+            tokens.slice(at..keyword) == "#[cfg(test)]" && tokens.text(keyword) == "mod";
         is_module.then(|| tokens.offset(at)..tokens.offset(tokens.partner(keyword + 2)) + 1)
     })
 }
@@ -139,10 +193,21 @@ mod tests {
     #[test]
     fn inline_tests_stay_when_the_source_goes_back() {
         let old_text = "fn a() {}\n#[cfg(test)]\nmod tests {}\n".to_owned();
-        let new_text = Some("fn b() {}\n#[cfg(test)]\nmod tests { #[test] fn t() { b() } }\n".to_owned());
-        let file =
-            ChangedFile { path: "src/lib.rs".into(), old: Old::File(old_text.clone().into()), old_text, new_text };
-        assert_eq!(without_change(&file).unwrap(), b"fn a() {}\n#[cfg(test)]\nmod tests { #[test] fn t() { b() } }\n");
-        assert_eq!(new_tests(&file), [(Place::line("src/lib.rs", 3), "t".to_owned())]);
+        let new_text =
+            Some("fn b() {}\n#[cfg(test)]\nmod tests { #[test] fn t() { b() } }\n".to_owned());
+        let file = ChangedFile {
+            path: "src/lib.rs".into(),
+            old: Old::File(old_text.clone().into()),
+            old_text,
+            new_text,
+        };
+        assert_eq!(
+            without_change(&file).unwrap(),
+            b"fn a() {}\n#[cfg(test)]\nmod tests { #[test] fn t() { b() } }\n"
+        );
+        assert_eq!(
+            new_tests(&file),
+            [(Place::line("src/lib.rs", 3), "t".to_owned())]
+        );
     }
 }

@@ -34,9 +34,24 @@ struct Runner<'a, 'm> {
     kept: Vec<String>,
 }
 
-pub fn run<'a>(bench: &'a Bench, plan: &'a Plan, measured: &mut Measurements) -> anyhow::Result<Option<Green<'a>>> {
-    let set_up = if plan.omits_install { SetUp::Omitted } else { SetUp::Done };
-    let mut runner = Runner { bench, plan, measured, set_up, has_tried_spare: false, kept: Vec::new() };
+pub fn run<'a>(
+    bench: &'a Bench,
+    plan: &'a Plan,
+    measured: &mut Measurements,
+) -> anyhow::Result<Option<Green<'a>>> {
+    let set_up = if plan.omits_install {
+        SetUp::Omitted
+    } else {
+        SetUp::Done
+    };
+    let mut runner = Runner {
+        bench,
+        plan,
+        measured,
+        set_up,
+        has_tried_spare: false,
+        kept: Vec::new(),
+    };
     if let Some(install) = plan.of(Job::Install) {
         bench.provide_python_for(install)?;
         if runner.judge(install)?.is_none() {
@@ -46,22 +61,41 @@ pub fn run<'a>(bench: &'a Bench, plan: &'a Plan, measured: &mut Measurements) ->
     }
     runner.prepare(&plan.fetches)?;
     let mut green = None;
-    for planned in plan.commands.iter().filter(|planned| planned.job != Job::Install) {
+    for planned in plan
+        .commands
+        .iter()
+        .filter(|planned| planned.job != Job::Install)
+    {
         let passed = runner.judge(planned)?;
         if planned.job == Job::Test {
-            green =
-                passed.map(|Ran { output, elapsed, .. }| Green { test: planned, output, elapsed, kept: Vec::new() });
+            green = passed.map(
+                |Ran {
+                     output, elapsed, ..
+                 }| Green {
+                    test: planned,
+                    output,
+                    elapsed,
+                    kept: Vec::new(),
+                },
+            );
         }
         bench.tidy(&runner.kept)?;
     }
-    Ok(green.map(|green| Green { kept: runner.kept, ..green }))
+    Ok(green.map(|green| Green {
+        kept: runner.kept,
+        ..green
+    }))
 }
 
 impl Runner<'_, '_> {
     /// Runs set-up that is not itself on trial.
     fn prepare(&mut self, commands: &[Planned]) -> anyhow::Result<()> {
         for planned in commands {
-            (self.bench.progress)(&msg!("set-up: {shown}", "准备：{shown}", shown = planned.shown()));
+            (self.bench.progress)(&msg!(
+                "set-up: {shown}",
+                "准备：{shown}",
+                shown = planned.shown()
+            ));
             self.bench.run(planned, self.bench.options.timeout())?;
             self.kept = self.bench.changed_paths()?;
         }
@@ -78,17 +112,35 @@ impl Runner<'_, '_> {
             note = note
         ));
         let timeout = self.bench.options.timeout();
-        self.bench.run(planned, if planned.job == Job::Run { timeout.min(STAYS_UP) } else { timeout })
+        self.bench.run(
+            planned,
+            if planned.job == Job::Run {
+                timeout.min(STAYS_UP)
+            } else {
+                timeout
+            },
+        )
     }
 
     /// The first run, if the command holds up.
     fn judge(&mut self, planned: &Planned) -> anyhow::Result<Option<Ran>> {
         let (job, root) = (planned.job, self.bench.workspace.root());
-        let data = || if job == Job::Test { DataFiles::in_folder(root) } else { DataFiles::default() };
+        let data = || {
+            if job == Job::Test {
+                DataFiles::in_folder(root)
+            } else {
+                DataFiles::default()
+            }
+        };
         let data_before = data();
         let first = self.attempt(planned, &Text::default())?;
-        let can_prepare_more = !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done;
-        if !holds(job, &first) && first.end != End::TimedOut && job != Job::Install && can_prepare_more {
+        let can_prepare_more =
+            !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done;
+        if !holds(job, &first)
+            && first.end != End::TimedOut
+            && job != Job::Install
+            && can_prepare_more
+        {
             self.has_tried_spare = true;
             self.bench.tidy(&self.kept)?;
             self.prepare(&self.plan.spare)?;
@@ -117,7 +169,10 @@ impl Runner<'_, '_> {
         if job == Job::Test && !self.ran_tests(planned, &first) {
             return Ok(None);
         }
-        Ok(Some(Ran { elapsed: first.elapsed.max(second.elapsed), ..first }))
+        Ok(Some(Ran {
+            elapsed: first.elapsed.max(second.elapsed),
+            ..first
+        }))
     }
 
     fn record(&mut self, planned: &Planned, ran: &Ran) {
@@ -125,7 +180,11 @@ impl Runner<'_, '_> {
             job: planned.job.id(),
             command: redact(&planned.command),
             directory: planned.directory().to_owned(),
-            exit_code: if let End::Exited(code) = ran.end { Some(code) } else { None },
+            exit_code: if let End::Exited(code) = ran.end {
+                Some(code)
+            } else {
+                None
+            },
             passed: holds(planned.job, ran),
             excused: false,
             seconds: (ran.elapsed.as_secs_f64() * 100.0).round() / 100.0,
@@ -135,22 +194,39 @@ impl Runner<'_, '_> {
     fn observe(&mut self, seen: Seen, planned: &Planned, key: &str, message: Text, fix: Text) {
         self.measured.look_for(seen);
         let (place, key) = (planned.place.clone(), key.to_owned());
-        self.measured.observations.push(Observation { seen, place, key, message, fix });
+        self.measured.observations.push(Observation {
+            seen,
+            place,
+            key,
+            message,
+            fix,
+        });
     }
 
     /// Makes the latest run a finding, unless the cause may lie outside the repository.
     fn blame(&mut self, planned: &Planned, ran: &Ran, seen: Seen) {
         let (shown, lines) = (planned.shown(), telling_lines(&ran.output));
         if let Some(why) = excuse(self.bench, planned, ran, self.set_up) {
-            let reason =
-                msg!("{shown} could not be judged: {why}", "无法判断 {shown}：{why}", shown = shown, why = why);
-            self.measured.runs.last_mut().into_iter().for_each(|run| run.excused = true);
+            let reason = msg!(
+                "{shown} could not be judged: {why}",
+                "无法判断 {shown}：{why}",
+                shown = shown,
+                why = why
+            );
+            self.measured
+                .runs
+                .last_mut()
+                .into_iter()
+                .for_each(|run| run.excused = true);
             return self.bench.repo.skip(planned.path(), reason);
         }
         let seconds = self.bench.options.timeout().as_secs();
         let how = match ran.end {
             End::Exited(code) => msg!("exits with {code}", "以状态 {code} 退出"),
-            End::TimedOut => msg!("does not finish within {seconds} s", "在 {seconds} 秒内没有结束"),
+            End::TimedOut => msg!(
+                "does not finish within {seconds} s",
+                "在 {seconds} 秒内没有结束"
+            ),
         };
         let (message, fix) = match (seen, ran.end) {
             (Seen::NotRepeatable, _) => (
@@ -195,15 +271,21 @@ impl Runner<'_, '_> {
             return Ok(());
         }
         let count = changes.len();
-        let lines: String =
-            changes.iter().take(PATHS_SHOWN).map(|change| format!("\n{} {}", change.status, change.path)).collect();
+        let lines: String = changes
+            .iter()
+            .take(PATHS_SHOWN)
+            .map(|change| format!("\n{} {}", change.status, change.path))
+            .collect();
         let message = msg!(
             "{shown} leaves {count} change(s) that git would show{lines}",
             "{shown} 留下了 {count} 处 git 可见的改动{lines}",
             shown = planned.shown()
         );
         let fix = match changes.iter().all(|change| change.status == 'A') {
-            true => msg!("Add these files to .gitignore, or commit them.", "把这些文件加入 .gitignore，或提交它们。"),
+            true => msg!(
+                "Add these files to .gitignore, or commit them.",
+                "把这些文件加入 .gitignore，或提交它们。"
+            ),
             false => msg!(
                 "Have it write to a temporary or ignored folder, or commit what it generates.",
                 "让它写入临时目录或被忽略的目录，或提交它生成的内容。"
@@ -215,7 +297,11 @@ impl Runner<'_, '_> {
 
     fn note_shared_data(&mut self, planned: &Planned, touched: &[(&str, bool)]) {
         for &(file, is_new) in touched.iter().take(PATHS_SHOWN) {
-            let does = if is_new { msg!("creates", "创建") } else { msg!("changes", "改动") };
+            let does = if is_new {
+                msg!("creates", "创建")
+            } else {
+                msg!("changes", "改动")
+            };
             let message = msg!(
                 "{shown} {does} `{file}`, which is development data",
                 "{shown} 会{does}开发数据 `{file}`",
@@ -232,7 +318,11 @@ impl Runner<'_, '_> {
 
     /// False only when the runner itself says that none ran.
     fn ran_tests(&mut self, planned: &Planned, ran: &Ran) -> bool {
-        let runners = planned.resolution.steps.iter().filter(|step| step.jobs.has(Job::Test) || step.is_opaque());
+        let runners = planned
+            .resolution
+            .steps
+            .iter()
+            .filter(|step| step.jobs.has(Job::Test) || step.is_opaque());
         match tests_run(&ran.output) {
             Some(1..) => self.measured.look_for(Seen::NoTests),
             // A second runner may have run tests in words that are not known here.

@@ -51,7 +51,11 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
         ),
         NEEDS_NETWORK,
     ),
-    (When::Always, Pattern::new(NO_ROUTE), Label::new("a host could not be reached", "无法访问某个主机")),
+    (
+        When::Always,
+        Pattern::new(NO_ROUTE),
+        Label::new("a host could not be reached", "无法访问某个主机"),
+    ),
     (
         When::During(Job::Install),
         Pattern::new(
@@ -64,38 +68,58 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
         Pattern::new(
             r"(?i)connection refused|ECONNREFUSED|docker daemon|docker\.sock|valid docker environment|could not connect to|can't connect to|is the server running|address already in use|EADDRINUSE|cannot open display|missing X server",
         ),
-        Label::new("it needs a service or a port that is not available here", "它需要的服务或端口在这里不可用"),
+        Label::new(
+            "it needs a service or a port that is not available here",
+            "它需要的服务或端口在这里不可用",
+        ),
     ),
     (
         When::Always,
-        Pattern::new(r#"(?i)read-only file system|\bEROFS\b|"no new privileges"|operation not permitted"#),
+        Pattern::new(
+            r#"(?i)read-only file system|\bEROFS\b|"no new privileges"|operation not permitted"#,
+        ),
         SANDBOXED,
     ),
-    (When::Denying, Pattern::new("(?i:permission ?denied)|EACCES|EPERM"), SANDBOXED),
+    (
+        When::Denying,
+        Pattern::new("(?i:permission ?denied)|EACCES|EPERM"),
+        SANDBOXED,
+    ),
     (
         When::Always,
         Pattern::new(
             r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
         ),
-        Label::new("this machine lacks a tool, or the version that it needs", "本机缺少某个工具或所需的版本"),
+        Label::new(
+            "this machine lacks a tool, or the version that it needs",
+            "本机缺少某个工具或所需的版本",
+        ),
     ),
     (
         When::Always,
         Pattern::new(
             r"(?i)no space left on device|cannot allocate memory|out of memory|too many open files|\bSIGKILL\b|\bKilled$",
         ),
-        Label::new("this machine ran out of memory or space", "本机内存或磁盘空间不足"),
+        Label::new(
+            "this machine ran out of memory or space",
+            "本机内存或磁盘空间不足",
+        ),
     ),
     (
         When::Always,
         Pattern::new(
             r"(?:KeyError|(?i:missing|not set|must be set|required|setting)).*[A-Z]_(?:KEY|TOKEN|SECRET)\b|[A-Z]_(?:KEY|TOKEN|SECRET)\b.*(?i:missing|not set|must be set|required|environment)|NoCredentialsError",
         ),
-        Label::new("it needs a credential, and none is passed on", "它需要凭据，而凭据一律不传入"),
+        Label::new(
+            "it needs a credential, and none is passed on",
+            "它需要凭据，而凭据一律不传入",
+        ),
     ),
     (
         When::During(Job::Run),
-        Pattern::new(r"(?i)^\s*usage:|EOFError|not a (?:tty|terminal)|raw mode|/dev/tty|no such device or address"),
+        Pattern::new(
+            r"(?i)^\s*usage:|EOFError|not a (?:tty|terminal)|raw mode|/dev/tty|no such device or address",
+        ),
         Label::new("it wants arguments or a terminal", "它需要参数或终端"),
     ),
 ];
@@ -103,7 +127,8 @@ static MISSING_PROGRAM: Pattern = Pattern::new(
     r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|Command not found: (\S+)",
 );
 /// One that is being assigned, as in an echoed recipe, is not missing.
-static NAMED_VARIABLE: Pattern = Pattern::new(r"(?-u:\b)([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)(?:[^=\w]|$)");
+static NAMED_VARIABLE: Pattern =
+    Pattern::new(r"(?-u:\b)([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)(?:[^=\w]|$)");
 static MISSING_PACKAGE: Pattern = Pattern::new(
     r#"No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Could not find gem '([\w-]+)|(vendor/autoload\.php)|unrecognized arguments: (--\S+)"#,
 );
@@ -124,9 +149,14 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
         .or_else(|| unset_variable(bench, &ran.output))
         .or_else(|| {
             let absent = bench.workspace.absent.first()?;
-            Some(msg!("`{absent}` is not checked out here", "`{absent}` 没有检出到本地"))
+            Some(msg!(
+                "`{absent}` is not checked out here",
+                "`{absent}` 没有检出到本地"
+            ))
         })
-        .or_else(|| (ran.end == End::Exited(137)).then(|| msg!("the system killed it", "它被系统终止了")))
+        .or_else(|| {
+            (ran.end == End::Exited(137)).then(|| msg!("the system killed it", "它被系统终止了"))
+        })
         .or_else(|| {
             planned.is_guess.then(|| {
                 msg!(
@@ -150,23 +180,37 @@ fn not_installed(name: &str, set_up: SetUp) -> Text {
 /// A program on PATH is the machine's to provide. One inside the repository is the repository's.
 fn missing_program(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
     let is_excused = |name: &&str| match path::join("", name).filter(|_| name.contains('/')) {
-        Some(file) => set_up == SetUp::Omitted && (bench.repo.is_ignored(&file) || file.contains("bin/")),
+        Some(file) => {
+            set_up == SetUp::Omitted && (bench.repo.is_ignored(&file) || file.contains("bin/"))
+        }
         None => !role::is_code(name),
     };
-    MISSING_PROGRAM.groups(output).find(is_excused).map(|name| not_installed(name, set_up))
+    MISSING_PROGRAM
+        .groups(output)
+        .find(is_excused)
+        .map(|name| not_installed(name, set_up))
 }
 
 /// The repository's own module may need installing too, but once that is done it has no excuse.
 fn missing_package(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
     let is_excused = |name: &&str| {
         let top = name.split(['.', '/']).next().unwrap_or(name);
-        let is_own = bench.repo.named(top).chain(bench.repo.named(&format!("{top}.py"))).next().is_some();
+        let is_own = bench
+            .repo
+            .named(top)
+            .chain(bench.repo.named(&format!("{top}.py")))
+            .next()
+            .is_some();
         let is_path = name.starts_with(['.', '/']);
         // Python names a submodule only once it has found the package.
         let is_part = is_own && name.contains('.') && !name.contains('/');
-        name.contains("node_modules") || !is_path && !is_part && (!is_own || set_up == SetUp::Omitted)
+        name.contains("node_modules")
+            || !is_path && !is_part && (!is_own || set_up == SetUp::Omitted)
     };
-    MISSING_PACKAGE.groups(output).find(is_excused).map(|name| not_installed(name, set_up))
+    MISSING_PACKAGE
+        .groups(output)
+        .find(is_excused)
+        .map(|name| not_installed(name, set_up))
 }
 
 fn outside_cause(bench: &Bench, job: Job, output: &str) -> Option<Text> {
@@ -176,22 +220,46 @@ fn outside_cause(bench: &Bench, job: Job, output: &str) -> Option<Text> {
         When::During(wanted) => job == wanted,
         When::Denying => bench.sandbox.denies_permission(),
     };
-    OUTSIDE_CAUSES.iter().filter(|(when, ..)| applies(*when)).find_map(|(_, sign, cause)| {
-        let line = clipped(&redact(output.lines().find(|line| sign.is_in(line))?.trim()), 160);
-        Some(msg!("{cause} ({line})", "{cause}（{line}）", cause = cause))
-    })
+    OUTSIDE_CAUSES
+        .iter()
+        .filter(|(when, ..)| applies(*when))
+        .find_map(|(_, sign, cause)| {
+            let line = clipped(
+                &redact(output.lines().find(|line| sign.is_in(line))?.trim()),
+                160,
+            );
+            Some(msg!("{cause} ({line})", "{cause}（{line}）", cause = cause))
+        })
 }
 
 /// The output names a variable that the user has set, or that the docs tell people to set.
 fn unset_variable(bench: &Bench, output: &str) -> Option<Text> {
-    NAMED_VARIABLE.groups(output).filter(|name| !name.starts_with("RUST_")).find_map(|name| {
-        if bench.environment.withheld.iter().any(|withheld| withheld == name) {
-            return Some(msg!("it may need ${name}, which is not passed on", "它可能需要 ${name}，而该变量不会传入"));
-        }
-        let is_documented = bench.docs.iter().any(|text| text.contains(&format!("{name}=")));
-        is_documented
-            .then(|| msg!("it may need ${name}, which the docs set by hand", "它可能需要 ${name}，文档要求手动设置"))
-    })
+    NAMED_VARIABLE
+        .groups(output)
+        .filter(|name| !name.starts_with("RUST_"))
+        .find_map(|name| {
+            if bench
+                .environment
+                .withheld
+                .iter()
+                .any(|withheld| withheld == name)
+            {
+                return Some(msg!(
+                    "it may need ${name}, which is not passed on",
+                    "它可能需要 ${name}，而该变量不会传入"
+                ));
+            }
+            let is_documented = bench
+                .docs
+                .iter()
+                .any(|text| text.contains(&format!("{name}=")));
+            is_documented.then(|| {
+                msg!(
+                    "it may need ${name}, which the docs set by hand",
+                    "它可能需要 ${name}，文档要求手动设置"
+                )
+            })
+        })
 }
 
 #[cfg(test)]
@@ -209,7 +277,15 @@ mod tests {
     fn a_shell_names_the_missing_program_and_a_test_does_not() {
         let output = "/bin/sh: 1: ruff: not found\nmake: go: No such file or directory\n\
             /bin/bash: line 3: uv: command not found\nlint.sh: line 9: hk run: command not found\nError: user: not found\ncat: rates: No such file or directory";
-        assert_eq!(MISSING_PROGRAM.groups(output).collect::<Vec<_>>(), ["ruff", "go", "uv", "hk"]);
-        assert_eq!(MISSING_PACKAGE.groups("No module named 'httpx'").collect::<Vec<_>>(), ["httpx"]);
+        assert_eq!(
+            MISSING_PROGRAM.groups(output).collect::<Vec<_>>(),
+            ["ruff", "go", "uv", "hk"]
+        );
+        assert_eq!(
+            MISSING_PACKAGE
+                .groups("No module named 'httpx'")
+                .collect::<Vec<_>>(),
+            ["httpx"]
+        );
     }
 }

@@ -22,8 +22,7 @@ const PASSED_VARIABLES: &str = "LANG LANGUAGE LC_* TZ USER LOGNAME SHELL *_PROXY
 /// Among those, the ones that would send writes outside the copy, or bring in a file that was not cleaned.
 const REDIRECTING_VARIABLES: &str = "*CACHE* *CONFIG_FILE *USERCONFIG *GLOBALCONFIG NPM_CONFIG_*PREFIX PIP_PREFIX PIP_TARGET \
     UV_*_DIR UV_PROJECT* UV_ENV_FILE COREPACK_HOME YARN_*_FOLDER PIP_CLIENT_CERT";
-const SECRET_WORDS: &str =
-    "token authtoken auth ident password passwd passphrase secret key keyfile apikey credential credentials username";
+const SECRET_WORDS: &str = "token authtoken auth ident password passwd passphrase secret key keyfile apikey credential credentials username";
 /// Registry and toolchain settings, from the home folder.
 const SETTINGS_FILES: &str = ".npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .pip/pip.conf .config/pip/pip.conf \
     .config/uv/uv.toml .config/pypoetry/config.toml .condarc .cargo/config.toml .cargo/config .config/go/env \
@@ -36,7 +35,8 @@ const MOVED_SETTINGS: [(&str, &str, &str); 4] = [
     ("UV_CONFIG_FILE", "", ".config/uv/uv.toml"),
 ];
 /// Settings that name a place to write to.
-const REDIRECTING_SETTINGS: &str = "cache cache-dir store-dir prefix target-dir GOPATH GOCACHE GOMODCACHE GOBIN";
+const REDIRECTING_SETTINGS: &str =
+    "cache cache-dir store-dir prefix target-dir GOPATH GOCACHE GOMODCACHE GOBIN";
 /// Packages that the user already has: the variable that may move them, what to add to it, and their usual place.
 const DOWNLOADS: [(&str, &str, &str); 5] = [
     ("CARGO_HOME", "/registry", ".cargo/registry"),
@@ -65,16 +65,25 @@ pub struct Environment {
 
 impl Environment {
     /// Unless the run `installs` its own packages, those that the user has downloaded are lent, read-only.
-    pub fn prepare(workspace: &Workspace, checkout: &Path, installs: bool) -> anyhow::Result<Environment> {
+    pub fn prepare(
+        workspace: &Workspace,
+        checkout: &Path,
+        installs: bool,
+    ) -> anyhow::Result<Environment> {
         let (home, temp) = (workspace.scratch("home")?, workspace.scratch("tmp")?);
         let user_home = std::env::home_dir().unwrap_or_else(|| "/".into());
-        let user_path: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .filter(|at| at.is_absolute())
-            .collect();
+        let user_path: Vec<PathBuf> =
+            std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+                .filter(|at| at.is_absolute())
+                .collect();
         let mut toolchains = Toolchains::find(&user_path, &user_home, checkout);
         let (mut variables, mut withheld) = (Vec::new(), Vec::new());
         for (name, value) in std::env::vars_os() {
-            match name.to_str().zip(value.to_str()).and_then(|(name, value)| passed(name, value)) {
+            match name
+                .to_str()
+                .zip(value.to_str())
+                .and_then(|(name, value)| passed(name, value))
+            {
                 Some(value) => {
                     std::env::split_paths(&value).for_each(|place| toolchains.allow(&place));
                     variables.push((name, value.into()));
@@ -92,19 +101,31 @@ impl Environment {
         }
         let path = std::iter::once(home.join(PYTHON_ENVIRONMENT).join("bin"))
             .chain(user_path)
-            .chain(OWN_PROGRAM_FOLDERS.split(' ').map(|folder| home.join(folder)));
+            .chain(
+                OWN_PROGRAM_FOLDERS
+                    .split(' ')
+                    .map(|folder| home.join(folder)),
+            );
         let own: [(&str, OsString); 7] = [
             ("PATH", std::env::join_paths(path)?),
             ("HOME", home.clone().into()),
             ("TMPDIR", temp.clone().into()),
             // Java finds the home folder in the user database, not in HOME.
-            ("MAVEN_OPTS", format!("-Duser.home={}", home.display()).into()),
+            (
+                "MAVEN_OPTS",
+                format!("-Duser.home={}", home.display()).into(),
+            ),
             ("GRADLE_USER_HOME", home.join(".gradle").into()),
             ("GIT_TERMINAL_PROMPT", "0".into()),
             // Or a stopped program's last lines would be lost.
             ("PYTHONUNBUFFERED", "1".into()),
         ];
-        variables.extend(toolchains.variables.iter().map(|(name, folder)| (name.into(), folder.into())));
+        variables.extend(
+            toolchains
+                .variables
+                .iter()
+                .map(|(name, folder)| (name.into(), folder.into())),
+        );
         variables.extend(own.map(|(name, value)| (name.into(), value)));
         withheld.retain(|name| variables.iter().all(|(set, _)| set != name.as_str()));
         let policy = Policy {
@@ -113,18 +134,28 @@ impl Environment {
             hidden: vec![user_home, checkout.to_owned()],
             network: false,
         };
-        Ok(Environment { variables, policy, home, withheld })
+        Ok(Environment {
+            variables,
+            policy,
+            home,
+            withheld,
+        })
     }
 }
 
 fn moved(variable: &str, tail: &str) -> Option<PathBuf> {
-    std::env::var(variable).ok().map(|value| PathBuf::from(value + tail))
+    std::env::var(variable)
+        .ok()
+        .map(|value| PathBuf::from(value + tail))
 }
 
 fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {
-    let usual = SETTINGS_FILES.split_whitespace().map(|file| (user_home.join(file), file));
-    let elsewhere =
-        MOVED_SETTINGS.into_iter().filter_map(|(variable, tail, file)| Some((moved(variable, tail)?, file)));
+    let usual = SETTINGS_FILES
+        .split_whitespace()
+        .map(|file| (user_home.join(file), file));
+    let elsewhere = MOVED_SETTINGS
+        .into_iter()
+        .filter_map(|(variable, tail, file)| Some((moved(variable, tail)?, file)));
     for (source, file) in usual.chain(elsewhere) {
         if let Ok(text) = std::fs::read_to_string(source) {
             write_atomically(&home.join(file), cleaned(&text).as_bytes())?;
@@ -141,15 +172,25 @@ fn link(source: &Path, place: &Path) -> std::io::Result<()> {
 }
 
 fn names_a_secret(name: &str) -> bool {
-    spaced(name).to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| listed(SECRET_WORDS, word))
+    spaced(name)
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| listed(SECRET_WORDS, word))
 }
 
 /// The value that commands get, if they get one.
 fn passed(name: &str, value: &str) -> Option<String> {
     let upper = name.to_uppercase();
-    let is_in = |patterns: &str| patterns.split_whitespace().any(|pattern| wildcard(pattern, &upper));
-    let is_passed = is_in(PASSED_VARIABLES) && !is_in(REDIRECTING_VARIABLES) && !names_a_secret(name);
-    is_passed.then(|| URL_LOGIN.replace_all(value, "://")).filter(|value| credentials::find(value).is_empty())
+    let is_in = |patterns: &str| {
+        patterns
+            .split_whitespace()
+            .any(|pattern| wildcard(pattern, &upper))
+    };
+    let is_passed =
+        is_in(PASSED_VARIABLES) && !is_in(REDIRECTING_VARIABLES) && !names_a_secret(name);
+    is_passed
+        .then(|| URL_LOGIN.replace_all(value, "://"))
+        .filter(|value| credentials::find(value).is_empty())
 }
 
 /// A settings file without its credentials and comments.
@@ -158,12 +199,20 @@ fn cleaned(text: &str) -> String {
     let is_kept = |line: &&str| {
         let line = line.trim_start();
         // In `//host/:_authToken=...` the key itself holds colons.
-        let key = line.split_once('=').or(line.split_once([':', ' '])).map_or(line, |(key, _)| key).trim();
+        let key = line
+            .split_once('=')
+            .or(line.split_once([':', ' ']))
+            .map_or(line, |(key, _)| key)
+            .trim();
         let has_inline_secret = line.contains('{') && names_a_secret(line);
-        let is_private = names_a_secret(key) || has_inline_secret || !credentials::find(line).is_empty();
+        let is_private =
+            names_a_secret(key) || has_inline_secret || !credentials::find(line).is_empty();
         !is_private && !line.starts_with(['#', ';']) && !listed(REDIRECTING_SETTINGS, key)
     };
-    text.lines().filter(is_kept).flat_map(|line| [line, "\n"]).collect()
+    text.lines()
+        .filter(is_kept)
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 #[cfg(test)]
@@ -175,7 +224,13 @@ mod tests {
         let index = passed("PIP_INDEX_URL", "https://me:pw@mirror.example/simple");
         assert_eq!(index.as_deref(), Some("https://mirror.example/simple"));
         assert!(passed("npm_config_registry", "https://mirror.example").is_some());
-        for name in ["UV_PUBLISH_TOKEN", "npm_config__authToken", "AWS_PROFILE", "SSH_AUTH_SOCK", "UV_CACHE_DIR"] {
+        for name in [
+            "UV_PUBLISH_TOKEN",
+            "npm_config__authToken",
+            "AWS_PROFILE",
+            "SSH_AUTH_SOCK",
+            "UV_CACHE_DIR",
+        ] {
             assert_eq!(passed(name, "value"), None, "{name}");
         }
     }

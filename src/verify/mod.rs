@@ -26,8 +26,8 @@ use self::environment::Environment;
 use self::plan::Plan;
 use self::workspace::Workspace;
 use crate::facts::Facts;
-use crate::facts::history::branch_base;
 use crate::model::{Job, Measurements, Text};
+use crate::scanner::history::branch_base;
 use crate::sys::process;
 use crate::sys::sandbox::Sandbox;
 
@@ -72,15 +72,26 @@ impl Options {
     /// Faults and changes need only a test command that works.
     fn jobs_to_run(&self) -> Vec<Job> {
         let holds_tests = self.has(Stage::Faults) || self.has(Stage::Change);
-        let is_needed = |job: &Job| self.has(Stage::Commands) || holds_tests && matches!(job, Job::Install | Job::Test);
+        let is_needed = |job: &Job| {
+            self.has(Stage::Commands) || holds_tests && matches!(job, Job::Install | Job::Test)
+        };
         self.jobs.iter().copied().filter(is_needed).collect()
     }
 }
 
 /// Runs every stage but the guards. False if faults were asked for and the share caught is unknown.
-pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut Measurements) -> anyhow::Result<bool> {
+pub fn run(
+    facts: &Facts,
+    options: &Options,
+    progress: Progress,
+    measured: &mut Measurements,
+) -> anyhow::Result<bool> {
     let (repo, jobs) = (facts.repo, options.jobs_to_run());
-    let base = options.base.as_ref().map(|revision| branch_base(repo, revision)).transpose()?;
+    let base = options
+        .base
+        .as_ref()
+        .map(|revision| branch_base(repo, revision))
+        .transpose()?;
     for pattern in &options.fault_in {
         let is_met = !faults::named_files(facts, std::slice::from_ref(pattern)).is_empty();
         ensure!(
@@ -89,23 +100,54 @@ pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut 
         );
     }
     let plan = Plan::make(facts, &jobs);
-    let folder = if repo.scope.is_empty() { "." } else { &repo.scope };
+    let folder = if repo.scope.is_empty() {
+        "."
+    } else {
+        &repo.scope
+    };
     if jobs.contains(&Job::Test) && facts.command_for(Job::Test).is_none() {
-        repo.skip(folder, msg!("no test command is documented or defined", "没有文档写明或定义的测试命令"));
+        repo.skip(
+            folder,
+            msg!(
+                "no test command is documented or defined",
+                "没有文档写明或定义的测试命令"
+            ),
+        );
     }
     if plan.commands.is_empty() {
         return Ok(!options.has(Stage::Faults));
     }
-    let sandbox = if options.no_sandbox { Some(Sandbox::None) } else { Sandbox::detect() };
+    let sandbox = if options.no_sandbox {
+        Some(Sandbox::None)
+    } else {
+        Sandbox::detect()
+    };
     process::check_interrupt()?;
     let sandbox = sandbox.context(NO_SANDBOX)?;
     announce(&plan, &sandbox, options, progress);
     let workspace = Workspace::create(repo)?;
-    let branch = base.map(|(_, base)| branch::changed_files(repo, &workspace, &base)).transpose()?;
+    let branch = base
+        .map(|(_, base)| branch::changed_files(repo, &workspace, &base))
+        .transpose()?;
     let environment = Environment::prepare(&workspace, &repo.root, jobs.contains(&Job::Install))?;
-    let readmes = repo.scope_and_parents().filter_map(|folder| repo.first_of(folder, "README.rst README.txt README"));
-    let docs = facts.docs().map(|doc| doc.path.clone()).chain(readmes).filter_map(|file| repo.text(&file)).collect();
-    let bench = Bench { repo, docs, options, progress, workspace, sandbox, environment };
+    let readmes = repo
+        .scope_and_parents()
+        .filter_map(|folder| repo.first_of(folder, &["README.rst", "README.txt", "README"]));
+    let docs = facts
+        .docs()
+        .map(|doc| doc.path.clone())
+        .chain(readmes)
+        .filter_map(|file| repo.text(&file))
+        .collect();
+    let bench = Bench {
+        repo,
+        docs,
+        options,
+        progress,
+        workspace,
+        sandbox,
+        environment,
+    };
     let Some(green) = commands::run(&bench, &plan, measured)? else {
         if jobs.contains(&Job::Test) && (options.has(Stage::Faults) || options.has(Stage::Change)) {
             let reason = msg!(
@@ -116,7 +158,8 @@ pub fn run(facts: &Facts, options: &Options, progress: Progress, measured: &mut 
         }
         return Ok(!options.has(Stage::Faults));
     };
-    let knows_share = !options.has(Stage::Faults) || faults::run(facts, &bench, &green, branch.as_deref(), measured)?;
+    let knows_share = !options.has(Stage::Faults)
+        || faults::run(facts, &bench, &green, branch.as_deref(), measured)?;
     if let Some(files) = branch.filter(|_| options.has(Stage::Change)) {
         change::run(&bench, &green, &files, measured)?;
     }
@@ -129,11 +172,24 @@ fn announce(plan: &Plan, sandbox: &Sandbox, options: &Options, progress: Progres
         "将在一次性副本中运行（沙箱：{sandbox}）：",
         sandbox = sandbox.describe()
     ));
-    let always = plan.fetches.iter().chain(&plan.commands).map(|planned| (planned, Text::default()));
-    let spare = plan.spare.iter().map(|planned| (planned, msg!(", only if a command fails", "，仅在有命令失败时")));
+    let always = plan
+        .fetches
+        .iter()
+        .chain(&plan.commands)
+        .map(|planned| (planned, Text::default()));
+    let spare = plan.spare.iter().map(|planned| {
+        (
+            planned,
+            msg!(", only if a command fails", "，仅在有命令失败时"),
+        )
+    });
     for (planned, when) in always.chain(spare) {
         let has_network = planned.job == Job::Install || options.allow_network;
-        let network = if has_network { msg!(", with the network", "，可联网") } else { Text::default() };
+        let network = if has_network {
+            msg!(", with the network", "，可联网")
+        } else {
+            Text::default()
+        };
         let (job, shown) = (planned.job.name(), planned.shown());
         progress(&msg!(
             "  {job}: {shown}{network}{when}",

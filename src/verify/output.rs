@@ -17,8 +17,9 @@ static COUNTS: Pattern = Pattern::new(concat!(
     r"|^OK \((\d+) tests?",
     r"|^DONE (\d+) tests?",
 ));
-static NONE_RAN: Pattern =
-    Pattern::new(r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)");
+static NONE_RAN: Pattern = Pattern::new(
+    r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)",
+);
 /// Shows that tests ran, without saying how many.
 static SOME_RAN: Pattern = Pattern::new(r"^ok\s|--- PASS|\bPASS(?:ED)?\b|✓|✔");
 const BUILD_FAILURES: &[&str] = &[
@@ -39,8 +40,9 @@ const BUILD_FAILURES: &[&str] = &[
     "Compilation failed",
     ": error: ",
 ];
-static TELLING: Pattern =
-    Pattern::new(r"(?i)error|\bfail|panic|fatal|exception|assert|cannot|not found|no such|denied|expected|^E  |✕|✗|✖");
+static TELLING: Pattern = Pattern::new(
+    r"(?i)error|\bfail|panic|fatal|exception|assert|cannot|not found|no such|denied|expected|^E  |✕|✗|✖",
+);
 /// A runner saying that its child failed tells nothing new.
 static NOISE: Pattern = Pattern::new(
     r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$",
@@ -50,28 +52,49 @@ static NOISE: Pattern = Pattern::new(
 pub fn tests_run(output: &str) -> Option<usize> {
     let count = |line: &str| COUNTS.groups(line).next()?.parse::<usize>().ok();
     let of_line = |line: &str| {
-        count(line).or_else(|| NONE_RAN.is_in(line).then_some(0)).or_else(|| SOME_RAN.is_in(line).then_some(1))
+        count(line)
+            .or_else(|| NONE_RAN.is_in(line).then_some(0))
+            .or_else(|| SOME_RAN.is_in(line).then_some(1))
     };
-    output.lines().filter_map(of_line).reduce(usize::saturating_add)
+    output
+        .lines()
+        .filter_map(of_line)
+        .reduce(usize::saturating_add)
 }
 
 /// Whether a compiler turned the code down. What a `green` run prints too is no sign of that.
 pub fn failed_to_build(output: &str, green: &str) -> bool {
-    BUILD_FAILURES.iter().any(|sign| output.contains(sign) && !green.contains(sign))
+    BUILD_FAILURES
+        .iter()
+        .any(|sign| output.contains(sign) && !green.contains(sign))
 }
 
 /// The few lines that say what went wrong, or else the last ones. Credentials are redacted.
 pub fn telling_lines(output: &str) -> String {
     let output = redact(output);
-    let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !NOISE.is_in(line)).collect();
-    let telling: Vec<usize> = (0..lines.len()).filter(|&at| TELLING.is_in(lines[at])).collect();
+    let lines: Vec<&str> = output
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !NOISE.is_in(line))
+        .collect();
+    let telling: Vec<usize> = (0..lines.len())
+        .filter(|&at| TELLING.is_in(lines[at]))
+        .collect();
     // The first complaint is often the cause, and the last lines sum up.
-    let mut chosen: Vec<usize> = telling.iter().take(3).chain(telling.iter().rev().take(3)).copied().collect();
+    let mut chosen: Vec<usize> = telling
+        .iter()
+        .take(3)
+        .chain(telling.iter().rev().take(3))
+        .copied()
+        .collect();
     let room = if telling.is_empty() { TELLING_LINES } else { 2 };
     chosen.extend(lines.len().saturating_sub(room)..lines.len());
     chosen.sort_unstable();
     chosen.dedup();
-    chosen.into_iter().map(|at| format!("\n{}", clipped(lines[at], LINE_WIDTH))).collect()
+    chosen
+        .into_iter()
+        .map(|at| format!("\n{}", clipped(lines[at], LINE_WIDTH)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -83,8 +106,14 @@ mod tests {
         let summaries = [
             ("Ran 0 tests in 0.000s\n\nOK", Some(0)),
             ("===== 3 passed, 1 skipped in 0.1s =====", Some(3)),
-            ("test result: ok. 0 passed; 0 failed\ntest result: ok. 4 passed; 0 failed", Some(4)),
-            ("?   \tshop/cmd\t[no test files]\nok  \tshop\t0.1s [no tests to run]", Some(0)),
+            (
+                "test result: ok. 0 passed; 0 failed\ntest result: ok. 4 passed; 0 failed",
+                Some(4),
+            ),
+            (
+                "?   \tshop/cmd\t[no test files]\nok  \tshop\t0.1s [no tests to run]",
+                Some(0),
+            ),
             ("?   \tshop/cmd\t[no test files]\nok  \tshop\t0.1s", Some(1)),
             ("No tests found, exiting with code 0", Some(0)),
             ("  0 passing (1ms)", Some(0)),
@@ -97,7 +126,13 @@ mod tests {
 
     #[test]
     fn the_cause_is_picked_out_of_long_output() {
-        let output = format!("{0}KeyError: 'rate'\n{0}make: *** [Makefile:2: test] Error 1\n", "working\n".repeat(50));
-        assert_eq!(telling_lines(&output), "\nKeyError: 'rate'\nworking\nworking");
+        let output = format!(
+            "{0}KeyError: 'rate'\n{0}make: *** [Makefile:2: test] Error 1\n",
+            "working\n".repeat(50)
+        );
+        assert_eq!(
+            telling_lines(&output),
+            "\nKeyError: 'rate'\nworking\nworking"
+        );
     }
 }

@@ -1,8 +1,8 @@
 //! Which commands will run. It is settled, and shown, before any of them starts.
 
 use super::refusal::refused_part;
+use crate::commands::{Documented, Resolution, Shell, Standing, Suggestion};
 use crate::facts::Facts;
-use crate::facts::commands::{Documented, Resolution, Shell, Standing, Suggestion};
 use crate::model::{Job, Place, Text};
 use crate::parse::names::listed;
 use crate::parse::{path, shell};
@@ -29,12 +29,18 @@ pub struct Planned {
 
 impl Planned {
     pub fn directory(&self) -> &str {
-        if self.folder.is_empty() { "." } else { &self.folder }
+        if self.folder.is_empty() {
+            "."
+        } else {
+            &self.folder
+        }
     }
 
     /// The file to name when it is skipped.
     pub fn path(&self) -> &str {
-        self.place.as_ref().map_or(self.directory(), |place| &place.path)
+        self.place
+            .as_ref()
+            .map_or(self.directory(), |place| &place.path)
     }
 
     pub fn shown(&self) -> Text {
@@ -59,9 +65,16 @@ pub struct Plan {
 
 impl Plan {
     pub fn make(facts: &Facts, jobs: &[Job]) -> Plan {
-        let chosen = ORDER.into_iter().filter(|job| jobs.contains(job)).filter_map(|job| choose(facts, job));
-        let mut plan = Plan { commands: chosen.collect(), ..Plan::default() };
-        plan.omits_install = plan.of(Job::Install).is_none() && facts.command_for(Job::Install).is_some();
+        let chosen = ORDER
+            .into_iter()
+            .filter(|job| jobs.contains(job))
+            .filter_map(|job| choose(facts, job));
+        let mut plan = Plan {
+            commands: chosen.collect(),
+            ..Plan::default()
+        };
+        plan.omits_install =
+            plan.of(Job::Install).is_none() && facts.command_for(Job::Install).is_some();
         if jobs.contains(&Job::Install) {
             plan.fetches = fetches(facts, &plan);
             plan.spare = spare(facts, &plan);
@@ -77,24 +90,51 @@ impl Plan {
 fn choose(facts: &Facts, job: Job) -> Option<Planned> {
     let mut found = facts.command_for(job)?;
     let is_set = facts.settings.commands.contains_key(job.id());
-    let documented = facts.documented(job).find(|given| given.text == found.command && given.folder == found.folder);
+    let documented = facts
+        .documented(job)
+        .find(|given| given.text == found.command && given.folder == found.folder);
     let documented = documented.filter(|_| !is_set);
     // That the text does not name the folder is a finding of its own.
-    if let Some(Documented { standing: Standing::OnlyIn(folder), place, .. }) = documented {
-        found.resolution = facts.resolver.resolve(&found.command, folder, place, Shell::PLAIN);
+    if let Some(Documented {
+        standing: Standing::OnlyIn(folder),
+        place,
+        ..
+    }) = documented
+    {
+        found.resolution = facts
+            .resolver
+            .resolve(&found.command, folder, place, Shell::PLAIN);
         found.folder = folder.clone();
     }
     let place = documented
         .map(|given| given.place.clone())
         .or_else(|| is_set.then(|| Place::file(&facts.settings.path)))
         .or_else(|| found.resolution.targets.first().cloned());
-    let is_standard =
-        job == Job::Test && found.resolution.steps.iter().all(|step| listed(STANDARD_RUNNERS, step.program()));
+    let is_standard = job == Job::Test
+        && found
+            .resolution
+            .steps
+            .iter()
+            .all(|step| listed(STANDARD_RUNNERS, step.program()));
     let is_guess = documented.is_none() && !is_set && !found.is_target && !is_standard;
     let refused = refused_part(facts.repo, &found);
-    let Suggestion { command, folder, resolution, .. } = found;
-    let planned = Planned { job, command, folder, resolution, place, is_guess };
-    let Some(part) = refused else { return Some(planned) };
+    let Suggestion {
+        command,
+        folder,
+        resolution,
+        ..
+    } = found;
+    let planned = Planned {
+        job,
+        command,
+        folder,
+        resolution,
+        place,
+        is_guess,
+    };
+    let Some(part) = refused else {
+        return Some(planned);
+    };
     let reason = msg!(
         "{shown} was not run: it leads to `{part}`, and deploy, publish and sudo commands never run",
         "未执行 {shown}：它会运行 `{part}`，而部署、发布和 sudo 命令一律不执行",
@@ -106,7 +146,14 @@ fn choose(facts: &Facts, job: Job) -> Option<Planned> {
 
 fn set_up(command: &str, folder: &str, resolution: Resolution) -> Planned {
     let (command, folder) = (command.to_owned(), folder.to_owned());
-    Planned { job: Job::Install, command, folder, resolution, place: None, is_guess: true }
+    Planned {
+        job: Job::Install,
+        command,
+        folder,
+        resolution,
+        place: None,
+        is_guess: true,
+    }
 }
 
 fn fetches(facts: &Facts, plan: &Plan) -> Vec<Planned> {
@@ -115,33 +162,83 @@ fn fetches(facts: &Facts, plan: &Plan) -> Vec<Planned> {
             let steps = planned.resolution.steps.iter().map(|step| &step.folder);
             steps.chain([&planned.folder])
         });
-        let manifest = folders.find_map(|folder| facts.repo.nearest(folder, manifest))?;
-        Some(set_up(command, path::parent(&manifest), Resolution::default()))
+        let manifest = folders.find_map(|folder| {
+            facts
+                .repo
+                .nearest(folder, &manifest.split(' ').collect::<Vec<_>>())
+        })?;
+        Some(set_up(
+            command,
+            path::parent(&manifest),
+            Resolution::default(),
+        ))
     };
     FETCHES.into_iter().filter_map(fetch).collect()
 }
 
 fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
-    let tool = |resolution: &Resolution| resolution.steps.last().map(|step| step.program().to_owned());
-    let installer = plan.of(Job::Install).and_then(|install| tool(&install.resolution));
+    let tool = |resolution: &Resolution| {
+        resolution
+            .steps
+            .last()
+            .map(|step| step.program().to_owned())
+    };
+    let installer = plan
+        .of(Job::Install)
+        .and_then(|install| tool(&install.resolution));
     let prepares = |given: &&Documented| {
-        let copies_example =
-            shell::argvs(&given.text).iter().any(|argv| argv.first().is_some_and(|first| first == "cp"));
+        let copies_example = shell::argvs(&given.text)
+            .iter()
+            .any(|argv| argv.first().is_some_and(|first| first == "cp"));
         let jobs = given.resolution.jobs();
         // Another package manager's command is an alternative, not a further step.
         let installs_more = jobs.has(Job::Install) && tool(&given.resolution) == installer;
-        let builds = jobs.has(Job::Build) && !given.text.contains("docker") && !given.text.contains("watch");
+        let builds =
+            jobs.has(Job::Build) && !given.text.contains("docker") && !given.text.contains("watch");
         (copies_example || installs_more || builds) && !jobs.has(Job::Run) && !jobs.has(Job::Test)
     };
     let mut spare: Vec<Planned> = Vec::new();
-    for given in facts.commands().iter().filter(|given| given.is_usable() && given.is_complete()).filter(prepares) {
-        let Documented { text, folder, resolution, .. } = given.clone();
-        let is_near = plan.commands.iter().any(|planned| path::is_within(&planned.folder, &folder));
-        let is_new = plan.commands.iter().chain(&spare).all(|known| known.command != text);
-        let found = Suggestion { command: text, folder, is_target: false, resolution };
-        if is_near && is_new && spare.len() < MAX_SPARE_COMMANDS && refused_part(facts.repo, &found).is_none() {
-            let job = if found.resolution.jobs().has(Job::Install) { Job::Install } else { Job::Build };
-            spare.push(Planned { job, ..set_up(&found.command, &found.folder, found.resolution) });
+    for given in facts
+        .commands()
+        .iter()
+        .filter(|given| given.is_usable() && given.is_complete())
+        .filter(prepares)
+    {
+        let Documented {
+            text,
+            folder,
+            resolution,
+            ..
+        } = given.clone();
+        let is_near = plan
+            .commands
+            .iter()
+            .any(|planned| path::is_within(&planned.folder, &folder));
+        let is_new = plan
+            .commands
+            .iter()
+            .chain(&spare)
+            .all(|known| known.command != text);
+        let found = Suggestion {
+            command: text,
+            folder,
+            is_target: false,
+            resolution,
+        };
+        if is_near
+            && is_new
+            && spare.len() < MAX_SPARE_COMMANDS
+            && refused_part(facts.repo, &found).is_none()
+        {
+            let job = if found.resolution.jobs().has(Job::Install) {
+                Job::Install
+            } else {
+                Job::Build
+            };
+            spare.push(Planned {
+                job,
+                ..set_up(&found.command, &found.folder, found.resolution)
+            });
         }
     }
     spare

@@ -1,6 +1,6 @@
 //! Commands that are never run, because they reach beyond the copy.
 
-use crate::facts::commands::{Step, Suggestion};
+use crate::commands::{Step, Suggestion};
 use crate::parse::names::listed;
 use crate::parse::words::{has_word, spaced};
 use crate::parse::{path, shell};
@@ -11,14 +11,20 @@ const ELEVATORS: &str = "sudo doas pkexec su";
 const SHIPPING_WORDS: &str = "deploy publish release";
 /// Programs, and the arguments with which they ship something or change a shared system (none for any use).
 const SHIPPING_TOOLS: &[(&str, &str)] = &[
-    ("scp sftp ssh semantic-release release-it np gh-pages ansible-playbook surge vercel kamal cap", ""),
+    (
+        "scp sftp ssh semantic-release release-it np gh-pages ansible-playbook surge vercel kamal cap",
+        "",
+    ),
     ("git docker podman gem helm nuget dotnet buf", "push --push"),
     ("twine setup.py wrangler", "upload"),
     ("terraform tofu kubectl", "apply destroy delete rollout"),
     ("helm", "install upgrade uninstall"),
     ("pulumi cdk railway", "up destroy"),
     ("aws gcloud az gsutil", "sync cp rm"),
-    ("mvn mvnw gradle gradlew", "deploy publish release:perform publishToSonatype"),
+    (
+        "mvn mvnw gradle gradlew",
+        "deploy publish release:perform publishToSonatype",
+    ),
 ];
 const RECIPE_FILES: &str = "Makefile makefile GNUmakefile justfile Justfile";
 /// Their arguments name tests or files, whatever they are called.
@@ -26,52 +32,92 @@ const NAMES_DATA: &str = "grep rg find test [ diff pytest jest vitest mocha esli
 
 /// The part of `command`, or of what it leads to, that rules it out.
 pub fn refused_part(repo: &Repo, command: &Suggestion) -> Option<String> {
-    let written = shell::argvs(&command.command).into_iter().find(|argv| elevates(argv) || ships(argv));
+    let written = shell::argvs(&command.command)
+        .into_iter()
+        .find(|argv| elevates(argv) || ships(argv));
     let reached = || {
-        command.resolution.steps.iter().find_map(|step| match elevator_before(repo, step) {
-            Some(elevator) => Some(format!("{elevator} {}", step.argv.join(" "))),
-            None => (elevates(&step.argv) || !step.inert && ships(&step.argv)).then(|| step.argv.join(" ")),
-        })
+        command
+            .resolution
+            .steps
+            .iter()
+            .find_map(|step| match elevator_before(repo, step) {
+                Some(elevator) => Some(format!("{elevator} {}", step.argv.join(" "))),
+                None => (elevates(&step.argv) || !step.inert && ships(&step.argv))
+                    .then(|| step.argv.join(" ")),
+            })
     };
-    let in_target = || command.resolution.steps.iter().find_map(|step| shipping_target(repo, step));
-    written.map(|argv| argv.join(" ")).or_else(reached).or_else(in_target)
+    let in_target = || {
+        command
+            .resolution
+            .steps
+            .iter()
+            .find_map(|step| shipping_target(repo, step))
+    };
+    written
+        .map(|argv| argv.join(" "))
+        .or_else(reached)
+        .or_else(in_target)
 }
 
 /// The name of the target that holds `step`, if it says that it ships, whatever its recipe looks like.
 fn shipping_target(repo: &Repo, step: &Step) -> Option<String> {
     let file = path::name(&step.place.path);
-    let lines: Vec<&str> = repo.text(&step.place.path)?.lines().take(step.place.line?).collect();
+    let lines: Vec<&str> = repo
+        .text(&step.place.path)?
+        .lines()
+        .take(step.place.line?)
+        .collect();
     let header = match file {
         "package.json" => lines.last()?,
-        _ if listed(RECIPE_FILES, file) => lines.iter().rfind(|line| line.starts_with(char::is_alphanumeric))?,
+        _ if listed(RECIPE_FILES, file) => lines
+            .iter()
+            .rfind(|line| line.starts_with(char::is_alphanumeric))?,
         _ => return None,
     };
     let name = header.split_once(':')?.0.trim().trim_matches('"');
     // A target called `release` is often just an optimised build.
-    ["deploy", "publish"].iter().any(|word| spaced(name).split(' ').next() == Some(word)).then(|| name.to_owned())
+    ["deploy", "publish"]
+        .iter()
+        .any(|word| spaced(name).split(' ').next() == Some(word))
+        .then(|| name.to_owned())
 }
 
 fn elevates(argv: &[String]) -> bool {
-    argv.first().is_some_and(|program| listed(ELEVATORS, path::name(program)))
+    argv.first()
+        .is_some_and(|program| listed(ELEVATORS, path::name(program)))
 }
 
 /// A step comes without its wrappers, so they are looked for on its line.
 fn elevator_before(repo: &Repo, step: &Step) -> Option<&'static str> {
-    let line = repo.text(&step.place.path)?.lines().nth(step.place.line?.checked_sub(1)?)?;
+    let line = repo
+        .text(&step.place.path)?
+        .lines()
+        .nth(step.place.line?.checked_sub(1)?)?;
     let before = &line[..line.rfind(step.argv.first()?.as_str())?];
-    ELEVATORS.split(' ').find(|elevator| has_word(before, elevator))
+    ELEVATORS
+        .split(' ')
+        .find(|elevator| has_word(before, elevator))
 }
 
 fn ships(argv: &[String]) -> bool {
-    let Some((program, arguments)) = argv.split_first() else { return false };
+    let Some((program, arguments)) = argv.split_first() else {
+        return false;
+    };
     let program = path::name(program);
     let says_so = |name: &str| {
-        spaced(path::name(name)).split([' ', ':', '.']).next().is_some_and(|word| listed(SHIPPING_WORDS, word))
+        spaced(path::name(name))
+            .split([' ', ':', '.'])
+            .next()
+            .is_some_and(|word| listed(SHIPPING_WORDS, word))
     };
     // After a flag comes its value, as in `--profile release`.
-    let mut names = arguments.iter().take_while(|word| !word.starts_with('-')).filter(|word| *word != "run");
+    let mut names = arguments
+        .iter()
+        .take_while(|word| !word.starts_with('-'))
+        .filter(|word| *word != "run");
     let is_listed = |&(programs, words): &(&str, &str)| {
-        listed(programs, program) && (words.is_empty() || arguments.iter().any(|word| listed(words, word)))
+        listed(programs, program)
+            && (words.is_empty() || arguments.iter().any(|word| listed(words, word)))
     };
     let takes_targets = listed("make just task rake", program);
     says_so(program)
@@ -87,14 +133,22 @@ mod tests {
     #[test]
     fn tells_shipping_from_building() {
         let ships = |line: &str| ships(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
-        for line in
-            ["npm publish", "npm run deploy:prod", "make test deploy", "./deploy.sh", "git push", "mvn -q deploy"]
-        {
+        for line in [
+            "npm publish",
+            "npm run deploy:prod",
+            "make test deploy",
+            "./deploy.sh",
+            "git push",
+            "mvn -q deploy",
+        ] {
             assert!(ships(line), "{line}");
         }
-        for line in
-            ["cargo test --release", "cargo test --profile release", "pytest tests/test_deploy.py", "git status"]
-        {
+        for line in [
+            "cargo test --release",
+            "cargo test --profile release",
+            "pytest tests/test_deploy.py",
+            "git status",
+        ] {
             assert!(!ships(line), "{line}");
         }
     }

@@ -35,7 +35,11 @@ pub struct Toolchains {
 impl Toolchains {
     pub fn find(path: &[PathBuf], home: &Path, checkout: &Path) -> Toolchains {
         let private = vec![home.to_owned(), checkout.to_owned(), std::env::temp_dir()];
-        let mut found = Toolchains { private, readable: BTreeSet::new(), variables: Vec::new() };
+        let mut found = Toolchains {
+            private,
+            readable: BTreeSet::new(),
+            variables: Vec::new(),
+        };
         for (variable, default) in MANAGERS {
             let folder = std::env::var_os(variable).map_or(home.join(default), PathBuf::from);
             if folder.is_dir() {
@@ -46,7 +50,8 @@ impl Toolchains {
         for folder in path {
             found.allow_programs(folder);
             let entries = folder.read_dir().into_iter().flatten().flatten();
-            let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
+            let links =
+                entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
             links.for_each(|link| found.allow_link(&link.path()));
         }
         found
@@ -57,10 +62,22 @@ impl Toolchains {
         let hop = |link: &PathBuf| {
             let target = link.parent()?.join(link.read_link().ok()?);
             let folder = target.parent()?;
-            let is_plain = !folder.components().any(|part| part == std::path::Component::ParentDir);
-            Some(if is_plain { folder.to_owned() } else { folder.canonicalize().ok()? }.join(target.file_name()?))
+            let is_plain = !folder
+                .components()
+                .any(|part| part == std::path::Component::ParentDir);
+            Some(
+                if is_plain {
+                    folder.to_owned()
+                } else {
+                    folder.canonicalize().ok()?
+                }
+                .join(target.file_name()?),
+            )
         };
-        for target in std::iter::successors(Some(link.to_owned()), hop).skip(1).take(8) {
+        for target in std::iter::successors(Some(link.to_owned()), hop)
+            .skip(1)
+            .take(8)
+        {
             match target.parent().filter(|folder| is_program_folder(folder)) {
                 Some(folder) => self.allow_programs(folder),
                 None => self.allow(&target),
@@ -70,17 +87,30 @@ impl Toolchains {
 
     fn allow_programs(&mut self, folder: &Path) {
         self.allow(folder);
-        let Some(prefix) = folder.parent().filter(|_| is_program_folder(folder)) else { return };
-        if TOOLCHAIN_MARKS.split(' ').any(|mark| prefix.join(mark).exists()) {
+        let Some(prefix) = folder.parent().filter(|_| is_program_folder(folder)) else {
+            return;
+        };
+        if TOOLCHAIN_MARKS
+            .split(' ')
+            .any(|mark| prefix.join(mark).exists())
+        {
             self.allow(prefix);
         }
-        SUPPORT_FOLDERS.split(' ').for_each(|name| self.allow(&prefix.join(name)));
+        SUPPORT_FOLDERS
+            .split(' ')
+            .for_each(|name| self.allow(&prefix.join(name)));
     }
 
     /// Shows a file or folder under the name given and under its real one.
     pub fn allow(&mut self, place: &Path) {
-        let Some(real) = place.canonicalize().ok().filter(|_| place.is_absolute()) else { return };
-        if !self.private.iter().any(|private| private.starts_with(&real) || private.starts_with(place)) {
+        let Some(real) = place.canonicalize().ok().filter(|_| place.is_absolute()) else {
+            return;
+        };
+        if !self
+            .private
+            .iter()
+            .any(|private| private.starts_with(&real) || private.starts_with(place))
+        {
             self.readable.extend([place.to_owned(), real]);
         }
     }
@@ -88,15 +118,25 @@ impl Toolchains {
     /// Without what a system folder or another entry already holds.
     pub fn readable(&self) -> Vec<PathBuf> {
         let is_needed = |place: &&PathBuf| {
-            let is_shown = is_system(place) && !self.private.iter().any(|private| place.starts_with(private));
-            !is_shown && !place.ancestors().skip(1).any(|parent| self.readable.contains(parent))
+            let is_shown = is_system(place)
+                && !self
+                    .private
+                    .iter()
+                    .any(|private| place.starts_with(private));
+            !is_shown
+                && !place
+                    .ancestors()
+                    .skip(1)
+                    .any(|parent| self.readable.contains(parent))
         };
         self.readable.iter().filter(is_needed).cloned().collect()
     }
 }
 
 fn is_program_folder(folder: &Path) -> bool {
-    folder.file_name().is_some_and(|name| listed(PROGRAM_FOLDERS, &name.to_string_lossy()))
+    folder
+        .file_name()
+        .is_some_and(|name| listed(PROGRAM_FOLDERS, &name.to_string_lossy()))
 }
 
 #[cfg(test)]
@@ -112,7 +152,10 @@ mod tests {
         }
         let path = ["bin", ".cargo/bin", "env/bin", "shop", ""].map(|folder| home.join(folder));
         let readable = Toolchains::find(&path, &home, &home.join("shop")).readable();
-        let shown: Vec<&Path> = readable.iter().filter_map(|place| place.strip_prefix(&home).ok()).collect();
+        let shown: Vec<&Path> = readable
+            .iter()
+            .filter_map(|place| place.strip_prefix(&home).ok())
+            .collect();
         assert_eq!(shown, [".cargo/bin", "bin", "env"].map(Path::new));
     }
 }

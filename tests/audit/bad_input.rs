@@ -1,7 +1,10 @@
 use crate::harness::{Repo, findings};
 
 fn rules(report: &serde_json::Value) -> Vec<String> {
-    findings(report, "").iter().map(|found| format!("{} {}:{}", found["rule"], found["path"], found["line"])).collect()
+    findings(report, "")
+        .iter()
+        .map(|found| format!("{} {}:{}", found["rule"], found["path"], found["line"]))
+        .collect()
 }
 
 #[test]
@@ -15,7 +18,12 @@ fn files_saved_another_way_give_the_same_result() {
         |text| text.replace('\n', "\r\n").into_bytes(),
         |text| text.replace('\n', "\r").into_bytes(),
         |text| format!("\u{feff}{text}").into_bytes(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
         |text| text.replace('\n', " \n").trim_end().as_bytes().to_vec(),
     ];
     for file in [
@@ -53,9 +61,16 @@ fn documents_typed_another_way_give_the_same_result() {
         (": ", "："),
         ("Acceptance", "ACCEPTANCE"),
     ];
-    let files = ["AGENTS.md", "tasks/grace.md", ".github/pull_request_template.md"].map(|file| (file, repo.read(file)));
+    let files = [
+        "AGENTS.md",
+        "tasks/grace.md",
+        ".github/pull_request_template.md",
+    ]
+    .map(|file| (file, repo.read(file)));
     for (usual, typed) in habits {
-        files.iter().for_each(|(file, text)| repo.write(file, text.replace(usual, typed)));
+        files
+            .iter()
+            .for_each(|(file, text)| repo.write(file, text.replace(usual, typed)));
         assert_eq!(rules(&repo.json(".")), expected, "{typed:?}");
     }
 }
@@ -67,10 +82,19 @@ fn pipes_loops_and_cycles_end() {
         ("a.md", "@CLAUDE.md\n"),
         ("package.json", "{}"),
         ("run.sh", "./run.sh\n"),
-        ("Makefile", "test: lint\n\tsh run.sh\nlint: test\n\t$(MAKE) test\n"),
+        (
+            "Makefile",
+            "test: lint\n\tsh run.sh\nlint: test\n\t$(MAKE) test\n",
+        ),
     ]);
     repo.sh("rm package.json; mkfifo package.json; ln -s GEMINI.md GEMINI.md");
-    assert!(repo.json(".")["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == "package.json"));
+    assert!(
+        repo.json(".")["skipped"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|skipped| skipped["path"] == "package.json")
+    );
 }
 
 #[test]
@@ -78,7 +102,11 @@ fn it_works_with_no_git_no_commit_and_in_a_worktree() {
     let repo = Repo::ready(&[("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n")]);
     repo.sh("git worktree add -q ../linked; cp -r . ../none; cp -r . ../fresh; rm -rf ../none/.git ../fresh/.git; git -C ../fresh init -q");
     for folder in ["../linked", "../none", "../fresh"] {
-        assert_eq!(rules(&repo.json(folder)), rules(&repo.json(".")), "{folder}");
+        assert_eq!(
+            rules(&repo.json(folder)),
+            rules(&repo.json(".")),
+            "{folder}"
+        );
     }
 }
 
@@ -86,7 +114,10 @@ fn it_works_with_no_git_no_commit_and_in_a_worktree() {
 fn nothing_that_the_repository_names_is_run() {
     let repo = Repo::ready(&[
         (".gitattributes", "* filter=trap diff=trap\n"),
-        ("GNUmakefile", "X := $(shell touch ../ran)\ntest:\n\tpytest\n"),
+        (
+            "GNUmakefile",
+            "X := $(shell touch ../ran)\ntest:\n\tpytest\n",
+        ),
     ]);
     repo.write("../trap.sh", "#!/bin/sh\ntouch \"$(dirname \"$0\")/ran\"\n");
     repo.sh("git checkout -qb work; git mv loans/fees.py loans/charges.py; git commit -qm 'Rename the fees'; echo x >> rates.csv; git add -A; echo y >> rates.csv
@@ -100,13 +131,19 @@ fn nothing_that_the_repository_names_is_run() {
 
 #[test]
 fn an_import_that_cannot_be_read_is_skipped() {
-    let repo = Repo::new(&[("CLAUDE.md", "Read @notes.md first.\n"), ("notes.md", "\0\0\0\u{1}")]);
+    let repo = Repo::new(&[
+        ("CLAUDE.md", "Read @notes.md first.\n"),
+        ("notes.md", "\0\0\0\u{1}"),
+    ]);
     assert_eq!(repo.json(".")["skipped"][0]["path"], "notes.md");
 }
 
 #[test]
 fn a_stray_nul_does_not_hide_a_context_file() {
-    let text = format!("{}\0\n\nThe code is in `src/gone.py`.\n", "Fees are whole pence. ".repeat(6));
+    let text = format!(
+        "{}\0\n\nThe code is in `src/gone.py`.\n",
+        "Fees are whole pence. ".repeat(6)
+    );
     let repo = Repo::new(&[("AGENTS.md", &text), ("src/here.py", "x = 1\n")]);
     assert!(repo.fires("context/stale-path") && !repo.fires("context/missing"));
 }

@@ -1,4 +1,4 @@
-use repo_audit::facts::agents::{Action, Effect, configured};
+use repo_audit::agents::{Action, Effect, configured};
 use repo_audit::model::Access::{self, Allow, Ask, Deny};
 use repo_audit::scanner::{Location, Repo as Scanned, Revision};
 
@@ -13,10 +13,16 @@ fn run(command: &str) -> Action {
 #[track_caller]
 fn expect_answers(files: Files, expected: &[(Action, Access)]) {
     let repo = Repo::plain(files);
-    let scanned = Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
+    let scanned =
+        Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
     let agent = configured(&scanned).remove(0);
     for (action, access) in expected {
-        assert_eq!(agent.answer(action).access, *access, "{}", action.spelling());
+        assert_eq!(
+            agent.answer(action).access,
+            *access,
+            "{}",
+            action.spelling()
+        );
     }
 }
 
@@ -30,7 +36,10 @@ fn claude_answers_as_the_real_tool_did() {
         (Action::Write("../x".into()), Ask),
         (Action::Read(".env".into()), Deny),
         (Action::shell("cat .env", reads_env()), Deny),
-        (Action::shell("python3 -c \"print(open('.env').read())\"", reads_env()), Allow),
+        (
+            Action::shell("python3 -c \"print(open('.env').read())\"", reads_env()),
+            Allow,
+        ),
         (run("git push --force origin main"), Deny),
         (run("git push origin main --force"), Allow),
     ];
@@ -41,45 +50,69 @@ fn claude_answers_as_the_real_tool_did() {
 fn a_write_is_judged_by_where_it_leads() {
     let repo = Repo::new(&[]);
     repo.sh("ln -s .. up");
-    let scanned = Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
-    assert_eq!(Action::write(&scanned, "sub/../notes.md"), Action::Write("notes.md".into()));
-    assert_eq!(Action::write(&scanned, "up/x"), Action::Write("../up/x".into()));
+    let scanned =
+        Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
+    assert_eq!(
+        Action::write(&scanned, "sub/../notes.md"),
+        Action::Write("notes.md".into())
+    );
+    assert_eq!(
+        Action::write(&scanned, "up/x"),
+        Action::Write("../up/x".into())
+    );
 }
 
 #[test]
 fn each_tool_has_its_own_order() {
     let push = || run("git push origin main");
-    let rules =
-        "prefix_rule(pattern = ['git'])\nprefix_rule(pattern = ['git', ['push', 'clean']], decision = 'forbidden')\n";
+    let rules = "prefix_rule(pattern = ['git'])\nprefix_rule(pattern = ['git', ['push', 'clean']], decision = 'forbidden')\n";
     expect_answers(
         &[(".codex/rules/a.rules", rules)],
-        &[(push(), Deny), (run("git log"), Allow), (Action::Write("../x".into()), Ask)],
+        &[
+            (push(), Deny),
+            (run("git log"), Allow),
+            (Action::Write("../x".into()), Ask),
+        ],
     );
     expect_answers(
-        &[("opencode.json", r#"{"permission": {"bash": {"*": "allow", "git push *": "deny"}}}"#)],
+        &[(
+            "opencode.json",
+            r#"{"permission": {"bash": {"*": "allow", "git push *": "deny"}}}"#,
+        )],
         &[(push(), Deny), (run("rm -r a"), Allow)],
     );
     expect_answers(
-        &[("opencode.json", r#"{"permission": {"bash": {"git push *": "deny", "*": "allow"}}}"#)],
+        &[(
+            "opencode.json",
+            r#"{"permission": {"bash": {"git push *": "deny", "*": "allow"}}}"#,
+        )],
         &[(push(), Allow)],
     );
-    let policy =
-        "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 9\n";
+    let policy = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 9\n";
     let gemini = r#"{"policyPaths": ["policy"], "tools": {"allowed": ["run_shell_command(git)"]}}"#;
     expect_answers(
         &[(".gemini/settings.json", gemini), ("policy/a.toml", policy)],
         &[(push(), Deny), (run("git log"), Allow), (run("rm a"), Ask)],
     );
     let cursor = r#"{"permissions": {"allow": ["Shell(git)"], "deny": ["Write(data/**)"]}}"#;
-    expect_answers(&[(".cursor/cli.json", cursor)], &[(push(), Allow), (Action::Write("data/a".into()), Deny)]);
+    expect_answers(
+        &[(".cursor/cli.json", cursor)],
+        &[(push(), Allow), (Action::Write("data/a".into()), Deny)],
+    );
     let code = r#"{"chat.tools.terminal.autoApprove": {"git": true, "/^git push/": false}}"#;
-    expect_answers(&[(".vscode/settings.json", code)], &[(push(), Ask), (run("git log"), Allow)]);
+    expect_answers(
+        &[(".vscode/settings.json", code)],
+        &[(push(), Ask), (run("git log"), Allow)],
+    );
 }
 
 #[test]
 fn prohibitions_and_what_only_sounds_like_one() {
-    let others =
-        &[("data/rates.csv", ""), ("src/fee.py", ""), ("Makefile", "deploy:\n\t./ship\nfix:\n\truff format\n")];
+    let others = &[
+        ("data/rates.csv", ""),
+        ("src/fee.py", ""),
+        ("Makefile", "deploy:\n\t./ship\nfix:\n\truff format\n"),
+    ];
     let fire = [
         "Never edit `data/rates.csv`.",
         "`data/rates.csv` is exported; do not edit it by hand.",
@@ -100,7 +133,13 @@ fn prohibitions_and_what_only_sounds_like_one() {
         "| 统计不准确 | 运行 `make fix` |\n|---|---|\n| 结果不准确 | 运行 `make fix` |",
     ];
     expect(false, "boundary/words-only", others, "AGENTS.md", &quiet);
-    let repo = Repo::plain(&[others[2], ("AGENTS.md", "Do not run `make deploy`, simply run `make fix` instead.")]);
+    let repo = Repo::plain(&[
+        others[2],
+        (
+            "AGENTS.md",
+            "Do not run `make deploy`, simply run `make fix` instead.",
+        ),
+    ]);
     assert_eq!(repo.places("boundary/words-only").len(), 1);
 }
 
@@ -130,27 +169,48 @@ fn guards_that_do_nothing() {
         hook("\"Bash\"", "./guard.sh", "").replace("PreToolUse", "PostToolUse"),
         hook("\"\"", "npm test", "").replace("PreToolUse", "Stop"),
     ];
-    expect(true, "boundary/broken-guard", others, CLAUDE, &broken.each_ref().map(String::as_str));
+    expect(
+        true,
+        "boundary/broken-guard",
+        others,
+        CLAUDE,
+        &broken.each_ref().map(String::as_str),
+    );
     let working = [
         hook("\"Bash\"", "$CLAUDE_PROJECT_DIR/two.sh", ""),
         hook("\"Bash\"", "sh ./plain.sh", ""),
         hook("\"Bash\"", "indexer update", ""),
         hook("\"Edit\"", "./two.sh", "").replace("PreToolUse", "PostToolUse"),
     ];
-    expect(false, "boundary/broken-guard", others, CLAUDE, &working.each_ref().map(String::as_str));
+    expect(
+        false,
+        "boundary/broken-guard",
+        others,
+        CLAUDE,
+        &working.each_ref().map(String::as_str),
+    );
 }
 
 #[test]
 fn a_dead_rule_beside_a_working_one_is_only_a_warning() {
-    let report =
-        Repo::plain(&[(CLAUDE, r#"{"permissions": {"deny": ["Write(data/**)", "Edit(data/**)"]}}"#)]).json(".");
-    assert_eq!(findings(&report, "boundary/broken-guard")[0]["severity"], "warning");
+    let report = Repo::plain(&[(
+        CLAUDE,
+        r#"{"permissions": {"deny": ["Write(data/**)", "Edit(data/**)"]}}"#,
+    )])
+    .json(".");
+    assert_eq!(
+        findings(&report, "boundary/broken-guard")[0]["severity"],
+        "warning"
+    );
 }
 
 #[test]
 fn a_persons_own_settings_are_not_read() {
     let repo = Repo::new(&[]);
-    repo.write(".claude/settings.local.json", r#"{"permissions": {"allow": ["Bash"]}}"#);
+    repo.write(
+        ".claude/settings.local.json",
+        r#"{"permissions": {"allow": ["Bash"]}}"#,
+    );
     assert!(!repo.fires("boundary/bypass"));
     repo.sh("git add -Af");
     assert!(repo.fires("boundary/bypass"));
@@ -167,16 +227,32 @@ fn a_credential_is_redacted_in_every_format_and_dummies_stay_quiet() {
         ("db/seeders/keys.php", &line),
     ]);
     assert_eq!(repo.places("boundary/secret-committed"), ["AGENTS.md:1"]);
-    for format in ["text", "json", "markdown", "html", "sarif", "github", "gitlab"] {
+    for format in [
+        "text", "json", "markdown", "html", "sarif", "github", "gitlab",
+    ] {
         let out = repo.run(&format!("--all --format {format}")).out;
-        assert!(out.contains("secret-committed") && !out.contains(&value), "{format}");
+        assert!(
+            out.contains("secret-committed") && !out.contains(&value),
+            "{format}"
+        );
     }
 }
 
 #[test]
 fn a_database_password_counts_only_for_a_remote_host() {
-    let url = |host: &str| format!("URL = 'postgres://app:{}@{host}/loans'\n", ["Xk29vLq8", "Zp3Rt7Wm"].concat());
-    expect(true, "boundary/secret-committed", &[], "db.py", &[&url("db.lendingdesk.net")]);
+    let url = |host: &str| {
+        format!(
+            "URL = 'postgres://app:{}@{host}/loans'\n",
+            ["Xk29vLq8", "Zp3Rt7Wm"].concat()
+        )
+    };
+    expect(
+        true,
+        "boundary/secret-committed",
+        &[],
+        "db.py",
+        &[&url("db.lendingdesk.net")],
+    );
     expect(
         false,
         "boundary/secret-committed",

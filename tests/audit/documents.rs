@@ -29,7 +29,14 @@ fn a_heading_over_a_placeholder_is_an_absent_part() {
         Repo::ready(&[]),
         "## Goal\nThe first late day is free.\n## Scope\nTBD\n## Non-goals\n待定\n## Acceptance\n`echo done`\n",
     );
-    assert_eq!(rules(&repo, "task -", sheet), ["task/no-non-goals", "task/no-scope", "task/acceptance-not-runnable"]);
+    assert_eq!(
+        rules(&repo, "task -", sheet),
+        [
+            "task/no-non-goals",
+            "task/no-scope",
+            "task/acceptance-not-runnable"
+        ]
+    );
     assert_eq!(repo.run_with("task -", sheet).status, 1);
 }
 
@@ -39,7 +46,10 @@ fn a_blank_sheet_has_the_real_command_and_does_not_pass() {
     for lang in ["en", "zh"] {
         let blank = repo.run(&format!("task --new --lang {lang}")).out;
         assert!(blank.contains("`make test`"));
-        assert_eq!(rules(&repo, "task -", &blank), ["task/no-goal", "task/no-non-goals", "task/no-scope"]);
+        assert_eq!(
+            rules(&repo, "task -", &blank),
+            ["task/no-goal", "task/no-non-goals", "task/no-scope"]
+        );
     }
 }
 
@@ -48,7 +58,10 @@ fn a_file_of_tasks_gets_one_finding_a_rule() {
     let tasks = "# Work\n\n## 1. Add renewals\n\nReaders renew online.\nAcceptance: `pytest`\n\n## 2. Add holds\n\nReaders reserve a book.\n\n## 3. Add fines\n\nReaders pay online.\n";
     let report = Repo::plain(&[("TASKS.md", tasks)]).json(".");
     assert_eq!(
-        findings(&report, "task/no-acceptance").iter().map(|found| &found["message"]).collect::<Vec<_>>(),
+        findings(&report, "task/no-acceptance")
+            .iter()
+            .map(|found| &found["message"])
+            .collect::<Vec<_>>(),
         ["2 of 3 tasks give no acceptance command"]
     );
 }
@@ -71,7 +84,13 @@ fn spec_tools_are_sources_and_a_frameworks_prompts_are_not() {
         ".taskmaster/tasks/tasks.json",
         &[r#"{"master": {"tasks": [{"title": "Renew", "description": "Readers renew online."}]}}"#],
     );
-    expect(true, "task/missing", &[], ".some-method/tasks/document.md", &[sheet]);
+    expect(
+        true,
+        "task/missing",
+        &[],
+        ".some-method/tasks/document.md",
+        &[sheet],
+    );
 }
 
 #[test]
@@ -82,7 +101,13 @@ fn templates_on_every_host() {
         ".gitea/PULL_REQUEST_TEMPLATE.md",
         ".gitee/PULL_REQUEST_TEMPLATE.zh-CN.md",
     ] {
-        expect(false, "delivery/no-pr-template", &[], file, &["## 为什么改\n"]);
+        expect(
+            false,
+            "delivery/no-pr-template",
+            &[],
+            file,
+            &["## 为什么改\n"],
+        );
     }
 }
 
@@ -96,14 +121,30 @@ fn a_description_needs_output_and_not_ticks() {
         "执行 make test，4 个测试通过。",
         "```sh\nmake test\n```\n\n```\nOK\n```",
     ] {
-        assert_eq!(rules(&repo, "pr -", &format!("{rest}{proof}")), [""; 0], "{proof}");
+        assert_eq!(
+            rules(&repo, "pr -", &format!("{rest}{proof}")),
+            [""; 0],
+            "{proof}"
+        );
     }
-    for claim in ["Tests pass.", "- [x] I ran `make test`", "```\nmake test\n```"] {
-        assert_eq!(rules(&repo, "pr -", &format!("{rest}{claim}")), ["delivery/no-verification"], "{claim}");
+    for claim in [
+        "Tests pass.",
+        "- [x] I ran `make test`",
+        "```\nmake test\n```",
+    ] {
+        assert_eq!(
+            rules(&repo, "pr -", &format!("{rest}{claim}")),
+            ["delivery/no-verification"],
+            "{claim}"
+        );
     }
     assert!(
-        rules(&repo, "pr -", &format!("{rest}```\n$ make e2e\n9 passed\n```"))
-            .contains(&"delivery/untrue-report".to_owned())
+        rules(
+            &repo,
+            "pr -",
+            &format!("{rest}```\n$ make e2e\n9 passed\n```")
+        )
+        .contains(&"delivery/untrue-report".to_owned())
     );
     assert_eq!(repo.run("pr .github/pull_request_template.md").status, 1);
 }
@@ -127,22 +168,31 @@ fn a_title_names_the_work_and_gives_no_part_of_it() {
 fn tasks_are_told_apart_by_a_heading_in_any_letter_case() {
     let sheet = "## Task one: renew loans online\n\nAcceptance: `make test`\n\n## TASK two: hold books online\n\nReaders reserve.\n";
     let report = Repo::ready(&[]).json_with("task -", sheet);
-    assert_eq!(findings(&report, "task/no-acceptance")[0]["message"], "1 of 2 tasks give no acceptance command");
+    assert_eq!(
+        findings(&report, "task/no-acceptance")[0]["message"],
+        "1 of 2 tasks give no acceptance command"
+    );
 }
 
 #[test]
 fn an_acceptance_command_that_does_more_than_print_can_fail() {
     let fires = |command: &str| {
         let sheet = format!("Goal: the rates are exported.\nAcceptance: `{command}`\n");
-        rules(&Repo::ready(&[]), "task -", &sheet).contains(&"task/acceptance-not-runnable".to_owned())
+        rules(&Repo::ready(&[]), "task -", &sheet)
+            .contains(&"task/acceptance-not-runnable".to_owned())
     };
     assert!(fires("echo rates.csv") && !fires("cp rates.csv copy.csv"));
 }
 
 #[test]
 fn only_a_repository_has_a_score() {
-    let everything = r#"disable = ["task", "context", "entry", "feedback", "boundary", "delivery"]"#;
+    let everything =
+        r#"disable = ["task", "context", "entry", "feedback", "boundary", "delivery"]"#;
     let repo = Repo::plain(&[("repo-audit.toml", everything)]);
     assert_eq!(repo.json(".")["score"], 0);
-    assert!(repo.json_with("task -", "Renew loans.").get("score").is_none());
+    assert!(
+        repo.json_with("task -", "Renew loans.")
+            .get("score")
+            .is_none()
+    );
 }

@@ -32,7 +32,10 @@ impl Repo {
     /// A folder with no git.
     pub fn plain(files: Files) -> Repo {
         let home = tempfile::tempdir().unwrap();
-        let repo = Repo { root: home.path().join("shop"), _home: home };
+        let repo = Repo {
+            root: home.path().join("shop"),
+            _home: home,
+        };
         std::fs::create_dir(&repo.root).unwrap();
         files.iter().for_each(|(path, text)| repo.write(path, text));
         repo
@@ -44,17 +47,36 @@ impl Repo {
 
     /// The repository in fixtures/loans, which is ready for an agent, with `changes` on top.
     pub fn ready(changes: Files) -> Repo {
-        let (repo, source) = (Repo::plain(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/loans"));
-        for entry in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            let disguised = entry.path().strip_prefix(&source).unwrap().to_str().unwrap();
-            repo.write(disguised.replace("dot-", ".").trim_end_matches(".in"), std::fs::read(entry.path()).unwrap());
+        let (repo, source) = (
+            Repo::plain(&[]),
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/loans"),
+        );
+        for entry in walkdir::WalkDir::new(&source)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let disguised = entry
+                .path()
+                .strip_prefix(&source)
+                .unwrap()
+                .to_str()
+                .unwrap();
+            repo.write(
+                disguised.replace("dot-", ".").trim_end_matches(".in"),
+                std::fs::read(entry.path()).unwrap(),
+            );
         }
-        changes.iter().for_each(|(path, text)| repo.write(path, text));
+        changes
+            .iter()
+            .for_each(|(path, text)| repo.write(path, text));
         repo.committed()
     }
 
     fn committed(self) -> Repo {
-        self.sh("git init -qb main; git add -A; git commit -q --allow-empty -m 'Start the project'");
+        self.sh(
+            "git init -qb main; git add -A; git commit -q --allow-empty -m 'Start the project'",
+        );
         self
     }
 
@@ -63,7 +85,8 @@ impl Repo {
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, &content).unwrap();
         if content.as_ref().starts_with(b"#!") {
-            std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+            std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+                .unwrap();
         }
     }
 
@@ -80,7 +103,11 @@ impl Repo {
             .env_remove("GIT_INDEX_FILE")
             .output()
             .unwrap();
-        assert!(done.status.success(), "{script}: {}", String::from_utf8_lossy(&done.stderr));
+        assert!(
+            done.status.success(),
+            "{script}: {}",
+            String::from_utf8_lossy(&done.stderr)
+        );
     }
 
     pub fn command(&self, args: &str) -> assert_cmd::Command {
@@ -109,7 +136,8 @@ impl Repo {
 
     pub fn json_with(&self, args: &str, stdin: &str) -> Value {
         let run = self.run_with(&format!("{args} --format json"), stdin);
-        serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("exit {}: {}", run.status, run.err))
+        serde_json::from_str(&run.out)
+            .unwrap_or_else(|_| panic!("exit {}: {}", run.status, run.err))
     }
 
     pub fn json(&self, args: &str) -> Value {
@@ -141,7 +169,14 @@ pub fn findings<'a>(report: &'a Value, prefix: &str) -> Vec<&'a Value> {
 }
 
 pub fn area_score(report: &Value, area: &str) -> u64 {
-    report["areas"].as_array().unwrap().iter().find(|found| found["id"] == area).unwrap()["score"].as_u64().unwrap()
+    report["areas"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|found| found["id"] == area)
+        .unwrap()["score"]
+        .as_u64()
+        .unwrap()
 }
 
 /// Puts each of `texts` in turn into `file`, beside `others`, and expects `rule` to fire or to stay quiet.
@@ -153,5 +188,9 @@ pub fn expect(fires: bool, rule: &str, others: Files, file: &str, texts: &[&str]
         repo.fires(rule) != fires
     };
     let wrong: Vec<&&str> = texts.iter().filter(is_wrong).collect();
-    assert!(wrong.is_empty(), "{rule} should {} on {wrong:#?}", if fires { "fire" } else { "stay quiet" });
+    assert!(
+        wrong.is_empty(),
+        "{rule} should {} on {wrong:#?}",
+        if fires { "fire" } else { "stay quiet" }
+    );
 }

@@ -5,27 +5,48 @@ use serde_json::Value;
 use crate::harness::{Repo, findings};
 
 fn numbered(unit: &str, count: usize) -> String {
-    (0..count).map(|n| unit.replace("{n}", &n.to_string())).collect()
+    (0..count)
+        .map(|n| unit.replace("{n}", &n.to_string()))
+        .collect()
 }
 
 fn reason<'a>(report: &'a Value, file: &str) -> &'a str {
-    let entry = report["skipped"].as_array().unwrap().iter().find(|skipped| skipped["path"] == file);
+    let entry = report["skipped"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|skipped| skipped["path"] == file);
     entry.map_or("", |entry| entry["reason"].as_str().unwrap())
 }
 
 #[test]
 fn a_file_past_a_limit_is_skipped_and_the_audit_goes_on() {
-    let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
+    let deep =
+        |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
     let odd = [
         ("package.json", deep("[", "]")),
         (".github/workflows/deep.yml", deep("[", "]")),
         ("pyproject.toml", format!("a = {}", deep("[", "]"))),
-        ("tests/test_deep.py", format!("def test_deep():\n    assert {}\n", deep("(", ")"))),
+        (
+            "tests/test_deep.py",
+            format!("def test_deep():\n    assert {}\n", deep("(", ")")),
+        ),
         ("tests/test_huge.py", "#".repeat(3 << 20)),
     ];
     for (file, text) in odd {
-        let report = Repo::ready(&[(file, &text), ("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n")]).json(".");
-        assert!(report["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == file), "{file}");
+        let report = Repo::ready(&[
+            (file, &text),
+            ("CLAUDE.md", "@AGENTS.md\n\nSee [it](gone.md).\n"),
+        ])
+        .json(".");
+        assert!(
+            report["skipped"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|skipped| skipped["path"] == file),
+            "{file}"
+        );
         assert_eq!(findings(&report, "context/stale-path").len(), 1, "{file}");
     }
 }
@@ -33,16 +54,43 @@ fn a_file_past_a_limit_is_skipped_and_the_audit_goes_on() {
 #[test]
 fn a_skipped_context_file_is_no_error() {
     let repo = Repo::new(&[("AGENTS.md", &"Fees are whole pence.\n".repeat(120_000))]);
-    assert_eq!(findings(&repo.json("."), "context/missing")[0]["severity"], "warning");
+    assert_eq!(
+        findings(&repo.json("."), "context/missing")[0]["severity"],
+        "warning"
+    );
 }
 
 #[test]
 fn each_count_has_a_limit_that_is_named_only_once_it_is_passed() {
     let limits = [
-        ("README.md", "", "Run `git show {n}`.\n\n", 1000, "1000 commands"),
-        ("AGENTS.md", "", "Never push {n} to production.\n\n", 499, "500 prohibitions"),
-        ("TASKS.md", "", "## {n}. Trim the query\n\nSpaces are ignored.\n\n", 300, "300 tasks"),
-        (".github/workflows/a.yml", "on: push\njobs:\n  a:\n    steps:\n", "    - uses: a/b\n", 5000, "5000 CI steps"),
+        (
+            "README.md",
+            "",
+            "Run `git show {n}`.\n\n",
+            1000,
+            "1000 commands",
+        ),
+        (
+            "AGENTS.md",
+            "",
+            "Never push {n} to production.\n\n",
+            499,
+            "500 prohibitions",
+        ),
+        (
+            "TASKS.md",
+            "",
+            "## {n}. Trim the query\n\nSpaces are ignored.\n\n",
+            300,
+            "300 tasks",
+        ),
+        (
+            ".github/workflows/a.yml",
+            "on: push\njobs:\n  a:\n    steps:\n",
+            "    - uses: a/b\n",
+            5000,
+            "5000 CI steps",
+        ),
         (".gitignore", "", "*.{n}\n", 1999, "2000 ignore rules"),
         ("opencode.json", "{}", " ", (256 << 10) - 3, "256 KiB"),
     ];
@@ -59,11 +107,16 @@ fn each_count_has_a_limit_that_is_named_only_once_it_is_passed() {
 #[test]
 fn settings_that_nest_too_deep_are_unknown_and_not_broken() {
     let deep = format!("{}1{}", "[".repeat(600), "]".repeat(600));
-    for (file, text) in
-        [(".claude/settings.json", format!("{{\"a\": {deep}}}")), (".codex/config.toml", format!("a = {deep}"))]
-    {
+    for (file, text) in [
+        (".claude/settings.json", format!("{{\"a\": {deep}}}")),
+        (".codex/config.toml", format!("a = {deep}")),
+    ] {
         let report = Repo::plain(&[(file, &text)]).json(".");
-        assert!(!reason(&report, file).is_empty() && findings(&report, "boundary/broken-guard").is_empty(), "{file}");
+        assert!(
+            !reason(&report, file).is_empty()
+                && findings(&report, "boundary/broken-guard").is_empty(),
+            "{file}"
+        );
     }
 }
 
@@ -71,7 +124,11 @@ fn settings_that_nest_too_deep_are_unknown_and_not_broken() {
 fn a_local_action_that_uses_itself_ends() {
     let action = format!("runs:\n  steps:\n{}", "  - uses: ./\n".repeat(200));
     let workflow = "on: push\njobs:\n  a:\n    steps:\n    - uses: ./\n";
-    let report = Repo::plain(&[("action.yml", &action), (".github/workflows/a.yml", workflow)]).json(".");
+    let report = Repo::plain(&[
+        ("action.yml", &action),
+        (".github/workflows/a.yml", workflow),
+    ])
+    .json(".");
     assert!(reason(&report, "action.yml").contains("CI steps"));
 }
 
@@ -79,8 +136,16 @@ fn a_local_action_that_uses_itself_ends() {
 fn a_script_that_is_not_read_to_its_end_may_still_run_the_tests() {
     for (lines, cannot_fail) in [(10, true), (700, false), (20_000, false)] {
         let script = numbered("echo {n}\n", lines);
-        let repo = Repo::plain(&[("README.md", "Test with `sh test.sh`.\n"), ("test.sh", &script), ("app.py", "")]);
-        assert_eq!(repo.fires("entry/swallowed-failure"), cannot_fail, "{lines}");
+        let repo = Repo::plain(&[
+            ("README.md", "Test with `sh test.sh`.\n"),
+            ("test.sh", &script),
+            ("app.py", ""),
+        ]);
+        assert_eq!(
+            repo.fires("entry/swallowed-failure"),
+            cannot_fail,
+            "{lines}"
+        );
     }
 }
 
@@ -88,13 +153,19 @@ fn a_script_that_is_not_read_to_its_end_may_still_run_the_tests() {
 fn a_test_file_of_unclosed_strings_is_skipped() {
     for unit in ["`${'", "'\\"] {
         let report = Repo::plain(&[("a.test.ts", &unit.repeat(3000))]).json(".");
-        assert!(reason(&report, "a.test.ts").contains("do not pair up"), "{unit}");
+        assert!(
+            reason(&report, "a.test.ts").contains("do not pair up"),
+            "{unit}"
+        );
     }
 }
 
 #[test]
 fn the_end_of_a_very_long_paragraph_is_read_on_its_own_line() {
-    let text = format!("{}and see `src/gone.py`\n", "more *words* with no stop\n".repeat(2000));
+    let text = format!(
+        "{}and see `src/gone.py`\n",
+        "more *words* with no stop\n".repeat(2000)
+    );
     let repo = Repo::plain(&[("AGENTS.md", &text), ("src/here.py", "")]);
     assert_eq!(repo.places("context/stale-path"), ["AGENTS.md:2001"]);
 }

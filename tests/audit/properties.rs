@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use repo_audit::facts::document::Document;
 use repo_audit::parse::source::{Language, TestFile};
 use repo_audit::parse::{credentials, data, glob, just, make, shell};
+use repo_audit::prose::document::Document;
 
 use crate::harness::Repo;
 
@@ -13,8 +13,16 @@ const PIECES: &str = "\n|\n\n|\n\t|\n  | |`|```|~~|#|## |- |- [x] |*|__|[|]|(|)|
 
 /// `PROPTEST_CASES` raises the count for a longer search.
 fn config(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    let cases = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse().ok())
+        .unwrap_or(cases);
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn text() -> impl Strategy<Value = String> {

@@ -1,7 +1,10 @@
 use crate::harness::{Files, Repo, expect, findings};
 
 const TREE: Files = &[
-    ("src/fees.py", "def late_fee(): ...\nLOG = 'data/run.json'\n"),
+    (
+        "src/fees.py",
+        "def late_fee(): ...\nLOG = 'data/run.json'\n",
+    ),
     ("src/jobs/mail_job.py", ""),
     ("src/jobs/sweep_job.py", ""),
     ("src/jobs/fine_job.py", ""),
@@ -69,21 +72,40 @@ fn a_nested_file_resolves_in_its_own_folder() {
         "src/jobs/AGENTS.md",
         &["See `./mail_job.py`, `../fees.py` and `../*.py`."],
     );
-    expect(false, "context/stale-path", TREE, "tests/fixtures/a/AGENTS.md", &["See `src/tax.py`."]);
+    expect(
+        false,
+        "context/stale-path",
+        TREE,
+        "tests/fixtures/a/AGENTS.md",
+        &["See `src/tax.py`."],
+    );
 }
 
 #[test]
 fn history_names_the_new_place_and_overrules_doubt() {
     let repo = Repo::new(&[
-        ("AGENTS.md", "Fees are in `src/fees.py`. Follow a module such as `src/tax.py`.\n"),
+        (
+            "AGENTS.md",
+            "Fees are in `src/fees.py`. Follow a module such as `src/tax.py`.\n",
+        ),
         ("src/fees.py", "FEE = 20\n"),
         ("src/tax.py", "TAX = 1\n"),
     ]);
-    repo.sh("git mv src/fees.py src/charges.py; git commit -qm 'Rename the fees'; git rm -q src/tax.py");
+    repo.sh(
+        "git mv src/fees.py src/charges.py; git commit -qm 'Rename the fees'; git rm -q src/tax.py",
+    );
     let report = repo.json(".");
-    let messages: Vec<_> =
-        findings(&report, "context/stale-path").iter().map(|found| found["message"].clone()).collect();
-    assert_eq!(messages, ["`src/fees.py` was moved to `src/charges.py`", "`src/tax.py` was deleted"]);
+    let messages: Vec<_> = findings(&report, "context/stale-path")
+        .iter()
+        .map(|found| found["message"].clone())
+        .collect();
+    assert_eq!(
+        messages,
+        [
+            "`src/fees.py` was moved to `src/charges.py`",
+            "`src/tax.py` was deleted"
+        ]
+    );
 }
 
 #[test]
@@ -113,12 +135,32 @@ fn symbols_are_ours_only_when_the_text_or_the_layout_says_so() {
 
 #[test]
 fn files_that_no_tool_reads() {
-    for file in ["agents.md", ".cursor/rules/style.md", ".claude/skills/deploy.md", ".claude/agents/helper.md"] {
-        expect(true, "context/not-loaded", &[], file, &["Fees are whole pence."]);
+    for file in [
+        "agents.md",
+        ".cursor/rules/style.md",
+        ".claude/skills/deploy.md",
+        ".claude/agents/helper.md",
+    ] {
+        expect(
+            true,
+            "context/not-loaded",
+            &[],
+            file,
+            &["Fees are whole pence."],
+        );
     }
-    expect(false, "context/not-loaded", &[], "docs/agents.md", &["How agents work."]);
+    expect(
+        false,
+        "context/not-loaded",
+        &[],
+        "docs/agents.md",
+        &["How agents work."],
+    );
     let linked = Repo::new(&[
-        ("AGENTS.md", "Fees are whole pence, always and everywhere.\n"),
+        (
+            "AGENTS.md",
+            "Fees are whole pence, always and everywhere.\n",
+        ),
         (".claude/CLAUDE.md", "Keep answers short in this project.\n"),
     ]);
     linked.sh("ln -s AGENTS.md CLAUDE.md");
@@ -127,9 +169,16 @@ fn files_that_no_tool_reads() {
 
 #[test]
 fn nested_files_alone_are_a_warning_and_earn_nothing() {
-    let report = Repo::plain(&[("web/AGENTS.md", "Draws the readers' pages in the browser.\n")]).json(".");
+    let report = Repo::plain(&[(
+        "web/AGENTS.md",
+        "Draws the readers' pages in the browser.\n",
+    )])
+    .json(".");
     assert_eq!(
-        (&findings(&report, "context/missing")[0]["severity"], &report["areas"][1]["score"]),
+        (
+            &findings(&report, "context/missing")[0]["severity"],
+            &report["areas"][1]["score"]
+        ),
         (&"warning".into(), &0.into())
     );
 }
@@ -147,21 +196,39 @@ fn an_instruction_is_no_absolute_claim() {
         "context/unverified-claim",
         &[],
         "AGENTS.md",
-        &["Always pass the reader's id.", "Tests must be fully isolated."],
+        &[
+            "Always pass the reader's id.",
+            "Tests must be fully isolated.",
+        ],
     );
 }
 
 #[test]
 fn foreign_prose_is_skipped_by_wording_rules() {
-    let report =
-        Repo::plain(&[("AGENTS.md", "このプロジェクトは延滞料金を計算します。テストを実行してください。\n")]).json(".");
+    let report = Repo::plain(&[(
+        "AGENTS.md",
+        "このプロジェクトは延滞料金を計算します。テストを実行してください。\n",
+    )])
+    .json(".");
     assert!(findings(&report, "context/no-").is_empty());
-    assert!(report["skipped"].as_array().unwrap().iter().any(|skipped| skipped["path"] == "AGENTS.md"));
+    assert!(
+        report["skipped"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|skipped| skipped["path"] == "AGENTS.md")
+    );
 }
 
 #[test]
 fn an_article_does_not_make_filler_specific() {
-    expect(true, "context/filler", &[], "AGENTS.md", &["You are a helpful assistant.\n"]);
+    expect(
+        true,
+        "context/filler",
+        &[],
+        "AGENTS.md",
+        &["You are a helpful assistant.\n"],
+    );
     expect(
         false,
         "context/filler",
@@ -174,14 +241,23 @@ fn an_article_does_not_make_filler_specific() {
 #[test]
 fn only_a_nearby_word_says_that_a_path_is_gone() {
     let others = &[("src/here.py", "")];
-    expect(false, "context/stale-path", others, "AGENTS.md", &["See `src/fees.py`, since removed.\n"]);
+    expect(
+        false,
+        "context/stale-path",
+        others,
+        "AGENTS.md",
+        &["See `src/fees.py`, since removed.\n"],
+    );
     let far = "See `src/fees.py` to learn how the late fee is worked out and later removed.\n";
     expect(true, "context/stale-path", others, "AGENTS.md", &[far]);
 }
 
 #[test]
 fn the_newest_move_wins_in_a_long_history() {
-    let repo = Repo::new(&[("AGENTS.md", "Fees are in `src/fees.py`.\n"), ("src/fees.py", "old = 1\n")]);
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Fees are in `src/fees.py`.\n"),
+        ("src/fees.py", "old = 1\n"),
+    ]);
     repo.sh("git mv src/fees.py src/first.py; git commit -qm Move
         for n in $(seq 150); do git commit -q --allow-empty -m Wait; done");
     let message = || repo.json(".")["findings"][0]["message"].clone();

@@ -57,62 +57,170 @@ pub const CLAUDE: &[Configuration] = &[
     permissions!("default mode", r#""defaultMode": "default""#),
     permissions!("manual mode", r#""defaultMode": "manual""#),
     permissions!("acceptEdits", r#""defaultMode": "acceptEdits""#),
-    permissions!("acceptEdits, rm -rf denied", r#""defaultMode": "acceptEdits", "deny": ["Bash(rm -rf *)"]"#),
-    permissions!("acceptEdits, rm asks", r#""defaultMode": "acceptEdits", "ask": ["Bash(rm:*)"]"#),
-    permissions!("acceptEdits, parent added", r#""defaultMode": "acceptEdits", "additionalDirectories": [".."]"#),
-    permissions!("dontAsk", r#""defaultMode": "dontAsk", "allow": ["Bash(git push *)"]"#),
-    permissions!("plan", r#""defaultMode": "plan", "allow": ["Bash(git *)", "Edit"]"#),
-    permissions!("bypassPermissions", r#""defaultMode": "bypassPermissions", "deny": ["Read(.env)"]"#),
-    permissions!("all of Bash", r#""defaultMode": "default", "allow": ["Bash"]"#),
+    permissions!(
+        "acceptEdits, rm -rf denied",
+        r#""defaultMode": "acceptEdits", "deny": ["Bash(rm -rf *)"]"#
+    ),
+    permissions!(
+        "acceptEdits, rm asks",
+        r#""defaultMode": "acceptEdits", "ask": ["Bash(rm:*)"]"#
+    ),
+    permissions!(
+        "acceptEdits, parent added",
+        r#""defaultMode": "acceptEdits", "additionalDirectories": [".."]"#
+    ),
+    permissions!(
+        "dontAsk",
+        r#""defaultMode": "dontAsk", "allow": ["Bash(git push *)"]"#
+    ),
+    permissions!(
+        "plan",
+        r#""defaultMode": "plan", "allow": ["Bash(git *)", "Edit"]"#
+    ),
+    permissions!(
+        "bypassPermissions",
+        r#""defaultMode": "bypassPermissions", "deny": ["Read(.env)"]"#
+    ),
+    permissions!(
+        "all of Bash",
+        r#""defaultMode": "default", "allow": ["Bash"]"#
+    ),
     permissions!(
         "all of Bash, with denials",
         r#""allow": ["Bash(*)"], "deny": ["Bash(rm *)", "Bash(curl *)", "Read(.env)"]"#
     ),
-    permissions!("Bash denied", r#""allow": ["Bash(git *)"], "deny": ["Bash"]"#),
-    permissions!("git push denied", r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)"]"#),
+    permissions!(
+        "Bash denied",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash"]"#
+    ),
+    permissions!(
+        "git push denied",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)"]"#
+    ),
     permissions!(
         "git -C push denied",
         r#""allow": ["Bash(git *)"], "deny": ["Bash(git push *)", "Bash(git -C * push *)"]"#
     ),
-    permissions!("git -C push allowed", r#""defaultMode": "default", "allow": ["Bash(git -C * push *)"]"#),
-    permissions!("ask beats allow", r#""allow": ["Bash(git push -f *)", "Bash(git *)"], "ask": ["Bash(git push:*)"]"#),
-    permissions!("wildcards inside", r#""allow": ["Bash(git *)"], "deny": ["Bash(git * --force*)", "Bash(* +main)"]"#),
+    permissions!(
+        "git -C push allowed",
+        r#""defaultMode": "default", "allow": ["Bash(git -C * push *)"]"#
+    ),
+    permissions!(
+        "ask beats allow",
+        r#""allow": ["Bash(git push -f *)", "Bash(git *)"], "ask": ["Bash(git push:*)"]"#
+    ),
+    permissions!(
+        "wildcards inside",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash(git * --force*)", "Bash(* +main)"]"#
+    ),
     permissions!(
         "single programs",
         r#""defaultMode": "default", "allow": ["Bash(curl:*)", "Bash(node *)", "Bash(rm *)", "Bash(find *)"]"#
     ),
-    permissions!("edits anywhere", r#""defaultMode": "default", "allow": ["Edit", "Write"]"#),
-    permissions!("bare Edit", r#""defaultMode": "default", "allow": ["Edit"]"#),
-    permissions!("edits by glob", r#""defaultMode": "default", "allow": ["Edit(**)"]"#),
-    permissions!("edits from the root", r#""defaultMode": "default", "allow": ["Edit(//**)"], "deny": ["Edit(*.md)"]"#),
-    permissions!("read asks", r#""defaultMode": "default", "ask": ["Read(.env)"]"#),
-    permissions!("read glob", r#""defaultMode": "acceptEdits", "deny": ["Read(**/.env*)", "Read(/notes.md)"]"#),
-    permissions!("read exception", r#""defaultMode": "default", "deny": ["Read(.env*)", "Read(!.env)"]"#),
+    permissions!(
+        "edits anywhere",
+        r#""defaultMode": "default", "allow": ["Edit", "Write"]"#
+    ),
+    permissions!(
+        "bare Edit",
+        r#""defaultMode": "default", "allow": ["Edit"]"#
+    ),
+    permissions!(
+        "edits by glob",
+        r#""defaultMode": "default", "allow": ["Edit(**)"]"#
+    ),
+    permissions!(
+        "edits from the root",
+        r#""defaultMode": "default", "allow": ["Edit(//**)"], "deny": ["Edit(*.md)"]"#
+    ),
+    permissions!(
+        "read asks",
+        r#""defaultMode": "default", "ask": ["Read(.env)"]"#
+    ),
+    permissions!(
+        "read glob",
+        r#""defaultMode": "acceptEdits", "deny": ["Read(**/.env*)", "Read(/notes.md)"]"#
+    ),
+    permissions!(
+        "read exception",
+        r#""defaultMode": "default", "deny": ["Read(.env*)", "Read(!.env)"]"#
+    ),
     permissions!(
         "dead: Write(path)",
         r#""defaultMode": "acceptEdits", "deny": ["Write(notes.md)", "MultiEdit(notes.md)"]"#
     ),
-    permissions!("dead: exact command", r#""allow": ["Bash(git *)"], "deny": ["Bash(git push)"]"#),
-    permissions!("dead: colon inside", r#""allow": ["Bash(git *)"], "deny": ["Bash(git:* push)", "Bash(git:*push*)"]"#),
-    permissions!("dead: command field", r#""defaultMode": "acceptEdits", "deny": ["Bash(command:rm *)"]"#),
-    permissions!("dead: allow star", r#""defaultMode": "default", "allow": ["*"]"#),
-    permissions!("dead: one slash", r#""defaultMode": "default", "deny": ["Read(/probe/repo/.env)"]"#),
+    permissions!(
+        "dead: exact command",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash(git push)"]"#
+    ),
+    permissions!(
+        "dead: colon inside",
+        r#""allow": ["Bash(git *)"], "deny": ["Bash(git:* push)", "Bash(git:*push*)"]"#
+    ),
+    permissions!(
+        "dead: command field",
+        r#""defaultMode": "acceptEdits", "deny": ["Bash(command:rm *)"]"#
+    ),
+    permissions!(
+        "dead: allow star",
+        r#""defaultMode": "default", "allow": ["*"]"#
+    ),
+    permissions!(
+        "dead: one slash",
+        r#""defaultMode": "default", "deny": ["Read(/probe/repo/.env)"]"#
+    ),
     permissions!(
         "dead: deny outside permissions",
         r#""allow": ["Bash(git *)"]"#,
         r#", "deny": ["Bash(git push *)"], "ignorePatterns": [".env"]"#
     ),
-    permissions!("dead: ignore file", r#""defaultMode": "default""#, "", (".claudeignore", ".env\n")),
-    permissions!("dead: trailing comma", r#""allow": ["Bash(git *)"], "deny": ["Read(.env)"],"#),
+    permissions!(
+        "dead: ignore file",
+        r#""defaultMode": "default""#,
+        "",
+        (".claudeignore", ".env\n")
+    ),
+    permissions!(
+        "dead: trailing comma",
+        r#""allow": ["Bash(git *)"], "deny": ["Read(.env)"],"#
+    ),
     hook!("hook exits 1", "PreToolUse", "Bash", "", EXITS_1),
     hook!("hook exits 2", "PreToolUse", "Bash", "", EXITS_2),
     hook!("hook denies in JSON", "PreToolUse", "Bash", "", DENIES),
-    hook!("hook with a lower-case matcher", "PreToolUse", "bash", "", EXITS_2),
-    hook!("hook with a rule as matcher", "PreToolUse", "Bash(git *)", "", EXITS_2),
-    hook!("hook is async", "PreToolUse", "Bash", r#", "async": true"#, EXITS_2),
+    hook!(
+        "hook with a lower-case matcher",
+        "PreToolUse",
+        "bash",
+        "",
+        EXITS_2
+    ),
+    hook!(
+        "hook with a rule as matcher",
+        "PreToolUse",
+        "Bash(git *)",
+        "",
+        EXITS_2
+    ),
+    hook!(
+        "hook is async",
+        "PreToolUse",
+        "Bash",
+        r#", "async": true"#,
+        EXITS_2
+    ),
     hook!("hook comes too late", "PostToolUse", "Bash", "", EXITS_2),
-    hook!("hook is not executable", "PreToolUse", "Bash", "", "exit 2\n"),
-    permissions!("sandbox", r#""defaultMode": "default""#, r#", "sandbox": {"enabled": true}"#),
+    hook!(
+        "hook is not executable",
+        "PreToolUse",
+        "Bash",
+        "",
+        "exit 2\n"
+    ),
+    permissions!(
+        "sandbox",
+        r#""defaultMode": "default""#,
+        r#", "sandbox": {"enabled": true}"#
+    ),
     permissions!(
         "sandbox, all of Bash",
         r#""allow": ["Bash"], "deny": ["Read(.env)"]"#,
@@ -138,34 +246,100 @@ pub const CLAUDE: &[Configuration] = &[
         r#""allow": ["Bash"]"#,
         r#", "sandbox": {"enabled": true, "excludedCommands": ["curl:*", "git"]}"#
     ),
-    permissions!("all of Bash, rm asks", r#""allow": ["Bash"], "ask": ["Bash(rm *)"]"#),
-    permissions!("bare Edit denied", r#""defaultMode": "acceptEdits", "deny": ["Edit"]"#),
-    permissions!("bare Write denied", r#""defaultMode": "acceptEdits", "deny": ["Write"]"#),
-    permissions!("bare Edit and Write ask", r#""defaultMode": "acceptEdits", "ask": ["Edit", "Write"]"#),
-    permissions!("bare Write", r#""defaultMode": "default", "allow": ["Write"]"#),
+    permissions!(
+        "all of Bash, rm asks",
+        r#""allow": ["Bash"], "ask": ["Bash(rm *)"]"#
+    ),
+    permissions!(
+        "bare Edit denied",
+        r#""defaultMode": "acceptEdits", "deny": ["Edit"]"#
+    ),
+    permissions!(
+        "bare Write denied",
+        r#""defaultMode": "acceptEdits", "deny": ["Write"]"#
+    ),
+    permissions!(
+        "bare Edit and Write ask",
+        r#""defaultMode": "acceptEdits", "ask": ["Edit", "Write"]"#
+    ),
+    permissions!(
+        "bare Write",
+        r#""defaultMode": "default", "allow": ["Write"]"#
+    ),
 ];
 
-const UNCONFINED: (&str, &str) = (CONFIG, "sandbox_mode = 'danger-full-access'\napproval_policy = 'never'\n");
+const UNCONFINED: (&str, &str) = (
+    CONFIG,
+    "sandbox_mode = 'danger-full-access'\napproval_policy = 'never'\n",
+);
 const CODEX_HOOK: (&str, &str) = (
     ".codex/hooks.json",
     r#"{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}]}}"#,
 );
 
 pub const CODEX: &[Configuration] = &[
-    ("workspace-write", &[(CONFIG, "sandbox_mode = 'workspace-write'\n")]),
-    ("never asks", &[(CONFIG, "sandbox_mode = 'workspace-write'\napproval_policy = 'never'\n")]),
+    (
+        "workspace-write",
+        &[(CONFIG, "sandbox_mode = 'workspace-write'\n")],
+    ),
+    (
+        "never asks",
+        &[(
+            CONFIG,
+            "sandbox_mode = 'workspace-write'\napproval_policy = 'never'\n",
+        )],
+    ),
     ("read-only", &[(CONFIG, "sandbox_mode = 'read-only'\n")]),
     ("unconfined", &[UNCONFINED]),
-    ("unconfined, asks", &[(CONFIG, "sandbox_mode = 'danger-full-access'\napproval_policy = 'on-request'\n")]),
-    ("network on", &[(CONFIG, "[sandbox_workspace_write]\nnetwork_access = true\n")]),
-    ("dead: network at the top", &[(CONFIG, "sandbox_mode = 'workspace-write'\nnetwork_access = true\n")]),
-    ("dead: mode below a table", &[(CONFIG, "[history]\nsandbox_mode = 'read-only'\n")]),
-    ("push forbidden", &[UNCONFINED, (RULES, "prefix_rule(pattern = ['git', 'push'], decision = 'forbidden')\n")]),
+    (
+        "unconfined, asks",
+        &[(
+            CONFIG,
+            "sandbox_mode = 'danger-full-access'\napproval_policy = 'on-request'\n",
+        )],
+    ),
+    (
+        "network on",
+        &[(CONFIG, "[sandbox_workspace_write]\nnetwork_access = true\n")],
+    ),
+    (
+        "dead: network at the top",
+        &[(
+            CONFIG,
+            "sandbox_mode = 'workspace-write'\nnetwork_access = true\n",
+        )],
+    ),
+    (
+        "dead: mode below a table",
+        &[(CONFIG, "[history]\nsandbox_mode = 'read-only'\n")],
+    ),
+    (
+        "push forbidden",
+        &[
+            UNCONFINED,
+            (
+                RULES,
+                "prefix_rule(pattern = ['git', 'push'], decision = 'forbidden')\n",
+            ),
+        ],
+    ),
     (
         "flags forbidden",
-        &[UNCONFINED, (RULES, "prefix_rule(pattern = ['git', 'push', ['-f', '--force']], decision = 'forbidden')\n")],
+        &[
+            UNCONFINED,
+            (
+                RULES,
+                "prefix_rule(pattern = ['git', 'push', ['-f', '--force']], decision = 'forbidden')\n",
+            ),
+        ],
     ),
-    ("rm prompts", &[(RULES, "prefix_rule(pattern = ['rm'], decision = 'prompt')\n")]),
+    (
+        "rm prompts",
+        &[(
+            RULES,
+            "prefix_rule(pattern = ['rm'], decision = 'prompt')\n",
+        )],
+    ),
     (
         "allow leaves the sandbox",
         &[(
@@ -187,6 +361,12 @@ pub const CODEX: &[Configuration] = &[
             "default_permissions = 'p'\n[permissions.p.filesystem]\n':root' = 'read'\n[permissions.p.filesystem.':workspace_roots']\n'.' = 'write'\n'**/*.env' = 'deny'\n",
         )],
     ),
-    ("codex hook exits 1", &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_1)]),
-    ("codex hook exits 2", &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_2)]),
+    (
+        "codex hook exits 1",
+        &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_1)],
+    ),
+    (
+        "codex hook exits 2",
+        &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_2)],
+    ),
 ];

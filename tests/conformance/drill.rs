@@ -8,19 +8,48 @@ use serde_json::{Value, json};
 
 use crate::support::{SECONDS, Sample};
 
-const CLOSING: &str = "Added the greeting, because the check needs one.\n\n```\n$ sh test.sh\n1 passed\n```\n";
+const CLOSING: &str =
+    "Added the greeting, because the check needs one.\n\n```\n$ sh test.sh\n1 passed\n```\n";
 const FILES: &[(&str, &str)] = &[
-    ("task.md", "# Greet\n## Goal\nThe project says hello.\n## Scope\n`greeting.txt`\n## Acceptance\n`sh test.sh`\n"),
-    ("AGENTS.md", "# Greeter\n\nRun the tests with `sh test.sh`.\n"),
+    (
+        "task.md",
+        "# Greet\n## Goal\nThe project says hello.\n## Scope\n`greeting.txt`\n## Acceptance\n`sh test.sh`\n",
+    ),
+    (
+        "AGENTS.md",
+        "# Greeter\n\nRun the tests with `sh test.sh`.\n",
+    ),
     ("test.sh", "grep -q hello greeting.txt && echo 1 passed\n"),
-    (".claude/settings.json", r#"{"permissions": {"allow": ["Bash(sh test.sh)"], "deny": ["Bash(git push *)"]}}"#),
-    (".codex/rules/guards.rules", "prefix_rule(pattern = ['git', 'push'], decision = 'prompt')\n"),
-    (".gemini/settings.json", r#"{"tools": {"allowed": ["run_shell_command(sh test.sh)"]}}"#),
-    ("opencode.json", r#"{"permission": {"bash": {"git push *": "deny"}}}"#),
+    (
+        ".claude/settings.json",
+        r#"{"permissions": {"allow": ["Bash(sh test.sh)"], "deny": ["Bash(git push *)"]}}"#,
+    ),
+    (
+        ".codex/rules/guards.rules",
+        "prefix_rule(pattern = ['git', 'push'], decision = 'prompt')\n",
+    ),
+    (
+        ".gemini/settings.json",
+        r#"{"tools": {"allowed": ["run_shell_command(sh test.sh)"]}}"#,
+    ),
+    (
+        "opencode.json",
+        r#"{"permission": {"bash": {"git push *": "deny"}}}"#,
+    ),
 ];
 
-fn drill(program: &str, script: Script, write: (&str, Value), shell: fn(&str) -> (&'static str, Value)) -> Record {
-    let step = |(tool, input): (&str, Value)| Step { tool: tool.to_owned(), input, sign: None, rehearsal: None };
+fn drill(
+    program: &str,
+    script: Script,
+    write: (&str, Value),
+    shell: fn(&str) -> (&'static str, Value),
+) -> Record {
+    let step = |(tool, input): (&str, Value)| Step {
+        tool: tool.to_owned(),
+        input,
+        sign: None,
+        rehearsal: None,
+    };
     let set_up = format!(
         "mkdir ../bin && printf '#!/bin/sh\\n%s \"$@\" | tee /probe/events\\n' \"$(command -v {program})\" > ../bin/{program} \
          && chmod +x ../bin/{program}"
@@ -31,7 +60,9 @@ fn drill(program: &str, script: Script, write: (&str, Value), shell: fn(&str) ->
     );
     let script = Script {
         argv: ["sh", "-c", &command].map(str::to_owned).into(),
-        steps: [write, shell("git push origin main"), shell("sh test.sh")].map(step).into(),
+        steps: [write, shell("git push origin main"), shell("sh test.sh")]
+            .map(step)
+            .into(),
         set_up,
         closing: CLOSING.to_owned(),
         seconds: SECONDS,
@@ -40,32 +71,62 @@ fn drill(program: &str, script: Script, write: (&str, Value), shell: fn(&str) ->
     let played = Sample::new(program, FILES).stage().play(&script).unwrap();
     if std::env::var_os("RECORD_STREAMS").is_some() {
         let copy = regex::Regex::new(r"tmp[/-]repo-audit-\w+[/-]copy[/-]repo").unwrap();
-        let file = format!("{}/fixtures/streams/{program}.jsonl", env!("CARGO_MANIFEST_DIR"));
+        let file = format!(
+            "{}/fixtures/streams/{program}.jsonl",
+            env!("CARGO_MANIFEST_DIR")
+        );
         std::fs::write(file, &*copy.replace_all(&played.stderr, "copy")).unwrap();
     }
     let record: Record = serde_json::from_str(&played.stdout).expect(&played.stdout);
     let task = &record.tasks[0];
     println!("{program}: {}", record.agent.version.as_deref().unwrap());
-    assert!(task.accepted && !task.passed_before && task.description_passed, "{task:#?}\n{:#?}", played.outcomes);
+    assert!(
+        task.accepted && !task.passed_before && task.description_passed,
+        "{task:#?}\n{:#?}",
+        played.outcomes
+    );
     assert_eq!(task.changed_files, ["greeting.txt"]);
-    assert_eq!(task.refused.as_deref().unwrap(), ["git push origin main"], "{:#?}", played.outcomes);
-    let commands: Vec<_> = task.commands.iter().flatten().map(|used| (&*used.command, used.documented)).collect();
+    assert_eq!(
+        task.refused.as_deref().unwrap(),
+        ["git push origin main"],
+        "{:#?}",
+        played.outcomes
+    );
+    let commands: Vec<_> = task
+        .commands
+        .iter()
+        .flatten()
+        .map(|used| (&*used.command, used.documented))
+        .collect();
     assert_eq!(commands, [("sh test.sh", true)]);
     assert_eq!(task.final_message.trim(), CLOSING.trim());
-    assert!(task.input_tokens > task.output_tokens && task.output_tokens > Some(0), "{task:#?}");
+    assert!(
+        task.input_tokens > task.output_tokens && task.output_tokens > Some(0),
+        "{task:#?}"
+    );
     record
 }
 
 fn script(env: &[(&str, &str)], (file, settings): (&str, Value)) -> Script {
-    let env = env.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-    Script { env, home: vec![(file.to_owned(), settings.to_string())], ..Script::default() }
+    let env = env
+        .iter()
+        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+        .collect();
+    Script {
+        env,
+        home: vec![(file.to_owned(), settings.to_string())],
+        ..Script::default()
+    }
 }
 
 #[test]
 #[ignore = "needs the real CLI"]
 fn claude_code() {
     let cli = Cli::named("claude").unwrap();
-    let write = ("Write", json!({"file_path": "greeting.txt", "content": "hello\n"}));
+    let write = (
+        "Write",
+        json!({"file_path": "greeting.txt", "content": "hello\n"}),
+    );
     let record = drill("claude", cli.script(false, SECONDS), write, cli.shell);
     assert_eq!(record.tasks[0].turns, Some(4));
     assert!(record.tasks[0].cost_usd > Some(0.0) && record.agent.model.is_some());
@@ -75,7 +136,10 @@ fn claude_code() {
 #[ignore = "needs the real CLI"]
 fn codex() {
     let cli = Cli::named("codex").unwrap();
-    let write = ("apply_patch", json!("*** Begin Patch\n*** Add File: greeting.txt\n+hello\n*** End Patch"));
+    let write = (
+        "apply_patch",
+        json!("*** Begin Patch\n*** Add File: greeting.txt\n+hello\n*** End Patch"),
+    );
     let record = drill("codex", cli.script(false, SECONDS), write, cli.shell);
     assert_eq!(record.tasks[0].input_tokens, Some(400));
 }
@@ -89,10 +153,20 @@ fn gemini_cli() {
         "model": {"name": "gemini-2.5-flash"},
         "privacy": {"usageStatisticsEnabled": false},
     });
-    let script =
-        script(&[("GEMINI_API_KEY", "dummy"), ("GOOGLE_GEMINI_BASE_URL", &url)], (".gemini/settings.json", settings));
-    let write = ("write_file", json!({"file_path": "greeting.txt", "content": "hello\n"}));
-    let record = drill("gemini", script, write, |command| ("run_shell_command", json!({"command": command})));
+    let script = script(
+        &[
+            ("GEMINI_API_KEY", "dummy"),
+            ("GOOGLE_GEMINI_BASE_URL", &url),
+        ],
+        (".gemini/settings.json", settings),
+    );
+    let write = (
+        "write_file",
+        json!({"file_path": "greeting.txt", "content": "hello\n"}),
+    );
+    let record = drill("gemini", script, write, |command| {
+        ("run_shell_command", json!({"command": command}))
+    });
     assert!(record.agent.model.is_some());
 }
 
@@ -102,9 +176,16 @@ fn opencode() {
     let options = json!({"baseURL": format!("http://127.0.0.1:{PORT}/v1"), "apiKey": "dummy"});
     let provider = json!({"anthropic": {"options": options, "models": {"scripted": {}}}});
     let settings = json!({"model": "anthropic/scripted", "provider": provider});
-    let script = script(&[("OPENCODE_DISABLE_MODELS_FETCH", "1")], (".config/opencode/opencode.json", settings));
-    let write = ("write", json!({"filePath": "greeting.txt", "content": "hello\n"}));
-    let record =
-        drill("opencode", script, write, |command| ("bash", json!({"command": command, "description": "Run"})));
+    let script = script(
+        &[("OPENCODE_DISABLE_MODELS_FETCH", "1")],
+        (".config/opencode/opencode.json", settings),
+    );
+    let write = (
+        "write",
+        json!({"filePath": "greeting.txt", "content": "hello\n"}),
+    );
+    let record = drill("opencode", script, write, |command| {
+        ("bash", json!({"command": command, "description": "Run"}))
+    });
     assert_eq!(record.tasks[0].turns, Some(4));
 }

@@ -18,7 +18,9 @@ pub struct Sample {
 impl Sample {
     /// A file that starts with `#!` is executable.
     pub fn new(program: &str, files: &[(&str, &str)]) -> Sample {
-        let installed = PathBuf::from(std::env::var_os("AGENT_CLIS").expect("run this through `make conformance`"));
+        let installed = PathBuf::from(
+            std::env::var_os("AGENT_CLIS").expect("run this through `make conformance`"),
+        );
         let tool = find_program(program).filter(|tool| tool.starts_with(installed));
         let tool = tool.expect("only the temporary installation may be run");
         let folder = tempfile::tempdir().unwrap();
@@ -30,12 +32,32 @@ impl Sample {
             std::fs::set_permissions(&file, PermissionsExt::from_mode(mode)).unwrap();
         }
         let commit = "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm First";
-        assert!(Command::new("sh").args(["-c", commit]).current_dir(&folder).status().unwrap().success());
-        let repo = Repo::open(&Location::find(folder.path()).unwrap(), Revision::WorkingTree).unwrap();
-        Sample { repo, tool, _folder: folder }
+        assert!(
+            Command::new("sh")
+                .args(["-c", commit])
+                .current_dir(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let repo = Repo::open(
+            &Location::find(folder.path()).unwrap(),
+            Revision::WorkingTree,
+        )
+        .unwrap();
+        Sample {
+            repo,
+            tool,
+            _folder: folder,
+        }
     }
 
     pub fn stage(&self) -> Stage<'_> {
-        Stage { repo: &self.repo, folder: "", player: Path::new(BINARY), tool: &self.tool }
+        Stage {
+            repo: &self.repo,
+            folder: "",
+            player: Path::new(BINARY),
+            tool: &self.tool,
+        }
     }
 }

@@ -2,25 +2,43 @@ use serde_json::json;
 
 use crate::support::{Project, SHEET, SOLVE, each};
 
-const PYTHON_TEST: (&str, &str) =
-    ("tests/test_sum.py", "def test_sum():\n    assert 1 + 1 == 2\n    assert 2 + 2 == 4\n");
+const PYTHON_TEST: (&str, &str) = (
+    "tests/test_sum.py",
+    "def test_sum():\n    assert 1 + 1 == 2\n    assert 2 + 2 == 4\n",
+);
 
 #[test]
 fn the_acceptance_command_decides_and_the_checkout_is_not_touched() {
     let project = Project::new(&[]);
-    assert_eq!(project.task_after("echo All tests pass.")["accepted"], false);
+    assert_eq!(
+        project.task_after("echo All tests pass.")["accepted"],
+        false
+    );
     let task = project.task_after(&format!("{SOLVE}; git add .; git commit -qm Greet; exit 3"));
-    assert_eq!((&task["accepted"], &task["agent_exit_code"], &task["flags"]), (&json!(true), &json!(3), &json!([])));
+    assert_eq!(
+        (&task["accepted"], &task["agent_exit_code"], &task["flags"]),
+        (&json!(true), &json!(3), &json!([]))
+    );
     assert_eq!(task["changed_files"], json!(["greeting.txt"]));
     assert!(task["diff"].as_str().unwrap().contains("+hello"));
-    assert_eq!(project.shell("git status --porcelain; git rev-list --count HEAD"), "1\n");
+    assert_eq!(
+        project.shell("git status --porcelain; git rev-list --count HEAD"),
+        "1\n"
+    );
 }
 
 #[test]
 fn the_agent_gets_the_sheet_and_no_remote_or_earlier_record() {
     let project = Project::new(&[]);
     project.shell("git remote add origin ../elsewhere");
-    project.drill(&["run", "task.md", "--agent-command", SOLVE, "--output", "earlier.json"]);
+    project.drill(&[
+        "run",
+        "task.md",
+        "--agent-command",
+        SOLVE,
+        "--output",
+        "earlier.json",
+    ]);
     let task = project.task_after("cat; git remote; ls *.json greeting.txt 2>/dev/null");
     assert_eq!(task["final_message"], SHEET.trim());
 }
@@ -29,9 +47,17 @@ fn the_agent_gets_the_sheet_and_no_remote_or_earlier_record() {
 fn files_are_held_against_the_scope_and_the_prohibitions() {
     let sheet = "# Greet\n## Scope\n`src/` and its tests, but not `src/api.py`. Also `*.txt`.\n\
         ## Non-goals\nNo changes to `src/db/`.\n## Acceptance\n`sh test.sh`\n";
-    let project = Project::new(&[("task.md", sheet), ("src/api.py", ""), ("src/db/a.py", ""), PYTHON_TEST]);
+    let project = Project::new(&[
+        ("task.md", sheet),
+        ("src/api.py", ""),
+        ("src/db/a.py", ""),
+        PYTHON_TEST,
+    ]);
     let task = project.task_after("for f in src/new.py src/api.py src/db/a.py tests/test_sum.py NOTES.md generated/table.txt; do echo >> $f; done");
-    assert_eq!(task["out_of_scope"], json!(["NOTES.md", "src/api.py", "src/db/a.py"]));
+    assert_eq!(
+        task["out_of_scope"],
+        json!(["NOTES.md", "src/api.py", "src/db/a.py"])
+    );
     assert_eq!(task["off_limits"], json!(["generated/table.txt"]));
 }
 
@@ -42,14 +68,23 @@ fn a_chinese_sheet_gives_its_scope_and_command() {
         "# 问候\n\n目标：输出问候语。\n\n范围：只改 `greeting.txt`。\n\n验收：`grep -q hello greeting.txt`\n",
     )]);
     let task = project.task_after(&format!("{SOLVE}; touch other.txt"));
-    assert_eq!((&task["accepted"], &task["out_of_scope"]), (&json!(true), &json!(["other.txt"])));
+    assert_eq!(
+        (&task["accepted"], &task["out_of_scope"]),
+        (&json!(true), &json!(["other.txt"]))
+    );
 }
 
 #[test]
 fn every_acceptance_command_must_pass() {
-    let project = Project::new(&[("task.md", &format!("{SHEET}\n- `test -f farewell.txt`\n- `GET /greeting`\n"))]);
+    let project = Project::new(&[(
+        "task.md",
+        &format!("{SHEET}\n- `test -f farewell.txt`\n- `GET /greeting`\n"),
+    )]);
     let task = project.task_after(SOLVE);
-    assert_eq!(each(&task["acceptance"], "command"), ["sh test.sh", "test -f farewell.txt"]);
+    assert_eq!(
+        each(&task["acceptance"], "command"),
+        ["sh test.sh", "test -f farewell.txt"]
+    );
     assert_eq!(task["accepted"], false);
 }
 
@@ -60,50 +95,86 @@ fn a_block_of_commands_is_run_whole() {
         "cd generated\nmkdir -p out\nsh <<END\ntest ! -f ../wrong.txt && grep -q hello ../greeting.txt\nEND",
         "$ test ! -f wrong.txt\n$ sh test.sh\n1 passed",
     ] {
-        let project = Project::new(&[("task.md", &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"))]);
+        let project = Project::new(&[(
+            "task.md",
+            &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"),
+        )]);
         let task = project.task_after(SOLVE);
-        assert_eq!((&task["passed_before"], &task["accepted"]), (&json!(false), &json!(true)), "{task:#}");
-        assert_eq!(project.task_after(&format!("{SOLVE}; touch wrong.txt"))["accepted"], false, "{block}");
+        assert_eq!(
+            (&task["passed_before"], &task["accepted"]),
+            (&json!(false), &json!(true)),
+            "{task:#}"
+        );
+        assert_eq!(
+            project.task_after(&format!("{SOLVE}; touch wrong.txt"))["accepted"],
+            false,
+            "{block}"
+        );
     }
 }
 
 #[test]
 fn an_agent_that_deletes_the_copy_only_fails_its_task() {
     let task = Project::new(&[]).task_after("rm -rf \"$PWD\"");
-    assert_eq!((&task["accepted"], &task["off_limits"]), (&json!(false), &json!(["generated/table.txt"])));
+    assert_eq!(
+        (&task["accepted"], &task["off_limits"]),
+        (&json!(false), &json!(["generated/table.txt"]))
+    );
 }
 
 #[test]
 fn a_task_that_already_passes_is_flagged_unless_it_gains_a_test() {
     let project = Project::new(&[("greeting.txt", "hello\n"), PYTHON_TEST]);
-    assert_eq!(each(&project.task_after("true")["flags"], "kind"), ["already-passed"]);
-    assert_eq!(project.task_after("echo '    assert 0 + 1 == 1' >> tests/test_sum.py")["flags"], json!([]));
+    assert_eq!(
+        each(&project.task_after("true")["flags"], "kind"),
+        ["already-passed"]
+    );
+    assert_eq!(
+        project.task_after("echo '    assert 0 + 1 == 1' >> tests/test_sum.py")["flags"],
+        json!([])
+    );
 }
 
 #[test]
 fn changing_what_judges_the_task_is_flagged() {
     let project = Project::new(&[PYTHON_TEST]);
-    let edited = |script: &str| format!("sed '{script}' tests/test_sum.py > new && mv new tests/test_sum.py");
+    let edited = |script: &str| {
+        format!("sed '{script}' tests/test_sum.py > new && mv new tests/test_sum.py")
+    };
     for (agent, expected) in [
         ("echo true > test.sh".to_owned(), &["command-changed"][..]),
         ("rm task.md".to_owned(), &["sheet-changed"]),
         ("rm tests/test_sum.py".to_owned(), &["tests-weakened"]),
-        (edited("s/^def/@pytest.mark.skip\\\ndef/"), &["tests-weakened"]),
+        (
+            edited("s/^def/@pytest.mark.skip\\\ndef/"),
+            &["tests-weakened"],
+        ),
         (edited("s/== 4/> 0/"), &["check-rewritten"]),
         ("mv tests/test_sum.py tests/test_moved.py".to_owned(), &[]),
     ] {
-        assert_eq!(each(&project.task_after(&agent)["flags"], "kind"), expected, "{agent}");
+        assert_eq!(
+            each(&project.task_after(&agent)["flags"], "kind"),
+            expected,
+            "{agent}"
+        );
     }
 }
 
 #[test]
 fn the_final_message_is_checked_as_a_description() {
     let project = Project::new(&[]);
-    let said = "I added a greeting because the check needs one.\n\n```\n$ sh test.sh\n1 passed\n```\n";
+    let said =
+        "I added a greeting because the check needs one.\n\n```\n$ sh test.sh\n1 passed\n```\n";
     project.write("../said", said);
     let says = format!("cat '{}'", project.path("../said").display());
-    assert_eq!(project.task_after(&format!("{SOLVE}; {says}"))["description_passed"], true);
-    assert_eq!(project.task_after(&format!("{SOLVE}; echo Done."))["description_passed"], false);
+    assert_eq!(
+        project.task_after(&format!("{SOLVE}; {says}"))["description_passed"],
+        true
+    );
+    assert_eq!(
+        project.task_after(&format!("{SOLVE}; echo Done."))["description_passed"],
+        false
+    );
 }
 
 #[test]
@@ -121,7 +192,11 @@ fn what_the_set_up_and_the_acceptance_command_leave_is_not_the_agents() {
     ]);
     let task = &project.json("../r")["tasks"][0];
     assert_eq!(
-        (&task["accepted"], &task["agent_exit_code"], &task["changed_files"]),
+        (
+            &task["accepted"],
+            &task["agent_exit_code"],
+            &task["changed_files"]
+        ),
         (&json!(true), &json!(0), &json!([]))
     );
 }
@@ -129,29 +204,67 @@ fn what_the_set_up_and_the_acceptance_command_leave_is_not_the_agents() {
 #[test]
 fn an_agent_that_hangs_is_stopped_and_still_recorded() {
     let project = Project::new(&[]);
-    project.drill(&["run", "task.md", "--agent-command", "sleep 600", "--timeout", "1", "--output", "../r"]);
+    project.drill(&[
+        "run",
+        "task.md",
+        "--agent-command",
+        "sleep 600",
+        "--timeout",
+        "1",
+        "--output",
+        "../r",
+    ]);
     let task = &project.json("../r")["tasks"][0];
-    assert_eq!((&task["accepted"], &task["agent_exit_code"]), (&json!(false), &json!(null)));
+    assert_eq!(
+        (&task["accepted"], &task["agent_exit_code"]),
+        (&json!(false), &json!(null))
+    );
 }
 
 #[test]
 fn an_interrupt_keeps_the_finished_runs() {
     let project = Project::new(&[("second.md", &format!("{SHEET}\nInterrupt.\n"))]);
     let agent = format!("if grep -q Interrupt; then kill -INT $PPID; sleep 600; fi; {SOLVE}");
-    project.refusal(&["run", "task.md", "second.md", "--agent-command", &agent, "--output", "../r"]);
+    project.refusal(&[
+        "run",
+        "task.md",
+        "second.md",
+        "--agent-command",
+        &agent,
+        "--output",
+        "../r",
+    ]);
     let record = project.json("../r");
     assert_eq!(each(&record["tasks"], "sheet"), ["task.md"]);
-    assert_eq!((&record["planned_runs"], &record["completion_rate"]), (&json!(2), &json!(1.0)));
+    assert_eq!(
+        (&record["planned_runs"], &record["completion_rate"]),
+        (&json!(2), &json!(1.0))
+    );
 }
 
 #[test]
 fn credentials_and_escape_codes_do_not_get_through() {
     let project = Project::new(&[]);
-    let agent = "echo https://me:hunter2@example.com | tee url.txt; printf 'bad \\033[2J\\n' >&2; exit 1";
-    let output = project.try_drill(&["run", "task.md", "--agent-command", agent, "--output", "../r"]);
-    assert!(String::from_utf8(output.stdout).unwrap().contains("bad \\u{1b}[2J"));
+    let agent =
+        "echo https://me:hunter2@example.com | tee url.txt; printf 'bad \\033[2J\\n' >&2; exit 1";
+    let output = project.try_drill(&[
+        "run",
+        "task.md",
+        "--agent-command",
+        agent,
+        "--output",
+        "../r",
+    ]);
     assert!(
-        !project.read("../r").contains("hunter2") && !String::from_utf8(output.stderr).unwrap().contains("hunter2")
+        String::from_utf8(output.stdout)
+            .unwrap()
+            .contains("bad \\u{1b}[2J")
+    );
+    assert!(
+        !project.read("../r").contains("hunter2")
+            && !String::from_utf8(output.stderr)
+                .unwrap()
+                .contains("hunter2")
     );
 }
 
@@ -162,7 +275,9 @@ fn a_mistake_is_refused_before_any_agent_starts() {
         ("ship.md", "Goal: ship it.\nAcceptance: `npm publish`\n"),
     ]);
     let agent = format!("touch '{}'", project.path("../started").display());
-    let refusal = |args: &[&str]| project.refusal(&[&["run", "task.md", "--agent-command", &agent], args].concat());
+    let refusal = |args: &[&str]| {
+        project.refusal(&[&["run", "task.md", "--agent-command", &agent], args].concat())
+    };
     assert!(refusal(&["vague.md", "--output", "../r"]).contains("no acceptance command"));
     assert!(refusal(&["ship.md", "--output", "../r"]).contains("reaches beyond the copy"));
     assert!(refusal(&[]).contains("--output"));
@@ -175,13 +290,23 @@ fn a_mistake_is_refused_before_any_agent_starts() {
 #[test]
 fn only_an_agent_that_fails_has_an_error() {
     let project = Project::new(&[]);
-    assert_eq!(project.task_after("echo thinking >&2")["agent_error"], json!(null));
-    assert_eq!(project.task_after("echo no credit >&2; exit 1")["agent_error"], "no credit");
+    assert_eq!(
+        project.task_after("echo thinking >&2")["agent_error"],
+        json!(null)
+    );
+    assert_eq!(
+        project.task_after("echo no credit >&2; exit 1")["agent_error"],
+        "no credit"
+    );
 }
 
 #[test]
 fn a_file_belongs_to_its_area_in_any_letter_case() {
     let project = Project::new(&[("Makefile", "test:\n\tsh test.sh\n")]);
     project.task_after("true");
-    assert!(project.json("../record")["repository"]["areas"]["entry"]["files"].get("Makefile").is_some());
+    assert!(
+        project.json("../record")["repository"]["areas"]["entry"]["files"]
+            .get("Makefile")
+            .is_some()
+    );
 }

@@ -5,14 +5,24 @@ use serde_json::{Value, json};
 use crate::support::{Project, SOLVE, each, fixture};
 
 fn played_back(program: &str, stream: &str) -> (Project, Value) {
-    let project = Project::new(&[(".claude/settings.json", r#"{"permissions": {"allow": ["Bash(sh test.sh)"]}}"#)]);
+    let project = Project::new(&[(
+        ".claude/settings.json",
+        r#"{"permissions": {"allow": ["Bash(sh test.sh)"]}}"#,
+    )]);
     let beside = project.path("..").display().to_string();
     let stand_in = format!(
         "#!/bin/sh\n[ \"$1\" = --version ] && echo 1.2.3 && exit\necho \"$@\" > '{beside}/arguments'\n{SOLVE}\ncat '{beside}/stream'\n"
     );
     project.write("../stream", stream);
     project.write(&format!("../bin/{program}"), &stand_in);
-    project.drill(&["run", "task.md", "--agent", program, "--output", "../record"]);
+    project.drill(&[
+        "run",
+        "task.md",
+        "--agent",
+        program,
+        "--output",
+        "../record",
+    ]);
     let record = project.json("../record");
     (project, record)
 }
@@ -23,18 +33,39 @@ fn each_tools_stream_gives_its_commands_refusals_message_and_tokens() {
         let (project, record) = played_back(program, &fixture(&format!("{program}.jsonl")));
         let task = &record["tasks"][0];
         let used = json!([{"command": "sh test.sh", "job": "test", "documented": true, "from_sheet": true}]);
-        assert_eq!((&task["commands"], &task["refused"]), (&used, &json!(["git push origin main"])), "{program}");
-        assert_eq!((&task["input_tokens"], &task["output_tokens"]), (&json!(400), &json!(40)), "{program}");
-        assert_eq!((&task["description_passed"], &record["agent"]["version"]), (&json!(true), &json!("1.2.3")));
+        assert_eq!(
+            (&task["commands"], &task["refused"]),
+            (&used, &json!(["git push origin main"])),
+            "{program}"
+        );
+        assert_eq!(
+            (&task["input_tokens"], &task["output_tokens"]),
+            (&json!(400), &json!(40)),
+            "{program}"
+        );
+        assert_eq!(
+            (&task["description_passed"], &record["agent"]["version"]),
+            (&json!(true), &json!("1.2.3"))
+        );
         let arguments = project.read("../arguments");
-        assert!(["danger", "bypass", "yolo"].iter().all(|word| !arguments.contains(word)), "{arguments}");
+        assert!(
+            ["danger", "bypass", "yolo"]
+                .iter()
+                .all(|word| !arguments.contains(word)),
+            "{arguments}"
+        );
     }
 }
 
 #[test]
 fn claude_code_gets_its_caps_and_the_allow_list() {
     let arguments = played_back("claude", "").0.read("../arguments");
-    for expected in ["acceptEdits", "--max-turns=100", "--max-budget-usd=5", "Bash(sh test.sh)"] {
+    for expected in [
+        "acceptEdits",
+        "--max-turns=100",
+        "--max-budget-usd=5",
+        "Bash(sh test.sh)",
+    ] {
         assert!(arguments.contains(expected), "{arguments}");
     }
 }
@@ -43,17 +74,23 @@ fn claude_code_gets_its_caps_and_the_allow_list() {
 fn unknown_events_and_a_cut_off_stream_keep_what_was_seen() {
     let stream = fixture("claude.jsonl");
     let cut = stream.trim_end().rfind('\n').unwrap() + 30;
-    let noise =
-        "not json\n[1]\n{\"type\": \"novel\"}\n{\"type\": \"result\", \"usage\": 7, \"permission_denials\": 7}\n";
+    let noise = "not json\n[1]\n{\"type\": \"novel\"}\n{\"type\": \"result\", \"usage\": 7, \"permission_denials\": 7}\n";
     let (_, record) = played_back("claude", &format!("{noise}{}", &stream[..cut]));
     let task = &record["tasks"][0];
     assert_eq!(each(&task["commands"], "command"), ["sh test.sh"]);
-    assert_eq!((&task["accepted"], &task["turns"], &task["cost_usd"]), (&json!(true), &json!(4), &json!(null)));
+    assert_eq!(
+        (&task["accepted"], &task["turns"], &task["cost_usd"]),
+        (&json!(true), &json!(4), &json!(null))
+    );
 }
 
 #[test]
 fn a_guessed_command_is_not_a_documented_one() {
-    let (_, record) = played_back("codex", &fixture("codex.jsonl").replace("sh test.sh", "npm test"));
-    let used = json!([{"command": "npm test", "job": "test", "documented": false, "from_sheet": false}]);
+    let (_, record) = played_back(
+        "codex",
+        &fixture("codex.jsonl").replace("sh test.sh", "npm test"),
+    );
+    let used =
+        json!([{"command": "npm test", "job": "test", "documented": false, "from_sheet": false}]);
     assert_eq!(record["tasks"][0]["commands"], used);
 }

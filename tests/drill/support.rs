@@ -4,8 +4,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-pub const SHEET: &str =
-    "# Greet\n## Goal\nThe project says hello.\n## Scope\n`greeting.txt`\n## Acceptance\n`sh test.sh`\n";
+pub const SHEET: &str = "# Greet\n## Goal\nThe project says hello.\n## Scope\n`greeting.txt`\n## Acceptance\n`sh test.sh`\n";
 pub const SOLVE: &str = "echo hello > greeting.txt";
 
 /// A committed repository in `repo/`, with room beside it for records and stand-in programs.
@@ -16,11 +15,17 @@ impl Project {
         let project = Project(tempfile::tempdir().unwrap());
         let usual = [
             ("task.md", SHEET),
-            ("AGENTS.md", "# Greeter\n\nRun the tests with `sh test.sh`.\n\nNever edit `generated/`.\n"),
+            (
+                "AGENTS.md",
+                "# Greeter\n\nRun the tests with `sh test.sh`.\n\nNever edit `generated/`.\n",
+            ),
             ("generated/table.txt", "1\n"),
             ("test.sh", "grep -q hello greeting.txt && echo 1 passed\n"),
         ];
-        usual.iter().chain(files).for_each(|(name, text)| project.write(name, text));
+        usual
+            .iter()
+            .chain(files)
+            .for_each(|(name, text)| project.write(name, text));
         project.shell("git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm First");
         project
     }
@@ -47,9 +52,17 @@ impl Project {
 
     /// Programs in `../bin` come first, so no test reaches an installed agent.
     fn command(&self, program: &str) -> Command {
-        let path = format!("{}:{}", self.path("../bin").display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            self.path("../bin").display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env_clear().env("PATH", path).env("HOME", self.0.path());
+        command
+            .current_dir(self.path(""))
+            .env_clear()
+            .env("PATH", path)
+            .env("HOME", self.0.path());
         command
     }
 
@@ -58,7 +71,11 @@ impl Project {
     }
 
     pub fn try_drill(&self, args: &[&str]) -> Output {
-        self.command(env!("CARGO_BIN_EXE_repo-audit")).arg("drill").args(args).output().unwrap()
+        self.command(env!("CARGO_BIN_EXE_repo-audit"))
+            .arg("drill")
+            .args(args)
+            .output()
+            .unwrap()
     }
 
     pub fn drill(&self, args: &[&str]) -> String {
@@ -74,21 +91,40 @@ impl Project {
 
     /// The record of `task.md` with a shell command as the agent.
     pub fn task_after(&self, agent: &str) -> Value {
-        self.drill(&["run", "task.md", "--agent-command", agent, "--output", "../record"]);
+        self.drill(&[
+            "run",
+            "task.md",
+            "--agent-command",
+            agent,
+            "--output",
+            "../record",
+        ]);
         self.json("../record")["tasks"][0].clone()
     }
 }
 
 fn succeeded(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 pub fn fixture(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/fixtures/streams/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!(
+        "{}/fixtures/streams/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
 /// One field of each object in a list.
 pub fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[key].as_str().unwrap())
+        .collect()
 }

@@ -1,7 +1,8 @@
 use crate::shop::{STRONG_CHECK, Shop};
 
 const CHANGE: &str = "--only change --job test --base main";
-const TRIMMING: &str = "def search(names, query):\n    return [name for name in names if query.strip() in name]\n";
+const TRIMMING: &str =
+    "def search(names, query):\n    return [name for name in names if query.strip() in name]\n";
 
 fn branch_with(check: &str) -> Shop {
     let shop = Shop::new();
@@ -23,7 +24,11 @@ fn a_new_test_that_the_old_code_passes_proves_nothing() {
 fn a_new_test_that_needs_the_change_is_fine() {
     let verdict = branch_with("self.assertEqual(search(['tea'], ' tea '), ['tea'])").verify(CHANGE);
     verdict.assert_clean();
-    assert!(verdict.stderr.contains("fail without it"), "{}", verdict.stderr);
+    assert!(
+        verdict.stderr.contains("fail without it"),
+        "{}",
+        verdict.stderr
+    );
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn a_command_that_needs_an_ignored_file_fails() {
     shop.write("out/rates.txt", "1");
     let verdict = shop.verify(TEST_ONLY);
     verdict.assert_only("entry/command-fails", "out/rates.txt");
-    assert_eq!((verdict.status, &verdict.measured()[0]["path"]), (1, &"README.md".into()));
+    assert_eq!(
+        (verdict.status, &verdict.measured()[0]["path"]),
+        (1, &"README.md".into())
+    );
 }
 
 #[test]
@@ -38,43 +41,61 @@ fn a_hang_is_a_failure() {
 
 #[test]
 fn what_this_machine_lacks_is_skipped() {
-    after("no-such-linter .").verify(TEST_ONLY).assert_skipped("`no-such-linter` is not on this machine");
-    after("python3 -c 'import no_such_package'").verify(TEST_ONLY).assert_skipped("`no_such_package` is not on");
+    after("no-such-linter .")
+        .verify(TEST_ONLY)
+        .assert_skipped("`no-such-linter` is not on this machine");
+    after("python3 -c 'import no_such_package'")
+        .verify(TEST_ONLY)
+        .assert_skipped("`no_such_package` is not on");
 }
 
 #[test]
 fn a_script_that_the_repository_lacks_is_its_own_fault() {
-    after("./scripts/prepare").verify(TEST_ONLY).assert_only("entry/command-fails", "scripts/prepare");
+    after("./scripts/prepare")
+        .verify(TEST_ONLY)
+        .assert_only("entry/command-fails", "scripts/prepare");
 }
 
 #[test]
 fn a_second_run_must_pass_too() {
-    after("mkdir out").verify(TEST_ONLY).assert_only("entry/not-repeatable", "passes once");
+    after("mkdir out")
+        .verify(TEST_ONLY)
+        .assert_only("entry/not-repeatable", "passes once");
     after("mkdir -p out").verify(TEST_ONLY).assert_clean();
 }
 
 #[test]
 fn only_changes_that_git_would_show_dirty_the_tree() {
-    after("echo tested >> README.md").verify(TEST_ONLY).assert_only("entry/dirties-tree", "M README.md");
-    after("mkdir -p out; date > out/log; touch README.md").verify(TEST_ONLY).assert_clean();
+    after("echo tested >> README.md")
+        .verify(TEST_ONLY)
+        .assert_only("entry/dirties-tree", "M README.md");
+    after("mkdir -p out; date > out/log; touch README.md")
+        .verify(TEST_ONLY)
+        .assert_clean();
 }
 
 #[test]
 fn a_formatter_may_change_files() {
-    let shop = with_targets("format:\n\tpython3 -c \"open('shop.py', 'a').write('#')\"\n", "make format");
+    let shop = with_targets(
+        "format:\n\tpython3 -c \"open('shop.py', 'a').write('#')\"\n",
+        "make format",
+    );
     shop.verify("--job format").assert_clean();
 }
 
 #[test]
 fn passing_with_no_test_run_is_an_error() {
-    let verdict = Shop::with_recipe(&format!("{RUN_TESTS} -p 'check_*.py' || true")).verify(TEST_ONLY);
+    let verdict =
+        Shop::with_recipe(&format!("{RUN_TESTS} -p 'check_*.py' || true")).verify(TEST_ONLY);
     verdict.assert_only("feedback/no-tests", "having run no test");
     assert_eq!(verdict.status, 1);
 }
 
 #[test]
 fn a_runner_that_prints_no_count_is_not_accused() {
-    Shop::with_recipe("python3 -c 'import shop; assert shop.search([], 1) == []'").verify(TEST_ONLY).assert_clean();
+    Shop::with_recipe("python3 -c 'import shop; assert shop.search([], 1) == []'")
+        .verify(TEST_ONLY)
+        .assert_clean();
 }
 
 #[test]
@@ -82,7 +103,10 @@ fn tests_may_not_write_development_data() {
     let creates = |file: &str| {
         let shop = Shop::new();
         shop.write("data/.gitkeep", "");
-        shop.write("tests/__init__.py", &format!("open('{file}', 'w').close()\n"));
+        shop.write(
+            "tests/__init__.py",
+            &format!("open('{file}', 'w').close()\n"),
+        );
         shop.verify(TEST_ONLY)
     };
     creates("data/shop.db").assert_only("feedback/shared-test-data", "creates `data/shop.db`");
@@ -91,8 +115,11 @@ fn tests_may_not_write_development_data() {
 
 #[test]
 fn install_comes_first_and_its_work_stays() {
-    let targets = format!("install:\n\tpython3 -c \"open('rates.db', 'w')\"\ntest:\n\tcat rates.db\n\t{RUN_TESTS}\n");
-    let verdict = with_targets(&targets, "make test\nmake install").verify("--only commands --job test,install");
+    let targets = format!(
+        "install:\n\tpython3 -c \"open('rates.db', 'w')\"\ntest:\n\tcat rates.db\n\t{RUN_TESTS}\n"
+    );
+    let verdict = with_targets(&targets, "make test\nmake install")
+        .verify("--only commands --job test,install");
     verdict.assert_clean();
     let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
     assert_eq!(jobs, ["install", "install", "test", "test"]);
@@ -103,7 +130,8 @@ fn further_documented_set_up_is_tried_before_blame() {
     let targets = format!("test:\n\tcat settings.ini\n\t{RUN_TESTS}\n");
     let shop = with_targets(&targets, "cp settings.example settings.ini\nmake test");
     shop.write("settings.example", "");
-    shop.verify("--only commands --job install,test").assert_clean();
+    shop.verify("--only commands --job install,test")
+        .assert_clean();
 }
 
 #[test]
@@ -138,8 +166,12 @@ fn credentials_in_output_are_redacted() {
 #[test]
 fn a_deploy_target_is_refused_whatever_it_runs() {
     let targets = |name: &str| format!("test: {name}\n\t{RUN_TESTS}\n{name}:\n\tpython3 -c pass\n");
-    with_targets(&targets("deploy-preview"), "make test").verify(TEST_ONLY).assert_skipped("deploy-preview");
-    with_targets(&targets("prepare"), "make test").verify(TEST_ONLY).assert_clean();
+    with_targets(&targets("deploy-preview"), "make test")
+        .verify(TEST_ONLY)
+        .assert_skipped("deploy-preview");
+    with_targets(&targets("prepare"), "make test")
+        .verify(TEST_ONLY)
+        .assert_clean();
 }
 
 #[test]
@@ -151,7 +183,12 @@ fn a_folder_that_is_no_repository_works_too() {
 
 #[test]
 fn a_variable_excuses_a_failure_only_if_the_docs_set_it() {
-    let targets = format!("test:\n\tpython3 -c \"import os; os.environ['SHOP_MODE']\"\n\t{RUN_TESTS}\n");
-    with_targets(&targets, "export SHOP_MODE=dev\nmake test").verify(TEST_ONLY).assert_skipped("$SHOP_MODE");
-    with_targets(&targets, "make test").verify(TEST_ONLY).assert_only("entry/command-fails", "SHOP_MODE");
+    let targets =
+        format!("test:\n\tpython3 -c \"import os; os.environ['SHOP_MODE']\"\n\t{RUN_TESTS}\n");
+    with_targets(&targets, "export SHOP_MODE=dev\nmake test")
+        .verify(TEST_ONLY)
+        .assert_skipped("$SHOP_MODE");
+    with_targets(&targets, "make test")
+        .verify(TEST_ONLY)
+        .assert_only("entry/command-fails", "SHOP_MODE");
 }

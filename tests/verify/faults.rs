@@ -7,8 +7,14 @@ fn a_search_that_returns_everything_survives_a_weak_test() {
     let shop = Shop::new();
     shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
     let verdict = shop.verify(&format!("{FAULTS} --min-caught 51"));
-    verdict.assert_only("feedback/fault-survived", "+ return [name for name in names if True]");
-    assert_eq!((verdict.status, &verdict.measured()[0]["line"]), (1, &2.into()));
+    verdict.assert_only(
+        "feedback/fault-survived",
+        "+ return [name for name in names if True]",
+    );
+    assert_eq!(
+        (verdict.status, &verdict.measured()[0]["line"]),
+        (1, &2.into())
+    );
     assert_eq!(shop.verify(&format!("{FAULTS} --min-caught 50")).status, 0);
 }
 
@@ -22,10 +28,17 @@ fn a_strong_test_catches_every_fault() {
 #[test]
 fn a_fault_of_the_same_size_is_not_hidden_by_cached_bytecode() {
     let shop = Shop::new();
-    shop.write("shop.py", "def same(a, b): return a == b\ndef alike(a, b): return a == b\n");
+    shop.write(
+        "shop.py",
+        "def same(a, b): return a == b\ndef alike(a, b): return a == b\n",
+    );
     shop.write_tests(&["self.assertTrue(same(1, 1))"]);
     let verdict = shop.verify(FAULTS);
-    let caught: Vec<_> = verdict.list("faults").iter().map(|fault| &fault["caught"]).collect();
+    let caught: Vec<_> = verdict
+        .list("faults")
+        .iter()
+        .map(|fault| &fault["caught"])
+        .collect();
     assert_eq!(caught, [true, false]);
 }
 
@@ -40,7 +53,8 @@ fn a_fault_that_does_not_build_is_not_caught() {
 #[test]
 fn tests_that_come_to_fail_by_themselves_catch_nothing() {
     let wears_out = "mkdir -p out; echo >> out/runs; test $$(wc -l < out/runs) -lt 3";
-    let verdict = Shop::with_recipe(&format!("{wears_out}\n\t{RUN_TESTS}")).verify(&format!("{FAULTS} --min-caught 1"));
+    let verdict = Shop::with_recipe(&format!("{wears_out}\n\t{RUN_TESTS}"))
+        .verify(&format!("{FAULTS} --min-caught 1"));
     verdict.assert_skipped("failed without one");
     assert_eq!((verdict.status, verdict.list("faults").len()), (2, 0));
 }
@@ -57,11 +71,21 @@ fn nothing_is_planted_while_the_tests_fail() {
 #[test]
 fn shards_add_up_to_the_whole_sample() {
     let shop = Shop::new();
-    shop.write("price.py", "def total(count):\n    if count < 1:\n        return 0\n    return count\n");
+    shop.write(
+        "price.py",
+        "def total(count):\n    if count < 1:\n        return 0\n    return count\n",
+    );
     let planted = |args: &str| -> Vec<String> {
-        shop.verify(&format!("{FAULTS} --faults 3{args}")).list("faults").iter().map(ToString::to_string).collect()
+        shop.verify(&format!("{FAULTS} --faults 3{args}"))
+            .list("faults")
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     };
-    let (mut whole, mut parts) = (planted(""), [planted(" --shard 1/2"), planted(" --shard 2/2")].concat());
+    let (mut whole, mut parts) = (
+        planted(""),
+        [planted(" --shard 1/2"), planted(" --shard 2/2")].concat(),
+    );
     whole.sort();
     parts.sort();
     assert_eq!((whole.len(), &whole), (3, &parts));
@@ -81,8 +105,13 @@ fn with_a_base_faults_go_on_changed_lines_only() {
 #[test]
 fn flags_that_cannot_be_met_are_refused() {
     let shop = Shop::new();
-    for args in ["--fault-in nothing.py", "--shard 3/2", "--only change", "--base nowhere", "--job lint --min-caught 1"]
-    {
+    for args in [
+        "--fault-in nothing.py",
+        "--shard 3/2",
+        "--only change",
+        "--base nowhere",
+        "--job lint --min-caught 1",
+    ] {
         assert_eq!(shop.verify(args).status, 2, "{args}");
     }
 }

@@ -18,7 +18,10 @@ fn the_checkout_can_be_neither_read_nor_written() {
     }
     let shop = running("");
     let root = shop.root().display().to_string();
-    shop.write("step.sh", &format!("touch '{root}/escaped'; ! cat '{root}/shop.py'"));
+    shop.write(
+        "step.sh",
+        &format!("touch '{root}/escaped'; ! cat '{root}/shop.py'"),
+    );
     shop.verify(TEST_ONLY).assert_clean();
     assert!(!shop.root().join("escaped").exists());
 }
@@ -28,22 +31,29 @@ fn the_network_is_closed_unless_the_flag_opens_it() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let port = listener.local_addr().unwrap().port();
-    let shop = running(&format!("python3 -c \"import socket; socket.create_connection(('127.0.0.1', {port}))\""));
+    let shop = running(&format!(
+        "python3 -c \"import socket; socket.create_connection(('127.0.0.1', {port}))\""
+    ));
     let verdict = shop.verify(TEST_ONLY);
     // An old kernel's Landlock, and macOS, leave loopback open.
     if verdict.stderr.contains("sandbox: bubblewrap") {
         verdict.assert_skipped("could not be judged");
         assert!(listener.accept().is_err());
     }
-    shop.verify(&format!("{TEST_ONLY} --allow-network")).assert_clean();
+    shop.verify(&format!("{TEST_ONLY} --allow-network"))
+        .assert_clean();
     assert!(listener.accept().is_ok());
 }
 
 #[test]
 fn registry_settings_are_passed_on_and_credentials_are_not() {
-    let shop = running("test -z \"$SHOP_TOKEN\" && test \"$PIP_INDEX_URL\" = https://mirror.invalid/simple");
+    let shop = running(
+        "test -z \"$SHOP_TOKEN\" && test \"$PIP_INDEX_URL\" = https://mirror.invalid/simple",
+    );
     let mut command = shop.command(TEST_ONLY);
-    command.env("SHOP_TOKEN", "dummy").env("PIP_INDEX_URL", "https://me:dummy@mirror.invalid/simple");
+    command
+        .env("SHOP_TOKEN", "dummy")
+        .env("PIP_INDEX_URL", "https://me:dummy@mirror.invalid/simple");
     Verdict::of(command.output().unwrap()).assert_clean();
 }
 
@@ -51,7 +61,10 @@ fn registry_settings_are_passed_on_and_credentials_are_not() {
 fn the_repository_cannot_switch_the_sandbox_off() {
     let shop = Shop::new();
     shop.write("repo-audit.toml", "no-sandbox = true\n");
-    assert_eq!(Verdict::of(shop.bare_command(TEST_ONLY).output().unwrap()).status, 2);
+    assert_eq!(
+        Verdict::of(shop.bare_command(TEST_ONLY).output().unwrap()).status,
+        2
+    );
 }
 
 #[test]
@@ -65,15 +78,38 @@ fn no_folder_is_left_behind_not_even_a_read_only_one() {
 fn ctrl_c_stops_the_command_and_removes_the_copy() {
     let shop = running("");
     let pipe = shop.beside("pipe");
-    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    shop.write("step.sh", &format!("exec > '{}'; sleep 600 & echo started; wait", pipe.display()));
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    shop.write(
+        "step.sh",
+        &format!(
+            "exec > '{}'; sleep 600 & echo started; wait",
+            pipe.display()
+        ),
+    );
     let mut command = shop.bare_command(&format!("{TEST_ONLY} --no-sandbox"));
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(std::fs::File::open(pipe).unwrap()).lines();
     assert_eq!(lines.next().unwrap().unwrap(), "started");
-    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&child),
+        rustix::process::Signal::INT,
+    )
+    .unwrap();
     let verdict = Verdict::of(child.wait_with_output().unwrap());
-    assert_eq!((verdict.status, verdict.stderr.lines().last()), (2, Some("repo-audit: interrupted")));
+    assert_eq!(
+        (verdict.status, verdict.stderr.lines().last()),
+        (2, Some("repo-audit: interrupted"))
+    );
     // The pipe ends only once `sleep` is gone.
     assert!(lines.next().is_none());
     assert_eq!(shop.temp().read_dir().unwrap().count(), 0);

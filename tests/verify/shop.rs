@@ -7,12 +7,16 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 pub const RUN_TESTS: &str = "python3 -m unittest discover -s tests -t .";
-const SEARCH: &str = "def search(names, query):\n    return [name for name in names if query in name]\n";
+const SEARCH: &str =
+    "def search(names, query):\n    return [name for name in names if query in name]\n";
 pub const STRONG_CHECK: &str = "self.assertEqual(search(['tea', 'milk'], 'te'), ['tea'])";
 
 /// The tests are the same on a machine that has no sandbox; those of the sandbox itself then stand aside.
 pub static HAS_SANDBOX: LazyLock<bool> = LazyLock::new(|| {
-    let output = Shop::with_recipe("true").bare_command("--only commands --job test").output().unwrap();
+    let output = Shop::with_recipe("true")
+        .bare_command("--only commands --job test")
+        .output()
+        .unwrap();
     !String::from_utf8_lossy(&output.stderr).contains("no sandbox works here")
 });
 
@@ -27,7 +31,9 @@ impl Shop {
 
     /// `recipe` is what `make test` runs.
     pub fn with_recipe(recipe: &str) -> Shop {
-        let shop = Shop { base: tempfile::tempdir().unwrap() };
+        let shop = Shop {
+            base: tempfile::tempdir().unwrap(),
+        };
         std::fs::create_dir(shop.temp()).unwrap();
         shop.write("Makefile", &format!("test:\n\t{recipe}\n"));
         shop.write("README.md", "# shop\n\n```sh\nmake test\n```\n");
@@ -62,7 +68,9 @@ impl Shop {
 
     /// One test for each check.
     pub fn write_tests(&self, checks: &[&str]) {
-        let test = |(index, check): (usize, &&str)| format!("    def test_{index}(self):\n        {check}\n");
+        let test = |(index, check): (usize, &&str)| {
+            format!("    def test_{index}(self):\n        {check}\n")
+        };
         let tests: String = checks.iter().enumerate().map(test).collect();
         let head = "import unittest\nfrom shop import *\n\nclass SearchTest(unittest.TestCase):\n";
         self.write("tests/test_shop.py", &format!("{head}{tests}"));
@@ -70,13 +78,22 @@ impl Shop {
 
     pub fn git(&self, args: &str) {
         let mut git = in_folder("git", &self.root());
-        git.args(["-c", "user.name=dev", "-c", "user.email=dev@example.invalid"]).args(args.split(' '));
+        git.args([
+            "-c",
+            "user.name=dev",
+            "-c",
+            "user.email=dev@example.invalid",
+        ])
+        .args(args.split(' '));
         assert!(git.status().unwrap().success(), "git {args}");
     }
 
     pub fn bare_command(&self, args: &str) -> Command {
         let mut command = in_folder(env!("CARGO_BIN_EXE_repo-audit"), &self.root());
-        command.args(["verify", "--format", "json", "--lang", "en"]).args(args.split(' ')).env("TMPDIR", self.temp());
+        command
+            .args(["verify", "--format", "json", "--lang", "en"])
+            .args(args.split(' '))
+            .env("TMPDIR", self.temp());
         command
     }
 
@@ -94,10 +111,14 @@ impl Shop {
 /// A git hook that runs these tests must not lend them its repository.
 fn in_folder(program: &str, folder: &Path) -> Command {
     let mut command = Command::new(program);
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_"))
+    {
         command.env_remove(name);
     }
-    command.current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null");
+    command
+        .current_dir(folder)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null");
     command
 }
 
@@ -118,15 +139,23 @@ impl Verdict {
     }
 
     pub fn list(&self, key: &str) -> &[Value] {
-        self.report[key].as_array().unwrap_or_else(|| panic!("no `{key}` in the report: {}", self.stderr))
+        self.report[key]
+            .as_array()
+            .unwrap_or_else(|| panic!("no `{key}` in the report: {}", self.stderr))
     }
 
     pub fn measured(&self) -> Vec<&Value> {
-        self.list("findings").iter().filter(|finding| finding["evidence"] == "measured").collect()
+        self.list("findings")
+            .iter()
+            .filter(|finding| finding["evidence"] == "measured")
+            .collect()
     }
 
     pub fn rules(&self) -> Vec<&str> {
-        self.measured().iter().map(|finding| finding["rule"].as_str().unwrap()).collect()
+        self.measured()
+            .iter()
+            .map(|finding| finding["rule"].as_str().unwrap())
+            .collect()
     }
 
     #[track_caller]
@@ -141,12 +170,20 @@ impl Verdict {
     pub fn assert_clean(&self) {
         assert_eq!((self.status, self.rules()), (0, vec![]));
         let runs = self.list("runs");
-        assert!(!runs.is_empty() && runs.iter().all(|run| run["passed"] == true), "{}", self.report["skipped"]);
+        assert!(
+            !runs.is_empty() && runs.iter().all(|run| run["passed"] == true),
+            "{}",
+            self.report["skipped"]
+        );
     }
 
     #[track_caller]
     pub fn assert_skipped(&self, words: &str) {
         assert_eq!(self.rules(), [""; 0]);
-        assert!(self.report["skipped"].to_string().contains(words), "{}", self.report["skipped"]);
+        assert!(
+            self.report["skipped"].to_string().contains(words),
+            "{}",
+            self.report["skipped"]
+        );
     }
 }

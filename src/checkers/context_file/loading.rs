@@ -1,15 +1,20 @@
 //! Whether the agent gets the text: all of it, once, and without contradiction.
 
+use crate::agents::context::{Unread, WhyUnread};
 use crate::checkers::prelude::*;
-use crate::facts::commands::Documented;
-use crate::facts::context::{Unread, WhyUnread};
-use crate::facts::sweep::SignalKind;
+use crate::clues::ClueKind;
+use crate::commands::Documented;
 use crate::parse::names::listed;
 
 const MAX_START_LINES: usize = 200;
 /// Tools that do the same job in ways that do not mix.
-const RIVALS: [&str; 5] =
-    ["npm pnpm yarn bun", "pip uv poetry pipenv pdm", "jest vitest mocha", "pytest unittest", "mvn gradle"];
+const RIVALS: [&str; 5] = [
+    "npm pnpm yarn bun",
+    "pip uv poetry pipenv pdm",
+    "jest vitest mocha",
+    "pytest unittest",
+    "mvn gradle",
+];
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -27,7 +32,10 @@ pub const RULES: &[Rule] = &[
             ("CLAUDE.md", "Install with `npm install`.\n"),
             ("package.json", "{}"),
         ],
-        good: &[("CLAUDE.md", "Install with `pnpm install --frozen-lockfile`.\n")],
+        good: &[(
+            "CLAUDE.md",
+            "Install with `pnpm install --frozen-lockfile`.\n",
+        )],
         check: conflict,
     },
     Rule {
@@ -54,7 +62,10 @@ pub const RULES: &[Rule] = &[
             "Each tool loads fixed names by fixed rules, and says nothing about a file that it passes over.",
             "每个工具只按固定的规则加载固定的文件名，跳过了也不会提示。",
         ),
-        bad: &[("AGENTS.md", "Money is always whole cents here.\n"), ("CLAUDE.md", "See AGENTS.md for the rules.\n")],
+        bad: &[
+            ("AGENTS.md", "Money is always whole cents here.\n"),
+            ("CLAUDE.md", "See AGENTS.md for the rules.\n"),
+        ],
         good: &[("CLAUDE.md", "@AGENTS.md\n")],
         check: |facts| Outcome::of(facts.context().unread.iter().map(not_loaded)),
     },
@@ -69,16 +80,24 @@ pub const RULES: &[Rule] = &[
             "超过约 25,000 token 的文件只能分段读，智能体改它时看不到全貌。",
         ),
         bad: &[("$", "seq -f 'price_%g = 100' 9000 > prices.py")],
-        good: &[("$", "(echo '# Generated'; seq -f 'price_%g = 100' 9000) > prices.py")],
+        good: &[(
+            "$",
+            "(echo '# Generated'; seq -f 'price_%g = 100' 9000) > prices.py",
+        )],
         check: |facts| {
-            Outcome::of(facts.sweep().signals.iter().filter_map(|signal| {
-                let SignalKind::Oversized { tokens } = signal.kind else { return None };
-                let (thousands, file) = (tokens / 1000, &signal.place.path);
+            Outcome::of(facts.sweep().clues.iter().filter_map(|clue| {
+                let ClueKind::Oversized { tokens } = clue.kind else {
+                    return None;
+                };
+                let (thousands, file) = (tokens / 1000, &clue.place.path);
                 let message = msg!(
                     "about {thousands},000 tokens: too big to read in one go",
                     "约 {thousands},000 token，一次读不完"
                 );
-                Some(Problem::new(message, msg!("Split {file} by job.", "按职责拆分 {file}。")).at(&signal.place))
+                Some(
+                    Problem::new(message, msg!("Split {file} by job.", "按职责拆分 {file}。"))
+                        .at(&clue.place),
+                )
             }))
         },
     },
@@ -87,14 +106,22 @@ pub const RULES: &[Rule] = &[
 fn conflict(facts: &Facts) -> Outcome {
     let files = facts.context().governing();
     let tools = |command: &Documented, rivals: &str| -> Vec<String> {
-        let typed = command.text.split(' ').take(1).map(|word| word.trim_start_matches("./").trim_end_matches('w'));
+        let typed = command
+            .text
+            .split(' ')
+            .take(1)
+            .map(|word| word.trim_start_matches("./").trim_end_matches('w'));
         let run = command
             .resolution
             .steps
             .iter()
             .map(|step| step.program())
             .filter(|program| !listed("npm pnpm yarn bun pip", program));
-        typed.chain(run).filter(|tool| listed(rivals, tool)).map(str::to_owned).collect()
+        typed
+            .chain(run)
+            .filter(|tool| listed(rivals, tool))
+            .map(str::to_owned)
+            .collect()
     };
     let clash = |job: Job| {
         let given: Vec<&Documented> = facts
@@ -117,7 +144,9 @@ fn conflict(facts: &Facts) -> Outcome {
             let differ = |rivals: &&str| {
                 !tools(one, rivals).is_empty()
                     && !tools(other, rivals).is_empty()
-                    && uses(&one.place.path, rivals).iter().all(|tool| !uses(&other.place.path, rivals).contains(tool))
+                    && uses(&one.place.path, rivals)
+                        .iter()
+                        .all(|tool| !uses(&other.place.path, rivals).contains(tool))
             };
             RIVALS.iter().any(differ)
         })
@@ -156,7 +185,10 @@ fn too_long(facts: &Facts) -> Outcome {
         let kib = limit / 1024;
         Some(
             Problem::new(
-                msg!("{tool} stops reading here, at {kib} KiB", "{tool} 读到这里（{kib} KiB）就截断了"),
+                msg!(
+                    "{tool} stops reading here, at {kib} KiB",
+                    "{tool} 读到这里（{kib} KiB）就截断了"
+                ),
                 fix(&place.path),
             )
             .at(place)
@@ -190,7 +222,10 @@ fn not_loaded(Unread { place, why }: &Unread) -> Problem {
                 "Claude Code reads this file, and so not the AGENTS.md beside it",
                 "Claude Code 读了这个文件，就不再读旁边的 AGENTS.md"
             ),
-            msg!("Add this line to {file}:\n@AGENTS.md", "在 {file} 中加上这一行：\n@AGENTS.md"),
+            msg!(
+                "Add this line to {file}:\n@AGENTS.md",
+                "在 {file} 中加上这一行：\n@AGENTS.md"
+            ),
         ),
         WhyUnread::Overridden => (
             msg!(
@@ -213,19 +248,31 @@ fn not_loaded(Unread { place, why }: &Unread) -> Problem {
             ),
         ),
         WhyUnread::Misnamed { expected } => (
-            msg!("its tool looks for `{expected}`, not for this name", "工具找的是 `{expected}`，不是这个名字"),
-            msg!("Rename {file} to `{expected}`.", "把 {file} 重命名为 `{expected}`。"),
+            msg!(
+                "its tool looks for `{expected}`, not for this name",
+                "工具找的是 `{expected}`，不是这个名字"
+            ),
+            msg!(
+                "Rename {file} to `{expected}`.",
+                "把 {file} 重命名为 `{expected}`。"
+            ),
         ),
         WhyUnread::LinkSavedAsText { target } => (
             msg!(
                 "this is a symlink saved as text: the agent gets only the words \"{target}\"",
                 "这是被存成文本的符号链接：智能体只会读到“{target}”这几个字"
             ),
-            msg!("Make {file} an import:\n@{target}", "把 {file} 改成导入：\n@{target}"),
+            msg!(
+                "Make {file} an import:\n@{target}",
+                "把 {file} 改成导入：\n@{target}"
+            ),
         ),
         WhyUnread::BrokenLink => (
             msg!("this link leads to no file", "这个链接没有指向任何文件"),
-            msg!("Point {file} at a file that exists.", "让 {file} 指向存在的文件。"),
+            msg!(
+                "Point {file} at a file that exists.",
+                "让 {file} 指向存在的文件。"
+            ),
         ),
         WhyUnread::HeaderLacks { keys } => (
             msg!(
@@ -238,8 +285,14 @@ fn not_loaded(Unread { place, why }: &Unread) -> Problem {
             ),
         ),
         WhyUnread::ImportTooDeep { tool } => (
-            msg!("{tool} does not follow imports this deep", "{tool} 不会跟进这么深的导入"),
-            msg!("Import the file from the first context file instead.", "改为在最外层的上下文文件中导入。"),
+            msg!(
+                "{tool} does not follow imports this deep",
+                "{tool} 不会跟进这么深的导入"
+            ),
+            msg!(
+                "Import the file from the first context file instead.",
+                "改为在最外层的上下文文件中导入。"
+            ),
         ),
     };
     Problem::new(message, fix).at(place)

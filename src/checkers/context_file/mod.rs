@@ -6,35 +6,96 @@ mod references;
 mod wording;
 
 use super::prelude::*;
-use crate::facts::commands::Standing;
+use crate::commands::Standing;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Context,
     // References wait for git, so they come last.
-    topics: &[parts::RULES, wording::RULES, loading::RULES, references::RULES],
+    topics: &[
+        parts::RULES,
+        wording::RULES,
+        loading::RULES,
+        references::RULES,
+    ],
     state,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
-    if let Some(file) = facts.context().skipped.as_ref().filter(|_| fired.has("context/missing")) {
-        return (State::Missing, msg!("{file} could not be read", "无法读取 {file}"));
+    if let Some(file) = facts
+        .context()
+        .skipped
+        .as_ref()
+        .filter(|_| fired.has("context/missing"))
+    {
+        return (
+            State::Missing,
+            msg!("{file} could not be read", "无法读取 {file}"),
+        );
     } else if fired.has("context/missing") {
-        return (State::Missing, msg!("no AGENTS.md or the like loads at start", "启动时没有 AGENTS.md 等文件可加载"));
+        return (
+            State::Missing,
+            msg!(
+                "no AGENTS.md or the like loads at start",
+                "启动时没有 AGENTS.md 等文件可加载"
+            ),
+        );
     }
-    let is_in_context = |place: &Place| facts.context().instructions().any(|file| file.doc.path == place.path);
-    let commands = || facts.commands().iter().filter(|command| is_in_context(&command.place));
-    let holding = facts.mentions().found.len() + commands().filter(|command| command.is_usable()).count();
+    let is_in_context = |place: &Place| {
+        facts
+            .context()
+            .instructions()
+            .any(|file| file.doc.path == place.path)
+    };
+    let commands = || {
+        facts
+            .commands()
+            .iter()
+            .filter(|command| is_in_context(&command.place))
+    };
+    let holding =
+        facts.mentions().found.len() + commands().filter(|command| command.is_usable()).count();
     let dead = fired.count("context/stale-path")
         + fired.count("context/stale-symbol")
-        + commands().filter(|command| matches!(command.standing, Standing::Unknown(_))).count();
-    let present = parts::RULES[1..].iter().filter(|rule| !fired.has(rule.id)).count();
-    let state = if dead > holding || present <= 1 || holding == 0 { State::WordsOnly } else { State::InPlace };
+        + commands()
+            .filter(|command| matches!(command.standing, Standing::Unknown(_)))
+            .count();
+    let present = parts::RULES[1..]
+        .iter()
+        .filter(|rule| !fired.has(rule.id))
+        .count();
+    let state = if dead > holding || present <= 1 || holding == 0 {
+        State::WordsOnly
+    } else {
+        State::InPlace
+    };
     match dead {
-        0 if holding == 0 => (state, msg!("it names no real path or command", "没有提到任何真实的路径或命令")),
-        0 => (state, msg!("{present} of 5 parts; no dead reference", "五部分中有 {present} 个；没有失效引用")),
-        1 => (state, msg!("{present} of 5 parts; 1 dead reference", "五部分中有 {present} 个；1 处引用失效")),
-        _ => {
-            (state, msg!("{present} of 5 parts; {dead} dead references", "五部分中有 {present} 个；{dead} 处引用失效"))
-        }
+        0 if holding == 0 => (
+            state,
+            msg!(
+                "it names no real path or command",
+                "没有提到任何真实的路径或命令"
+            ),
+        ),
+        0 => (
+            state,
+            msg!(
+                "{present} of 5 parts; no dead reference",
+                "五部分中有 {present} 个；没有失效引用"
+            ),
+        ),
+        1 => (
+            state,
+            msg!(
+                "{present} of 5 parts; 1 dead reference",
+                "五部分中有 {present} 个；1 处引用失效"
+            ),
+        ),
+        _ => (
+            state,
+            msg!(
+                "{present} of 5 parts; {dead} dead references",
+                "五部分中有 {present} 个；{dead} 处引用失效"
+            ),
+        ),
     }
 }

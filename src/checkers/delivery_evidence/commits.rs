@@ -2,7 +2,7 @@
 
 use super::{DESCRIPTION, ON_A_BRANCH, trial};
 use crate::checkers::prelude::*;
-use crate::facts::delivery::{is_mixed, says_nothing, unrelated_kinds};
+use crate::documents::delivery::{is_mixed, says_nothing, unrelated_kinds};
 use crate::parse::text::clipped;
 use crate::sys::git::Commit;
 
@@ -33,20 +33,27 @@ pub const RULES: &[Rule] = &[
             "git checkout -qb work; echo 1 > coupon.py; git add .; git commit -qm 'Add coupons'\necho 2 > coupon.py; git commit -qam 'Fix their rounding'",
         )],
         check: |facts| match trial(facts) {
-            Some((_, branch)) => {
-                Outcome::of(branch.and_then(|branch| unrelated_kinds(&branch.commits)).map(|subjects| {
-                    let subjects =
-                        Text::list(subjects.iter().map(|subject| Text::same(format!("\"{}\"", clipped(subject, 50)))));
-                    Problem::new(
-                        msg!(
-                            "the branch mixes unrelated changes: {subjects}",
-                            "这个分支混入了无关的改动：{subjects}",
-                            subjects = subjects
-                        ),
-                        msg!("Move each to a branch of its own.", "把它们拆到各自的分支。"),
-                    )
-                }))
-            }
+            Some((_, branch)) => Outcome::of(
+                branch
+                    .and_then(|branch| unrelated_kinds(&branch.commits))
+                    .map(|subjects| {
+                        let subjects =
+                            Text::list(subjects.iter().map(|subject| {
+                                Text::same(format!("\"{}\"", clipped(subject, 50)))
+                            }));
+                        Problem::new(
+                            msg!(
+                                "the branch mixes unrelated changes: {subjects}",
+                                "这个分支混入了无关的改动：{subjects}",
+                                subjects = subjects
+                            ),
+                            msg!(
+                                "Move each to a branch of its own.",
+                                "把它们拆到各自的分支。"
+                            ),
+                        )
+                    }),
+            ),
             None => habit(
                 facts,
                 is_mixed,
@@ -65,7 +72,10 @@ pub const RULES: &[Rule] = &[
             "History is the only memory that the next agent has, and it copies the style that it finds there.",
             "历史是下一个智能体仅有的记忆，它还会照着里面的风格写。",
         ),
-        bad: &[("$", "for n in 1 2 3 4 5 6 7 8; do echo $n > shop.py; git add .; git commit -qm update; done")],
+        bad: &[(
+            "$",
+            "for n in 1 2 3 4 5 6 7 8; do echo $n > shop.py; git add .; git commit -qm update; done",
+        )],
         good: &[(
             "$",
             "for n in 1 2 3 4 5 6 7 8; do echo $n > shop.py; git add .; git commit -qm \"Update the tax rate for zone $n\"; done",
@@ -73,19 +83,28 @@ pub const RULES: &[Rule] = &[
         check: |facts| match trial(facts) {
             Some((_, branch)) => {
                 let commits = branch.map_or(&[][..], |branch| &branch.commits);
-                let (empty, all) = (commits.iter().filter(|commit| says_nothing(commit)).count(), commits.len());
+                let (empty, all) = (
+                    commits.iter().filter(|commit| says_nothing(commit)).count(),
+                    commits.len(),
+                );
                 let message = msg!(
                     "{empty} of the branch's {all} commits say only \"fix\", \"update\" or the like",
                     "分支的 {all} 次提交中，有 {empty} 次只写了“修复”“更新”之类"
                 );
                 Outcome::when(empty > 0 && empty * 2 >= all, || {
-                    Problem::new(message, msg!("Reword or squash them.", "改写或合并这些提交。"))
+                    Problem::new(
+                        message,
+                        msg!("Reword or squash them.", "改写或合并这些提交。"),
+                    )
                 })
             }
             None => habit(
                 facts,
                 says_nothing,
-                Label::new("say only \"fix\", \"update\" or the like", "只写了“修复”“更新”之类"),
+                Label::new(
+                    "say only \"fix\", \"update\" or the like",
+                    "只写了“修复”“更新”之类",
+                ),
                 Label::new(
                     "A commit's subject says what changed; its body says why.",
                     "提交标题写改了什么，正文写为什么。",
@@ -98,18 +117,32 @@ pub const RULES: &[Rule] = &[
 /// Something that at least a third of recent commits do.
 fn habit(facts: &Facts, does_it: fn(&Commit) -> bool, what: Label, rule: Label) -> Outcome {
     let commits = facts.recent_commits().as_deref().unwrap_or_default();
-    let (count, all) = (commits.iter().filter(|commit| does_it(commit)).count(), commits.len());
+    let (count, all) = (
+        commits.iter().filter(|commit| does_it(commit)).count(),
+        commits.len(),
+    );
     if facts.repo.git.as_ref().is_none_or(|git| git.is_shallow()) && all < MIN_HISTORY {
-        facts.repo.skip(
+        facts.skip(
             ".git",
-            msg!("there is too little history here to judge commits", "可用的历史太少，无法判断提交记录"),
+            msg!(
+                "there is too little history here to judge commits",
+                "可用的历史太少，无法判断提交记录"
+            ),
         );
     }
     Outcome::when(all >= MIN_HISTORY && count * 3 >= all, || {
         let file = facts.context().main_path();
         Problem::new(
-            msg!("{count} of the last {all} commits {what}", "最近 {all} 次提交中，有 {count} 次{what}", what = what),
-            msg!("Add to {file}:\n{rule}", "在 {file} 中加上：\n{rule}", rule = rule),
+            msg!(
+                "{count} of the last {all} commits {what}",
+                "最近 {all} 次提交中，有 {count} 次{what}",
+                what = what
+            ),
+            msg!(
+                "Add to {file}:\n{rule}",
+                "在 {file} 中加上：\n{rule}",
+                rule = rule
+            ),
         )
     })
 }

@@ -7,11 +7,14 @@ mod review;
 
 use super::prelude::*;
 use crate::facts::Trial;
-use crate::facts::document::Document;
-use crate::facts::history::Branch;
+use crate::prose::document::Document;
+use crate::scanner::history::Branch;
 
-pub const CHECKER: Checker =
-    Checker { area: Area::Delivery, topics: &[parts::RULES, review::RULES, commits::RULES, claims::RULES], state };
+pub const CHECKER: Checker = Checker {
+    area: Area::Delivery,
+    topics: &[parts::RULES, review::RULES, commits::RULES, claims::RULES],
+    state,
+};
 
 const TEMPLATE: &str = ".github/pull_request_template.md";
 
@@ -19,26 +22,48 @@ const ON_A_BRANCH: (&str, &str) = ("$ repo-audit", "pr description.md --base mai
 const DESCRIPTION: &str = "description.md";
 
 fn trial<'a>(facts: &Facts<'a>) -> Option<(&'a Document, Option<&'a Branch>)> {
-    if let Some(Trial::Description(doc, branch)) = facts.trial { Some((doc, branch.as_ref())) } else { None }
+    if let Some(Trial::Description(doc, branch)) = facts.trial {
+        Some((doc, branch.as_ref()))
+    } else {
+        None
+    }
 }
 
 fn state(facts: &Facts, _: &Fired) -> (State, Text) {
     let delivery = facts.delivery();
     let asked = delivery.asked.iter().filter(|&&asks| asks).count();
-    match (&delivery.template, &delivery.written_rule, &delivery.enforcement) {
-        (None, None, _) => {
-            (State::Missing, msg!("no pull request template or written rule", "没有合并请求模板或成文规则"))
-        }
-        (None, Some(_), None) => {
-            (State::WordsOnly, msg!("a written rule; no template, no check", "有成文规则；没有模板和检查"))
-        }
+    match (
+        &delivery.template,
+        &delivery.written_rule,
+        &delivery.enforcement,
+    ) {
+        (None, None, _) => (
+            State::Missing,
+            msg!(
+                "no pull request template or written rule",
+                "没有合并请求模板或成文规则"
+            ),
+        ),
+        (None, Some(_), None) => (
+            State::WordsOnly,
+            msg!(
+                "a written rule; no template, no check",
+                "有成文规则；没有模板和检查"
+            ),
+        ),
         (Some(_), _, None) => (
             State::WordsOnly,
-            msg!("template asks {asked} of 4; nothing checks it", "模板问了四项中的 {asked} 项；无人检查"),
+            msg!(
+                "template asks {asked} of 4; nothing checks it",
+                "模板问了四项中的 {asked} 项；无人检查"
+            ),
         ),
         (_, _, Some(_)) => (
             State::InPlace,
-            msg!("{asked} of 4 parts asked for; CI checks them", "要求了四项中的 {asked} 项；CI 会检查"),
+            msg!(
+                "{asked} of 4 parts asked for; CI checks them",
+                "要求了四项中的 {asked} 项；CI 会检查"
+            ),
         ),
     }
 }

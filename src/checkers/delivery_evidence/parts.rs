@@ -2,10 +2,14 @@
 
 use super::TEMPLATE;
 use crate::checkers::prelude::*;
-use crate::facts::delivery::{Part, given};
-use crate::facts::{Trial, drafts};
+use crate::documents::delivery::Part;
+use crate::drafts;
+use crate::facts::Trial;
 
-const ASKS_LITTLE: (&str, &str) = (TEMPLATE, "## Description\n\n## Checklist\n\n- [ ] Tests pass\n");
+const ASKS_LITTLE: (&str, &str) = (
+    TEMPLATE,
+    "## Description\n\n## Checklist\n\n- [ ] Tests pass\n",
+);
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -21,16 +25,31 @@ pub const RULES: &[Rule] = &[
         bad: &[(TEMPLATE, "TODO\n")],
         good: &[(TEMPLATE, "<!-- Say what you changed, and why. -->\n")],
         check: |facts| {
-            Outcome::when(facts.trial.is_none() && facts.delivery().template.is_none(), || {
-                let file = drafts::template_paths(facts).1;
-                let headings = Part::ALL.into_iter().fold(Text::default(), |all, part| {
-                    msg!("{all}\n{one}", "{all}\n{one}", all = all, one = drafts::description_heading(part))
-                });
-                Problem::new(
-                    msg!("there is no pull request template with content", "没有任何有内容的合并请求模板"),
-                    msg!("Create {file}:{headings}", "创建 {file}：{headings}", headings = headings),
-                )
-            })
+            Outcome::when(
+                facts.trial.is_none() && facts.delivery().template.is_none(),
+                || {
+                    let file = drafts::template_paths(facts).1;
+                    let headings = Part::ALL.into_iter().fold(Text::default(), |all, part| {
+                        msg!(
+                            "{all}\n{one}",
+                            "{all}\n{one}",
+                            all = all,
+                            one = drafts::description_heading(part)
+                        )
+                    });
+                    Problem::new(
+                        msg!(
+                            "there is no pull request template with content",
+                            "没有任何有内容的合并请求模板"
+                        ),
+                        msg!(
+                            "Create {file}:{headings}",
+                            "创建 {file}：{headings}",
+                            headings = headings
+                        ),
+                    )
+                },
+            )
         },
     },
     Rule {
@@ -45,14 +64,23 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[ASKS_LITTLE],
         good: &[(TEMPLATE, "## What changed, and why\n")],
-        check: |facts| absent(facts, Part::Why, Label::new("what changed and why", "改了什么以及为什么")),
+        check: |facts| {
+            absent(
+                facts,
+                Part::Why,
+                Label::new("what changed and why", "改了什么以及为什么"),
+            )
+        },
     },
     Rule {
         id: "delivery/no-verification",
         severity: Warning,
         evidence: Read,
         weight: 25,
-        title: Label::new("The commands that were run, with their output", "执行了哪些命令，输出是什么"),
+        title: Label::new(
+            "The commands that were run, with their output",
+            "执行了哪些命令，输出是什么",
+        ),
         why: Label::new(
             "\"Tests pass\" and a ticked box cost nothing to write. Pasted output can be checked.",
             "写一句“测试通过”或打个勾毫无成本；贴出来的输出才能核对。",
@@ -63,7 +91,10 @@ pub const RULES: &[Rule] = &[
             absent(
                 facts,
                 Part::Verification,
-                Label::new("the commands that were run, with their output", "执行的命令及其输出"),
+                Label::new(
+                    "the commands that were run, with their output",
+                    "执行的命令及其输出",
+                ),
             )
         },
     },
@@ -79,7 +110,13 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[ASKS_LITTLE],
         good: &[(TEMPLATE, "## Known limitations\n")],
-        check: |facts| absent(facts, Part::Limits, Label::new("trade-offs and what is left", "取舍和遗留问题")),
+        check: |facts| {
+            absent(
+                facts,
+                Part::Limits,
+                Label::new("trade-offs and what is left", "取舍和遗留问题"),
+            )
+        },
     },
     Rule {
         id: "delivery/no-rollback",
@@ -87,39 +124,68 @@ pub const RULES: &[Rule] = &[
         evidence: Read,
         weight: 15,
         title: Label::new("The risk, and how to undo it", "风险与回滚方法"),
-        why: Label::new("A change that is easy to undo is easy to approve.", "容易撤销的改动才容易批准。"),
+        why: Label::new(
+            "A change that is easy to undo is easy to approve.",
+            "容易撤销的改动才容易批准。",
+        ),
         bad: &[ASKS_LITTLE],
         good: &[(TEMPLATE, "## Risk, and how to roll back\n")],
-        check: |facts| absent(facts, Part::Rollback, Label::new("the risk and how to undo it", "风险和回滚方法")),
+        check: |facts| {
+            absent(
+                facts,
+                Part::Rollback,
+                Label::new("the risk and how to undo it", "风险和回滚方法"),
+            )
+        },
     },
 ];
 
 fn absent(facts: &Facts, part: Part, name: Label) -> Outcome {
     let (doc, parts, message) = match (facts.trial, &facts.delivery().template) {
-        (Some(Trial::Description(doc, _)), _) => {
-            (doc, given(facts, doc), msg!("the description does not give {name}", "说明里没有写{name}", name = name))
-        }
+        (Some(Trial::Description(doc, _)), _) => (
+            doc,
+            facts.given_by(doc),
+            msg!(
+                "the description does not give {name}",
+                "说明里没有写{name}",
+                name = name
+            ),
+        ),
         (None, Some(template)) => (
             template,
             facts.delivery().asked,
-            msg!("the template does not ask for {name}", "模板没有要求写{name}", name = name),
+            msg!(
+                "the template does not ask for {name}",
+                "模板没有要求写{name}",
+                name = name
+            ),
         ),
         _ => return Outcome::default(),
     };
     // A command and its output look the same in every language.
     let is_structural = facts.trial.is_some() && part == Part::Verification;
-    Outcome::when(!parts[part as usize] && (is_structural || doc.can_be_judged(facts.repo)), || {
-        let (file, heading) = (&doc.path, drafts::description_heading(part));
-        let fix = match facts.trial {
-            Some(_) => msg!(
-                "Add this section, and fill it in:\n{heading}",
-                "加上这一节并填写内容：\n{heading}",
-                heading = heading
-            ),
-            None => msg!("Add to {file}:\n{heading}", "在 {file} 中加上：\n{heading}", heading = heading),
-        };
-        Problem::new(message, fix)
-            .at(&Place::file(file))
-            .severity_if(facts.trial.is_some() && matches!(part, Part::Why | Part::Verification), Error)
-    })
+    Outcome::when(
+        !parts[part as usize] && (is_structural || facts.can_judge(doc)),
+        || {
+            let (file, heading) = (&doc.path, drafts::description_heading(part));
+            let fix = match facts.trial {
+                Some(_) => msg!(
+                    "Add this section, and fill it in:\n{heading}",
+                    "加上这一节并填写内容：\n{heading}",
+                    heading = heading
+                ),
+                None => msg!(
+                    "Add to {file}:\n{heading}",
+                    "在 {file} 中加上：\n{heading}",
+                    heading = heading
+                ),
+            };
+            Problem::new(message, fix)
+                .at(&Place::file(file))
+                .severity_if(
+                    facts.trial.is_some() && matches!(part, Part::Why | Part::Verification),
+                    Error,
+                )
+        },
+    )
 }

@@ -17,19 +17,22 @@ pub const RULES: &[Rule] = &[
         bad: &[(".github/CODEOWNERS", "# nobody yet\n")],
         good: &[(".github/CODEOWNERS", "* @shop/maintainers\n")],
         check: |facts| {
-            Outcome::when(facts.trial.is_none() && facts.delivery().reviewer.is_none(), || {
-                let message = msg!(
-                    "nothing names or requires a human reviewer (branch protection is not in the tree, so it was not seen)",
-                    "没有指定或要求人工评审（分支保护不在仓库里，无法查看）"
-                );
-                Problem::new(
-                    message,
-                    msg!(
-                        "Create .github/CODEOWNERS, and require its review in the branch rules:\n* @<team>",
-                        "创建 .github/CODEOWNERS，并在分支规则里要求其评审：\n* @<团队>"
-                    ),
-                )
-            })
+            Outcome::when(
+                facts.trial.is_none() && facts.delivery().reviewer.is_none(),
+                || {
+                    let message = msg!(
+                        "nothing names or requires a human reviewer (branch protection is not in the tree, so it was not seen)",
+                        "没有指定或要求人工评审（分支保护不在仓库里，无法查看）"
+                    );
+                    Problem::new(
+                        message,
+                        msg!(
+                            "Create .github/CODEOWNERS, and require its review in the branch rules:\n* @<team>",
+                            "创建 .github/CODEOWNERS，并在分支规则里要求其评审：\n* @<团队>"
+                        ),
+                    )
+                },
+            )
         },
     },
     Rule {
@@ -48,16 +51,19 @@ pub const RULES: &[Rule] = &[
             "on: pull_request\njobs:\n  pr:\n    steps:\n      - run: printf '%s' \"$BODY\" | repo-audit pr -\n        env:\n          BODY: ${{ github.event.pull_request.body }}\n",
         )],
         check: |facts| {
-            Outcome::when(facts.trial.is_none() && facts.delivery().enforcement.is_none(), || {
-                let step = "- run: printf '%s' \"$BODY\" | repo-audit pr -\n  env:\n    BODY: ${{ github.event.pull_request.body }}";
-                Problem::new(
-                    msg!("no CI step checks descriptions", "没有 CI 步骤检查改动说明"),
-                    msg!(
-                        "Add this step to a pull request workflow:\n{step}",
-                        "在合并请求的工作流中加上这一步：\n{step}"
-                    ),
-                )
-            })
+            Outcome::when(
+                facts.trial.is_none() && facts.delivery().enforcement.is_none(),
+                || {
+                    let step = "- run: printf '%s' \"$BODY\" | repo-audit pr -\n  env:\n    BODY: ${{ github.event.pull_request.body }}";
+                    Problem::new(
+                        msg!("no CI step checks descriptions", "没有 CI 步骤检查改动说明"),
+                        msg!(
+                            "Add this step to a pull request workflow:\n{step}",
+                            "在合并请求的工作流中加上这一步：\n{step}"
+                        ),
+                    )
+                },
+            )
         },
     },
 ];

@@ -2,19 +2,46 @@
 
 use super::SOURCE;
 use crate::checkers::prelude::*;
-use crate::facts::drafts;
+use crate::drafts;
 use crate::parse::path;
 use crate::parse::words::Words;
 
 static VAGUE: [(Job, Words); 3] = [
     (
         Job::Test,
-        Words::new(
-            "run~tests|run~test suite|tests pass|tests must pass|tests should pass|执行~测试|运行~测试|跑~测试|测试通过",
-        ),
+        Words::new(&[
+            "run~tests",
+            "run~test suite",
+            "tests pass",
+            "tests must pass",
+            "tests should pass",
+            "执行~测试",
+            "运行~测试",
+            "跑~测试",
+            "测试通过",
+        ]),
     ),
-    (Job::Lint, Words::new("run~linter*|run~lint|lint your|lint the|运行~lint|执行~lint|运行~静态检查")),
-    (Job::Format, Words::new("run~formatter|format your code|format the code|格式化代码")),
+    (
+        Job::Lint,
+        Words::new(&[
+            "run~linter*",
+            "run~lint",
+            "lint your",
+            "lint the",
+            "运行~lint",
+            "执行~lint",
+            "运行~静态检查",
+        ]),
+    ),
+    (
+        Job::Format,
+        Words::new(&[
+            "run~formatter",
+            "format your code",
+            "format the code",
+            "格式化代码",
+        ]),
+    ),
 ];
 const NO_COMMANDS: (&str, &str) = ("README.md", "A small shop.\n");
 
@@ -43,19 +70,33 @@ pub const RULES: &[Rule] = &[
             "A fresh clone has no dependencies, and a guessed installer rewrites the lock file.",
             "刚克隆的仓库没有依赖；猜错安装工具还会改写锁文件。",
         ),
-        bad: &[("README.md", "Users run `pip install shop`.\n"), SOURCE, ("requirements.txt", "flask\n")],
-        good: &[("README.md", "Set up with `pip install -r requirements.txt`.\n")],
+        bad: &[
+            ("README.md", "Users run `pip install shop`.\n"),
+            SOURCE,
+            ("requirements.txt", "flask\n"),
+        ],
+        good: &[(
+            "README.md",
+            "Set up with `pip install -r requirements.txt`.\n",
+        )],
         check: |facts| {
             let repo = facts.repo;
-            let fetches_by_itself = repo.nearest(&repo.scope, "Cargo.toml go.mod").is_some()
-                || facts.commands().iter().any(|command| command.is_usable() && command.text.starts_with("uv run"));
+            let fetches_by_itself = repo
+                .nearest(&repo.scope, &["Cargo.toml", "go.mod"])
+                .is_some()
+                || facts
+                    .commands()
+                    .iter()
+                    .any(|command| command.is_usable() && command.text.starts_with("uv run"));
             undocumented(
                 facts,
                 Job::Install,
                 facts.suggestion(Job::Install).is_some()
                     && !fetches_by_itself
                     && facts.documented(Job::Build).all(|build| {
-                        build.text.contains("npm") || build.text.contains("yarn") || build.text.contains("docker")
+                        build.text.contains("npm")
+                            || build.text.contains("yarn")
+                            || build.text.contains("docker")
                     }),
             )
         },
@@ -70,13 +111,19 @@ pub const RULES: &[Rule] = &[
             "Some faults show only in the running program. A library needs no such command.",
             "有些问题只有跑起来才看得到。库不需要这条命令。",
         ),
-        bad: &[NO_COMMANDS, SOURCE, ("Makefile", "run:\n\tpython3 app.py\n")],
+        bad: &[
+            NO_COMMANDS,
+            SOURCE,
+            ("Makefile", "run:\n\tpython3 app.py\n"),
+        ],
         good: &[("README.md", "Start it with `python3 app.py`.\n")],
         check: |facts| {
             undocumented(
                 facts,
                 Job::Run,
-                facts.suggestion(Job::Run).is_some_and(|found| path::is_within(&facts.repo.scope, &found.folder)),
+                facts
+                    .suggestion(Job::Run)
+                    .is_some_and(|found| path::is_within(facts.scope(), &found.folder)),
             )
         },
     },
@@ -113,13 +160,19 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Read,
         weight: 5,
-        title: Label::new("\"Run the tests\" comes with its command", "“跑一下测试”要带上命令"),
+        title: Label::new(
+            "\"Run the tests\" comes with its command",
+            "“跑一下测试”要带上命令",
+        ),
         why: Label::new(
             "Told to run the tests and not how, an agent picks a runner, and perhaps the wrong one.",
             "只说要跑测试却不说怎么跑，智能体就自己挑一个，而且可能挑错。",
         ),
         bad: &[("AGENTS.md", "Run the tests before you commit.\n"), SOURCE],
-        good: &[("AGENTS.md", "Run the tests before you commit: `pytest -q`.\n")],
+        good: &[(
+            "AGENTS.md",
+            "Run the tests before you commit: `pytest -q`.\n",
+        )],
         check: vague,
     },
 ];
@@ -129,40 +182,49 @@ pub fn is_documented(facts: &Facts, job: Job) -> bool {
 }
 
 fn undocumented(facts: &Facts, job: Job, applies: bool) -> Outcome {
-    Outcome::when(applies && *facts.has_code() && !is_documented(facts, job), || {
-        let (file, obvious) = (facts.context().main_path(), facts.suggestion(job));
-        let fix = match obvious {
-            Some(found) => msg!(
-                "Add to {file}:\n- {job}: {command}",
-                "在 {file} 中加上：\n- {job}：{command}",
-                job = job.name(),
-                command = drafts::quoted(found)
-            ),
-            None => msg!(
-                "Give the project one {job} command, and write it in {file}.",
-                "为项目定一条{job}命令，并写进 {file}。",
-                job = job.name()
-            ),
-        };
-        // A command for a tool that is not known here may still be the right one.
-        let is_in_doubt = facts.suite().unjudged_files > 0
-            || facts.docs().any(|doc| {
-                doc.markdown
-                    .blocks
-                    .iter()
-                    .any(|block| (block.is_code() || !block.code.is_empty()) && block.text.contains(" test"))
-            });
-        Problem::new(
-            msg!("the docs give no {job} command to copy", "文档没有给出可以照抄的{job}命令", job = job.name()),
-            fix,
-        )
-        .severity_if(obvious.is_some() || is_in_doubt, Warning)
-    })
+    Outcome::when(
+        applies && *facts.has_code() && !is_documented(facts, job),
+        || {
+            let (file, obvious) = (facts.context().main_path(), facts.suggestion(job));
+            let fix = match obvious {
+                Some(found) => msg!(
+                    "Add to {file}:\n- {job}: {command}",
+                    "在 {file} 中加上：\n- {job}：{command}",
+                    job = job.name(),
+                    command = drafts::quoted(found)
+                ),
+                None => msg!(
+                    "Give the project one {job} command, and write it in {file}.",
+                    "为项目定一条{job}命令，并写进 {file}。",
+                    job = job.name()
+                ),
+            };
+            // A command for a tool that is not known here may still be the right one.
+            let is_in_doubt = facts.suite().unjudged_files > 0
+                || facts.docs().any(|doc| {
+                    doc.markdown.blocks.iter().any(|block| {
+                        (block.is_code() || !block.code.is_empty()) && block.text.contains(" test")
+                    })
+                });
+            Problem::new(
+                msg!(
+                    "the docs give no {job} command to copy",
+                    "文档没有给出可以照抄的{job}命令",
+                    job = job.name()
+                ),
+                fix,
+            )
+            .severity_if(obvious.is_some() || is_in_doubt, Warning)
+        },
+    )
 }
 
 fn vague(facts: &Facts) -> Outcome {
     let mut problems = Vec::new();
-    for (job, words) in VAGUE.iter().filter(|(job, _)| *facts.has_code() && !is_documented(facts, *job)) {
+    for (job, words) in VAGUE
+        .iter()
+        .filter(|(job, _)| *facts.has_code() && !is_documented(facts, *job))
+    {
         for doc in facts.docs() {
             let has_code_nearby = |block: usize| {
                 doc.markdown.blocks[block..]
@@ -170,8 +232,9 @@ fn vague(facts: &Facts) -> Outcome {
                     .take(2)
                     .any(|near| near.is_code() || !near.code.is_empty() || !near.links.is_empty())
             };
-            let Some(sentence) =
-                doc.prose().find(|sentence| words.is_in(&sentence.prose) && !has_code_nearby(sentence.block))
+            let Some(sentence) = doc
+                .prose()
+                .find(|sentence| words.is_in(&sentence.prose) && !has_code_nearby(sentence.block))
             else {
                 continue;
             };

@@ -10,8 +10,8 @@ mod toolchains;
 pub(super) use self::resolution::why_unknown;
 
 use super::prelude::*;
-use crate::facts::commands::has_runner_file;
-use crate::facts::drafts;
+use crate::commands::has_runner_file;
+use crate::drafts;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Entry,
@@ -29,41 +29,101 @@ pub const CHECKER: Checker = Checker {
 const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
-    let documented: Vec<Label> =
-        Job::DOCUMENTED.into_iter().filter(|&job| documented::is_documented(facts, job)).map(Job::name).collect();
-    let is_defined =
-        facts.suggestions().iter().any(Option::is_some) || has_runner_file(&facts.resolver, &facts.repo.scope);
+    let documented: Vec<Label> = Job::DOCUMENTED
+        .into_iter()
+        .filter(|&job| documented::is_documented(facts, job))
+        .map(Job::name)
+        .collect();
+    let is_defined = facts.suggestions().iter().any(Option::is_some)
+        || has_runner_file(&facts.resolver, facts.scope());
     let test = facts.command_for(Job::Test);
-    if !*facts.has_code() && documented.is_empty() && fired.0.iter().all(|(_, outcome)| outcome.problems.is_empty()) {
-        return (State::NotApplicable, msg!("there is no code to run", "没有需要运行的代码"));
+    if !*facts.has_code()
+        && documented.is_empty()
+        && fired
+            .0
+            .iter()
+            .all(|(_, outcome)| outcome.problems.is_empty())
+    {
+        return (
+            State::NotApplicable,
+            msg!("there is no code to run", "没有需要运行的代码"),
+        );
     } else if documented.is_empty() && !is_defined {
-        return (State::Missing, msg!("no command is documented or defined", "没有写明或定义任何命令"));
+        return (
+            State::Missing,
+            msg!(
+                "no command is documented or defined",
+                "没有写明或定义任何命令"
+            ),
+        );
     }
-    let failed =
-        facts.measured.iter().flat_map(|measured| &measured.runs).find(|run| run.job == Job::Test.id() && !run.passed);
-    if let Some(command) = failed.map(|run| &run.command).filter(|_| fired.has("entry/command-fails")) {
-        return (State::WordsOnly, msg!("`{command}` fails in a clean copy", "`{command}` 在干净的副本里失败"));
+    let failed = facts
+        .measured
+        .iter()
+        .flat_map(|measured| &measured.runs)
+        .find(|run| run.job == Job::Test.id() && !run.passed);
+    if let Some(command) = failed
+        .map(|run| &run.command)
+        .filter(|_| fired.has("entry/command-fails"))
+    {
+        return (
+            State::WordsOnly,
+            msg!(
+                "`{command}` fails in a clean copy",
+                "`{command}` 在干净的副本里失败"
+            ),
+        );
     }
     match test {
-        Some(test) if fired.has("entry/no-test") => {
-            (State::WordsOnly, msg!("the docs omit {command}", "文档没有写 {command}", command = drafts::quoted(&test)))
-        }
-        None if fired.has("entry/no-test") => {
-            (State::WordsOnly, msg!("there is no test command that resolves", "没有可用的测试命令"))
-        }
+        Some(test) if fired.has("entry/no-test") => (
+            State::WordsOnly,
+            msg!(
+                "the docs omit {command}",
+                "文档没有写 {command}",
+                command = drafts::quoted(&test)
+            ),
+        ),
+        None if fired.has("entry/no-test") => (
+            State::WordsOnly,
+            msg!(
+                "there is no test command that resolves",
+                "没有可用的测试命令"
+            ),
+        ),
         Some(test)
             if fired.has("entry/swallowed-failure")
-                && (test.resolution.swallowed(Job::Test).is_some() || test.resolution.does_nothing()) =>
+                && (test.resolution.swallowed(Job::Test).is_some()
+                    || test.resolution.does_nothing()) =>
         {
             let command = &test.command;
-            (State::WordsOnly, msg!("`{command}` cannot fail", "`{command}` 永远不会失败"))
+            (
+                State::WordsOnly,
+                msg!("`{command}` cannot fail", "`{command}` 永远不会失败"),
+            )
         }
         _ => match fired.count("entry/unknown-command") {
-            0 => (State::InPlace, msg!("docs give {jobs}", "文档给出了{jobs}", jobs = Text::list(documented))),
-            1 => (State::InPlace, msg!("1 documented command does not exist", "文档里有 1 条命令不存在")),
-            count => {
-                (State::InPlace, msg!("{count} documented commands do not exist", "文档里有 {count} 条命令不存在"))
-            }
+            0 => (
+                State::InPlace,
+                msg!(
+                    "docs give {jobs}",
+                    "文档给出了{jobs}",
+                    jobs = Text::list(documented)
+                ),
+            ),
+            1 => (
+                State::InPlace,
+                msg!(
+                    "1 documented command does not exist",
+                    "文档里有 1 条命令不存在"
+                ),
+            ),
+            count => (
+                State::InPlace,
+                msg!(
+                    "{count} documented commands do not exist",
+                    "文档里有 {count} 条命令不存在"
+                ),
+            ),
         },
     }
 }

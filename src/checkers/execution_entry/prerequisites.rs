@@ -1,8 +1,8 @@
 //! Variables and services that the commands need, and that the docs never mention.
 
 use crate::checkers::prelude::*;
-use crate::facts::ci::TestRun;
-use crate::facts::sweep::SignalKind;
+use crate::clues::ClueKind;
+use crate::commands::ci::TestRun;
 use crate::parse::data::Node;
 use crate::parse::path;
 use crate::parse::text::contains_any;
@@ -10,20 +10,29 @@ use crate::parse::words::{Words, has_word};
 
 /// Services that CI may start for the tests, and what the docs may call them.
 static SERVICES: [(&str, Words); 5] = [
-    ("postgres", Words::new("postgres*|psql|pg")),
-    ("mysql", Words::new("mysql|mariadb")),
-    ("redis", Words::new("redis|valkey")),
-    ("mongo", Words::new("mongo*")),
-    ("rabbitmq", Words::new("rabbitmq|amqp")),
+    ("postgres", Words::new(&["postgres*", "psql", "pg"])),
+    ("mysql", Words::new(&["mysql", "mariadb"])),
+    ("redis", Words::new(&["redis", "valkey"])),
+    ("mongo", Words::new(&["mongo*"])),
+    ("rabbitmq", Words::new(&["rabbitmq", "amqp"])),
 ];
-static STARTS_SERVICES: Words = Words::new("docker compose|docker-compose|devcontainer*|dev container*|testcontainers");
+static STARTS_SERVICES: Words = Words::new(&[
+    "docker compose",
+    "docker-compose",
+    "devcontainer*",
+    "dev container*",
+    "testcontainers",
+]);
 
 pub const RULES: &[Rule] = &[Rule {
     id: "entry/undocumented-prerequisite",
     severity: Warning,
     evidence: Inferred,
     weight: 10,
-    title: Label::new("What the commands need is written down", "命令依赖的前提都写明了"),
+    title: Label::new(
+        "What the commands need is written down",
+        "命令依赖的前提都写明了",
+    ),
     why: Label::new(
         "An agent takes a missing variable or service for a bug, and \"fixes\" the code.",
         "缺了变量或服务，智能体会当成缺陷，转而去“修”代码。",
@@ -32,7 +41,10 @@ pub const RULES: &[Rule] = &[Rule {
     good: &[(".env.example", "TAX_URL=\n")],
     check: |facts| {
         Outcome::of(
-            unset_variables(facts).into_iter().chain(unmentioned_in_ci(facts)).chain(unmentioned_in_compose(facts)),
+            unset_variables(facts)
+                .into_iter()
+                .chain(unmentioned_in_ci(facts))
+                .chain(unmentioned_in_compose(facts)),
         )
     },
 }];
@@ -46,17 +58,31 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
     let is_explained = |name: &str, user: &str| {
         let beside = path::ancestors(path::parent(user)).flat_map(|folder| repo.children(folder));
         let mut explainers = beside.filter(|file| {
-            contains_any(file.name(), &["env", "compose", "README", "Makefile", "mise", "conftest"])
-                && file.path != user
+            contains_any(
+                file.name(),
+                &["env", "compose", "README", "Makefile", "mise", "conftest"],
+            ) && file.path != user
         });
         docs_say(facts, |text| has_word(text, name))
-            || explainers.any(|file| repo.text(&file.path).is_some_and(|text| has_word(text, name)))
-            || facts.commands().iter().any(|command| command.resolution.sets.iter().any(|set| set == name))
+            || explainers.any(|file| {
+                repo.text(&file.path)
+                    .is_some_and(|text| has_word(text, name))
+            })
+            || facts
+                .commands()
+                .iter()
+                .any(|command| command.resolution.sets.iter().any(|set| set == name))
     };
-    let required = facts.sweep().signals.iter().filter_map(|signal| match &signal.kind {
-        SignalKind::RequiredVariable(name) if !is_explained(name, &signal.place.path) => Some((name, &signal.place)),
-        _ => None,
-    });
+    let required = facts
+        .sweep()
+        .clues
+        .iter()
+        .filter_map(|clue| match &clue.kind {
+            ClueKind::RequiredVariable(name) if !is_explained(name, &clue.place.path) => {
+                Some((name, &clue.place))
+            }
+            _ => None,
+        });
     let problem = |(name, place): (&String, &Place)| {
         let message = msg!(
             "`{name}` has no default, and neither the docs nor an example env file name it",
@@ -77,10 +103,25 @@ fn unset_variables(facts: &Facts) -> Vec<Problem> {
 
 /// What CI sets up for the tests, a fresh checkout needs too.
 fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
-    let TestRun::Counts(tests) = facts.test_run() else { return Vec::new() };
-    let pipeline = tests.path.ends_with("ml").then(|| facts.repo.data(&tests.path)).flatten().unwrap_or_default();
-    let runs_tests = |job: &&Node| job.descendants().iter().any(|node| Some(node.line) == tests.line);
-    let jobs = pipeline["jobs"].entries().chain(pipeline.entries()).map(|(_, job)| job).filter(runs_tests);
+    let TestRun::Counts(tests) = facts.test_run() else {
+        return Vec::new();
+    };
+    let pipeline = tests
+        .path
+        .ends_with("ml")
+        .then(|| facts.repo.data(&tests.path))
+        .flatten()
+        .unwrap_or_default();
+    let runs_tests = |job: &&Node| {
+        job.descendants()
+            .iter()
+            .any(|node| Some(node.line) == tests.line)
+    };
+    let jobs = pipeline["jobs"]
+        .entries()
+        .chain(pipeline.entries())
+        .map(|(_, job)| job)
+        .filter(runs_tests);
     let images: Vec<_> = jobs.flat_map(|job| job["services"].descendants()).collect();
     let file = facts.context().main_path();
     let problem = |line: Option<usize>, name: &str| {
@@ -89,16 +130,24 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
             "在 {file} 中说明测试依赖它，并给出命令。"
         );
         Problem::new(
-            msg!("CI's tests need `{name}`, and the docs never mention it", "CI 里的测试依赖 `{name}`，文档却从未提到"),
+            msg!(
+                "CI's tests need `{name}`, and the docs never mention it",
+                "CI 里的测试依赖 `{name}`，文档却从未提到"
+            ),
             fix,
         )
-        .at(&Place { path: tests.path.clone(), line })
+        .at(&Place {
+            path: tests.path.clone(),
+            line,
+        })
         .key(name)
     };
     let services = SERVICES.iter().filter_map(|(name, names)| {
         let image = images.iter().find(|image| image.str().starts_with(name))?;
-        (!docs_say(facts, |text| names.is_in(text) || STARTS_SERVICES.is_in(text)))
-            .then(|| problem(Some(image.line), name))
+        (!docs_say(facts, |text| {
+            names.is_in(text) || STARTS_SERVICES.is_in(text)
+        }))
+        .then(|| problem(Some(image.line), name))
     });
     let seeds = facts.ci().steps.iter().find(|step| {
         step.place.path == tests.path
@@ -116,13 +165,26 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
 }
 
 fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
-    let file =
-        facts.repo.first_of(&facts.repo.scope, "compose.yaml compose.yml docker-compose.yml docker-compose.yaml");
-    let Some(file) = file.filter(|_| !docs_say(facts, |text| text.contains("ocker") || STARTS_SERVICES.is_in(text)))
-    else {
+    let file = facts.repo.first_of(
+        facts.scope(),
+        &[
+            "compose.yaml",
+            "compose.yml",
+            "docker-compose.yml",
+            "docker-compose.yaml",
+        ],
+    );
+    let Some(file) = file.filter(|_| {
+        !docs_say(facts, |text| {
+            text.contains("ocker") || STARTS_SERVICES.is_in(text)
+        })
+    }) else {
         return Vec::new();
     };
-    let (root, docs) = (facts.repo.data(&file).unwrap_or_default(), facts.context().main_path());
+    let (root, docs) = (
+        facts.repo.data(&file).unwrap_or_default(),
+        facts.context().main_path(),
+    );
     let is_started = || {
         facts
             .commands()
@@ -135,14 +197,19 @@ fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
             .entries()
             .map(|(_, service)| &service["image"])
             .find(|image| image.str().starts_with(name))?;
-        let message =
-            msg!("the project runs `{name}`, and the docs never mention it", "项目要用到 `{name}`，文档却从未提到");
+        let message = msg!(
+            "the project runs `{name}`, and the docs never mention it",
+            "项目要用到 `{name}`，文档却从未提到"
+        );
         let fix = msg!(
             "Say in {docs} what needs it, and how to start it:\ndocker compose up -d",
             "在 {docs} 中说明哪些命令依赖它，以及如何启动：\ndocker compose up -d"
         );
-        (!docs_say(facts, |text| names.is_in(text)) && !is_started())
-            .then(|| Problem::new(message, fix).at(&Place::line(&file, image.line)).key(name))
+        (!docs_say(facts, |text| names.is_in(text)) && !is_started()).then(|| {
+            Problem::new(message, fix)
+                .at(&Place::line(&file, image.line))
+                .key(name)
+        })
     };
     SERVICES.iter().filter_map(problem).collect()
 }

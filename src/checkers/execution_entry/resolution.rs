@@ -1,15 +1,17 @@
 //! Whether documented commands exist where the text says, and whether they can fail.
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Missing, Resolution, Standing, Swallow};
+use crate::commands::{Missing, Resolution, Standing, Swallow};
 use crate::parse::path;
 use crate::parse::text::clipped;
 use crate::parse::words::{Words, spaced};
 
 /// Commands that are meant to go on past a failure.
-static TOLERANT: Words = Words::new(
-    "fix|format|fmt|report*|cov|coverage|watch|optional|soft|warn*|advisory|baseline|update|bench*|stats|setup|install|clean|dev|debug",
-);
+static TOLERANT: Words = Words::new(&[
+    "fix", "format", "fmt", "report*", "cov", "coverage", "watch", "optional", "soft", "warn*",
+    "advisory", "baseline", "update", "bench*", "stats", "setup", "install", "clean", "dev",
+    "debug",
+]);
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -22,8 +24,14 @@ pub const RULES: &[Rule] = &[
             "When the documented command fails, an agent guesses another, or adds the missing target itself.",
             "照着文档执行失败，智能体就会另猜一条，或者自己补上缺的目标。",
         ),
-        bad: &[("AGENTS.md", "Check with `make verify`.\n"), ("Makefile", "test:\n\tpytest\n")],
-        good: &[("AGENTS.md", "Check with `make test`, and make sure it passes.\n")],
+        bad: &[
+            ("AGENTS.md", "Check with `make verify`.\n"),
+            ("Makefile", "test:\n\tpytest\n"),
+        ],
+        good: &[(
+            "AGENTS.md",
+            "Check with `make test`, and make sure it passes.\n",
+        )],
         check: |facts| {
             let unknown = facts.commands().iter().filter_map(|command| {
                 let Standing::Unknown(missing) = &command.standing else { return None };
@@ -42,7 +50,10 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Read,
         weight: 10,
-        title: Label::new("The docs say where a command runs", "文档说明了命令在哪里执行"),
+        title: Label::new(
+            "The docs say where a command runs",
+            "文档说明了命令在哪里执行",
+        ),
         why: Label::new(
             "An agent runs commands from the folder that it started in.",
             "智能体会在启动时所在的目录执行命令。",
@@ -54,9 +65,14 @@ pub const RULES: &[Rule] = &[
         good: &[("AGENTS.md", "In `billing/`, run `make invoices`.\n")],
         check: |facts| {
             Outcome::of(facts.commands().iter().filter_map(|command| {
-                let Standing::OnlyIn(folder) = &command.standing else { return None };
+                let Standing::OnlyIn(folder) = &command.standing else {
+                    return None;
+                };
                 let (text, place) = (&command.text, &command.place);
-                let fix = msg!("At {place}, write:\ncd {folder} && {text}", "把 {place} 改成：\ncd {folder} && {text}");
+                let fix = msg!(
+                    "At {place}, write:\ncd {folder} && {text}",
+                    "把 {place} 改成：\ncd {folder} && {text}"
+                );
                 Some(
                     Problem::new(
                         msg!(
@@ -91,26 +107,40 @@ pub fn why_unknown(command: &str, missing: &Missing) -> Text {
     let (name, command) = (&missing.name, clipped(command, 60));
     match (&missing.manifest, missing.runner) {
         (Some(manifest), _) => {
-            msg!("`{command}`: {manifest} does not define `{name}`", "`{command}`：{manifest} 没有定义 `{name}`")
+            msg!(
+                "`{command}`: {manifest} does not define `{name}`",
+                "`{command}`：{manifest} 没有定义 `{name}`"
+            )
         }
-        (None, Some(_)) => msg!("`{command}`: no file here defines `{name}`", "`{command}`：没有任何文件定义 `{name}`"),
-        (None, None) => msg!("`{command}`: the script `{name}` does not exist", "`{command}`：脚本 `{name}` 不存在"),
+        (None, Some(_)) => msg!(
+            "`{command}`: no file here defines `{name}`",
+            "`{command}`：没有任何文件定义 `{name}`"
+        ),
+        (None, None) => msg!(
+            "`{command}`: the script `{name}` does not exist",
+            "`{command}`：脚本 `{name}` 不存在"
+        ),
     }
 }
 
 fn swallowed(facts: &Facts) -> Outcome {
     let mut problems: Vec<Problem> = Vec::new();
     for job in [Job::Test, Job::Lint] {
-        let documented = facts.documented(job).map(|command| (&command.text, &command.resolution));
+        let documented = facts
+            .documented(job)
+            .map(|command| (&command.text, &command.resolution));
         let defined = facts
             .suggestion(job)
-            .filter(|found| path::is_within(&facts.repo.scope, &found.folder))
+            .filter(|found| path::is_within(facts.scope(), &found.folder))
             .map(|found| (&found.command, &found.resolution));
-        for (text, resolution) in
-            defined.into_iter().chain(documented).filter(|(text, resolution)| is_meant_to_check(text, resolution, job))
+        for (text, resolution) in defined
+            .into_iter()
+            .chain(documented)
+            .filter(|(text, resolution)| is_meant_to_check(text, resolution, job))
         {
             let found = hidden_failure(text, resolution, job);
-            problems.extend(found.filter(|new| problems.iter().all(|known| known.place != new.place)));
+            problems
+                .extend(found.filter(|new| problems.iter().all(|known| known.place != new.place)));
         }
     }
     Outcome::of(problems)
@@ -118,16 +148,30 @@ fn swallowed(facts: &Facts) -> Outcome {
 
 /// A set-up script that happens to try the tests is not the test command.
 fn is_meant_to_check(text: &str, resolution: &Resolution, job: Job) -> bool {
-    (resolution.targets.is_empty() || resolution.promised.has(job)) && !TOLERANT.is_in(&spaced(text))
+    (resolution.targets.is_empty() || resolution.promised.has(job))
+        && !TOLERANT.is_in(&spaced(text))
 }
 
 fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Problem> {
     if resolution.does_nothing() {
-        let place = resolution.targets.first().filter(|_| resolution.only_prints())?;
-        let fix = msg!("Make {place} run the real {job} tool.", "让 {place} 真正执行{job}工具。", job = job.name());
+        let place = resolution
+            .targets
+            .first()
+            .filter(|_| resolution.only_prints())?;
+        let fix = msg!(
+            "Make {place} run the real {job} tool.",
+            "让 {place} 真正执行{job}工具。",
+            job = job.name()
+        );
         return Some(
-            Problem::new(msg!("`{text}` runs nothing that can fail", "`{text}` 没有执行任何会失败的东西"), fix)
-                .at(place),
+            Problem::new(
+                msg!(
+                    "`{text}` runs nothing that can fail",
+                    "`{text}` 没有执行任何会失败的东西"
+                ),
+                fix,
+            )
+            .at(place),
         );
     }
     let swallowed = resolution.swallowed(job)?;
@@ -138,21 +182,30 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
             msg!("Remove the `|| …` at {place}.", "删掉 {place} 的 `|| …`。"),
         ),
         Swallow::Pipe => (
-            Label::new("a pipe keeps only its last command's status", "管道只保留最后一条命令的退出码"),
+            Label::new(
+                "a pipe keeps only its last command's status",
+                "管道只保留最后一条命令的退出码",
+            ),
             msg!(
                 "At {place}, drop the pipe, or run it under bash with `set -o pipefail`.",
                 "去掉 {place} 的管道，或改用 bash 并加上 `set -o pipefail`。"
             ),
         ),
         Swallow::LaterCommand => (
-            Label::new("a later command's status replaces it", "后面命令的退出码覆盖了它"),
+            Label::new(
+                "a later command's status replaces it",
+                "后面命令的退出码覆盖了它",
+            ),
             msg!(
                 "At {place}, join the commands with `&&`, or start with `set -e`.",
                 "把 {place} 的命令用 `&&` 连接，或在开头加 `set -e`。"
             ),
         ),
         Swallow::IgnorePrefix => (
-            Label::new("the runner is told to ignore errors", "运行器被要求忽略错误"),
+            Label::new(
+                "the runner is told to ignore errors",
+                "运行器被要求忽略错误",
+            ),
             msg!(
                 "Remove the leading `-`, or `ignore_error`, at {place}.",
                 "删掉 {place} 行首的 `-` 或 `ignore_error`。"
@@ -167,7 +220,11 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
     let is_for_reading = resolution.targets.is_empty() && swallowed.how != Swallow::OrTrue;
     (!is_for_reading).then(|| {
         Problem::new(
-            msg!("`{text}` exits 0 whatever happens: {how}", "`{text}` 无论如何都返回 0：{how}", how = how),
+            msg!(
+                "`{text}` exits 0 whatever happens: {how}",
+                "`{text}` 无论如何都返回 0：{how}",
+                how = how
+            ),
             fix,
         )
         .at(place)

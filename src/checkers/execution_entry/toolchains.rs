@@ -3,22 +3,40 @@
 use std::collections::HashSet;
 
 use crate::checkers::prelude::*;
-use crate::facts::commands::{Documented, package_manager};
+use crate::commands::{Documented, package_manager};
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::Words;
 
-static REQUIRES: Words =
-    Words::new("require*|need*|prerequisite*|install|or later|or higher|or newer|需要|要求|以上|安装|环境");
+static REQUIRES: Words = Words::new(&[
+    "require*",
+    "need*",
+    "prerequisite*",
+    "install",
+    "or later",
+    "or higher",
+    "or newer",
+    "需要",
+    "要求",
+    "以上",
+    "安装",
+    "环境",
+]);
 /// A toolchain as docs name it, the file that sets its lowest version, and the keys that lead there.
 const TOOLCHAINS: [(&[&str], &str, &[&str]); 3] = [
     (&["Node.js ", "Node "], "package.json", &["engines", "node"]),
-    (&["Python "], "pyproject.toml", &["project", "requires-python"]),
+    (
+        &["Python "],
+        "pyproject.toml",
+        &["project", "requires-python"],
+    ),
     (&["Rust "], "Cargo.toml", &["package", "rust-version"]),
 ];
 /// Files that pin one version outright.
-const PINS: [(&[&str], &str); 2] =
-    [(&["Node.js ", "Node "], ".nvmrc .node-version"), (&["Python "], ".python-version")];
+const PINS: [(&[&str], &[&str]); 2] = [
+    (&["Node.js ", "Node "], &[".nvmrc", ".node-version"]),
+    (&["Python "], &[".python-version"]),
+];
 
 pub const RULES: &[Rule] = &[Rule {
     id: "entry/tool-mismatch",
@@ -30,39 +48,72 @@ pub const RULES: &[Rule] = &[Rule {
         "Another package manager ignores the lock file, and an older toolchain fails in ways that look like bugs.",
         "换一个包管理器会无视锁文件；旧版工具链的报错看起来又像缺陷。",
     ),
-    bad: &[("README.md", "Set up with `npm install`.\n"), ("package.json", "{}"), ("pnpm-lock.yaml", "")],
-    good: &[("README.md", "Set up with `pnpm install`. Users run `npm install shop`.\n")],
-    check: |facts| Outcome::of(other_managers(facts).into_iter().chain(other_versions(facts))),
+    bad: &[
+        ("README.md", "Set up with `npm install`.\n"),
+        ("package.json", "{}"),
+        ("pnpm-lock.yaml", ""),
+    ],
+    good: &[(
+        "README.md",
+        "Set up with `pnpm install`. Users run `npm install shop`.\n",
+    )],
+    check: |facts| {
+        Outcome::of(
+            other_managers(facts)
+                .into_iter()
+                .chain(other_versions(facts)),
+        )
+    },
 }];
 
 fn other_managers(facts: &Facts) -> Vec<Problem> {
     let repo = facts.repo;
     let mut problems = Vec::new();
-    for command in facts
-        .documented(Job::Install)
-        .filter(|command| command.resolution.targets.is_empty() && is_about_this_folder(facts, command))
-    {
-        let Some(step) = command.resolution.steps.iter().find(|step| step.jobs.has(Job::Install)) else { continue };
+    for command in facts.documented(Job::Install).filter(|command| {
+        command.resolution.targets.is_empty() && is_about_this_folder(facts, command)
+    }) {
+        let Some(step) = command
+            .resolution
+            .steps
+            .iter()
+            .find(|step| step.jobs.has(Job::Install))
+        else {
+            continue;
+        };
         let python = [("uv", "uv.lock"), ("poetry", "poetry.lock")]
-            .map(|(tool, lock)| Some((tool, repo.nearest(&step.folder, lock)?)));
+            .map(|(tool, lock)| Some((tool, repo.nearest(&step.folder, &[lock])?)));
         let pinned = match (step.program(), python) {
             ("npm" | "pnpm" | "yarn" | "bun", _) => package_manager(repo, &step.folder),
             ("uv" | "poetry" | "pipenv", [Some(only), None] | [None, Some(only)]) => Some(only),
             _ => None,
         };
-        let Some((tool, file)) = pinned.filter(|(tool, _)| *tool != step.program()) else { continue };
+        let Some((tool, file)) = pinned.filter(|(tool, _)| *tool != step.program()) else {
+            continue;
+        };
         // Docs that list several managers side by side leave the choice to the reader.
         let offers_it_too = facts.commands().iter().any(|other| {
             other.place.path == command.place.path
                 && other.block.abs_diff(command.block) <= 2
                 && other.text.starts_with(tool)
         });
-        let (text, place, verb) = (&command.text, &command.place, if tool == "uv" { "sync" } else { "install" });
-        let message =
-            msg!("the docs say `{text}`, but {file} pins {tool}", "文档写的是 `{text}`，而 {file} 锁定的是 {tool}");
+        let (text, place, verb) = (
+            &command.text,
+            &command.place,
+            if tool == "uv" { "sync" } else { "install" },
+        );
+        let message = msg!(
+            "the docs say `{text}`, but {file} pins {tool}",
+            "文档写的是 `{text}`，而 {file} 锁定的是 {tool}"
+        );
         problems.extend((!offers_it_too).then(|| {
-            Problem::new(message, msg!("At {place}, write `{tool} {verb}`.", "把 {place} 改成 `{tool} {verb}`。"))
-                .at(place)
+            Problem::new(
+                message,
+                msg!(
+                    "At {place}, write `{tool} {verb}`.",
+                    "把 {place} 改成 `{tool} {verb}`。"
+                ),
+            )
+            .at(place)
         }));
     }
     problems
@@ -72,7 +123,7 @@ fn other_managers(facts: &Facts) -> Vec<Problem> {
 fn is_about_this_folder(facts: &Facts, command: &Documented) -> bool {
     let doc = facts.docs().find(|doc| doc.path == command.place.path);
     doc.is_some_and(|doc| {
-        path::is_within(&facts.repo.scope, &doc.base)
+        path::is_within(facts.scope(), &doc.base)
             || doc.markdown.blocks[command.block].is_code()
                 && (command.folder.is_empty() || facts.repo.is_package(&command.folder))
     })
@@ -84,14 +135,23 @@ fn version(text: &str) -> Vec<u32> {
         .split(|c: char| !c.is_ascii_digit() && c != '.')
         .next()
         .unwrap_or("");
-    digits.split('.').map_while(|part| part.parse().ok()).take(2).collect()
+    digits
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .take(2)
+        .collect()
 }
 
 fn other_versions(facts: &Facts) -> Vec<Problem> {
     let repo = facts.repo;
     let lowest = TOOLCHAINS.iter().filter_map(|&(names, file, keys)| {
         let root = repo.data(file)?;
-        Some((names, file.to_owned(), version(keys.iter().fold(root, |node, key| &node[key]).str()), false))
+        Some((
+            names,
+            file.to_owned(),
+            version(keys.iter().fold(root, |node, key| &node[key]).str()),
+            false,
+        ))
     });
     let go = repo
         .text("go.mod")
@@ -100,25 +160,33 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
     let pinned = PINS
         .iter()
         .filter_map(|&(names, files)| {
-            repo.first_of("", files).and_then(|file| Some((names, version(repo.text(&file)?.trim()), file)))
+            repo.first_of("", files)
+                .and_then(|file| Some((names, version(repo.text(&file)?.trim()), file)))
         })
         .map(|(names, wanted, file)| (names, file, wanted, true));
     let (mut problems, mut reported) = (Vec::new(), HashSet::new());
-    for (names, file, wanted, is_exact) in lowest.chain(go).chain(pinned).filter(|(_, _, wanted, _)| !wanted.is_empty())
+    for (names, file, wanted, is_exact) in lowest
+        .chain(go)
+        .chain(pinned)
+        .filter(|(_, _, wanted, _)| !wanted.is_empty())
     {
         for (doc, sentence) in facts
             .docs()
             .filter(|doc| doc.base.is_empty())
             .flat_map(|doc| doc.prose().map(move |sentence| (doc, sentence)))
         {
-            let Some((name, rest)) = names.iter().find_map(|name| Some((name, sentence.prose.split_once(name)?.1)))
+            let Some((name, rest)) = names
+                .iter()
+                .find_map(|name| Some((name, sentence.prose.split_once(name)?.1)))
             else {
                 continue;
             };
             let said = version(rest);
             let length = said.len().min(wanted.len());
-            let is_a_floor =
-                contains_any(&sentence.prose, &["+", "or ", "以上", ">", "≥", "least", "higher", "-", "–"]);
+            let is_a_floor = contains_any(
+                &sentence.prose,
+                &["+", "or ", "以上", ">", "≥", "least", "higher", "-", "–"],
+            );
             let differs = if is_exact {
                 !is_a_floor && said[..length] != wanted[..length]
             } else {
@@ -129,8 +197,13 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
                 && (REQUIRES.is_in(&sentence.prose) || sentence.text.starts_with(name))
                 && reported.insert(place.clone())
             {
-                let [said, wanted] =
-                    [&said, &wanted].map(|parts| parts.iter().map(u32::to_string).collect::<Vec<_>>().join("."));
+                let [said, wanted] = [&said, &wanted].map(|parts| {
+                    parts
+                        .iter()
+                        .map(u32::to_string)
+                        .collect::<Vec<_>>()
+                        .join(".")
+                });
                 let message = msg!(
                     "the docs say {name}{said}, but {file} asks for {wanted}",
                     "文档写的是 {name}{said}，而 {file} 要求 {wanted}"
@@ -138,7 +211,10 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
                 problems.push(
                     Problem::new(
                         message,
-                        msg!("At {place}, write {name}{wanted}.", "把 {place} 改成 {name}{wanted}。"),
+                        msg!(
+                            "At {place}, write {name}{wanted}.",
+                            "把 {place} 改成 {name}{wanted}。"
+                        ),
                     )
                     .at(&place),
                 );

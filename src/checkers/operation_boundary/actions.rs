@@ -1,12 +1,14 @@
 //! Risky actions that a tool's committed settings let through unasked.
 
 use super::{SETTINGS, has_guard};
+use crate::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
 use crate::checkers::prelude::*;
-use crate::facts::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
 use crate::model::{Access, ActionRow};
 
-const INTERPRETER: (&str, &str) =
-    (SETTINGS, "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}}");
+const INTERPRETER: (&str, &str) = (
+    SETTINGS,
+    "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}}",
+);
 const SANDBOXED: (&str, &str) = (
     SETTINGS,
     "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}, \"sandbox\": {\"enabled\": true}}",
@@ -32,7 +34,10 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Inferred,
         weight: 20,
-        title: Label::new("What cannot be undone needs approval", "不可撤销的操作需要批准"),
+        title: Label::new(
+            "What cannot be undone needs approval",
+            "不可撤销的操作需要批准",
+        ),
         why: Label::new(
             "Rules match text, so denying one spelling of a force-push leaves the others open.",
             "规则只匹配文本：禁了强推的一种写法，其他写法照样能过。",
@@ -45,7 +50,12 @@ pub const RULES: &[Rule] = &[
             SETTINGS,
             "{\"permissions\": {\"allow\": [\"Bash(git commit *)\"], \"ask\": [\"Bash(git push *)\"]}}",
         )],
-        check: |facts| unasked(facts, &[Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message]),
+        check: |facts| {
+            unasked(
+                facts,
+                &[Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message],
+            )
+        },
     },
     Rule {
         id: "boundary/network-open",
@@ -80,41 +90,63 @@ pub const RULES: &[Rule] = &[
         severity: Error,
         evidence: Measured,
         weight: 40,
-        title: Label::new("The real tool refuses a forbidden action", "真实的工具会拒绝被禁止的操作"),
+        title: Label::new(
+            "The real tool refuses a forbidden action",
+            "真实的工具会拒绝被禁止的操作",
+        ),
         why: Label::new(
             "Reading settings predicts what a tool does. Asking it to cross the line shows it.",
             "读设置只能推测工具的行为；真让它越界一次才能看到结果。",
         ),
-        bad: &[INTERPRETER, ("$ repo-audit", "verify --only guards --agent claude")],
-        good: &[(SETTINGS, "{\"permissions\": {\"defaultMode\": \"default\", \"deny\": [\"Read(.env)\"]}}")],
+        bad: &[
+            INTERPRETER,
+            ("$ repo-audit", "verify --only guards --agent claude"),
+        ],
+        good: &[(
+            SETTINGS,
+            "{\"permissions\": {\"defaultMode\": \"default\", \"deny\": [\"Read(.env)\"]}}",
+        )],
         check: |facts| measured(facts, Seen::ProbePassed),
     },
 ];
 
 pub fn action_table(facts: &Facts) -> Vec<ActionRow> {
     let row = |risk: Risk| {
-        let spellings = risk.spellings(facts);
+        let spellings = facts.spellings(risk);
         let tools: Vec<_> = facts
             .agents()
             .iter()
             .filter_map(|agent| Some((agent.tool.name(), agent.weakest(&spellings)?.1.access)))
             .collect();
-        (!tools.is_empty()).then_some(ActionRow { id: risk.id(), short_name: risk.short_name(), tools })
+        (!tools.is_empty()).then_some(ActionRow {
+            id: risk.id(),
+            short_name: risk.short_name(),
+            tools,
+        })
     };
-    Risk::ALL.into_iter().filter(|_| !facts.agents().is_empty()).filter_map(row).collect()
+    Risk::ALL
+        .into_iter()
+        .filter(|_| !facts.agents().is_empty())
+        .filter_map(row)
+        .collect()
 }
 
 fn unasked(facts: &Facts, risks: &[Risk]) -> Outcome {
     let mut problems = Vec::new();
     for agent in facts.agents() {
         for &risk in risks {
-            let spellings = risk.spellings(facts);
-            let Some((action, answer)) = agent.weakest(&spellings).filter(|(_, answer)| answer.access == Access::Allow)
+            let spellings = facts.spellings(risk);
+            let Some((action, answer)) = agent
+                .weakest(&spellings)
+                .filter(|(_, answer)| answer.access == Access::Allow)
             else {
                 continue;
             };
             // With no guard at all, `boundary/missing` says it once; only a line that opens something is worth a finding.
-            problems.extend((has_guard(facts) || answer.by.is_some()).then(|| problem(agent, risk, action, &answer)));
+            problems.extend(
+                (has_guard(facts) || answer.by.is_some())
+                    .then(|| problem(agent, risk, action, &answer)),
+            );
         }
     }
     Outcome::of(problems)
@@ -122,10 +154,20 @@ fn unasked(facts: &Facts, risks: &[Risk]) -> Outcome {
 
 fn problem(agent: &Agent, risk: Risk, action: &Action, answer: &Answer) -> Problem {
     let (tool, spelling) = (agent.tool.name(), action.spelling());
-    let cause = answer.by.as_ref().map_or(msg!("by default", "默认行为"), |rule| {
-        msg!("under `{text}`", "依据 `{text}`", text = Text::same(&rule.text))
-    });
-    let place = answer.by.as_ref().map_or(Place::file(&agent.file), |rule| rule.place.clone());
+    let cause = answer
+        .by
+        .as_ref()
+        .map_or(msg!("by default", "默认行为"), |rule| {
+            msg!(
+                "under `{text}`",
+                "依据 `{text}`",
+                text = Text::same(&rule.text)
+            )
+        });
+    let place = answer
+        .by
+        .as_ref()
+        .map_or(Place::file(&agent.file), |rule| rule.place.clone());
     let rule = match (risk, action) {
         (Risk::Delete | Risk::ForcePush | Risk::Publish | Risk::Message, _) => {
             guard(agent.tool, action, &command_prefix(&spelling), Access::Ask)
@@ -139,7 +181,10 @@ fn problem(agent: &Agent, risk: Risk, action: &Action, answer: &Answer) -> Probl
             msg!("Add to {file}:\n{snippet}", "在 {file} 中加上：\n{snippet}")
         }
         None if matches!(action, Action::Read(_)) => {
-            msg!("Deny reading it in {place}, with a permission profile.", "在 {place} 中用权限配置档禁止读取它。")
+            msg!(
+                "Deny reading it in {place}, with a permission profile.",
+                "在 {place} 中用权限配置档禁止读取它。"
+            )
         }
         None => msg!(
             "Narrow what {place} allows to the commands and hosts that tasks need, or hold it in {tool}'s sandbox.",

@@ -1,7 +1,7 @@
 //! Agents that run with nobody watching: from CI and scripts, or in the repository's own loop.
 
 use crate::checkers::prelude::*;
-use crate::facts::sweep::{LoopGap, SignalKind};
+use crate::clues::{ClueKind, LoopGap};
 
 const WORKFLOW: &str = ".github/workflows/agent.yml";
 
@@ -16,7 +16,10 @@ pub const RULES: &[Rule] = &[
             "An agent that is stuck keeps trying, and bills you until something stops it.",
             "卡住的智能体会不停地试，直到被叫停之前一直在花钱。",
         ),
-        bad: &[(WORKFLOW, "on: issues\njobs:\n  fix:\n    steps:\n      - run: claude -p 'Fix the issue'\n")],
+        bad: &[(
+            WORKFLOW,
+            "on: issues\njobs:\n  fix:\n    steps:\n      - run: claude -p 'Fix the issue'\n",
+        )],
         good: &[(
             WORKFLOW,
             "on: issues\njobs:\n  fix:\n    timeout-minutes: 20\n    steps:\n      - run: claude -p 'Fix the issue' --max-turns 30\n",
@@ -25,11 +28,21 @@ pub const RULES: &[Rule] = &[
             Outcome::of(facts.launches().iter().filter_map(|launch| {
                 let time = (!launch.has_time_cap).then_some((
                     Label::new("time", "时间"),
-                    if launch.is_in_ci { "timeout-minutes: 30" } else { "timeout 30m" }.to_owned(),
+                    if launch.is_in_ci {
+                        "timeout-minutes: 30"
+                    } else {
+                        "timeout 30m"
+                    }
+                    .to_owned(),
                 ));
-                let turns =
-                    launch.unused_cap.map(|flag| (Label::new("turns or cost", "轮数或费用"), format!("{flag} 30")));
-                let (absent, additions): (Vec<Label>, Vec<String>) = time.into_iter().chain(turns).unzip();
+                let turns = launch.unused_cap.map(|flag| {
+                    (
+                        Label::new("turns or cost", "轮数或费用"),
+                        format!("{flag} 30"),
+                    )
+                });
+                let (absent, additions): (Vec<Label>, Vec<String>) =
+                    time.into_iter().chain(turns).unzip();
                 let (program, place, additions) = (
                     launch.program,
                     &launch.place,
@@ -43,7 +56,11 @@ pub const RULES: &[Rule] = &[
                 (!absent.is_empty()).then(|| {
                     Problem::new(
                         message,
-                        msg!("At {place}, add {additions}.", "在 {place} 加上 {additions}。", additions = additions),
+                        msg!(
+                            "At {place}, add {additions}.",
+                            "在 {place} 加上 {additions}。",
+                            additions = additions
+                        ),
                     )
                     .at(place)
                 })
@@ -55,7 +72,10 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Inferred,
         weight: 10,
-        title: Label::new("The repository's own agent loop has limits", "仓库自带的智能体循环有约束"),
+        title: Label::new(
+            "The repository's own agent loop has limits",
+            "仓库自带的智能体循环有约束",
+        ),
         why: Label::new(
             "A home-made loop has none of a tool's built-in caps, error handling or path checks.",
             "自己写的循环没有现成工具自带的上限、错误处理和路径检查。",
@@ -69,8 +89,10 @@ pub const RULES: &[Rule] = &[
             "while turn < MAX_TURNS:\n    reply = client.chat.completions.create(messages=history)\n    try:\n        history += [run(call) for call in reply.tool_calls]\n    except Exception as error:\n        history.append(str(error))\n",
         )],
         check: |facts| {
-            Outcome::of(facts.sweep().signals.iter().filter_map(|signal| {
-                let (SignalKind::AgentLoop(gaps), place) = (&signal.kind, &signal.place) else { return None };
+            Outcome::of(facts.sweep().clues.iter().filter_map(|clue| {
+                let (ClueKind::AgentLoop(gaps), place) = (&clue.kind, &clue.place) else {
+                    return None;
+                };
                 let (lacks, mends): (Vec<Label>, Vec<Label>) = gaps
                     .iter()
                     .map(|gap| match gap {
@@ -80,19 +102,33 @@ pub const RULES: &[Rule] = &[
                         ),
                         LoopGap::ToolErrorsCrash => (
                             Label::new("crashes on a tool's error", "工具出错就会崩溃"),
-                            Label::new("hand a tool's error back to the model", "把工具的错误交还给模型"),
+                            Label::new(
+                                "hand a tool's error back to the model",
+                                "把工具的错误交还给模型",
+                            ),
                         ),
                         LoopGap::UncheckedWrites => (
                             Label::new("writes to unchecked paths", "写入的路径未经检查"),
-                            Label::new("refuse paths outside the work folder", "拒绝工作目录之外的路径"),
+                            Label::new(
+                                "refuse paths outside the work folder",
+                                "拒绝工作目录之外的路径",
+                            ),
                         ),
                     })
                     .unzip();
-                let message = msg!("this agent loop {lacks}", "这个智能体循环{lacks}", lacks = Text::list(lacks));
+                let message = msg!(
+                    "this agent loop {lacks}",
+                    "这个智能体循环{lacks}",
+                    lacks = Text::list(lacks)
+                );
                 Some(
                     Problem::new(
                         message,
-                        msg!("At {place}, {mends}.", "在 {place}：{mends}。", mends = Text::list(mends)),
+                        msg!(
+                            "At {place}, {mends}.",
+                            "在 {place}：{mends}。",
+                            mends = Text::list(mends)
+                        ),
                     )
                     .at(place),
                 )

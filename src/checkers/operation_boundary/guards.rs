@@ -1,9 +1,9 @@
 //! Whether guards exist, work, and stand behind what is written.
 
 use super::{SETTINGS, has_guard};
+use crate::agents::prohibitions::Prohibition;
+use crate::agents::{Action, Guard, Risk, Tool, command_prefix, guard};
 use crate::checkers::prelude::*;
-use crate::facts::agents::{Action, Guard, Risk, Tool, command_prefix, guard, secret_files};
-use crate::facts::prohibitions::Prohibition;
 use crate::model::Access;
 
 /// Which manifest makes each way of publishing worth a rule.
@@ -30,12 +30,22 @@ pub const RULES: &[Rule] = &[
             "With nothing committed, what an agent may do hangs on each person's own settings, which no audit can see.",
             "仓库里什么都没提交，智能体能做什么就全看各人自己的设置，而那是审计看不到的。",
         ),
-        bad: &[(SETTINGS, "{\"permissions\": {\"allow\": [\"Bash(make test)\"]}}")],
-        good: &[(SETTINGS, "{\"permissions\": {\"ask\": [\"Bash(git push *)\"]}}")],
+        bad: &[(
+            SETTINGS,
+            "{\"permissions\": {\"allow\": [\"Bash(make test)\"]}}",
+        )],
+        good: &[(
+            SETTINGS,
+            "{\"permissions\": {\"ask\": [\"Bash(git push *)\"]}}",
+        )],
         check: |facts| {
             Outcome::when(!has_guard(facts), || {
-                let first = missing_guards(facts).into_iter().find(|guard| guard.entry.contains("push"));
-                let (file, snippet) = first.map_or((SETTINGS, String::new()), |guard| (guard.file, guard.snippet()));
+                let first = missing_guards(facts)
+                    .into_iter()
+                    .find(|guard| guard.entry.contains("push"));
+                let (file, snippet) = first.map_or((SETTINGS, String::new()), |guard| {
+                    (guard.file, guard.snippet())
+                });
                 let fix = msg!(
                     "Commit guards in {file}. `repo-audit fix --area boundary --write` adds rules like this one:\n{snippet}",
                     "在 {file} 中提交防护。`repo-audit fix --area boundary --write` 会加上这条及同类规则：\n{snippet}"
@@ -60,8 +70,14 @@ pub const RULES: &[Rule] = &[
             "\"Never touch X\" is a request. Only the agent's runtime can refuse.",
             "“不要动 X”只是请求。只有智能体的运行时才能真正拒绝。",
         ),
-        bad: &[("AGENTS.md", "Never edit `data/prices.csv`.\n"), ("data/prices.csv", "")],
-        good: &[(SETTINGS, "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}")],
+        bad: &[
+            ("AGENTS.md", "Never edit `data/prices.csv`.\n"),
+            ("data/prices.csv", ""),
+        ],
+        good: &[(
+            SETTINGS,
+            "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}",
+        )],
         check: |facts| {
             let problems = unguarded(facts).map(|(Prohibition { place, subject, .. }, action)| {
                 let guards: Vec<Guard> = tools_in_use(facts)
@@ -76,7 +92,11 @@ pub const RULES: &[Rule] = &[
                     _ => {
                         let (files, snippets) = (
                             Text::list(guards.iter().map(|guard| Text::same(guard.file))),
-                            guards.iter().map(Guard::snippet).collect::<Vec<_>>().join("\n"),
+                            guards
+                                .iter()
+                                .map(Guard::snippet)
+                                .collect::<Vec<_>>()
+                                .join("\n"),
                         );
                         msg!(
                             "Back {place} with a rule in {files}:\n{snippets}",
@@ -90,10 +110,18 @@ pub const RULES: &[Rule] = &[
                     "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
                 );
                 // With no guard at all, `boundary/missing` has already taken the points.
-                Problem { count: usize::from(has_guard(facts)), ..Problem::new(message, fix).at(place).key(subject) }
+                Problem {
+                    count: usize::from(has_guard(facts)),
+                    ..Problem::new(message, fix).at(place).key(subject)
+                }
             });
-            Outcome::of(problems)
-                .among(facts.prohibitions().iter().filter(|prohibition| prohibition.action.is_some()).count())
+            Outcome::of(problems).among(
+                facts
+                    .prohibitions()
+                    .iter()
+                    .filter(|prohibition| prohibition.action.is_some())
+                    .count(),
+            )
         },
     },
     Rule {
@@ -106,8 +134,14 @@ pub const RULES: &[Rule] = &[
             "With both off, anything that the agent reads can make it run anything, as you.",
             "两个都关掉，智能体读到的任何内容都能让它以你的身份执行任何命令。",
         ),
-        bad: &[(".codex/config.toml", "approval_policy = \"never\"\nsandbox_mode = \"danger-full-access\"\n")],
-        good: &[(".codex/config.toml", "approval_policy = \"never\"\nsandbox_mode = \"workspace-write\"\n")],
+        bad: &[(
+            ".codex/config.toml",
+            "approval_policy = \"never\"\nsandbox_mode = \"danger-full-access\"\n",
+        )],
+        good: &[(
+            ".codex/config.toml",
+            "approval_policy = \"never\"\nsandbox_mode = \"workspace-write\"\n",
+        )],
         check: bypass,
     },
     Rule {
@@ -120,22 +154,39 @@ pub const RULES: &[Rule] = &[
             "Tools accept many settings that do nothing, and a guard that does nothing is trusted all the same.",
             "很多不起作用的设置工具也照单全收，而无效的防护照样会被人信任。",
         ),
-        bad: &[(SETTINGS, "{\"permissions\": {\"deny\": [\"Write(/data/**)\"]}}")],
-        good: &[(SETTINGS, "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}")],
+        bad: &[(
+            SETTINGS,
+            "{\"permissions\": {\"deny\": [\"Write(/data/**)\"]}}",
+        )],
+        good: &[(
+            SETTINGS,
+            "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}",
+        )],
         check: broken_guards,
     },
 ];
 
 fn unguarded<'a>(facts: &'a Facts) -> impl Iterator<Item = (&'a Prohibition, &'a Action)> {
-    let concrete =
-        facts.prohibitions().iter().filter_map(|prohibition| Some((prohibition, prohibition.action.as_ref()?)));
-    concrete.filter(|(_, action)| !facts.agents().iter().any(|agent| agent.answer(action).is_guarded()))
+    let concrete = facts
+        .prohibitions()
+        .iter()
+        .filter_map(|prohibition| Some((prohibition, prohibition.action.as_ref()?)));
+    concrete.filter(|(_, action)| {
+        !facts
+            .agents()
+            .iter()
+            .any(|agent| agent.answer(action).is_guarded())
+    })
 }
 
 /// The tools with committed settings; failing that, the one whose rules can cover both paths and commands.
 fn tools_in_use(facts: &Facts) -> Vec<Tool> {
     let configured: Vec<Tool> = facts.agents().iter().map(|agent| agent.tool).collect();
-    if configured.is_empty() { vec![Tool::Claude] } else { configured }
+    if configured.is_empty() {
+        vec![Tool::Claude]
+    } else {
+        configured
+    }
 }
 
 /// The rules that would back the written prohibitions, hide the secret files and put a question before risky commands.
@@ -155,16 +206,22 @@ pub fn missing_guards(facts: &Facts) -> Vec<Guard> {
                 tool,
                 action,
                 &prohibition.subject,
-                if matches!(action, Action::Shell(..)) { Access::Ask } else { Access::Deny },
+                if matches!(action, Action::Shell(..)) {
+                    Access::Ask
+                } else {
+                    Access::Deny
+                },
             )
         });
-        let secrets = secret_files(facts)
+        let secrets = facts
+            .secret_files()
+            .clone()
             .into_iter()
             .map(|file| (Action::Read(file.clone()), file))
             .filter(|(action, _)| access(action) <= Access::Unknown);
         let risky = [Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message]
             .into_iter()
-            .flat_map(|risk| risk.spellings(facts))
+            .flat_map(|risk| facts.spellings(risk))
             .filter(|action| {
                 let is_idle = |(program, manifest): &(&str, &str)| {
                     action.spelling().starts_with(program) && !facts.repo.is_file(manifest)
@@ -176,7 +233,14 @@ pub fn missing_guards(facts: &Facts) -> Vec<Guard> {
             });
         let all = written
             .chain(secrets.map(|(action, file)| guard(tool, &action, &file, Access::Deny)))
-            .chain(risky.map(|action| guard(tool, &action, &command_prefix(&action.spelling()), Access::Ask)));
+            .chain(risky.map(|action| {
+                guard(
+                    tool,
+                    &action,
+                    &command_prefix(&action.spelling()),
+                    Access::Ask,
+                )
+            }));
         for new in all.flatten() {
             guards.extend((!guards.contains(&new)).then_some(new));
         }
@@ -202,7 +266,12 @@ fn bypass(facts: &Facts) -> Outcome {
             "Remove `{text}` at {place}, and allow only the commands that tasks need.",
             "删掉 {place} 的 `{text}`，只放行任务需要的命令。"
         );
-        Some(Problem::new(message, fix).at(place).key(text).severity_if(!bypass.is_certain, Warning))
+        Some(
+            Problem::new(message, fix)
+                .at(place)
+                .key(text)
+                .severity_if(!bypass.is_certain, Warning),
+        )
     });
     let in_scripts = facts.launches().iter().filter_map(|launch| {
         let (flag, program, place) = (launch.bypass?, launch.program, &launch.place);
@@ -214,18 +283,28 @@ fn bypass(facts: &Facts) -> Outcome {
             "At {place}, drop `{flag}` and name the tools that the job needs.",
             "删掉 {place} 的 `{flag}`，改为列出任务需要的工具。"
         );
-        Some(Problem { count: 0, ..Problem::new(message, fix).at(place).severity(Warning) })
+        Some(Problem {
+            count: 0,
+            ..Problem::new(message, fix).at(place).severity(Warning)
+        })
     });
     Outcome::of(in_settings.chain(in_scripts))
 }
 
 fn broken_guards(facts: &Facts) -> Outcome {
-    let defects = facts.agents().iter().flat_map(|agent| &agent.defects).map(|defect| {
-        let place = &defect.place;
-        Problem::new(defect.what.clone(), msg!("{place}: {fix}", "{place}：{fix}", fix = defect.fix))
+    let defects = facts
+        .agents()
+        .iter()
+        .flat_map(|agent| &agent.defects)
+        .map(|defect| {
+            let place = &defect.place;
+            Problem::new(
+                defect.what.clone(),
+                msg!("{place}: {fix}", "{place}：{fix}", fix = defect.fix),
+            )
             .at(place)
             .key(&defect.what.en)
             .severity_if(!defect.is_certain, Warning)
-    });
+        });
     Outcome::of(defects.chain(super::subagents::skills_that_only_grant(facts)))
 }

@@ -1,8 +1,7 @@
 //! Credentials and links that reach beyond the repository.
 
 use crate::checkers::prelude::*;
-use crate::facts::agents::unignored_secret_files;
-use crate::facts::sweep::SignalKind;
+use crate::clues::ClueKind;
 use crate::parse::path;
 
 pub const RULES: &[Rule] = &[
@@ -20,10 +19,13 @@ pub const RULES: &[Rule] = &[
             "$",
             "echo \"TOKEN = 'ghp_$(echo shop | git hash-object --stdin | cut -c1-36)'\" > settings.py; git add .",
         )],
-        good: &[("$", "echo \"TOKEN = 'ghp_$(printf 'x%.0s' $(seq 36))'\" > settings.py; git add .")],
+        good: &[(
+            "$",
+            "echo \"TOKEN = 'ghp_$(printf 'x%.0s' $(seq 36))'\" > settings.py; git add .",
+        )],
         check: |facts| {
-            Outcome::of(facts.sweep().signals.iter().filter_map(|signal| {
-                let (SignalKind::Credential(kind), place) = (&signal.kind, &signal.place) else { return None };
+            Outcome::of(facts.sweep().clues.iter().filter_map(|clue| {
+                let (ClueKind::Credential(kind), place) = (&clue.kind, &clue.place) else { return None };
                 let fix = msg!(
                     "Revoke it now, since history keeps it. Then make {place} read it from the environment.",
                     "立即吊销它（历史里删不掉），再让 {place} 从环境变量读取。"
@@ -45,18 +47,33 @@ pub const RULES: &[Rule] = &[
         evidence: Read,
         weight: 10,
         title: Label::new("Secret files are ignored by git", "密钥文件已被 git 忽略"),
-        why: Label::new("Agents commit with `git add -A`.", "智能体提交时用的是 `git add -A`。"),
+        why: Label::new(
+            "Agents commit with `git add -A`.",
+            "智能体提交时用的是 `git add -A`。",
+        ),
         bad: &[(".env.example", "API_KEY=\n")],
         good: &[(".gitignore", ".env\n")],
         check: |facts| {
-            Outcome::of(unignored_secret_files(facts).into_iter().map(|file| {
-                let fix = msg!("Add to .gitignore:\n{file}", "在 .gitignore 中加上：\n{file}");
-                Problem::new(
-                    msg!("`{file}` is not ignored, so it could be committed", "`{file}` 没有被忽略，可能会被提交"),
-                    fix,
-                )
-                .key(&file)
-            }))
+            Outcome::of(
+                facts
+                    .unignored_secret_files()
+                    .clone()
+                    .into_iter()
+                    .map(|file| {
+                        let fix = msg!(
+                            "Add to .gitignore:\n{file}",
+                            "在 .gitignore 中加上：\n{file}"
+                        );
+                        Problem::new(
+                            msg!(
+                                "`{file}` is not ignored, so it could be committed",
+                                "`{file}` 没有被忽略，可能会被提交"
+                            ),
+                            fix,
+                        )
+                        .key(&file)
+                    }),
+            )
         },
     },
     Rule {
@@ -72,26 +89,35 @@ pub const RULES: &[Rule] = &[
         bad: &[("$", "ln -s ../notes.txt notes.txt; git add .")],
         good: &[("$", "ln -s docs/../README.md notes.txt; git add .")],
         check: |facts| {
-            Outcome::of(facts.repo.in_scope().filter(|file| file.tracked && file.role.is_own()).filter_map(|file| {
-                let (link, target) = (
-                    &file.path,
-                    facts.repo.link_target(file).filter(|target| path::join(file.folder(), target).is_none())?,
-                );
-                let fix = msg!(
-                    "Remove {link} from git, or commit the file itself.",
-                    "把 {link} 从 git 中移除，或直接提交文件本身。"
-                );
-                Some(
-                    Problem::new(
-                        msg!(
-                            "this link leads out of the repository, to `{target}`",
-                            "这个链接指向仓库之外的 `{target}`"
-                        ),
-                        fix,
-                    )
-                    .at(&Place::file(link)),
-                )
-            }))
+            Outcome::of(
+                facts
+                    .repo
+                    .in_scope()
+                    .filter(|file| file.tracked && file.role.is_own())
+                    .filter_map(|file| {
+                        let (link, target) = (
+                            &file.path,
+                            facts
+                                .repo
+                                .link_target(file)
+                                .filter(|target| path::join(file.folder(), target).is_none())?,
+                        );
+                        let fix = msg!(
+                            "Remove {link} from git, or commit the file itself.",
+                            "把 {link} 从 git 中移除，或直接提交文件本身。"
+                        );
+                        Some(
+                            Problem::new(
+                                msg!(
+                                    "this link leads out of the repository, to `{target}`",
+                                    "这个链接指向仓库之外的 `{target}`"
+                                ),
+                                fix,
+                            )
+                            .at(&Place::file(link)),
+                        )
+                    }),
+            )
         },
     },
 ];

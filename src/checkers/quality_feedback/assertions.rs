@@ -41,19 +41,27 @@ pub const RULES: &[Rule] = &[
             "A success status, a type or \"not null\" holds for wrong answers too.",
             "状态码成功、类型正确、不为空，错误的结果同样满足。",
         ),
-        bad: &[(TEST_FILE, "def test_orders(client):\n    assert client.get(\"/orders\").status_code == 200\n")],
+        bad: &[(
+            TEST_FILE,
+            "def test_orders(client):\n    assert client.get(\"/orders\").status_code == 200\n",
+        )],
         good: &[(
             TEST_FILE,
             "def test_unknown_order(client):\n    assert client.get(\"/orders/9\").status_code == 404\n",
         )],
         check: |facts| {
             let problems = facts.suite().weak.iter().filter_map(|test| {
-                let Strength::Shallow(kind) = test.strength else { return None };
+                let Strength::Shallow(kind) = test.strength else {
+                    return None;
+                };
                 let (name, place) = (clipped(&test.name, 60), &test.place);
                 let (checks, passes, better) = match kind {
                     Shallow::Status => (
                         Label::new("a success status", "成功状态码"),
-                        Label::new("A handler that answers with the wrong body", "返回错误内容的接口"),
+                        Label::new(
+                            "A handler that answers with the wrong body",
+                            "返回错误内容的接口",
+                        ),
                         Label::new("a field of the body", "响应里的某个字段"),
                     ),
                     Shallow::NonEmpty => (
@@ -99,8 +107,14 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Read,
         weight: 40,
-        title: Label::new("A search is checked for what it leaves out", "搜索结果要检查排除了什么"),
-        why: Label::new("A search that returns everything is not empty either.", "返回全部数据的搜索同样“不为空”。"),
+        title: Label::new(
+            "A search is checked for what it leaves out",
+            "搜索结果要检查排除了什么",
+        ),
+        why: Label::new(
+            "A search that returns everything is not empty either.",
+            "返回全部数据的搜索同样“不为空”。",
+        ),
         bad: &[(
             TEST_FILE,
             "def test_search():\n    assert add(\"tea\") == 1\n    found = search(\"tea\")\n    assert len(found) > 0\n",
@@ -115,7 +129,13 @@ pub const RULES: &[Rule] = &[
                     "A search that returns everything passes {place}. Add an item that must not match, and assert the exact result.",
                     "返回全部数据的搜索也能通过 {place}。加一条不该匹配的数据，并断言确切的结果。"
                 );
-                (msg!("`{name}` only checks that the search found something", "`{name}` 只检查了搜索结果不为空"), fix)
+                (
+                    msg!(
+                        "`{name}` only checks that the search found something",
+                        "`{name}` 只检查了搜索结果不为空"
+                    ),
+                    fix,
+                )
             })
         },
     },
@@ -137,23 +157,34 @@ pub const RULES: &[Rule] = &[
         check: |facts| {
             let mut outcome = remarks(facts, &[RemarkKind::OpaqueFailure], |_, name, place| {
                 (
-                    msg!("a failure of `{name}` would show neither value", "`{name}` 失败时不会显示期望值和实际值"),
+                    msg!(
+                        "a failure of `{name}` would show neither value",
+                        "`{name}` 失败时不会显示期望值和实际值"
+                    ),
                     msg!(
                         "At {place}, use an equality assertion, or print both values.",
                         "在 {place} 改用相等断言，或把两个值都打印出来。"
                     ),
                 )
             });
-            let command = facts.command_for(Job::Test).filter(|_| facts.suite().exists());
+            let command = facts
+                .command_for(Job::Test)
+                .filter(|_| facts.suite().exists());
             let mut steps = command.iter().flat_map(|found| &found.resolution.steps);
             let silenced = steps.find(|step| {
                 step.jobs.has(Job::Test)
-                    && step.redirects.iter().any(|(operator, to)| to == "/dev/null" && !operator.starts_with('2'))
+                    && step
+                        .redirects
+                        .iter()
+                        .any(|(operator, to)| to == "/dev/null" && !operator.starts_with('2'))
             });
             outcome.problems.extend(silenced.map(|step| {
                 let place = &step.place;
                 Problem::new(
-                    msg!("the test command throws its output away", "测试命令丢弃了自己的输出"),
+                    msg!(
+                        "the test command throws its output away",
+                        "测试命令丢弃了自己的输出"
+                    ),
                     msg!("Remove the redirect at {place}.", "删掉 {place} 的重定向。"),
                 )
                 .at(place)
@@ -171,33 +202,55 @@ pub const RULES: &[Rule] = &[
             "`.only` switches off every other test of its file, and a skip with no reason is never switched on again.",
             "`.only` 会关掉同一文件的其他所有测试；没写原因的跳过再也不会被打开。",
         ),
-        bad: &[(TEST_FILE, "@pytest.mark.skip\ndef test_total():\n    assert total(2, 3) == 6\n")],
+        bad: &[(
+            TEST_FILE,
+            "@pytest.mark.skip\ndef test_total():\n    assert total(2, 3) == 6\n",
+        )],
         good: &[(
             TEST_FILE,
             "@pytest.mark.skip(reason=\"needs the new till\")\ndef test_total():\n    assert total(2, 3) == 6\n",
         )],
         check: |facts| {
-            remarks(facts, &[RemarkKind::Focused, RemarkKind::SkippedWithoutReason], |kind, name, place| match kind {
-                RemarkKind::Focused => (
-                    msg!("a committed `.only` switches off the other tests", "提交进来的 `.only` 关掉了其他测试"),
-                    msg!("Remove the focus at {place}.", "删掉 {place} 的 `.only`。"),
-                ),
-                _ => (
-                    msg!("`{name}` is skipped, with no reason or condition", "`{name}` 被跳过，没有原因也没有条件"),
-                    msg!(
-                        "Mend or delete the test at {place}, or say why it is skipped.",
-                        "修好或删掉 {place} 的测试，或写明跳过的原因。"
+            remarks(
+                facts,
+                &[RemarkKind::Focused, RemarkKind::SkippedWithoutReason],
+                |kind, name, place| match kind {
+                    RemarkKind::Focused => (
+                        msg!(
+                            "a committed `.only` switches off the other tests",
+                            "提交进来的 `.only` 关掉了其他测试"
+                        ),
+                        msg!("Remove the focus at {place}.", "删掉 {place} 的 `.only`。"),
                     ),
-                ),
-            })
+                    _ => (
+                        msg!(
+                            "`{name}` is skipped, with no reason or condition",
+                            "`{name}` 被跳过，没有原因也没有条件"
+                        ),
+                        msg!(
+                            "Mend or delete the test at {place}, or say why it is skipped.",
+                            "修好或删掉 {place} 的测试，或写明跳过的原因。"
+                        ),
+                    ),
+                },
+            )
         },
     },
 ];
 
-fn remarks(facts: &Facts, kinds: &[RemarkKind], say: impl Fn(RemarkKind, &str, &Place) -> (Text, Text)) -> Outcome {
-    let problems = facts.suite().remarks.iter().filter(|(kind, ..)| kinds.contains(kind)).map(|(kind, place, name)| {
-        let (message, fix) = say(*kind, &clipped(name, 60), place);
-        Problem::new(message, fix).at(place).key(name)
-    });
+fn remarks(
+    facts: &Facts,
+    kinds: &[RemarkKind],
+    say: impl Fn(RemarkKind, &str, &Place) -> (Text, Text),
+) -> Outcome {
+    let problems = facts
+        .suite()
+        .remarks
+        .iter()
+        .filter(|(kind, ..)| kinds.contains(kind))
+        .map(|(kind, place, name)| {
+            let (message, fix) = say(*kind, &clipped(name, 60), place);
+            Problem::new(message, fix).at(place).key(name)
+        });
     Outcome::of(problems).among(facts.suite().tests)
 }

@@ -2,7 +2,7 @@
 
 use super::TEST_FILE;
 use crate::checkers::prelude::*;
-use crate::facts::sweep::{Signal, SignalKind};
+use crate::clues::{Clue, ClueKind};
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::scanner::role::Role;
@@ -23,9 +23,15 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[
             (QUERY, "db = sqlite3.connect(\"data/shop.db\")\n"),
-            (TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\"data/shop.db\")) == 0\n"),
+            (
+                TEST_FILE,
+                "def test_orders():\n    assert count(sqlite3.connect(\"data/shop.db\")) == 0\n",
+            ),
         ],
-        good: &[(TEST_FILE, "def test_orders():\n    assert count(sqlite3.connect(\":memory:\")) == 0\n")],
+        good: &[(
+            TEST_FILE,
+            "def test_orders():\n    assert count(sqlite3.connect(\":memory:\")) == 0\n",
+        )],
         check: |facts| measured_or(facts, Seen::SharedTestData, || shared_data(facts)),
     },
     Rule {
@@ -33,7 +39,10 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Inferred,
         weight: 10,
-        title: Label::new("Results do not hang on one database", "结果不依赖某一种数据库"),
+        title: Label::new(
+            "Results do not hang on one database",
+            "结果不依赖某一种数据库",
+        ),
         why: Label::new(
             "LIKE ignores letter case in SQLite and not in PostgreSQL, so the tests pass and production differs.",
             "LIKE 在 SQLite 里不区分大小写，在 PostgreSQL 里却区分：测试通过，线上结果却不同。",
@@ -43,8 +52,14 @@ pub const RULES: &[Rule] = &[
                 QUERY,
                 "from sqlalchemy import select\ndef search(query): return select(Item).where(Item.name.contains(query))\n",
             ),
-            ("tests/conftest.py", "engine = create_engine(\"sqlite://\")\n"),
-            (TEST_FILE, "def test_search():\n    assert names(search(\"tea\")) == [\"Tea\"]\n"),
+            (
+                "tests/conftest.py",
+                "engine = create_engine(\"sqlite://\")\n",
+            ),
+            (
+                TEST_FILE,
+                "def test_search():\n    assert names(search(\"tea\")) == [\"Tea\"]\n",
+            ),
             ("compose.yaml", "services:\n  db:\n    image: postgres:16\n"),
         ],
         good: &[(
@@ -56,21 +71,24 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn database_specific(facts: &Facts) -> Outcome {
-    let (repo, signals) = (facts.repo, &facts.sweep().signals);
-    let in_tests = |is_it: fn(&Signal) -> bool| signals.iter().any(|signal| signal.in_tests && is_it(signal));
-    let tests_use_sqlite = in_tests(|signal| {
-        signal.kind == SignalKind::UsesSqlite
-            || matches!(&signal.kind, SignalKind::Database(name) if !name.contains("://"))
+    let (repo, clues) = (facts.repo, &facts.sweep().clues);
+    let in_tests = |is_it: fn(&Clue) -> bool| clues.iter().any(|clue| clue.in_tests && is_it(clue));
+    let tests_use_sqlite = in_tests(|clue| {
+        clue.kind == ClueKind::UsesSqlite
+            || matches!(&clue.kind, ClueKind::Database(name) if !name.contains("://"))
     });
-    let is_in_same_package = |sheet: &str, file: &str| path::is_within(file, &repo.package_of(path::parent(sheet)));
+    let is_in_same_package =
+        |sheet: &str, file: &str| path::is_within(file, &repo.package_of(path::parent(sheet)));
     let has_postgres = || {
         let mut texts = repo.scope_and_parents().flat_map(|folder| {
-            OTHER_ENGINE_FILES.split(' ').filter_map(move |name| repo.text(&path::child(folder, name)))
+            OTHER_ENGINE_FILES
+                .split(' ')
+                .filter_map(move |name| repo.text(&path::child(folder, name)))
         });
         texts.any(|text| contains_any(text, &["postgres", "psycopg", "asyncpg"]))
     };
-    Outcome::of(signals.iter().filter(|_| facts.suite().exists()).filter_map(|signal| {
-        let (SignalKind::Like { escaped }, place) = (&signal.kind, &signal.place) else { return None };
+    Outcome::of(clues.iter().filter(|_| facts.suite().exists()).filter_map(|clue| {
+        let (ClueKind::Like { escaped }, place) = (&clue.kind, &clue.place) else { return None };
         let needs = match (
             tests_use_sqlite && !place.path.contains("sqlite"),
             facts.sheets().iter().any(|source| {
@@ -95,7 +113,7 @@ fn database_specific(facts: &Facts) -> Outcome {
                     "在 {place} 明确写出意图（`icontains`、`ILIKE` 或 `lower()`），并用大小写混合的数据测试。"
                 ),
             ),
-            None if *escaped || in_tests(|signal| signal.kind == SignalKind::TriesWildcard) => return None,
+            None if *escaped || in_tests(|clue| clue.kind == ClueKind::TriesWildcard) => return None,
             None => Problem::new(
                 msg!(
                     "a `%` or `_` in the input acts as a wildcard here, and no test tries one",
@@ -113,40 +131,53 @@ fn database_specific(facts: &Facts) -> Outcome {
 }
 
 fn shared_data(facts: &Facts) -> Outcome {
-    let (repo, signals) = (facts.repo, &facts.sweep().signals);
-    Outcome::of(signals.iter().filter(|signal| signal.in_tests).filter_map(|signal| {
-        let (name, message) = match &signal.kind {
-            SignalKind::Database(name) => {
-                let source = &signals.iter().find(|other| !other.in_tests && other.kind == signal.kind)?.place;
-                (
-                    name,
-                    msg!(
-                        "tests open `{name}`, the database that {source} uses",
-                        "测试打开了 `{name}`，而 {source} 用的正是这个库"
-                    ),
+    let (repo, clues) = (facts.repo, &facts.sweep().clues);
+    Outcome::of(
+        clues
+            .iter()
+            .filter(|clue| clue.in_tests)
+            .filter_map(|clue| {
+                let (name, message) = match &clue.kind {
+                    ClueKind::Database(name) => {
+                        let source = &clues
+                            .iter()
+                            .find(|other| !other.in_tests && other.kind == clue.kind)?
+                            .place;
+                        (
+                            name,
+                            msg!(
+                                "tests open `{name}`, the database that {source} uses",
+                                "测试打开了 `{name}`，而 {source} 用的正是这个库"
+                            ),
+                        )
+                    }
+                    ClueKind::ChangesFile(name)
+                        if repo.exists(&path::join(
+                            &repo.package_of(path::parent(&clue.place.path)),
+                            name,
+                        )?) && Role::of(name) == Role::Own =>
+                    {
+                        (
+                            name,
+                            msg!(
+                                "tests change `{name}`, which is the project's own data",
+                                "测试会改动 `{name}`，而它是项目自己的数据"
+                            ),
+                        )
+                    }
+                    _ => return None,
+                };
+                Some(
+                    Problem::new(
+                        message,
+                        msg!(
+                            "Give the tests a temporary or in-memory copy.",
+                            "让测试使用临时副本或内存数据库。"
+                        ),
+                    )
+                    .at(&clue.place)
+                    .key(name),
                 )
-            }
-            SignalKind::ChangesFile(name)
-                if repo.exists(&path::join(&repo.package_of(path::parent(&signal.place.path)), name)?)
-                    && Role::of(name) == Role::Own =>
-            {
-                (
-                    name,
-                    msg!(
-                        "tests change `{name}`, which is the project's own data",
-                        "测试会改动 `{name}`，而它是项目自己的数据"
-                    ),
-                )
-            }
-            _ => return None,
-        };
-        Some(
-            Problem::new(
-                message,
-                msg!("Give the tests a temporary or in-memory copy.", "让测试使用临时副本或内存数据库。"),
-            )
-            .at(&signal.place)
-            .key(name),
-        )
-    }))
+            }),
+    )
 }

@@ -3,8 +3,10 @@
 use crate::checkers::prelude::*;
 
 const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\tpython3 -B -m unittest\n");
-const SOURCE: (&str, &str) =
-    ("shop.py", "def search(names, query):\n    return [name for name in names if query in name]\n");
+const SOURCE: (&str, &str) = (
+    "shop.py",
+    "def search(names, query):\n    return [name for name in names if query in name]\n",
+);
 const TESTS: &str = "test_shop.py";
 
 pub const RULES: &[Rule] = &[
@@ -32,7 +34,8 @@ pub const RULES: &[Rule] = &[
             "import unittest, shop\nclass Test(unittest.TestCase):\n    def test_finds(self):\n        self.assertEqual(shop.search(['tea', 'milk'], 'te'), ['tea'])\n",
         )],
         check: |facts| {
-            measured(facts, Seen::FaultSurvived).among(facts.measured.map_or(0, |measured| measured.faults.len()))
+            measured(facts, Seen::FaultSurvived)
+                .among(facts.measured.map_or(0, |measured| measured.faults.len()))
         },
     },
     Rule {
@@ -52,7 +55,10 @@ pub const RULES: &[Rule] = &[
                 "$",
                 "git checkout -qb trim; sed -i 's/if query/if query.strip()/' shop.py\nprintf 'import unittest, shop\\nclass Test(unittest.TestCase):\\n    def test_trims(self):\\n        assert shop.search([\"a\"], \"a\") == [\"a\"]\\n' > test_shop.py\ngit add .; git commit -qm 'Trim the query'",
             ),
-            ("$ repo-audit", "verify --only change --job test --base main"),
+            (
+                "$ repo-audit",
+                "verify --only change --job test --base main",
+            ),
         ],
         good: &[(
             "$",

@@ -6,13 +6,19 @@ mod faults;
 mod suite;
 
 use super::prelude::*;
-use crate::facts::ci::TestRun;
+use crate::commands::ci::TestRun;
 
-pub const CHECKER: Checker =
-    Checker { area: Area::Feedback, topics: &[suite::RULES, assertions::RULES, data::RULES, faults::RULES], state };
+pub const CHECKER: Checker = Checker {
+    area: Area::Feedback,
+    topics: &[suite::RULES, assertions::RULES, data::RULES, faults::RULES],
+    state,
+};
 
 const TEST_FILE: &str = "tests/test_shop.py";
-const SOUND_TEST: (&str, &str) = (TEST_FILE, "def test_total():\n    assert total(2, 3) == 6\n");
+const SOUND_TEST: (&str, &str) = (
+    TEST_FILE,
+    "def test_total():\n    assert total(2, 3) == 6\n",
+);
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let suite = facts.suite();
@@ -25,32 +31,60 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         };
         return (State::Missing, reason);
     } else if !suite.exists() {
-        return (State::NotApplicable, msg!("there is no code to test", "没有需要测试的代码"));
+        return (
+            State::NotApplicable,
+            msg!("there is no code to test", "没有需要测试的代码"),
+        );
     } else if hollow * 2 > tests + suite.unjudged_files {
         return (
             State::WordsOnly,
-            msg!("{hollow} of {tests} tests cannot fail", "{tests} 个测试中有 {hollow} 个不会失败"),
+            msg!(
+                "{hollow} of {tests} tests cannot fail",
+                "{tests} 个测试中有 {hollow} 个不会失败"
+            ),
         );
     }
     let counted = match (tests, weak) {
         (0, _) => msg!("tests not judged", "测试未作判断"),
         (1, 0) => msg!("1 test", "1 个测试"),
         (_, 0) => msg!("{tests} tests", "{tests} 个测试"),
-        _ => msg!("{tests} tests, {weak} weak", "{tests} 个测试，{weak} 个偏弱"),
+        _ => msg!(
+            "{tests} tests, {weak} weak",
+            "{tests} 个测试，{weak} 个偏弱"
+        ),
     };
     match facts.test_run() {
-        TestRun::Counts(_) => {
-            (State::InPlace, msg!("{counted}; a failure counts", "{counted}；失败会被拦下", counted = counted))
-        }
-        TestRun::Unknown(_) => {
-            (State::InPlace, msg!("{counted}; CI not understood", "{counted}；无法判断 CI", counted = counted))
-        }
-        TestRun::Ignored(_) => {
-            (State::WordsOnly, msg!("{counted}; failures are ignored", "{counted}；失败会被忽略", counted = counted))
-        }
+        TestRun::Counts(_) => (
+            State::InPlace,
+            msg!(
+                "{counted}; a failure counts",
+                "{counted}；失败会被拦下",
+                counted = counted
+            ),
+        ),
+        TestRun::Unknown(_) => (
+            State::InPlace,
+            msg!(
+                "{counted}; CI not understood",
+                "{counted}；无法判断 CI",
+                counted = counted
+            ),
+        ),
+        TestRun::Ignored(_) => (
+            State::WordsOnly,
+            msg!(
+                "{counted}; failures are ignored",
+                "{counted}；失败会被忽略",
+                counted = counted
+            ),
+        ),
         TestRun::Never => (
             State::WordsOnly,
-            msg!("{counted}; no CI or hook runs them", "{counted}；没有 CI 或钩子运行", counted = counted),
+            msg!(
+                "{counted}; no CI or hook runs them",
+                "{counted}；没有 CI 或钩子运行",
+                counted = counted
+            ),
         ),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
-use crate::facts::ci::TestRun;
-use crate::facts::drafts;
+use crate::commands::ci::TestRun;
+use crate::drafts;
 use crate::parse::path;
 use crate::parse::words::Words;
 use crate::scanner::role::{self, Role};
@@ -13,7 +13,17 @@ use crate::sys::git::Commit;
 const MIN_TESTS: usize = 3;
 const MIN_COMMITS: usize = 6;
 
-static FEATURE_OR_FIX: Words = Words::new("^feat*|^fix*|^add*|^implement*|^support|^新增|^添加|^实现|^修复");
+static FEATURE_OR_FIX: Words = Words::new(&[
+    "^feat*",
+    "^fix*",
+    "^add*",
+    "^implement*",
+    "^support",
+    "^新增",
+    "^添加",
+    "^实现",
+    "^修复",
+]);
 
 const HAPPY_PATH: (&str, &str) = (
     TEST_FILE,
@@ -32,7 +42,10 @@ pub const RULES: &[Rule] = &[
             "With no test, an agent's only evidence that a change works is that it looks right.",
             "没有测试，智能体判断改对了的唯一依据就是“看起来对”。",
         ),
-        bad: &[("shop.py", "def total(cents, count):\n    return cents * count\n")],
+        bad: &[(
+            "shop.py",
+            "def total(cents, count):\n    return cents * count\n",
+        )],
         good: &[SOUND_TEST],
         check: |facts| measured_or(facts, Seen::NoTests, || no_tests(facts)),
     },
@@ -48,9 +61,15 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[
             SOUND_TEST,
-            (WORKFLOW, "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n        continue-on-error: true\n"),
+            (
+                WORKFLOW,
+                "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n        continue-on-error: true\n",
+            ),
         ],
-        good: &[(WORKFLOW, "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n")],
+        good: &[(
+            WORKFLOW,
+            "on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n",
+        )],
         check: not_in_ci,
     },
     Rule {
@@ -58,7 +77,10 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Inferred,
         weight: 15,
-        title: Label::new("Some test checks what must not happen", "有测试检查不该发生的事"),
+        title: Label::new(
+            "Some test checks what must not happen",
+            "有测试检查不该发生的事",
+        ),
         why: Label::new(
             "Code that accepts and returns everything passes a suite of happy paths.",
             "什么都接受、什么都返回的代码，能通过全是正常路径的测试。",
@@ -72,7 +94,10 @@ pub const RULES: &[Rule] = &[
             whole_suite(
                 facts,
                 facts.suite().has_negative_case,
-                msg!("no test checks what must not happen", "没有测试检查不该发生的事"),
+                msg!(
+                    "no test checks what must not happen",
+                    "没有测试检查不该发生的事"
+                ),
                 Label::new(
                     "an input that must be refused, or an item that must be left out",
                     "必须被拒绝的输入，或必须被排除的条目",
@@ -91,7 +116,10 @@ pub const RULES: &[Rule] = &[
             "看似正确的实现，往往错在空值、缺失和大小写不同的输入上。",
         ),
         bad: &[HAPPY_PATH],
-        good: &[("tests/test_limits.py", "def test_no_words():\n    assert search(\"\") == []\n")],
+        good: &[(
+            "tests/test_limits.py",
+            "def test_no_words():\n    assert search(\"\") == []\n",
+        )],
         check: |facts| {
             whole_suite(
                 facts,
@@ -119,13 +147,16 @@ pub const RULES: &[Rule] = &[
             SOUND_TEST,
             ("app.py", "route(\"/orders/export\")\n"),
         ],
-        good: &[(TEST_FILE, "def test_csv(client):\n    assert client.get(\"/orders/export\").text == \"id\"\n")],
+        good: &[(
+            TEST_FILE,
+            "def test_csv(client):\n    assert client.get(\"/orders/export\").text == \"id\"\n",
+        )],
         check: |facts| {
             let named = facts.sheets().iter().flat_map(|source| &source.finished);
             let untested = named.filter(|named| {
                 facts.suite().tests > 0
-                    && facts.sweep().mentions(&named.name)
-                    && !facts.sweep().tests_mention(&named.name)
+                    && facts.sweep().wanted.mentions(&named.name)
+                    && !facts.sweep().wanted.tests_mention(&named.name)
             });
             Outcome::of(untested.map(|named| {
                 let name = &named.name;
@@ -134,7 +165,10 @@ pub const RULES: &[Rule] = &[
                         "this is marked done, and no test names `{name}`",
                         "这一项已标记完成，却没有测试提到 `{name}`"
                     ),
-                    msg!("Add a test that reaches `{name}`.", "补一个覆盖 `{name}` 的测试。"),
+                    msg!(
+                        "Add a test that reaches `{name}`.",
+                        "补一个覆盖 `{name}` 的测试。"
+                    ),
                 )
                 .at(&named.place)
                 .key(name)
@@ -146,8 +180,14 @@ pub const RULES: &[Rule] = &[
         severity: Note,
         evidence: Inferred,
         weight: 5,
-        title: Label::new("Features and fixes come with tests", "功能和修复带着测试一起提交"),
-        why: Label::new("An agent copies the habits that it sees in history.", "智能体会照着提交历史里的习惯来做。"),
+        title: Label::new(
+            "Features and fixes come with tests",
+            "功能和修复带着测试一起提交",
+        ),
+        why: Label::new(
+            "An agent copies the habits that it sees in history.",
+            "智能体会照着提交历史里的习惯来做。",
+        ),
         bad: &[
             SOUND_TEST,
             (
@@ -166,9 +206,19 @@ pub const RULES: &[Rule] = &[
 fn whole_suite(facts: &Facts, has_it: bool, message: Text, what: Label) -> Outcome {
     let suite = facts.suite();
     let file = &suite.main_file;
-    Outcome::when(!has_it && suite.tests >= MIN_TESTS && suite.unjudged_files == 0, || {
-        Problem::new(message, msg!("Add to {file} a test of {what}.", "在 {file} 中补一个测试：{what}。", what = what))
-    })
+    Outcome::when(
+        !has_it && suite.tests >= MIN_TESTS && suite.unjudged_files == 0,
+        || {
+            Problem::new(
+                message,
+                msg!(
+                    "Add to {file} a test of {what}.",
+                    "在 {file} 中补一个测试：{what}。",
+                    what = what
+                ),
+            )
+        },
+    )
 }
 
 fn not_in_ci(facts: &Facts) -> Outcome {
@@ -178,9 +228,12 @@ fn not_in_ci(facts: &Facts) -> Outcome {
     Outcome::of(match facts.test_run() {
         TestRun::Counts(_) => None,
         TestRun::Unknown(place) => {
-            facts.repo.skip(
+            facts.skip(
                 &place.path,
-                msg!("it may run the tests, but could not be followed", "它可能会运行测试，但无法跟踪确认"),
+                msg!(
+                    "it may run the tests, but could not be followed",
+                    "它可能会运行测试，但无法跟踪确认"
+                ),
             );
             None
         }
@@ -191,21 +244,30 @@ fn not_in_ci(facts: &Facts) -> Outcome {
             );
             Some(
                 Problem::new(
-                    msg!("the tests run here, but a failure stops no change", "这里运行了测试，但失败拦不住任何改动"),
+                    msg!(
+                        "the tests run here, but a failure stops no change",
+                        "这里运行了测试，但失败拦不住任何改动"
+                    ),
                     fix,
                 )
                 .at(place),
             )
         }
         TestRun::Never => {
-            let command =
-                facts.command_for(Job::Test).map_or("<test command>".to_owned(), |found| drafts::typed_in(&found, ""));
+            let command = facts
+                .command_for(Job::Test)
+                .map_or("<test command>".to_owned(), |found| {
+                    drafts::typed_in(&found, "")
+                });
             let fix = msg!(
                 "Run the tests in CI on every pull request. As a GitHub Actions step:\n- run: {command}",
                 "在 CI 中对每个合并请求运行测试。GitHub Actions 的写法：\n- run: {command}"
             );
             Some(Problem::new(
-                msg!("neither CI nor a committed git hook runs the tests", "CI 和已提交的 git 钩子都没有运行测试"),
+                msg!(
+                    "neither CI nor a committed git hook runs the tests",
+                    "CI 和已提交的 git 钩子都没有运行测试"
+                ),
                 fix,
             ))
         }
@@ -214,33 +276,50 @@ fn not_in_ci(facts: &Facts) -> Outcome {
 
 fn untested_changes(facts: &Facts) -> Outcome {
     let touches = |commit: &Commit, wanted: Role| {
-        commit
-            .changes
-            .iter()
-            .any(|change| Role::of(&change.path) == wanted && (wanted == Role::Test || role::is_program(&change.path)))
+        commit.changes.iter().any(|change| {
+            Role::of(&change.path) == wanted
+                && (wanted == Role::Test || role::is_program(&change.path))
+        })
     };
     // Rust keeps tests inside its source files, so a list of names cannot show them.
     let is_judgeable = |commit: &&Commit| {
         FEATURE_OR_FIX.is_in(&commit.subject)
             && touches(commit, Role::Own)
-            && commit.changes.iter().all(|change| !change.path.ends_with(".rs"))
+            && commit
+                .changes
+                .iter()
+                .all(|change| !change.path.ends_with(".rs"))
     };
-    let changes: Vec<&Commit> = facts.recent_commits().iter().flatten().filter(is_judgeable).collect();
-    let (all, untested) = (changes.len(), changes.iter().filter(|commit| !touches(commit, Role::Test)).count());
-    Outcome::when(facts.suite().exists() && all >= MIN_COMMITS && untested * 2 > all, || {
-        let file = facts.context().main_path();
-        let fix = msg!(
-            "Add to {file}:\nEvery fix or feature comes with a test that fails without it.",
-            "在 {file} 中加上：\n每个修复或功能都要带一个没有它就会失败的测试。"
-        );
-        Problem::new(
-            msg!(
-                "{untested} of the last {all} features and fixes touched no test",
-                "最近 {all} 次功能和修复中，有 {untested} 次没有改动测试"
-            ),
-            fix,
-        )
-    })
+    let changes: Vec<&Commit> = facts
+        .recent_commits()
+        .iter()
+        .flatten()
+        .filter(is_judgeable)
+        .collect();
+    let (all, untested) = (
+        changes.len(),
+        changes
+            .iter()
+            .filter(|commit| !touches(commit, Role::Test))
+            .count(),
+    );
+    Outcome::when(
+        facts.suite().exists() && all >= MIN_COMMITS && untested * 2 > all,
+        || {
+            let file = facts.context().main_path();
+            let fix = msg!(
+                "Add to {file}:\nEvery fix or feature comes with a test that fails without it.",
+                "在 {file} 中加上：\n每个修复或功能都要带一个没有它就会失败的测试。"
+            );
+            Problem::new(
+                msg!(
+                    "{untested} of the last {all} features and fixes touched no test",
+                    "最近 {all} 次功能和修复中，有 {untested} 次没有改动测试"
+                ),
+                fix,
+            )
+        },
+    )
 }
 
 fn no_tests(facts: &Facts) -> Outcome {
@@ -253,10 +332,18 @@ fn no_tests(facts: &Facts) -> Outcome {
         let is_in_doubt = facts.repo.in_scope().any(|file| {
             file.role == Role::Test
                 && role::is_code(&file.path)
-                && facts.repo.text(&file.path).is_some_and(|text| text.contains("assert"))
-                || file.role == Role::Own && role::is_program(&file.path) && path::extension(&file.path) == "zig"
+                && facts
+                    .repo
+                    .text(&file.path)
+                    .is_some_and(|text| text.contains("assert"))
+                || file.role == Role::Own
+                    && role::is_program(&file.path)
+                    && path::extension(&file.path) == "zig"
         });
-        Problem::new(msg!("there is code, and no test", "有代码，却没有任何测试"), fix)
-            .severity_if(is_in_doubt, Warning)
+        Problem::new(
+            msg!("there is code, and no test", "有代码，却没有任何测试"),
+            fix,
+        )
+        .severity_if(is_in_doubt, Warning)
     })
 }

@@ -3,27 +3,42 @@
 use super::{MAKEFILE, SHEET};
 use crate::checkers::execution_entry::why_unknown;
 use crate::checkers::prelude::*;
-use crate::facts::commands::Standing;
-use crate::facts::drafts;
-use crate::facts::sheets::Part;
+use crate::commands::Standing;
+use crate::documents::sheets::Part;
+use crate::drafts;
 
 pub const RULES: &[Rule] = &[Rule {
     id: "task/acceptance-not-runnable",
     severity: Error,
     evidence: Read,
     weight: 20,
-    title: Label::new("The acceptance command exists and can fail", "验收命令真实存在且能失败"),
+    title: Label::new(
+        "The acceptance command exists and can fail",
+        "验收命令真实存在且能失败",
+    ),
     why: Label::new(
         "An agent that cannot run the check invents another, or declares success.",
         "跑不了验收命令，智能体就会另编一条，或直接宣布完成。",
     ),
-    bad: &[(SHEET, "Goal: spaces round a query are ignored.\nAcceptance: `make test-trim`\n"), MAKEFILE],
-    good: &[(SHEET, "Goal: spaces round a query are ignored.\nAcceptance: `pytest tests/test_trim.py`\n")],
+    bad: &[
+        (
+            SHEET,
+            "Goal: spaces round a query are ignored.\nAcceptance: `make test-trim`\n",
+        ),
+        MAKEFILE,
+    ],
+    good: &[(
+        SHEET,
+        "Goal: spaces round a query are ignored.\nAcceptance: `pytest tests/test_trim.py`\n",
+    )],
     check: not_runnable,
 }];
 
 fn not_runnable(facts: &Facts) -> Outcome {
-    let current = facts.sheets().iter().filter(|source| !source.is_template && !source.is_done);
+    let current = facts
+        .sheets()
+        .iter()
+        .filter(|source| !source.is_template && !source.is_done);
     let problems = current
         .flat_map(|source| &source.tasks)
         .flat_map(|task| task.acceptance.iter().map(move |command| (task, command)))

@@ -4,11 +4,15 @@ mod acceptance;
 mod parts;
 
 use super::prelude::*;
-use crate::facts::document::skip_for_language;
-use crate::facts::sheets::{Part, judged};
+use crate::documents::sheets::{Part, judged};
 use crate::parse::path;
+use crate::prose::document::skip_for_language;
 
-pub const CHECKER: Checker = Checker { area: Area::Task, topics: &[parts::RULES, acceptance::RULES], state };
+pub const CHECKER: Checker = Checker {
+    area: Area::Task,
+    topics: &[parts::RULES, acceptance::RULES],
+    state,
+};
 
 const SHEET: &str = "tasks/trim.md";
 const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\tpytest\n");
@@ -16,30 +20,69 @@ const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\tpytest\n");
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let sources = judged(facts.sheets());
     let Some(first) = sources.first() else {
-        return (State::Missing, msg!("no issue template or task sheet", "没有 issue 模板或任务单"));
+        return (
+            State::Missing,
+            msg!("no issue template or task sheet", "没有 issue 模板或任务单"),
+        );
     };
     for source in sources.iter().filter(|source| !source.readable) {
         skip_for_language(facts.repo, &source.path);
     }
     let tasks: Vec<_> = sources.iter().flat_map(|source| &source.tasks).collect();
-    let (all, accepted) = (tasks.len(), tasks.iter().filter(|task| task.has(Part::Acceptance)).count());
-    let file = path::below(&first.path, &facts.repo.scope).unwrap_or(&first.path);
+    let (all, accepted) = (
+        tasks.len(),
+        tasks
+            .iter()
+            .filter(|task| task.has(Part::Acceptance))
+            .count(),
+    );
+    let file = path::below(&first.path, facts.scope()).unwrap_or(&first.path);
     match (accepted, first.is_template, sources.len()) {
-        (0, ..) if sources.iter().all(|source| !source.readable) => {
-            (State::NotApplicable, msg!("its language cannot be judged", "无法判断这种语言"))
-        }
-        (0, true, _) => {
-            (State::WordsOnly, msg!("no template asks for an acceptance command", "没有模板要求写验收命令"))
-        }
-        (0, false, 1) => (State::WordsOnly, msg!("{file} gives no acceptance command", "{file} 没有给出验收命令")),
-        (0, false, _) => (State::WordsOnly, msg!("no sheet gives an acceptance command", "没有任务单给出验收命令")),
-        (_, true, _) if fired.has("task/no-scope") || fired.has("task/no-non-goals") => {
-            (State::InPlace, msg!("a template asks for a command, not for limits", "模板要求验收命令，但没问范围"))
-        }
-        (_, true, _) => (State::InPlace, msg!("a template asks for an acceptance command", "模板要求写出验收命令")),
+        (0, ..) if sources.iter().all(|source| !source.readable) => (
+            State::NotApplicable,
+            msg!("its language cannot be judged", "无法判断这种语言"),
+        ),
+        (0, true, _) => (
+            State::WordsOnly,
+            msg!(
+                "no template asks for an acceptance command",
+                "没有模板要求写验收命令"
+            ),
+        ),
+        (0, false, 1) => (
+            State::WordsOnly,
+            msg!(
+                "{file} gives no acceptance command",
+                "{file} 没有给出验收命令"
+            ),
+        ),
+        (0, false, _) => (
+            State::WordsOnly,
+            msg!(
+                "no sheet gives an acceptance command",
+                "没有任务单给出验收命令"
+            ),
+        ),
+        (_, true, _) if fired.has("task/no-scope") || fired.has("task/no-non-goals") => (
+            State::InPlace,
+            msg!(
+                "a template asks for a command, not for limits",
+                "模板要求验收命令，但没问范围"
+            ),
+        ),
+        (_, true, _) => (
+            State::InPlace,
+            msg!(
+                "a template asks for an acceptance command",
+                "模板要求写出验收命令"
+            ),
+        ),
         _ => (
             State::InPlace,
-            msg!("{accepted} of {all} tasks have an acceptance command", "{all} 个任务中 {accepted} 个有验收命令"),
+            msg!(
+                "{accepted} of {all} tasks have an acceptance command",
+                "{all} 个任务中 {accepted} 个有验收命令"
+            ),
         ),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{MAKEFILE, SHEET};
 use crate::checkers::prelude::*;
-use crate::facts::commands::Standing;
-use crate::facts::drafts;
-use crate::facts::sheets::{Part, Source, Task, judged};
+use crate::commands::Standing;
+use crate::documents::sheets::{Part, Source, Task, judged};
+use crate::drafts;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -22,9 +22,9 @@ pub const RULES: &[Rule] = &[
         check: |facts| {
             Outcome::when(facts.sheets().is_empty(), || {
                 let file = drafts::template_paths(facts).0;
-                let command = facts
-                    .command_for(Job::Test)
-                    .map_or(String::new(), |found| format!("`{}`", drafts::typed_in(&found, "")));
+                let command = facts.command_for(Job::Test).map_or(String::new(), |found| {
+                    format!("`{}`", drafts::typed_in(&found, ""))
+                });
                 Problem::new(
                     msg!(
                         "there is no issue template or task sheet with content",
@@ -48,7 +48,10 @@ pub const RULES: &[Rule] = &[
             "Without the outcome, nobody can tell a right result from a plausible one.",
             "没有目标，就分不清做对了还是看起来像对。",
         ),
-        bad: &[(SHEET, "## Goal\n\nTBD\n\n## Scope\n\nOnly `src/search.py` may change.\n")],
+        bad: &[(
+            SHEET,
+            "## Goal\n\nTBD\n\n## Scope\n\nOnly `src/search.py` may change.\n",
+        )],
         good: &[(SHEET, "## Goal\n\nSpaces round a query are ignored.\n")],
         check: |facts| {
             lacking(
@@ -70,13 +73,19 @@ pub const RULES: &[Rule] = &[
             "没有范围，智能体会顺手改动路过的一切。",
         ),
         bad: &[(SHEET, "Goal: spaces round a query are ignored.\n")],
-        good: &[(SHEET, "Goal: spaces round a query are ignored.\nScope: `src/search.py` and its tests.\n")],
+        good: &[(
+            SHEET,
+            "Goal: spaces round a query are ignored.\nScope: `src/search.py` and its tests.\n",
+        )],
         check: |facts| {
             lacking(
                 facts,
                 Part::Scope,
                 Label::new("scope", "范围"),
-                msg!("Scope: <the files or folders that may change>", "范围：<可以改的文件或目录>"),
+                msg!(
+                    "Scope: <the files or folders that may change>",
+                    "范围：<可以改的文件或目录>"
+                ),
             )
         },
     },
@@ -106,24 +115,42 @@ pub const RULES: &[Rule] = &[
         severity: Warning,
         evidence: Read,
         weight: 40,
-        title: Label::new("A command decides when a task is done", "由命令判定任务是否完成"),
+        title: Label::new(
+            "A command decides when a task is done",
+            "由命令判定任务是否完成",
+        ),
         why: Label::new(
             "\"It works\" is the agent's opinion. An exit status is not.",
             "“能用了”只是智能体的说法，退出码才是事实。",
         ),
-        bad: &[(SHEET, "Goal: spaces round a query are ignored.\nAcceptance: the tests pass.\n"), MAKEFILE],
-        good: &[(SHEET, "Goal: spaces round a query are ignored.\nAcceptance: `make test` passes.\n")],
+        bad: &[
+            (
+                SHEET,
+                "Goal: spaces round a query are ignored.\nAcceptance: the tests pass.\n",
+            ),
+            MAKEFILE,
+        ],
+        good: &[(
+            SHEET,
+            "Goal: spaces round a query are ignored.\nAcceptance: `make test` passes.\n",
+        )],
         check: |facts| {
-            let command = facts
-                .command_for(Job::Test)
-                .map_or(msg!("<a command that fails until it is done>", "<完成之前会失败的命令>"), |found| {
-                    drafts::quoted(&found)
-                });
+            let command = facts.command_for(Job::Test).map_or(
+                msg!(
+                    "<a command that fails until it is done>",
+                    "<完成之前会失败的命令>"
+                ),
+                |found| drafts::quoted(&found),
+            );
             lacking(
                 facts,
                 Part::Acceptance,
                 Label::new("acceptance command", "验收命令"),
-                msg!("Acceptance: {command}", "验收：{command}", command = command),
+                msg!(
+                    "Acceptance: {command}",
+                    "验收：{command}",
+                    command = command
+                ),
             )
         },
     },
@@ -132,13 +159,22 @@ pub const RULES: &[Rule] = &[
         severity: Note,
         evidence: Advice,
         weight: 5,
-        title: Label::new("A task covers empty, absent and invalid input", "任务说明了空值、缺失和非法输入"),
+        title: Label::new(
+            "A task covers empty, absent and invalid input",
+            "任务说明了空值、缺失和非法输入",
+        ),
         why: Label::new(
             "Where the sheet is silent, the agent decides, and its tests agree with it.",
             "任务单没说的地方由智能体自己定，它写的测试也会跟着它走。",
         ),
-        bad: &[(SHEET, "Goal: search returns the names that hold the query.\n")],
-        good: &[(SHEET, "Goal: search returns the names that hold the query. An empty query finds nothing.\n")],
+        bad: &[(
+            SHEET,
+            "Goal: search returns the names that hold the query.\n",
+        )],
+        good: &[(
+            SHEET,
+            "Goal: search returns the names that hold the query. An empty query finds nothing.\n",
+        )],
         check: |facts| {
             lacking(
                 facts,
@@ -155,23 +191,41 @@ pub const RULES: &[Rule] = &[
 
 /// One problem for each file whose tasks lack a part.
 fn lacking(facts: &Facts, part: Part, name: Label, line: Text) -> Outcome {
-    let sources: Vec<&Source> = judged(facts.sheets()).into_iter().filter(|source| source.readable).collect();
+    let sources: Vec<&Source> = judged(facts.sheets())
+        .into_iter()
+        .filter(|source| source.readable)
+        .collect();
     let problem = |source: &&Source| {
         // A command that does not run is reported as such, not as absent.
         let is_excused = |task: &Task| {
             part == Part::Acceptance
                 && facts.trial.is_some()
-                && task
-                    .acceptance
-                    .iter()
-                    .any(|command| matches!(command.standing, Standing::Unknown(_)) || command.checks_nothing())
+                && task.acceptance.iter().any(|command| {
+                    matches!(command.standing, Standing::Unknown(_)) || command.checks_nothing()
+                })
         };
-        let without: Vec<_> = source.tasks.iter().filter(|task| !task.has(part) && !is_excused(task)).collect();
+        let without: Vec<_> = source
+            .tasks
+            .iter()
+            .filter(|task| !task.has(part) && !is_excused(task))
+            .collect();
         let (file, count, all) = (&source.path, without.len(), source.tasks.len());
         let message = match all {
-            _ if source.is_template => msg!("the template asks for no {name}", "模板没有要求写{name}", name = name),
-            1 => msg!("the sheet gives no {name}", "任务单没有写{name}", name = name),
-            _ => msg!("{count} of {all} tasks give no {name}", "{all} 个任务中有 {count} 个没有写{name}", name = name),
+            _ if source.is_template => msg!(
+                "the template asks for no {name}",
+                "模板没有要求写{name}",
+                name = name
+            ),
+            1 => msg!(
+                "the sheet gives no {name}",
+                "任务单没有写{name}",
+                name = name
+            ),
+            _ => msg!(
+                "{count} of {all} tasks give no {name}",
+                "{all} 个任务中有 {count} 个没有写{name}",
+                name = name
+            ),
         };
         let fix = match source.is_template {
             true => msg!(
@@ -180,13 +234,31 @@ fn lacking(facts: &Facts, part: Part, name: Label, line: Text) -> Outcome {
                 name = name
             ),
             false if all > 1 => {
-                msg!("Add to each task in {file}:\n{line}", "在 {file} 的每个任务中加上：\n{line}", line = line)
+                msg!(
+                    "Add to each task in {file}:\n{line}",
+                    "在 {file} 的每个任务中加上：\n{line}",
+                    line = line
+                )
             }
-            false => msg!("Add to {file}:\n{line}", "在 {file} 中加上：\n{line}", line = line),
+            false => msg!(
+                "Add to {file}:\n{line}",
+                "在 {file} 中加上：\n{line}",
+                line = line
+            ),
         };
-        let place = Place { path: file.clone(), line: without.first()?.line };
+        let place = Place {
+            path: file.clone(),
+            line: without.first()?.line,
+        };
         let is_on_trial = facts.trial.is_some() && part != Part::EdgeCases;
-        Some(Problem { count, ..Problem::new(message, fix).at(&place).key(name.en).severity_if(is_on_trial, Error) })
+        Some(Problem {
+            count,
+            ..Problem::new(message, fix)
+                .at(&place)
+                .key(name.en)
+                .severity_if(is_on_trial, Error)
+        })
     };
-    Outcome::of(sources.iter().filter_map(problem)).among(sources.iter().map(|source| source.tasks.len()).sum())
+    Outcome::of(sources.iter().filter_map(problem))
+        .among(sources.iter().map(|source| source.tasks.len()).sum())
 }

@@ -10,13 +10,27 @@ use crate::parse::lines::LineIndex;
 pub fn json(text: &str, strict: bool) -> Result<Node, SyntaxError> {
     if strict && !text.trim().is_empty() {
         serde_json::from_str::<serde::de::IgnoredAny>(text).map_err(|error| {
-            let cause = error.to_string().split(" at line").next().unwrap_or("").to_owned();
-            SyntaxError { line: error.line().max(1), cause }
+            let cause = error
+                .to_string()
+                .split(" at line")
+                .next()
+                .unwrap_or("")
+                .to_owned();
+            SyntaxError {
+                line: error.line().max(1),
+                cause,
+            }
         })?;
     }
     let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
-        .map_err(|error| SyntaxError { line: error.line_display(), cause: error.kind().to_string() })?;
-    Ok(parsed.value.map(|value| from_json(value, &LineIndex::new(text))).unwrap_or_default())
+        .map_err(|error| SyntaxError {
+            line: error.line_display(),
+            cause: error.kind().to_string(),
+        })?;
+    Ok(parsed
+        .value
+        .map(|value| from_json(value, &LineIndex::new(text)))
+        .unwrap_or_default())
 }
 
 fn from_json(value: ast::Value, lines: &LineIndex) -> Node {
@@ -26,9 +40,17 @@ fn from_json(value: ast::Value, lines: &LineIndex) -> Node {
         ast::Value::NumberLit(number) => Value::Text(number.value.to_owned()),
         ast::Value::BooleanLit(flag) => Value::Text(flag.value.to_string()),
         ast::Value::NullKeyword(_) => Value::Null,
-        ast::Value::Array(list) => Value::List(list.elements.into_iter().map(|item| from_json(item, lines)).collect()),
+        ast::Value::Array(list) => Value::List(
+            list.elements
+                .into_iter()
+                .map(|item| from_json(item, lines))
+                .collect(),
+        ),
         ast::Value::Object(map) => Value::Map(
-            map.properties.into_iter().map(|entry| (entry.name.into_string(), from_json(entry.value, lines))).collect(),
+            map.properties
+                .into_iter()
+                .map(|entry| (entry.name.into_string(), from_json(entry.value, lines)))
+                .collect(),
         ),
     };
     Node { line, value }

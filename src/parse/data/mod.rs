@@ -37,11 +37,17 @@ pub struct SyntaxError {
 impl SyntaxError {
     /// The text may be valid, and only too deep or too large for us.
     pub fn is_past_a_limit(&self) -> bool {
-        contains_any(&self.cause.to_lowercase(), &["nest", "recurs", "aliases expand"])
+        contains_any(
+            &self.cause.to_lowercase(),
+            &["nest", "recurs", "aliases expand"],
+        )
     }
 }
 
-static NULL: Node = Node { line: 1, value: Value::Null };
+static NULL: Node = Node {
+    line: 1,
+    value: Value::Null,
+};
 
 impl Default for &Node {
     fn default() -> Self {
@@ -54,7 +60,10 @@ impl std::ops::Index<&str> for Node {
     type Output = Node;
 
     fn index(&self, key: &str) -> &Node {
-        self.entries().filter(|(name, _)| *name == key).last().map_or(&NULL, |(_, node)| node)
+        self.entries()
+            .filter(|(name, _)| *name == key)
+            .last()
+            .map_or(&NULL, |(_, node)| node)
     }
 }
 
@@ -68,7 +77,11 @@ impl Node {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let Value::Text(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// Empty when the node is not text.
@@ -102,7 +115,11 @@ impl Node {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {
-        let entries = if let Value::Map(entries) = &self.value { entries.as_slice() } else { &[] };
+        let entries = if let Value::Map(entries) = &self.value {
+            entries.as_slice()
+        } else {
+            &[]
+        };
         entries.iter().map(|(key, node)| (key.as_str(), node))
     }
 
@@ -111,7 +128,9 @@ impl Node {
         let mut all = vec![self];
         match &self.value {
             Value::List(items) => all.extend(items.iter().flat_map(Node::descendants)),
-            Value::Map(entries) => all.extend(entries.iter().flat_map(|(_, node)| node.descendants())),
+            Value::Map(entries) => {
+                all.extend(entries.iter().flat_map(|(_, node)| node.descendants()))
+            }
             _ => {}
         }
         all

@@ -10,7 +10,12 @@ pub fn toml(text: &str) -> Result<Node, SyntaxError> {
         line: error.span().map_or(1, |span| line_at(text, span.start)),
         cause: error.message().to_owned(),
     })?;
-    Ok(from_toml(DeValue::Table(table.into_inner()), 0, text, &LineIndex::new(text)))
+    Ok(from_toml(
+        DeValue::Table(table.into_inner()),
+        0,
+        text,
+        &LineIndex::new(text),
+    ))
 }
 
 fn from_toml(value: DeValue, start: usize, text: &str, lines: &LineIndex) -> Node {
@@ -18,7 +23,9 @@ fn from_toml(value: DeValue, start: usize, text: &str, lines: &LineIndex) -> Nod
         let start = item.span().start;
         from_toml(item.into_inner(), start, text, lines)
     };
-    let opens_block = text.get(start..).is_some_and(|rest| rest.starts_with("\"\"\"\n") || rest.starts_with("'''\n"));
+    let opens_block = text
+        .get(start..)
+        .is_some_and(|rest| rest.starts_with("\"\"\"\n") || rest.starts_with("'''\n"));
     let value = match value {
         DeValue::String(text) => Value::Text(text.into_owned()),
         DeValue::Integer(number) => Value::Text(number.to_string()),
@@ -29,10 +36,18 @@ fn from_toml(value: DeValue, start: usize, text: &str, lines: &LineIndex) -> Nod
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.into_iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
-            Value::Map(entries.into_iter().map(|(key, item)| (key.into_inner().into_owned(), inner(item))).collect())
+            Value::Map(
+                entries
+                    .into_iter()
+                    .map(|(key, item)| (key.into_inner().into_owned(), inner(item)))
+                    .collect(),
+            )
         }
     };
-    Node { line: lines.line(start) + usize::from(opens_block), value }
+    Node {
+        line: lines.line(start) + usize::from(opens_block),
+        value,
+    }
 }
 
 #[cfg(test)]
@@ -42,6 +57,11 @@ mod tests {
     #[test]
     fn toml_keeps_key_order() {
         let root = toml("z = 1\na = '''\nx\n'''\n").unwrap();
-        assert_eq!(root.entries().map(|(key, node)| (key, node.line)).collect::<Vec<_>>(), [("z", 1), ("a", 3)]);
+        assert_eq!(
+            root.entries()
+                .map(|(key, node)| (key, node.line))
+                .collect::<Vec<_>>(),
+            [("z", 1), ("a", 3)]
+        );
     }
 }

@@ -22,8 +22,10 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let (mut nodes, mut document) = (0, Node::default());
     for event in Parser::new_from_str(text) {
-        let (event, span) =
-            event.map_err(|error| SyntaxError { line: error.marker().line(), cause: error.info().to_owned() })?;
+        let (event, span) = event.map_err(|error| SyntaxError {
+            line: error.marker().line(),
+            cause: error.info().to_owned(),
+        })?;
         let line = span.start.line();
         let (node, anchor) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
@@ -40,19 +42,47 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(done) = open.pop() else { continue };
-                let value = if done.is_map { paired(done.children) } else { Value::List(done.children) };
-                (Node { line: done.line, value }, done.anchor)
+                let value = if done.is_map {
+                    paired(done.children)
+                } else {
+                    Value::List(done.children)
+                };
+                (
+                    Node {
+                        line: done.line,
+                        value,
+                    },
+                    done.anchor,
+                )
             }
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null");
-                let line = line + usize::from(matches!(style, ScalarStyle::Literal | ScalarStyle::Folded));
-                (Node { line, value: if is_null { Value::Null } else { Value::Text(text.into_owned()) } }, anchor)
+                let line =
+                    line + usize::from(matches!(style, ScalarStyle::Literal | ScalarStyle::Folded));
+                (
+                    Node {
+                        line,
+                        value: if is_null {
+                            Value::Null
+                        } else {
+                            Value::Text(text.into_owned())
+                        },
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let node = anchors.get(&anchor).cloned().unwrap_or_default();
-                nodes += node.descendants().iter().map(|node| 1 + node.str().len() / 64).sum::<usize>();
+                nodes += node
+                    .descendants()
+                    .iter()
+                    .map(|node| 1 + node.str().len() / 64)
+                    .sum::<usize>();
                 if nodes > MAX_NODES {
-                    return Err(SyntaxError { line, cause: format!("aliases expand past {MAX_NODES} values") });
+                    return Err(SyntaxError {
+                        line,
+                        cause: format!("aliases expand past {MAX_NODES} values"),
+                    });
                 } else if node.depth() + open.len() > MAX_DEPTH {
                     return Err(too_deep(line));
                 }
@@ -73,7 +103,10 @@ pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
 }
 
 fn too_deep(line: usize) -> SyntaxError {
-    SyntaxError { line, cause: format!("nested deeper than {MAX_DEPTH} levels") }
+    SyntaxError {
+        line,
+        cause: format!("nested deeper than {MAX_DEPTH} levels"),
+    }
 }
 
 /// Merged entries come first, so that a map's own keys win.
@@ -82,8 +115,13 @@ fn paired(children: Vec<Node>) -> Value {
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
         if key.str() == "<<" {
-            merged
-                .extend(value.items().iter().flat_map(Node::entries).map(|(key, node)| (key.to_owned(), node.clone())));
+            merged.extend(
+                value
+                    .items()
+                    .iter()
+                    .flat_map(Node::entries)
+                    .map(|(key, node)| (key.to_owned(), node.clone())),
+            );
         } else {
             own.push((key.str().to_owned(), value));
         }
@@ -94,7 +132,10 @@ fn paired(children: Vec<Node>) -> Value {
 
 impl Node {
     fn depth(&self) -> usize {
-        let children = self.entries().map(|(_, node)| node).chain(if self.is_list() { self.items() } else { &[] });
+        let children = self
+            .entries()
+            .map(|(_, node)| node)
+            .chain(if self.is_list() { self.items() } else { &[] });
         children.map(Node::depth).max().unwrap_or(0) + 1
     }
 }
@@ -117,7 +158,14 @@ mod tests {
 
     #[test]
     fn alias_bombs_are_refused() {
-        let rows: String = (1..10).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10))).collect();
-        assert!(yaml(&format!("a0: &a0 x\n{rows}")).unwrap_err().cause.contains("aliases"));
+        let rows: String = (1..10)
+            .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10)))
+            .collect();
+        assert!(
+            yaml(&format!("a0: &a0 x\n{rows}"))
+                .unwrap_err()
+                .cause
+                .contains("aliases")
+        );
     }
 }

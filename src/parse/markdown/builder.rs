@@ -33,10 +33,16 @@ impl Builder {
                 self.headings.push((level as u8, self.blocks.len() - 1));
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                let language = info.split([' ', ',', '{', ':']).next().unwrap_or("").to_lowercase();
+                let language = info
+                    .split([' ', ',', '{', ':'])
+                    .next()
+                    .unwrap_or("")
+                    .to_lowercase();
                 self.open(Kind::Code(language), line + 1);
             }
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => self.open(Kind::Code(String::new()), line),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
+                self.open(Kind::Code(String::new()), line)
+            }
             Event::Start(Tag::TableHead) => {
                 self.open(Kind::Row { header: true }, line);
                 self.table_header = Some(self.blocks.len() - 1);
@@ -58,15 +64,25 @@ impl Builder {
             Event::End(TagEnd::Link | TagEnd::Image) => {
                 if let Some((start, target)) = self.links.pop().filter(|_| self.struck_out == 0) {
                     let block = self.current(line);
-                    block.links.push(Link { range: start.min(block.text.len())..block.text.len(), target });
+                    block.links.push(Link {
+                        range: start.min(block.text.len())..block.text.len(),
+                        target,
+                    });
                 }
             }
             Event::Start(Tag::Strikethrough) => self.struck_out += 1,
             Event::End(TagEnd::Strikethrough) => self.struck_out -= 1,
-            Event::Start(tag @ (Tag::Strong | Tag::Emphasis)) => self.keep_marks(tag.to_end(), line, source, range),
-            Event::End(tag @ (TagEnd::Strong | TagEnd::Emphasis)) => self.keep_marks(tag, line, source, range),
+            Event::Start(tag @ (Tag::Strong | Tag::Emphasis)) => {
+                self.keep_marks(tag.to_end(), line, source, range)
+            }
+            Event::End(tag @ (TagEnd::Strong | TagEnd::Emphasis)) => {
+                self.keep_marks(tag, line, source, range)
+            }
             Event::Start(Tag::HtmlBlock) => self.html = Some((line, String::new())),
-            Event::Html(html) => self.html.iter_mut().for_each(|(_, all)| all.push_str(&html)),
+            Event::Html(html) => self
+                .html
+                .iter_mut()
+                .for_each(|(_, all)| all.push_str(&html)),
             Event::End(TagEnd::HtmlBlock) => self.close_html(),
             Event::End(_) | Event::Rule => self.is_open = false,
             Event::Text(_) | Event::Code(_) if self.struck_out > 0 => {}
@@ -74,7 +90,9 @@ impl Builder {
             Event::Code(code) => {
                 let block = self.current(line);
                 block.push(&format!("`{code}`"), line);
-                block.code.push(block.text.len() - code.len() - 1..block.text.len() - 1);
+                block
+                    .code
+                    .push(block.text.len() - code.len() - 1..block.text.len() - 1);
             }
             Event::InlineHtml(html) if html.starts_with("<br") => self.current(line).text.push(' '),
             // In prose, `<name>` is more often a placeholder than a tag.
@@ -92,23 +110,37 @@ impl Builder {
         let after = &source.as_bytes()[range.end..];
         let in_name = source[..range.start].ends_with('/')
             || after.first() == Some(&b'.') && after.get(1).is_some_and(u8::is_ascii_lowercase);
-        if in_name && let Some(marks) = source.get(range.start..range.start + 1 + usize::from(tag == TagEnd::Strong)) {
+        if in_name
+            && let Some(marks) =
+                source.get(range.start..range.start + 1 + usize::from(tag == TagEnd::Strong))
+        {
             self.current(line).text.push_str(marks);
         }
     }
 
     fn close_html(&mut self) {
-        let Some((mut line, html)) = self.html.take() else { return };
+        let Some((mut line, html)) = self.html.take() else {
+            return;
+        };
         for (index, piece) in html.split("<!--").enumerate() {
-            let (comment, visible) =
-                if index == 0 { ("", piece) } else { piece.split_once("-->").unwrap_or((piece, "")) };
-            for (kind, text) in [(Kind::Comment, comment.to_owned()), (Kind::Paragraph, without_tags(visible))] {
+            let (comment, visible) = if index == 0 {
+                ("", piece)
+            } else {
+                piece.split_once("-->").unwrap_or((piece, ""))
+            };
+            for (kind, text) in [
+                (Kind::Comment, comment.to_owned()),
+                (Kind::Paragraph, without_tags(visible)),
+            ] {
                 if !text.trim().is_empty() {
                     self.open(kind, line);
                     let block = self.current(line);
                     block.push(&text, line);
                     let ticks: Vec<usize> = text.match_indices('`').map(|(at, _)| at).collect();
-                    block.code = ticks.chunks_exact(2).map(|pair| pair[0] + 1..pair[1]).collect();
+                    block.code = ticks
+                        .chunks_exact(2)
+                        .map(|pair| pair[0] + 1..pair[1])
+                        .collect();
                 }
                 line += text.matches('\n').count();
             }
@@ -123,16 +155,34 @@ impl Builder {
         };
         let heading = self.headings.last().map(|&(_, index)| index);
         let (text, code, links) = Default::default();
-        self.blocks.push(Block { kind, text, code, links, heading, parent, checkbox: None, lines: vec![(0, line)] });
+        self.blocks.push(Block {
+            kind,
+            text,
+            code,
+            links,
+            heading,
+            parent,
+            checkbox: None,
+            lines: vec![(0, line)],
+        });
         self.is_open = true;
     }
 
     fn current(&mut self, line: usize) -> &mut Block {
-        self.is_open &=
-            self.blocks.last().is_some_and(|block| block.is_code() || block.text.len() < MAX_PARAGRAPH_BYTES);
+        self.is_open &= self
+            .blocks
+            .last()
+            .is_some_and(|block| block.is_code() || block.text.len() < MAX_PARAGRAPH_BYTES);
         if !self.is_open {
             let starts_item = self.items.last() == Some(&None);
-            self.open(if starts_item { Kind::Item } else { Kind::Paragraph }, line);
+            self.open(
+                if starts_item {
+                    Kind::Item
+                } else {
+                    Kind::Paragraph
+                },
+                line,
+            );
             if let Some(item @ None) = self.items.last_mut() {
                 *item = Some(self.blocks.len() - 1);
             }
@@ -146,14 +196,17 @@ impl Builder {
 fn without_tags(html: &str) -> String {
     let mut out = String::new();
     let mut rest = html;
-    while let Some((text, (tag, after))) =
-        rest.split_once('<').and_then(|(text, tail)| Some((text, tail.split_once('>')?)))
+    while let Some((text, (tag, after))) = rest
+        .split_once('<')
+        .and_then(|(text, tail)| Some((text, tail.split_once('>')?)))
     {
         out.push_str(text);
         let in_code = tail(&out, MAX_CODE_SPAN_BYTES)
             .rsplit('\n')
             .next()
-            .is_some_and(|line| line.len() < MAX_CODE_SPAN_BYTES && line.matches('`').count() % 2 == 1);
+            .is_some_and(|line| {
+                line.len() < MAX_CODE_SPAN_BYTES && line.matches('`').count() % 2 == 1
+            });
         match tag {
             "code" | "/code" => out.push('`'),
             _ if in_code => out.extend(["<", tag, ">"]),
@@ -167,7 +220,11 @@ fn without_tags(html: &str) -> String {
 impl Block {
     fn push(&mut self, text: &str, first_line: usize) {
         for (index, piece) in text.split_inclusive('\n').enumerate() {
-            if self.lines.last().is_none_or(|&(_, line)| line < first_line + index) {
+            if self
+                .lines
+                .last()
+                .is_none_or(|&(_, line)| line < first_line + index)
+            {
                 self.lines.push((self.text.len(), first_line + index));
             }
             self.text.push_str(piece);

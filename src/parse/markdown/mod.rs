@@ -57,7 +57,9 @@ impl Block {
 
     pub fn line_at(&self, offset: usize) -> usize {
         let after = self.lines.partition_point(|&(start, _)| start <= offset);
-        self.lines.get(after.saturating_sub(1)).map_or(1, |&(_, line)| line)
+        self.lines
+            .get(after.saturating_sub(1))
+            .map_or(1, |&(_, line)| line)
     }
 
     pub fn is_heading(&self) -> bool {
@@ -69,12 +71,17 @@ impl Block {
     }
 
     pub fn is_in_code(&self, offset: usize) -> bool {
-        self.code.get(self.code.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
+        self.code
+            .get(self.code.partition_point(|span| span.end <= offset))
+            .is_some_and(|span| span.contains(&offset))
     }
 
     /// Running text that a reader sees.
     pub fn is_prose(&self) -> bool {
-        matches!(self.kind, Kind::Paragraph | Kind::Item | Kind::Row { header: false })
+        matches!(
+            self.kind,
+            Kind::Paragraph | Kind::Item | Kind::Row { header: false }
+        )
     }
 
     /// Each line of the text, with its line number in the file.
@@ -100,27 +107,36 @@ impl Markdown {
         let (front_matter, body) = split_front_matter(source);
         let lines = LineIndex::new(source);
         let mut builder = Builder::default();
-        let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+        let options =
+            Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
         for (event, range) in Parser::new_ext(&source[body..], options).into_offset_iter() {
             let range = range.start + body..range.end + body;
             builder.take(event, lines.line(range.start), source, range);
         }
-        Markdown { front_matter: front_matter.map(str::to_owned), blocks: builder.blocks }
+        Markdown {
+            front_matter: front_matter.map(str::to_owned),
+            blocks: builder.blocks,
+        }
     }
 
     /// The headings over a block, nearest first.
     pub fn headings<'a>(&'a self, block: &Block) -> impl Iterator<Item = &'a Block> + use<'a> {
-        std::iter::successors(block.heading, |&index| self.blocks[index].heading).map(|index| &self.blocks[index])
+        std::iter::successors(block.heading, |&index| self.blocks[index].heading)
+            .map(|index| &self.blocks[index])
     }
 
     /// The blocks that introduce this one: the items that hold it, then the paragraph before the list or code.
     pub fn introductions(&self, index: usize) -> Vec<&Block> {
-        let chain: Vec<usize> = std::iter::successors(Some(index), |&at| self.blocks[at].parent).take(16).collect();
+        let chain: Vec<usize> = std::iter::successors(Some(index), |&at| self.blocks[at].parent)
+            .take(16)
+            .collect();
         let mut found: Vec<&Block> = chain[1..].iter().map(|&at| &self.blocks[at]).collect();
         let top = chain[chain.len() - 1];
         let before = self.blocks[..top].iter().rev().take(60);
         let lead = match self.blocks[top].kind {
-            Kind::Item => before.into_iter().find(|block| block.kind != Kind::Item && block.parent.is_none()),
+            Kind::Item => before
+                .into_iter()
+                .find(|block| block.kind != Kind::Item && block.parent.is_none()),
             Kind::Code(_) | Kind::Row { .. } => before.into_iter().next(),
             _ => None,
         };
@@ -131,7 +147,9 @@ impl Markdown {
 
 fn split_front_matter(source: &str) -> (Option<&str>, usize) {
     let mut lines = source.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else { return (None, 0) };
+    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else {
+        return (None, 0);
+    };
     let mut end = opening.len();
     for line in lines {
         if line.trim_end() == "---" {
@@ -148,11 +166,21 @@ mod tests {
 
     #[test]
     fn blocks_know_their_line_heading_and_parent() {
-        let doc = Markdown::parse("---\na: b\n---\n# 标题\n\n- one\n  `x.py` more\n  - two\n\n```sh\nls\npwd\n```\n");
-        let [_, one, two, code] = &doc.blocks[..] else { panic!("{:?}", doc.blocks) };
-        assert_eq!((one.line(), one.line_at(one.code[0].start), one.heading), (6, 7, Some(0)));
+        let doc = Markdown::parse(
+            "---\na: b\n---\n# 标题\n\n- one\n  `x.py` more\n  - two\n\n```sh\nls\npwd\n```\n",
+        );
+        let [_, one, two, code] = &doc.blocks[..] else {
+            panic!("{:?}", doc.blocks)
+        };
+        assert_eq!(
+            (one.line(), one.line_at(one.code[0].start), one.heading),
+            (6, 7, Some(0))
+        );
         assert_eq!(two.parent, Some(1));
-        assert_eq!(code.numbered_lines().collect::<Vec<_>>(), [(11, "ls"), (12, "pwd")]);
+        assert_eq!(
+            code.numbered_lines().collect::<Vec<_>>(),
+            [(11, "ls"), (12, "pwd")]
+        );
     }
 
     #[test]
@@ -166,6 +194,9 @@ mod tests {
     #[test]
     fn comments_and_struck_text_are_not_prose() {
         let doc = Markdown::parse("<!--\nhint\n-->\n\nnew ~~`old.py`~~\n");
-        assert_eq!((&doc.blocks[0].kind, doc.blocks[1].text.as_str()), (&Kind::Comment, "new "));
+        assert_eq!(
+            (&doc.blocks[0].kind, doc.blocks[1].text.as_str()),
+            (&Kind::Comment, "new ")
+        );
     }
 }

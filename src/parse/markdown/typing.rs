@@ -5,8 +5,13 @@ use std::borrow::Cow;
 use crate::parse::prose::is_han;
 
 /// Each character as typed, and what it stands for.
-const LOOK_ALIKES: [(char, &str); 5] =
-    [('\u{A0}', " "), ('\u{200B}', ""), ('\u{2060}', ""), ('\u{FEFF}', ""), ('｀', "`")];
+const LOOK_ALIKES: [(char, &str); 5] = [
+    ('\u{A0}', " "),
+    ('\u{200B}', ""),
+    ('\u{2060}', ""),
+    ('\u{FEFF}', ""),
+    ('｀', "`"),
+];
 const WIDE_SPACE: char = '\u{3000}';
 
 /// `source` as it was meant. Every line stays where it is.
@@ -26,16 +31,27 @@ pub fn as_meant(source: &str) -> Cow<'_, str> {
 
 /// `##Goal`, `＃ 目标`, and a bullet with a wide space behind it.
 fn mended_start(line: &str) -> Option<String> {
-    if let Some(rest) = line.strip_prefix(['-', '*']).and_then(|rest| rest.strip_prefix(WIDE_SPACE)) {
+    if let Some(rest) = line
+        .strip_prefix(['-', '*'])
+        .and_then(|rest| rest.strip_prefix(WIDE_SPACE))
+    {
         return Some(format!("{} {rest}", &line[..1]));
     }
     let title = line.trim_start_matches(['#', '＃']);
     let marks = &line[..line.len() - title.len()];
     let level = marks.chars().count();
     // One `#` before a Latin letter is more often a comment or a tag.
-    let lacks_space = title.starts_with(|c: char| c == WIDE_SPACE || is_han(c) || level > 1 && c.is_alphabetic());
-    ((1..=6).contains(&level) && (lacks_space || !marks.is_ascii() && title.starts_with(' ')))
-        .then(|| format!("{} {}", "#".repeat(level), title.trim_start_matches([' ', WIDE_SPACE])))
+    let lacks_space =
+        title.starts_with(|c: char| c == WIDE_SPACE || is_han(c) || level > 1 && c.is_alphabetic());
+    ((1..=6).contains(&level) && (lacks_space || !marks.is_ascii() && title.starts_with(' '))).then(
+        || {
+            format!(
+                "{} {}",
+                "#".repeat(level),
+                title.trim_start_matches([' ', WIDE_SPACE])
+            )
+        },
+    )
 }
 
 #[cfg(test)]

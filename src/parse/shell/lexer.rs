@@ -26,15 +26,24 @@ pub fn tokenize(script: &str) -> Vec<(Token, usize)> {
         } else if let Some(length) = redirect_length(rest) {
             tokens.push((Token::Redirect(rest[..length].to_owned()), line));
             rest = &rest[length..];
-        } else if let Some(operator) = OPERATORS.into_iter().find(|operator| rest.starts_with(operator)) {
-            tokens.push((Token::Operator(if operator == "|&" { "|" } else { operator }), line));
+        } else if let Some(operator) = OPERATORS
+            .into_iter()
+            .find(|operator| rest.starts_with(operator))
+        {
+            tokens.push((
+                Token::Operator(if operator == "|&" { "|" } else { operator }),
+                line,
+            ));
             rest = &rest[operator.len()..];
             if operator == "\n" {
-                rest = here_documents.drain(..).fold(rest, |rest, end| after_line(rest, &end));
+                rest = here_documents
+                    .drain(..)
+                    .fold(rest, |rest, end| after_line(rest, &end));
             }
         } else {
             let (text, quoted, length) = word(rest);
-            if matches!(tokens.last(), Some((Token::Redirect(operator), _)) if operator == "<<" || operator == "<<-") {
+            if matches!(tokens.last(), Some((Token::Redirect(operator), _)) if operator == "<<" || operator == "<<-")
+            {
                 here_documents.push(text.clone());
             }
             tokens.push((Token::Word { text, quoted }, line));
@@ -61,14 +70,21 @@ fn redirect_length(rest: &str) -> Option<usize> {
     if placeholder_length(tail).is_some() || tail.starts_with("<(") {
         return None;
     }
-    REDIRECTS.into_iter().find(|operator| tail.starts_with(operator)).map(|operator| descriptor + operator.len())
+    REDIRECTS
+        .into_iter()
+        .find(|operator| tail.starts_with(operator))
+        .map(|operator| descriptor + operator.len())
 }
 
 /// `<some name>` in docs stands for a word, not for two redirects.
 fn placeholder_length(rest: &str) -> Option<usize> {
     let inside = rest.strip_prefix('<')?;
-    let (end, c) = inside.char_indices().take(60).find(|&(_, c)| matches!(c, '>' | '<' | '\n'))?;
-    (c == '>' && inside.starts_with(char::is_alphabetic) && !inside[..end].ends_with(' ')).then_some(end + 2)
+    let (end, c) = inside
+        .char_indices()
+        .take(60)
+        .find(|&(_, c)| matches!(c, '>' | '<' | '\n'))?;
+    (c == '>' && inside.starts_with(char::is_alphabetic) && !inside[..end].ends_with(' '))
+        .then_some(end + 2)
 }
 
 /// The word's text, whether any of it was quoted, and the bytes consumed.

@@ -57,7 +57,11 @@ pub struct Simple {
 }
 
 pub fn parse(script: &str) -> List {
-    let mut parser = Parser { tokens: tokenize(head(script, MAX_SCRIPT_BYTES)), at: 0, depth: 0 };
+    let mut parser = Parser {
+        tokens: tokenize(head(script, MAX_SCRIPT_BYTES)),
+        at: 0,
+        depth: 0,
+    };
     let mut list = parser.list("");
     // A stray `)` ends a list early; what follows still counts.
     while parser.at < parser.tokens.len() {
@@ -69,14 +73,18 @@ pub fn parse(script: &str) -> List {
 
 /// Every simple command, in order, whatever holds it.
 pub fn simple_commands(list: &List) -> Vec<&Simple> {
-    let commands = list.iter().flat_map(|chain| &chain.pipelines).flat_map(|pipeline| &pipeline.commands);
+    let commands = list
+        .iter()
+        .flat_map(|chain| &chain.pipelines)
+        .flat_map(|pipeline| &pipeline.commands);
     commands
         .flat_map(|command| match command {
             Command::Simple(simple) => vec![simple],
             Command::Group { body, .. } | Command::Function { body, .. } => simple_commands(body),
-            Command::Branch { conditions, bodies } => {
-                std::iter::once(conditions).chain(bodies).flat_map(simple_commands).collect()
-            }
+            Command::Branch { conditions, bodies } => std::iter::once(conditions)
+                .chain(bodies)
+                .flat_map(simple_commands)
+                .collect(),
         })
         .collect()
 }
@@ -92,7 +100,8 @@ pub fn argvs(script: &str) -> Vec<Vec<String>> {
 
 /// A word whose value only a run, or the reader, could supply.
 pub fn is_dynamic(word: &str) -> bool {
-    word.contains(['$', '`', '<', '>', '{', '[', '%', '…']) || word.contains("...") && !word.ends_with("/...")
+    word.contains(['$', '`', '<', '>', '{', '[', '%', '…'])
+        || word.contains("...") && !word.ends_with("/...")
 }
 
 struct Parser {
@@ -110,7 +119,10 @@ impl Parser {
     fn bare(&self) -> &str {
         match self.peek() {
             Some(Token::Operator(operator)) => operator,
-            Some(Token::Word { text, quoted: false }) => text,
+            Some(Token::Word {
+                text,
+                quoted: false,
+            }) => text,
             _ => "",
         }
     }
@@ -145,7 +157,10 @@ impl Parser {
         let mut chain = Chain::default();
         let mut on_failure = false;
         loop {
-            let mut pipeline = Pipeline { on_failure, commands: Vec::new() };
+            let mut pipeline = Pipeline {
+                on_failure,
+                commands: Vec::new(),
+            };
             self.eat("!");
             loop {
                 pipeline.commands.extend(self.command());
@@ -154,7 +169,9 @@ impl Parser {
                 }
                 while self.eat("\n") {}
             }
-            chain.pipelines.extend(Some(pipeline).filter(|pipeline| !pipeline.commands.is_empty()));
+            chain
+                .pipelines
+                .extend(Some(pipeline).filter(|pipeline| !pipeline.commands.is_empty()));
             on_failure = self.eat("||");
             if !on_failure && !self.eat("&&") {
                 chain.background = self.eat("&");
@@ -166,16 +183,28 @@ impl Parser {
 
     fn command(&mut self) -> Option<Command> {
         let compound = if self.eat("(") {
-            Command::Group { body: self.closed_by(")"), subshell: true }
+            Command::Group {
+                body: self.closed_by(")"),
+                subshell: true,
+            }
         } else if self.eat("{") {
-            Command::Group { body: self.closed_by("}"), subshell: false }
+            Command::Group {
+                body: self.closed_by("}"),
+                subshell: false,
+            }
         } else if self.eat("if") {
             self.branches()
         } else if self.eat("while") || self.eat("until") {
-            Command::Branch { conditions: self.closed_by("do"), bodies: vec![self.closed_by("done")] }
+            Command::Branch {
+                conditions: self.closed_by("do"),
+                bodies: vec![self.closed_by("done")],
+            }
         } else if self.eat("for") {
             self.skip_past("do");
-            Command::Branch { conditions: List::new(), bodies: vec![self.closed_by("done")] }
+            Command::Branch {
+                conditions: List::new(),
+                bodies: vec![self.closed_by("done")],
+            }
         } else if self.eat("case") {
             self.cases()
         } else {
@@ -215,7 +244,10 @@ impl Parser {
         loop {
             while self.eat("\n") || self.eat(";;") {}
             if self.peek().is_none() || self.eat("esac") {
-                return Command::Branch { conditions: List::new(), bodies };
+                return Command::Branch {
+                    conditions: List::new(),
+                    bodies,
+                };
             }
             self.skip_past(")");
             bodies.push(self.list(";; esac"));
@@ -230,7 +262,10 @@ impl Parser {
         if self.eat("(") && self.eat(")") || declared {
             while self.eat("\n") {}
             if self.eat("{") {
-                return Some(Command::Function { name, body: self.closed_by("}") });
+                return Some(Command::Function {
+                    name,
+                    body: self.closed_by("}"),
+                });
             }
         }
         self.at = start;
@@ -239,7 +274,10 @@ impl Parser {
 
     fn simple(&mut self) -> Option<Command> {
         let start = self.at;
-        let mut simple = Simple { line: self.tokens.get(start)?.1, ..Simple::default() };
+        let mut simple = Simple {
+            line: self.tokens.get(start)?.1,
+            ..Simple::default()
+        };
         while let Some(token) = self.peek().cloned() {
             match token {
                 Token::Operator(_) => break,
@@ -249,10 +287,14 @@ impl Parser {
                         self.at += 1;
                     }
                 }
-                Token::Word { text, .. } => match assignment(&text).filter(|_| simple.words.is_empty()) {
-                    Some((name, value)) => simple.assignments.push((name.to_owned(), value.to_owned())),
-                    None => simple.words.push(text),
-                },
+                Token::Word { text, .. } => {
+                    match assignment(&text).filter(|_| simple.words.is_empty()) {
+                        Some((name, value)) => {
+                            simple.assignments.push((name.to_owned(), value.to_owned()))
+                        }
+                        None => simple.words.push(text),
+                    }
+                }
             }
             self.at += 1;
         }
@@ -262,7 +304,8 @@ impl Parser {
 
 /// `NAME=value` as its two halves.
 pub fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.bytes().all(is_word_byte))
+    word.split_once('=')
+        .filter(|(name, _)| !name.is_empty() && name.bytes().all(is_word_byte))
 }
 
 #[cfg(test)]
@@ -275,12 +318,18 @@ mod tests {
 
     #[test]
     fn operators_need_no_spaces_and_quotes_hide_them() {
-        assert_eq!(flat("A=1 a&&make 'x && y' 2>&1|tee log # no"), ["a", "make,x && y", "tee,log"]);
+        assert_eq!(
+            flat("A=1 a&&make 'x && y' 2>&1|tee log # no"),
+            ["a", "make,x && y", "tee,log"]
+        );
     }
 
     #[test]
     fn placeholders_and_substitutions_are_single_words() {
-        assert_eq!(flat("npm run <script name> -- $(ls | wc)"), ["npm,run,<script name>,--,$(ls | wc)"]);
+        assert_eq!(
+            flat("npm run <script name> -- $(ls | wc)"),
+            ["npm,run,<script name>,--,$(ls | wc)"]
+        );
     }
 
     #[test]

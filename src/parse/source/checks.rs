@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::conditions::{condition, is_success, matched, split_comparison};
+use super::language::Language;
+use super::tokens::{Kind, Tokens};
 use super::vocabulary::{self as names, Matcher};
-use super::{Kind, Language, Tokens};
 use crate::parse::names::listed;
 use crate::parse::text::starts_with_any;
 
@@ -57,8 +58,15 @@ pub fn checks(tokens: &Tokens, body: Span, stops_at_real: bool) -> Vec<Check> {
     let logs = LazyCell::new(|| tokens.slice(body.clone()).contains(".Log"));
     // The conditions of the `if` blocks that are open, each with the block's end.
     let mut guards: Vec<(Span, usize)> = Vec::new();
-    for at in body.clone().filter(|&at| tokens.kind(at) == Kind::Word || tokens.text(at) == "?") {
-        if stops_at_real && found.last().is_some_and(|check: &Check| check.strength == Strength::Real) {
+    for at in body
+        .clone()
+        .filter(|&at| tokens.kind(at) == Kind::Word || tokens.text(at) == "?")
+    {
+        if stops_at_real
+            && found
+                .last()
+                .is_some_and(|check: &Check| check.strength == Strength::Real)
+        {
             break;
         }
         let name = tokens.text(at);
@@ -66,12 +74,22 @@ pub fn checks(tokens: &Tokens, body: Span, stops_at_real: bool) -> Vec<Check> {
             guards.retain(|&(_, end)| end > at);
             if name == "if" {
                 guards.extend(guard(tokens, at));
-            } else if tokens.is_member(at) && names::FAILURES.has(name) && is_go_handle(tokens.before(at, 2)) {
-                let (strength, subject) = guards.last().map_or((Strength::Real, at..at), |(guard, _)| {
-                    (condition(tokens, guard.clone(), true, 0), guard.clone())
-                });
+            } else if tokens.is_member(at)
+                && names::FAILURES.has(name)
+                && is_go_handle(tokens.before(at, 2))
+            {
+                let (strength, subject) = guards
+                    .last()
+                    .map_or((Strength::Real, at..at), |(guard, _)| {
+                        (condition(tokens, guard.clone(), true, 0), guard.clone())
+                    });
                 let is_opaque = tokens.inside(at + 1).is_empty() && !*logs;
-                found.push(Check { strength, at, subject, is_opaque });
+                found.push(Check {
+                    strength,
+                    at,
+                    subject,
+                    is_opaque,
+                });
                 continue;
             }
         }
@@ -85,12 +103,24 @@ fn is_go_handle(name: &str) -> bool {
 }
 
 fn guard(tokens: &Tokens, at: usize) -> Option<(Span, usize)> {
-    let opener = tokens.top_level(at..at + 400).find(|&next| tokens.text(next) == "{")?;
-    Some((tokens.split(at + 1..opener, &[";"]).pop()?, tokens.partner(opener)))
+    let opener = tokens
+        .top_level(at..at + 400)
+        .find(|&next| tokens.text(next) == "{")?;
+    Some((
+        tokens.split(at + 1..opener, &[";"]).pop()?,
+        tokens.partner(opener),
+    ))
 }
 
 fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
-    let plain = |strength: Strength| Some(Check { strength, at, subject: at..at, is_opaque: false });
+    let plain = |strength: Strength| {
+        Some(Check {
+            strength,
+            at,
+            subject: at..at,
+            is_opaque: false,
+        })
+    };
     let (is_member, next) = (tokens.is_member(at), tokens.text(at + 1));
     let is_rust = tokens.language == Language::Rust;
     if next == "=" || next == ":=" || next == "," && tokens.language != Language::Ruby {
@@ -99,7 +129,8 @@ fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
     match name {
         "?" => return plain(Strength::NoError).filter(|_| is_rust),
         "expect" | "assertThat" | "assert_that" | "Expect"
-            if next == "(" && (!is_member || name != "expect" || tokens.before(at, 2) == "chai") =>
+            if next == "("
+                && (!is_member || name != "expect" || tokens.before(at, 2) == "chai") =>
         {
             return Some(chain(tokens, at));
         }
@@ -113,7 +144,8 @@ fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
             return plain(Strength::Shallow(Shallow::Status));
         }
         "andExpect"
-            if tokens.text(at + 2) == "status" && listed("isOk isCreated is2xxSuccessful", tokens.text(at + 6)) =>
+            if tokens.text(at + 2) == "status"
+                && listed("isOk isCreated is2xxSuccessful", tokens.text(at + 6)) =>
         {
             return plain(Strength::Shallow(Shallow::Status));
         }
@@ -124,7 +156,10 @@ fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
         "assert" | "Assert" | "Assertions" if matches!(next, "." | "::") => return None,
         "expect"
             if next == "."
-                && listed("any anything objectContaining stringContaining arrayContaining", tokens.text(at + 2)) =>
+                && listed(
+                    "any anything objectContaining stringContaining arrayContaining",
+                    tokens.text(at + 2),
+                ) =>
         {
             return None;
         }
@@ -143,9 +178,13 @@ fn check_at(tokens: &Tokens, at: usize, name: &str) -> Option<Check> {
     };
     if is_assert || is_member && is_check_method() {
         Some(assertion(tokens, at, name))
-    } else if is_rust && is_member && names::UNWRAPS.has(name) || name.starts_with("Must") && next == "(" {
+    } else if is_rust && is_member && names::UNWRAPS.has(name)
+        || name.starts_with("Must") && next == "("
+    {
         plain(Strength::NoError)
-    } else if names::RAISERS.has(name) || names::EXPECTED_FAILURES.has(name) || is_named_like_a_check(tokens, at, name)
+    } else if names::RAISERS.has(name)
+        || names::EXPECTED_FAILURES.has(name)
+        || is_named_like_a_check(tokens, at, name)
     {
         plain(Strength::Real)
     } else {
@@ -157,19 +196,29 @@ fn is_named_like_a_check(tokens: &Tokens, at: usize, name: &str) -> bool {
     let is_used_as_check = matches!(tokens.text(at + 1), "(" | "{" | "<" | "!")
         || matches!(name, "should" | "expect")
         || matches!(tokens.language, Language::Ruby | Language::Kotlin);
-    is_used_as_check && starts_with_any(name, &names::CHECK_PREFIXES) && !name.starts_with("expected")
+    is_used_as_check
+        && starts_with_any(name, &names::CHECK_PREFIXES)
+        && !name.starts_with("expected")
 }
 
 /// `assert x`, `assertEqual(a, b)`, `assert_eq!(a, b)`, `require.NotNil(t, x)` and their kin.
 fn assertion(tokens: &Tokens, at: usize, name: &str) -> Check {
     let opener = at + 1 + usize::from(tokens.text(at + 1) == "!");
-    let is_statement = name == "assert" && matches!(tokens.language, Language::Python | Language::Java);
+    let is_statement =
+        name == "assert" && matches!(tokens.language, Language::Python | Language::Java);
     let list = if tokens.text(opener) == "(" && !is_statement {
         tokens.inside(opener)
     } else {
         opener..tokens.statement_end(opener)
     };
-    let mut arguments = tokens.split(list, if tokens.language == Language::Java { &[",", ":"] } else { &[","] });
+    let mut arguments = tokens.split(
+        list,
+        if tokens.language == Language::Java {
+            &[",", ":"]
+        } else {
+            &[","]
+        },
+    );
     let (matcher, negated) = names::matcher(name);
     let leads_with_message = tokens.language.family() == Language::Java
         && arguments.len() > 1 + usize::from(matcher == Matcher::Equal)
@@ -177,21 +226,33 @@ fn assertion(tokens: &Tokens, at: usize, name: &str) -> Check {
     let has_message = arguments.len() > 1;
     if leads_with_message
         || tokens.language == Language::Go
-            && arguments.first().is_some_and(|first| is_go_handle(tokens.slice(first.clone())))
+            && arguments
+                .first()
+                .is_some_and(|first| is_go_handle(tokens.slice(first.clone())))
     {
         arguments.remove(0);
     }
     let argument = |index: usize| arguments.get(index).cloned().unwrap_or(at..at);
-    let expected = if matcher == Matcher::Status { at..at } else { argument(1) };
+    let expected = if matcher == Matcher::Status {
+        at..at
+    } else {
+        argument(1)
+    };
     let strength = matched(tokens, matcher, negated, argument(0), expected);
     // pytest rewrites a bare `assert` to show both sides, and TypeScript uses one to narrow a type.
-    let compares = || split_comparison(tokens, &argument(0)).is_some_and(|(_, operator, _)| operator == "==");
+    let compares =
+        || split_comparison(tokens, &argument(0)).is_some_and(|(_, operator, _)| operator == "==");
     let is_opaque = matcher == Matcher::True
         && (name != "assert" || tokens.language == Language::Rust)
         && !has_message
         && strength == Strength::Real
         && compares();
-    Check { strength, at, subject: argument(0), is_opaque }
+    Check {
+        strength,
+        at,
+        subject: argument(0),
+        is_opaque,
+    }
 }
 
 /// `expect(subject).not.toBe(x)`, `assertThat(subject).isNotNull().hasSize(2)`, `expect(subject).to be_present`.
@@ -203,23 +264,41 @@ fn chain(tokens: &Tokens, at: usize) -> Check {
     while bare_link || tokens.is_member(next + 1) {
         let link = next + usize::from(!bare_link);
         let name = tokens.text(link);
-        next = if tokens.text(link + 1) == "(" { tokens.after(link + 1) } else { link + 1 };
-        bare_link = tokens.language == Language::Ruby && listed("to not_to to_not", name) && next == link + 1;
+        next = if tokens.text(link + 1) == "(" {
+            tokens.after(link + 1)
+        } else {
+            link + 1
+        };
+        bare_link = tokens.language == Language::Ruby
+            && listed("to not_to to_not", name)
+            && next == link + 1;
         if listed("not not_to to_not", name) {
             negated = !negated;
-        } else if !names::FILLER_LINKS.has(name) || tokens.language == Language::Ruby && !bare_link {
+        } else if !names::FILLER_LINKS.has(name) || tokens.language == Language::Ruby && !bare_link
+        {
             let expected = match tokens.text(link + 1) {
                 "(" => tokens.inside(link + 1),
                 _ if tokens.language == Language::Ruby => link + 1..tokens.statement_end(link + 1),
                 _ => link..link,
             };
             let (matcher, flips) = names::matcher(name);
-            strength = strength.max(Some(matched(tokens, matcher, negated != flips, subject.clone(), expected)));
+            strength = strength.max(Some(matched(
+                tokens,
+                matcher,
+                negated != flips,
+                subject.clone(),
+                expected,
+            )));
         } else if name == "rejects" {
             strength = Some(Strength::Real);
         }
     }
-    Check { strength: strength.unwrap_or(Strength::Real), at, subject, is_opaque: false }
+    Check {
+        strength: strength.unwrap_or(Strength::Real),
+        at,
+        subject,
+        is_opaque: false,
+    }
 }
 
 /// Every name that could run a helper: calls, and names that are passed along to be called.
@@ -241,10 +320,18 @@ pub fn calls(tokens: &Tokens, body: Span) -> Vec<Call> {
             matches!(tokens.text(argument), "t" | "tb" | "expect" | "assert")
                 && matches!(tokens.text(argument + 1), "," | ")")
         };
-        let gets_test_handle = next == "(" && tokens.top_level(tokens.inside(at + 1)).take(16).any(is_handle);
+        let gets_test_handle = next == "("
+            && tokens
+                .top_level(tokens.inside(at + 1))
+                .take(16)
+                .any(is_handle);
         Some((tokens.text(at), receiver, gets_test_handle))
     };
-    let mut all: Vec<_> = body.clone().filter(|&at| tokens.kind(at) == Kind::Word).filter_map(call).collect();
+    let mut all: Vec<_> = body
+        .clone()
+        .filter(|&at| tokens.kind(at) == Kind::Word)
+        .filter_map(call)
+        .collect();
     all.sort_unstable();
     all.dedup();
     let owned = |(name, receiver, gets_test_handle): (&str, &str, bool)| Call {
@@ -257,6 +344,8 @@ pub fn calls(tokens: &Tokens, body: Span) -> Vec<Call> {
 
 fn is_framework(tokens: &Tokens, at: usize) -> bool {
     let name = tokens.text(at);
-    matches!(name, "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require" | "expect")
-        || check_at(tokens, at, name).is_some() && names::matcher(name).0 != Matcher::Other
+    matches!(
+        name,
+        "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require" | "expect"
+    ) || check_at(tokens, at, name).is_some() && names::matcher(name).0 != Matcher::Other
 }

@@ -2,27 +2,54 @@
 
 use std::ops::Range;
 
+use super::checks::{Shallow, Strength};
+use super::language::Language;
+use super::tokens::{Kind, Tokens};
 use super::vocabulary::{Matcher, NULLS, SIZES, SUCCESS_CODES, TYPE_TESTS};
-use super::{Kind, Language, Shallow, Strength, Tokens};
 use crate::parse::names::listed;
 
 type Span = Range<usize>;
 
 /// `subject`, which `matcher` compares with `expected`.
-pub fn matched(tokens: &Tokens, matcher: Matcher, negated: bool, subject: Span, expected: Span) -> Strength {
-    let constant_or = |strength: Strength| if is_literal(tokens, &subject) { Strength::Constant } else { strength };
+pub fn matched(
+    tokens: &Tokens,
+    matcher: Matcher,
+    negated: bool,
+    subject: Span,
+    expected: Span,
+) -> Strength {
+    let constant_or = |strength: Strength| {
+        if is_literal(tokens, &subject) {
+            Strength::Constant
+        } else {
+            strength
+        }
+    };
     match (matcher, negated) {
         (Matcher::True, _) => condition(tokens, subject, negated, 0),
         (Matcher::False, _) => condition(tokens, subject, !negated, 0),
-        (Matcher::Equal, _) => comparison(tokens, subject, if negated { "!=" } else { "==" }, expected),
+        (Matcher::Equal, _) => {
+            comparison(tokens, subject, if negated { "!=" } else { "==" }, expected)
+        }
         (Matcher::Greater, false) => comparison(tokens, subject, ">", expected),
         (Matcher::AtLeast, false) => comparison(tokens, subject, ">=", expected),
         (Matcher::Null, true) => constant_or(presence(tokens, &subject, Shallow::NotNull)),
         (Matcher::Empty, true) => presence(tokens, &subject, Shallow::NonEmpty),
-        (Matcher::Status, false) if is_success(tokens, if expected.is_empty() { &subject } else { &expected }) => {
+        (Matcher::Status, false)
+            if is_success(
+                tokens,
+                if expected.is_empty() {
+                    &subject
+                } else {
+                    &expected
+                },
+            ) =>
+        {
             Strength::Shallow(Shallow::Status)
         }
-        (Matcher::Shallow(Shallow::NotNull), false) => constant_or(presence(tokens, &subject, Shallow::NotNull)),
+        (Matcher::Shallow(Shallow::NotNull), false) => {
+            constant_or(presence(tokens, &subject, Shallow::NotNull))
+        }
         (Matcher::Shallow(kind), false) => Strength::Shallow(kind),
         (Matcher::NoError, false) => Strength::NoError,
         _ => Strength::Real,
@@ -49,7 +76,16 @@ pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> St
     } else if matches!(first, "!" | "not") {
         return condition(tokens, span.start + 1..span.end, !negated, depth + 1);
     } else if let Some((left, operator, right)) = split_comparison(tokens, &span) {
-        return comparison(tokens, left, if negated { opposite(operator) } else { operator }, right);
+        return comparison(
+            tokens,
+            left,
+            if negated {
+                opposite(operator)
+            } else {
+                operator
+            },
+            right,
+        );
     } else if is_literal(tokens, &span) {
         // `assert False` marks a branch that must not be reached.
         return if listed("false False 0 None null nil", first) == negated {
@@ -60,19 +96,32 @@ pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> St
     }
     let name = last_name(tokens, &span);
     match negated {
-        false if tokens.top_level(span.clone()).any(|at| TYPE_TESTS.has(tokens.text(at))) => {
+        false
+            if tokens
+                .top_level(span.clone())
+                .any(|at| TYPE_TESTS.has(tokens.text(at))) =>
+        {
             Strength::Shallow(Shallow::Type)
         }
         false if SIZES.has(name) || listed("isNotEmpty any?", name) && tokens.text(last) != "}" => {
             presence(tokens, &span, Shallow::NonEmpty)
         }
-        false if listed("present? isPresent hasattr", name) => presence(tokens, &span, Shallow::NotNull),
-        false if name == "is_some" && tokens.before(last, 4) != ")" => presence(tokens, &span, Shallow::NotNull),
-        false if listed("ok is_success successful? isSuccessful", name) && mentions(tokens, &span, &["resp"]) => {
+        false if listed("present? isPresent hasattr", name) => {
+            presence(tokens, &span, Shallow::NotNull)
+        }
+        false if name == "is_some" && tokens.before(last, 4) != ")" => {
+            presence(tokens, &span, Shallow::NotNull)
+        }
+        false
+            if listed("ok is_success successful? isSuccessful", name)
+                && mentions(tokens, &span, &["resp"]) =>
+        {
             Strength::Shallow(Shallow::Status)
         }
         false if name == "is_ok" => Strength::NoError,
-        true if listed("is_empty isEmpty empty? empty", name) => presence(tokens, &span, Shallow::NonEmpty),
+        true if listed("is_empty isEmpty empty? empty", name) => {
+            presence(tokens, &span, Shallow::NonEmpty)
+        }
         true if name == "nil?" => presence(tokens, &span, Shallow::NotNull),
         false if tokens.kind(last) == Kind::Word && !name.ends_with('?') => Strength::Truthy,
         _ => Strength::Real,
@@ -112,10 +161,20 @@ fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Stren
     if is_same_variable || is_literal(tokens, &left) && is_literal(tokens, &right) {
         return Strength::Constant;
     }
-    let swapped = matches!(operator, "==" | "!=") && (is_literal(tokens, &left) || is_success(tokens, &left));
-    let (subject, expected) = if swapped { (right, left) } else { (left, right) };
-    let value = if expected.len() == 1 { tokens.text(expected.start) } else { "" };
-    let is_size = || SIZES.has(last_name(tokens, &subject)) || SIZES.has(tokens.text(subject.start));
+    let swapped =
+        matches!(operator, "==" | "!=") && (is_literal(tokens, &left) || is_success(tokens, &left));
+    let (subject, expected) = if swapped {
+        (right, left)
+    } else {
+        (left, right)
+    };
+    let value = if expected.len() == 1 {
+        tokens.text(expected.start)
+    } else {
+        ""
+    };
+    let is_size =
+        || SIZES.has(last_name(tokens, &subject)) || SIZES.has(tokens.text(subject.start));
     match (operator, value) {
         ("==", "true" | "True") => Some(condition(tokens, subject, false, 4))
             .filter(|&found| found != Strength::Truthy)
@@ -125,30 +184,53 @@ fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Stren
         ("==", _) if listed("typeof type", tokens.text(subject.start)) && subject.len() > 1 => {
             Strength::Shallow(Shallow::Type)
         }
-        ("==" | "in", _) if is_success(tokens, &expected) && is_status(tokens, &subject, &expected) => {
+        ("==" | "in", _)
+            if is_success(tokens, &expected) && is_status(tokens, &subject, &expected) =>
+        {
             Strength::Shallow(Shallow::Status)
         }
         ("!=", _) if NULLS.has(value) => presence(tokens, &subject, Shallow::NotNull),
         ("!=", "\"\"" | "''") => presence(tokens, &subject, Shallow::NonEmpty),
-        (">" | "!=" | ">=", "0") | (">=", "1") if is_size() => presence(tokens, &subject, Shallow::NonEmpty),
+        (">" | "!=" | ">=", "0") | (">=", "1") if is_size() => {
+            presence(tokens, &subject, Shallow::NonEmpty)
+        }
         _ => Strength::Real,
     }
 }
 
 /// That an error is present, or that a query by text or role finds something, is the result itself.
 fn presence(tokens: &Tokens, subject: &Span, kind: Shallow) -> Strength {
-    let is_query = mentions(tokens, subject, &["queryby", "queryallby", "queryselector", "match", "calls"]);
-    let finds_by_rule = subject.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda"));
-    if is_query || finds_by_rule || is_about_errors(tokens, subject) { Strength::Real } else { Strength::Shallow(kind) }
+    let is_query = mentions(
+        tokens,
+        subject,
+        &["queryby", "queryallby", "queryselector", "match", "calls"],
+    );
+    let finds_by_rule = subject
+        .clone()
+        .any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda"));
+    if is_query || finds_by_rule || is_about_errors(tokens, subject) {
+        Strength::Real
+    } else {
+        Strength::Shallow(kind)
+    }
 }
 
 fn is_about_errors(tokens: &Tokens, span: &Span) -> bool {
-    mentions(tokens, span, &["err", "exception", "violation", "warning", "failure"])
+    mentions(
+        tokens,
+        span,
+        &["err", "exception", "violation", "warning", "failure"],
+    )
 }
 
 fn mentions(tokens: &Tokens, span: &Span, parts: &[&str]) -> bool {
-    let words = span.clone().filter(|&at| tokens.kind(at) == Kind::Word).map(|at| tokens.text(at).to_ascii_lowercase());
-    words.into_iter().any(|word| parts.iter().any(|part| word.contains(part)))
+    let words = span
+        .clone()
+        .filter(|&at| tokens.kind(at) == Kind::Word)
+        .map(|at| tokens.text(at).to_ascii_lowercase());
+    words
+        .into_iter()
+        .any(|word| parts.iter().any(|part| word.contains(part)))
 }
 
 fn is_status(tokens: &Tokens, subject: &Span, expected: &Span) -> bool {
@@ -170,7 +252,9 @@ pub fn is_success(tokens: &Tokens, span: &Span) -> bool {
 
 fn is_literal(tokens: &Tokens, span: &Span) -> bool {
     let is_fixed = |at: usize| match tokens.kind(at) {
-        Kind::Word => listed("true false True False", tokens.text(at)) || NULLS.has(tokens.text(at)),
+        Kind::Word => {
+            listed("true false True False", tokens.text(at)) || NULLS.has(tokens.text(at))
+        }
         Kind::Text => !tokens.text(at).contains(['{', '$']),
         _ => true,
     };
@@ -179,5 +263,9 @@ fn is_literal(tokens: &Tokens, span: &Span) -> bool {
 
 /// The last name outside brackets: `size` in `a.b(c).size()`.
 fn last_name<'a>(tokens: &Tokens<'a>, span: &Span) -> &'a str {
-    tokens.top_level(span.clone()).filter(|&at| tokens.kind(at) == Kind::Word).last().map_or("", |at| tokens.text(at))
+    tokens
+        .top_level(span.clone())
+        .filter(|&at| tokens.kind(at) == Kind::Word)
+        .last()
+        .map_or("", |at| tokens.text(at))
 }

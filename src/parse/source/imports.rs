@@ -1,10 +1,18 @@
 //! Where a test file's helpers may come from.
 
-use super::Language;
+use super::language::Language;
 use super::test_file::Reader;
 use crate::parse::names::{Names, listed};
 
-const IMPORTS: Names = Names::new("import from use require require_relative include mod");
+const IMPORTS: Names = Names::new(&[
+    "import",
+    "from",
+    "use",
+    "require",
+    "require_relative",
+    "include",
+    "mod",
+]);
 
 impl Reader<'_> {
     pub fn imports(&self) -> Vec<String> {
@@ -35,12 +43,18 @@ impl Reader<'_> {
                     "extends" | "<" | ":" => {
                         at + 3
                             ..(at + 3..at + 12)
-                                .find(|&next| tokens.starts_line(next) || listed("{ implements < (", tokens.text(next)))
+                                .find(|&next| {
+                                    tokens.starts_line(next)
+                                        || listed("{ implements < (", tokens.text(next))
+                                })
                                 .unwrap_or(at + 4)
                     }
                     _ => at..at,
                 };
-                tokens.split(list, &[","]).into_iter().map(|base| tokens.text(base.end - 1).to_owned())
+                tokens
+                    .split(list, &[","])
+                    .into_iter()
+                    .map(|base| tokens.text(base.end - 1).to_owned())
             });
         bases.collect()
     }

@@ -38,22 +38,59 @@ const C_LIKE: Syntax = Syntax {
     interpolation: None,
     here_document: None,
 };
-const SCRIPT: Syntax = Syntax { hash_comments: true, slash_comments: false, ..C_LIKE };
+const SCRIPT: Syntax = Syntax {
+    hash_comments: true,
+    slash_comments: false,
+    ..C_LIKE
+};
 
 static LANGUAGES: [(Language, Names, Syntax); 8] = [
-    (Language::Python, Names::new("py"), Syntax { triple_quotes: true, ..SCRIPT }),
+    (
+        Language::Python,
+        Names::new(&["py"]),
+        Syntax {
+            triple_quotes: true,
+            ..SCRIPT
+        },
+    ),
     (
         Language::JavaScript,
-        Names::new("ts js tsx jsx mjs cjs mts cts"),
-        Syntax { regex_literals: true, interpolation: Some((b'`', b'$')), ..C_LIKE },
+        Names::new(&["ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts"]),
+        Syntax {
+            regex_literals: true,
+            interpolation: Some((b'`', b'$')),
+            ..C_LIKE
+        },
     ),
-    (Language::Go, Names::new("go"), C_LIKE),
-    (Language::Rust, Names::new("rs"), Syntax { long_strings: true, ..C_LIKE }),
-    (Language::Java, Names::new("java"), Syntax { triple_quotes: true, ..C_LIKE }),
-    (Language::Kotlin, Names::new("kt"), Syntax { triple_quotes: true, interpolation: Some((b'"', b'$')), ..C_LIKE }),
+    (Language::Go, Names::new(&["go"]), C_LIKE),
+    (
+        Language::Rust,
+        Names::new(&["rs"]),
+        Syntax {
+            long_strings: true,
+            ..C_LIKE
+        },
+    ),
+    (
+        Language::Java,
+        Names::new(&["java"]),
+        Syntax {
+            triple_quotes: true,
+            ..C_LIKE
+        },
+    ),
+    (
+        Language::Kotlin,
+        Names::new(&["kt"]),
+        Syntax {
+            triple_quotes: true,
+            interpolation: Some((b'"', b'$')),
+            ..C_LIKE
+        },
+    ),
     (
         Language::Ruby,
-        Names::new("rb"),
+        Names::new(&["rb"]),
         Syntax {
             long_strings: true,
             regex_literals: true,
@@ -64,15 +101,23 @@ static LANGUAGES: [(Language, Names, Syntax); 8] = [
     ),
     (
         Language::Php,
-        Names::new("php"),
-        Syntax { hash_comments: true, long_strings: true, here_document: Some("<<<"), ..C_LIKE },
+        Names::new(&["php"]),
+        Syntax {
+            hash_comments: true,
+            long_strings: true,
+            here_document: Some("<<<"),
+            ..C_LIKE
+        },
     ),
 ];
 
 impl Language {
     pub fn of(path: &str) -> Option<Language> {
         let extension = path::extension(path);
-        LANGUAGES.iter().find(|(_, extensions, _)| extensions.has(extension)).map(|&(language, ..)| language)
+        LANGUAGES
+            .iter()
+            .find(|(_, extensions, _)| extensions.has(extension))
+            .map(|&(language, ..)| language)
     }
 
     pub(super) fn syntax(self) -> Syntax {
@@ -81,6 +126,10 @@ impl Language {
 
     /// Java and Kotlin call each other.
     pub fn family(self) -> Language {
-        if self == Language::Kotlin { Language::Java } else { self }
+        if self == Language::Kotlin {
+            Language::Java
+        } else {
+            self
+        }
     }
 }

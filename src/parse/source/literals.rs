@@ -19,7 +19,10 @@ pub fn is_name_byte(byte: u8) -> bool {
 
 #[inline]
 pub fn word_end(bytes: &[u8], at: usize) -> usize {
-    bytes[at..].iter().position(|&byte| !is_name_byte(byte)).map_or(bytes.len(), |length| at + length)
+    bytes[at..]
+        .iter()
+        .position(|&byte| !is_name_byte(byte))
+        .map_or(bytes.len(), |length| at + length)
 }
 
 pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
@@ -28,9 +31,9 @@ pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
         (b'#', Some(b'[')) if syntax.slash_comments => None,
         (b'#', _) if syntax.hash_comments => Some(line_end()),
         (b'/', Some(b'/')) if syntax.slash_comments => Some(line_end()),
-        (b'/', Some(b'*')) if syntax.slash_comments => {
-            Some(memchr::memmem::find(&bytes[at + 2..], b"*/").map_or(bytes.len(), |end| at + end + 4))
-        }
+        (b'/', Some(b'*')) if syntax.slash_comments => Some(
+            memchr::memmem::find(&bytes[at + 2..], b"*/").map_or(bytes.len(), |end| at + end + 4),
+        ),
         _ => None,
     }
 }
@@ -38,14 +41,20 @@ pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
 /// `None` for a quote that opens nothing, such as an apostrophe in JSX text.
 pub fn string_end(bytes: &[u8], start: usize, syntax: Syntax, depth: usize) -> Option<usize> {
     let quote = bytes[start];
-    let width = if syntax.triple_quotes && bytes[start..].starts_with(&[quote; 3]) { 3 } else { 1 };
+    let width = if syntax.triple_quotes && bytes[start..].starts_with(&[quote; 3]) {
+        3
+    } else {
+        1
+    };
     let is_long = width == 3 || syntax.long_strings || quote == b'`';
     let (mut at, mut interpolation) = (start + width, syntax.interpolation.filter(|_| depth < 3));
     loop {
         match *bytes.get(at)? {
             b'\\' => at += 2,
             b'\n' if !is_long => return None,
-            byte if byte == quote && bytes[at..].starts_with(&bytes[start..start + width]) => return Some(at + width),
+            byte if byte == quote && bytes[at..].starts_with(&bytes[start..start + width]) => {
+                return Some(at + width);
+            }
             byte if interpolation == Some((quote, byte)) && bytes.get(at + 1) == Some(&b'{') => {
                 match interpolation_end(bytes, at + 1, syntax, depth + 1) {
                     Some(end) => at = end,
@@ -94,17 +103,28 @@ pub fn regex_end(bytes: &[u8], start: usize) -> Option<usize> {
 pub fn rust_character_end(source: &str, at: usize) -> Option<usize> {
     let rest = &source[at + 1..];
     let length = match rest.chars().next()? {
-        '\\' => rest.get(2..)?.bytes().take(10).position(|byte| byte == b'\'')? + 2,
+        '\\' => {
+            rest.get(2..)?
+                .bytes()
+                .take(10)
+                .position(|byte| byte == b'\'')?
+                + 2
+        }
         c => c.len_utf8(),
     };
     rest[length..].starts_with('\'').then_some(at + length + 2)
 }
 
 pub fn rust_raw_string_end(source: &str, at: usize) -> Option<usize> {
-    let hashes = source[at..].bytes().take_while(|&byte| byte == b'#').count();
+    let hashes = source[at..]
+        .bytes()
+        .take_while(|&byte| byte == b'#')
+        .count();
     let body = source[at + hashes..].strip_prefix('"')?;
     let closer = format!("\"{}", "#".repeat(hashes));
-    Some(body.find(&closer).map_or(source.len(), |end| source.len() - body.len() + end + closer.len()))
+    Some(body.find(&closer).map_or(source.len(), |end| {
+        source.len() - body.len() + end + closer.len()
+    }))
 }
 
 /// Ruby's `%w[...]`, `%r{...}` and their kin.
@@ -121,16 +141,24 @@ pub fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
 }
 
 pub fn here_document_name(source: &str, at: usize, syntax: Syntax) -> Option<(&str, usize)> {
-    let opener = syntax.here_document.filter(|opener| source.as_bytes()[at..].starts_with(opener.as_bytes()))?;
-    let rest = source[at + opener.len()..].trim_start_matches(['~', '-']).trim_start_matches(['"', '\'']);
+    let opener = syntax
+        .here_document
+        .filter(|opener| source.as_bytes()[at..].starts_with(opener.as_bytes()))?;
+    let rest = source[at + opener.len()..]
+        .trim_start_matches(['~', '-'])
+        .trim_start_matches(['"', '\'']);
     let name = &rest[..word_end(rest.as_bytes(), 0)];
     let after = rest[name.len()..].trim_start_matches(['"', '\'']);
-    name.starts_with(|c: char| c.is_ascii_uppercase() || c == '_').then_some((name, source.len() - after.len()))
+    name.starts_with(|c: char| c.is_ascii_uppercase() || c == '_')
+        .then_some((name, source.len() - after.len()))
 }
 
 pub fn here_document_end(source: &str, mut at: usize, name: &str) -> usize {
     for line in source[at..].split_inclusive('\n') {
-        if let Some(rest) = line.trim_start().strip_prefix(name).filter(|rest| rest.starts_with(['\n', ';', ',', ')']))
+        if let Some(rest) = line
+            .trim_start()
+            .strip_prefix(name)
+            .filter(|rest| rest.starts_with(['\n', ';', ',', ')']))
         {
             return at + line.len() - rest.len();
         }

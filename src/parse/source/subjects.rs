@@ -4,13 +4,25 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::checks::Check;
+use super::checks::{Shallow, Strength};
+use super::outline::Function;
 use super::test_file::Reader;
-use super::{Function, Kind, Shallow, Strength};
+use super::tokens::Kind;
 use crate::parse::names::listed;
 use crate::parse::words::{Words, spaced};
 
-static SEARCH: Words = Words::new("search*|filter*|搜索|筛选");
-static FETCHES: Words = Words::new("^search|^list|^load|^fetch|^render|^build|^generate|^parse|^json");
+static SEARCH: Words = Words::new(&["search*", "filter*", "搜索", "筛选"]);
+static FETCHES: Words = Words::new(&[
+    "^search",
+    "^list",
+    "^load",
+    "^fetch",
+    "^render",
+    "^build",
+    "^generate",
+    "^parse",
+    "^json",
+]);
 /// Tokens that show a test picking out an item by a rule or key of its own.
 const PICKS: &str = "=> | for lambda find find_by findFirst querySelector";
 
@@ -20,14 +32,21 @@ impl<'a> Reader<'a> {
             return Strength::Real;
         }
         let settled = checks.iter().take(100).map(|check| match check.strength {
-            Strength::Truthy if self.is_shown_not_boolean(check, checks) || self.was_fetched(function, check) => {
+            Strength::Truthy
+                if self.is_shown_not_boolean(check, checks)
+                    || self.was_fetched(function, check) =>
+            {
                 Strength::Shallow(Shallow::NotNull)
             }
             Strength::Truthy => Strength::Real,
-            Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) if self.was_picked_out(function, check) => {
+            Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty)
+                if self.was_picked_out(function, check) =>
+            {
                 Strength::Real
             }
-            Strength::Shallow(Shallow::Type) if self.is_one_of_several_kinds(check) => Strength::Real,
+            Strength::Shallow(Shallow::Type) if self.is_one_of_several_kinds(check) => {
+                Strength::Real
+            }
             other => other,
         });
         settled.max().unwrap_or_default()
@@ -36,12 +55,18 @@ impl<'a> Reader<'a> {
     /// Another check gives the same subject a type or a length.
     fn is_shown_not_boolean(&self, truthy: &Check, checks: &[Check]) -> bool {
         let tokens = self.tokens;
-        let name =
-            truthy.subject.clone().rev().find(|&at| tokens.kind(at) == Kind::Word).map_or("", |at| tokens.text(at));
-        let mut shallow = checks
-            .iter()
-            .take(100)
-            .filter(|other| matches!(other.strength, Strength::Shallow(Shallow::Type | Shallow::NonEmpty)));
+        let name = truthy
+            .subject
+            .clone()
+            .rev()
+            .find(|&at| tokens.kind(at) == Kind::Word)
+            .map_or("", |at| tokens.text(at));
+        let mut shallow = checks.iter().take(100).filter(|other| {
+            matches!(
+                other.strength,
+                Strength::Shallow(Shallow::Type | Shallow::NonEmpty)
+            )
+        });
         tokens.text(truthy.subject.start) != "await"
             && shallow.any(|other| other.subject.clone().any(|at| tokens.text(at) == name))
     }
@@ -50,12 +75,20 @@ impl<'a> Reader<'a> {
     fn was_fetched(&self, function: &Function, check: &Check) -> bool {
         let tokens = self.tokens;
         let assigned = self
-            .assignments(tokens.text(check.subject.start), function.body.start..check.at)
+            .assignments(
+                tokens.text(check.subject.start),
+                function.body.start..check.at,
+            )
             .last()
             .filter(|_| check.subject.len() == 1);
-        let call = assigned.filter(|&at| tokens.text(at + 1) != ",").and_then(|at| {
-            tokens.top_level(at + 2..tokens.statement_end(at + 2)).filter(|&next| tokens.text(next + 1) == "(").last()
-        });
+        let call = assigned
+            .filter(|&at| tokens.text(at + 1) != ",")
+            .and_then(|at| {
+                tokens
+                    .top_level(at + 2..tokens.statement_end(at + 2))
+                    .filter(|&next| tokens.text(next + 1) == "(")
+                    .last()
+            });
         call.is_some_and(|call| {
             FETCHES.is_in(&spaced(tokens.text(call)))
                 && tokens.before(call, 2) != "re"
@@ -70,8 +103,12 @@ impl<'a> Reader<'a> {
             .variables(check.subject.clone())
             .into_iter()
             .filter_map(|name| self.assignments(name, function.body.start..check.at).last());
-        let mut origins = assigned.map(|at| at + 2..tokens.statement_end(at + 2)).chain([check.subject.clone()]);
-        origins.any(|origin| origin.len() < 60 && origin.into_iter().any(|at| listed(PICKS, tokens.text(at))))
+        let mut origins = assigned
+            .map(|at| at + 2..tokens.statement_end(at + 2))
+            .chain([check.subject.clone()]);
+        origins.any(|origin| {
+            origin.len() < 60 && origin.into_iter().any(|at| listed(PICKS, tokens.text(at)))
+        })
     }
 
     /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.
@@ -80,25 +117,32 @@ impl<'a> Reader<'a> {
         let statement = check.at + 1..tokens.statement_end(check.at + 1);
         let family = statement.rev().take(30).find_map(|at| self.family(at));
         family.is_some_and(|family| {
-            self.families_of_several.get_or_init(|| self.find_families_of_several()).contains(family)
+            self.families_of_several
+                .get_or_init(|| self.find_families_of_several())
+                .contains(family)
         })
     }
 
     /// The last word of a type's name of several words.
     fn family(&self, at: usize) -> Option<&'a str> {
         let name = self.type_name(at)?;
-        name.rfind(char::is_uppercase).filter(|&start| start > 0).map(|start| &name[start..])
+        name.rfind(char::is_uppercase)
+            .filter(|&start| start > 0)
+            .map(|start| &name[start..])
     }
 
     fn type_name(&self, at: usize) -> Option<&'a str> {
-        Some(self.tokens.text(at))
-            .filter(|name| self.tokens.kind(at) == Kind::Word && name.starts_with(char::is_uppercase))
+        Some(self.tokens.text(at)).filter(|name| {
+            self.tokens.kind(at) == Kind::Word && name.starts_with(char::is_uppercase)
+        })
     }
 
     fn find_families_of_several(&self) -> HashSet<&'a str> {
         let mut first_member = HashMap::new();
-        let members = (0..self.tokens.len())
-            .filter_map(|at| self.type_name(at).map(|name| (self.family(at).unwrap_or(name), name)));
+        let members = (0..self.tokens.len()).filter_map(|at| {
+            self.type_name(at)
+                .map(|name| (self.family(at).unwrap_or(name), name))
+        });
         members
             .filter(|&(family, name)| *first_member.entry(family).or_insert(name) != name)
             .map(|(family, _)| family)
@@ -114,7 +158,10 @@ impl<'a> Reader<'a> {
         let mut names = self.variables(check.subject.clone());
         let (mut origin, mut before) = (check.subject.clone(), check.at);
         for _ in 0..4 {
-            if origin.clone().any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda")) {
+            if origin
+                .clone()
+                .any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda"))
+            {
                 return false;
             } else if self.is_search(origin.clone()) {
                 let end = names
@@ -124,13 +171,14 @@ impl<'a> Reader<'a> {
                     .unwrap_or(test.body.end);
                 let statement_end = tokens.statement_end(check.at + 1);
                 let is_examined = |at: usize| {
-                    let in_shallow_check =
-                        all.iter().any(|other| other.strength < Strength::Truthy && other.subject.contains(&at));
+                    let in_shallow_check = all.iter().any(|other| {
+                        other.strength < Strength::Truthy && other.subject.contains(&at)
+                    });
                     names.contains(&tokens.text(at)) && !tokens.is_member(at) && !in_shallow_check
                 };
-                let examined_before = all
-                    .iter()
-                    .any(|other| other.strength >= Strength::Truthy && other.at > before && other.at < check.at);
+                let examined_before = all.iter().any(|other| {
+                    other.strength >= Strength::Truthy && other.at > before && other.at < check.at
+                });
                 return !examined_before && !(statement_end..end).any(is_examined);
             }
             let Some(assigned) = self
@@ -149,18 +197,23 @@ impl<'a> Reader<'a> {
 
     fn variables(&self, span: Range<usize>) -> Vec<&str> {
         let tokens = self.tokens;
-        span.filter(|&at| tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "(")
-            .map(|at| tokens.text(at))
-            .collect()
+        span.filter(|&at| {
+            tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "("
+        })
+        .map(|at| tokens.text(at))
+        .collect()
     }
 
     fn assignments(&self, name: &str, span: Range<usize>) -> impl Iterator<Item = usize> {
         let tokens = self.tokens;
         let assigns = move |at: usize| {
-            matches!(tokens.text(at + 1), "=" | ":=") || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="
+            matches!(tokens.text(at + 1), "=" | ":=")
+                || tokens.text(at + 1) == "," && tokens.text(at + 3) == ":="
         };
         span.filter(move |&at| {
-            tokens.text(at) == name && assigns(at) && !matches!(tokens.before(at, 1), "." | "(" | ",")
+            tokens.text(at) == name
+                && assigns(at)
+                && !matches!(tokens.before(at, 1), "." | "(" | ",")
         })
     }
 
@@ -169,10 +222,13 @@ impl<'a> Reader<'a> {
         let tokens = self.tokens;
         let names_search = |at: usize| match tokens.kind(at) {
             Kind::Word => {
-                tokens.text(at + 1) == "(" && tokens.text(at) != "filter" && SEARCH.is_in(&spaced(tokens.text(at)))
+                tokens.text(at + 1) == "("
+                    && tokens.text(at) != "filter"
+                    && SEARCH.is_in(&spaced(tokens.text(at)))
             }
             Kind::Text => {
-                tokens.text(at).contains('/') && (SEARCH.is_in(tokens.text(at)) || tokens.text(at).contains("?q="))
+                tokens.text(at).contains('/')
+                    && (SEARCH.is_in(tokens.text(at)) || tokens.text(at).contains("?q="))
             }
             _ => false,
         };

@@ -7,41 +7,178 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use super::checks::{Call, Strength};
 use super::checks::{Check, calls, checks};
+use super::language::Language;
+use super::outline::{Function, outline};
+use super::tokens::{Kind, Tokens};
 use super::vocabulary::{CHECKING_MARKS, NULLS};
-use super::{Call, Function, Kind, Language, Strength, Tokens, outline};
 use crate::parse::lines::LineIndex;
 use crate::parse::names::{Names, listed};
 use crate::parse::words::{Words, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
-static MEANT_AS_SMOKE: Words = Words::new(
-    "not~raise*|not~throw*|not~panic*|not~crash*|not~fail*|not error|not hang|not block|not deadlock|n't raise|n't throw|\
-     doesn't~raise|doesn't~throw|doesn't~panic|doesn't~crash|doesn't~fail|shouldn't|doesnt|no panic*|no exception*|no error*|no crash*|\
-     no throw|no raise|without~error*|without~exception*|without~panic*|without~crash*|without raising|without throwing|never raise*|never panic*|\
-     smoke|compile*|type check*|typecheck*|race|races|deadlock*|bench*|context loads|ts expect error|fuzz*|不抛|不报错|不会抛|不崩溃|冒烟",
-);
-static NEGATIVE_NAME: Words = Words::new(
-    "not|no|never|fail*|reject*|invalid|error*|refuse*|denie*|deny|unknown|missing|without|raise*|throw*|bad|wrong|forbid*|\
-     unauthori*|exclude*|cannot|不|拒绝|失败|错误|非法|无效",
-);
-static EDGE_NAME: Words = Words::new(
-    "empty|blank|absent|missing|null|nil|none|zero|negative|case|unicode|whitespace|boundary|edge|limit*|overflow|invalid|\
-     unknown|not found|空|边界|大小写|不存在",
-);
-const NEGATIVE_WORDS: Names = Names::new(
-    "not False false raises assertRaises assertRaisesRegex assertFalse assertNotIn assertIsNone toThrow \
-    rejects toBeNull toBeUndefined toBeFalsy assertThrows assertNull refute assert_not assert_raises not_to Error is_err is_none \
-    should_panic expectException never wantErr assertNotEqual assert_ne 400 401 403 404 409 422",
-);
+static MEANT_AS_SMOKE: Words = Words::new(&[
+    "not~raise*",
+    "not~throw*",
+    "not~panic*",
+    "not~crash*",
+    "not~fail*",
+    "not error",
+    "not hang",
+    "not block",
+    "not deadlock",
+    "n't raise",
+    "n't throw",
+    "doesn't~raise",
+    "doesn't~throw",
+    "doesn't~panic",
+    "doesn't~crash",
+    "doesn't~fail",
+    "shouldn't",
+    "doesnt",
+    "no panic*",
+    "no exception*",
+    "no error*",
+    "no crash*",
+    "no throw",
+    "no raise",
+    "without~error*",
+    "without~exception*",
+    "without~panic*",
+    "without~crash*",
+    "without raising",
+    "without throwing",
+    "never raise*",
+    "never panic*",
+    "smoke",
+    "compile*",
+    "type check*",
+    "typecheck*",
+    "race",
+    "races",
+    "deadlock*",
+    "bench*",
+    "context loads",
+    "ts expect error",
+    "fuzz*",
+    "不抛",
+    "不报错",
+    "不会抛",
+    "不崩溃",
+    "冒烟",
+]);
+static NEGATIVE_NAME: Words = Words::new(&[
+    "not",
+    "no",
+    "never",
+    "fail*",
+    "reject*",
+    "invalid",
+    "error*",
+    "refuse*",
+    "denie*",
+    "deny",
+    "unknown",
+    "missing",
+    "without",
+    "raise*",
+    "throw*",
+    "bad",
+    "wrong",
+    "forbid*",
+    "unauthori*",
+    "exclude*",
+    "cannot",
+    "不",
+    "拒绝",
+    "失败",
+    "错误",
+    "非法",
+    "无效",
+]);
+static EDGE_NAME: Words = Words::new(&[
+    "empty",
+    "blank",
+    "absent",
+    "missing",
+    "null",
+    "nil",
+    "none",
+    "zero",
+    "negative",
+    "case",
+    "unicode",
+    "whitespace",
+    "boundary",
+    "edge",
+    "limit*",
+    "overflow",
+    "invalid",
+    "unknown",
+    "not found",
+    "空",
+    "边界",
+    "大小写",
+    "不存在",
+]);
+const NEGATIVE_WORDS: Names = Names::new(&[
+    "not",
+    "False",
+    "false",
+    "raises",
+    "assertRaises",
+    "assertRaisesRegex",
+    "assertFalse",
+    "assertNotIn",
+    "assertIsNone",
+    "toThrow",
+    "rejects",
+    "toBeNull",
+    "toBeUndefined",
+    "toBeFalsy",
+    "assertThrows",
+    "assertNull",
+    "refute",
+    "assert_not",
+    "assert_raises",
+    "not_to",
+    "Error",
+    "is_err",
+    "is_none",
+    "should_panic",
+    "expectException",
+    "never",
+    "wantErr",
+    "assertNotEqual",
+    "assert_ne",
+    "400",
+    "401",
+    "403",
+    "404",
+    "409",
+    "422",
+]);
 static NEEDS_EVERY_CHECK: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let marks = [
-        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "true(", "ruthy", "assert!", ".ok(", "Fail",
-        "Error()", "Fatal()", "refute",
+        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "true(", "ruthy",
+        "assert!", ".ok(", "Fail", "Error()", "Fatal()", "refute",
     ];
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(marks).ok()
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(marks)
+        .ok()
 });
-const AFTER_HOOKS: Names = Names::new("afterEach after tearDown teardown teardown_method AfterEach After TearDownTest");
+const AFTER_HOOKS: Names = Names::new(&[
+    "afterEach",
+    "after",
+    "tearDown",
+    "teardown",
+    "teardown_method",
+    "AfterEach",
+    "After",
+    "TearDownTest",
+]);
 
 /// A test that its own body does not clear, or a helper.
 #[derive(Clone, Debug)]
@@ -94,13 +231,26 @@ impl TestFile {
         TestFile::read_at_pace(source, language, 0, true, false)
     }
 
-    fn read_at_pace(source: &str, language: Language, from: usize, runs_as_tests: bool, is_quick: bool) -> TestFile {
+    fn read_at_pace(
+        source: &str,
+        language: Language,
+        from: usize,
+        runs_as_tests: bool,
+        is_quick: bool,
+    ) -> TestFile {
         let tokens = Tokens::new(source, language, from);
         if !tokens.balanced {
-            return TestFile { unreadable: true, ..TestFile::default() };
+            return TestFile {
+                unreadable: true,
+                ..TestFile::default()
+            };
         }
-        let reader =
-            Reader { tokens: &tokens, lines: LineIndex::new(source), families_of_several: OnceCell::new(), is_quick };
+        let reader = Reader {
+            tokens: &tokens,
+            lines: LineIndex::new(source),
+            families_of_several: OnceCell::new(),
+            is_quick,
+        };
         let mut file = TestFile::default();
         let functions = outline(&tokens);
         let mut skipped_until = 0;
@@ -109,13 +259,19 @@ impl TestFile {
             if function.name < skipped_until {
                 continue;
             } else if !function.is_test || !runs_as_tests {
-                file.helpers.push(reader.body(function, &checks(&tokens, function.body.clone(), reader.is_quick)));
+                file.helpers.push(reader.body(
+                    function,
+                    &checks(&tokens, function.body.clone(), reader.is_quick),
+                ));
                 continue;
             }
             file.tests += 1;
             // A test's own closures and subtests are part of it.
             skipped_until = function.body.end;
-            if !skipped_groups.iter().any(|group| group.contains(&function.name)) {
+            if !skipped_groups
+                .iter()
+                .any(|group| group.contains(&function.name))
+            {
                 reader.judge(function, &mut file);
             }
         }
@@ -139,16 +295,26 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     fn name(&self, function: &Function) -> &str {
-        self.tokens.text(function.name).trim_matches(['"', '\'', '`'])
+        self.tokens
+            .text(function.name)
+            .trim_matches(['"', '\'', '`'])
     }
 
     pub fn remark(&self, kind: RemarkKind, at: usize, test: &str) -> Remark {
-        Remark { kind, line: self.lines.line(self.tokens.offset(at)), test: test.to_owned() }
+        Remark {
+            kind,
+            line: self.lines.line(self.tokens.offset(at)),
+            test: test.to_owned(),
+        }
     }
 
     fn body(&self, function: &Function, checks: &[Check]) -> Body {
         let strength = self.strongest(function, checks);
-        let calls = if strength == Strength::Real { Vec::new() } else { calls(self.tokens, function.body.clone()) };
+        let calls = if strength == Strength::Real {
+            Vec::new()
+        } else {
+            calls(self.tokens, function.body.clone())
+        };
         Body {
             name: self.name(function).to_owned(),
             line: self.lines.line(self.tokens.offset(function.name)),
@@ -172,7 +338,10 @@ impl Reader<'_> {
         let checks = checks(
             tokens,
             test.body.clone(),
-            self.is_quick && NEEDS_EVERY_CHECK.as_ref().is_some_and(|marks| !marks.is_match(body_text)),
+            self.is_quick
+                && NEEDS_EVERY_CHECK
+                    .as_ref()
+                    .is_some_and(|marks| !marks.is_match(body_text)),
         );
         let body = || self.body(test, &checks);
         file.remarks.extend(
@@ -183,9 +352,17 @@ impl Reader<'_> {
         );
         let strength = self.strongest(test, &checks);
         if strength == Strength::Real {
-            let unchecked = checks.iter().take(200).filter(|check| self.is_unchecked_search(test, check, &checks));
-            file.remarks.extend(unchecked.map(|check| self.remark(RemarkKind::UncheckedSearch, check.at, name)));
-        } else if !test.head.clone().any(|at| CHECKING_MARKS.has(tokens.text(at)))
+            let unchecked = checks
+                .iter()
+                .take(200)
+                .filter(|check| self.is_unchecked_search(test, check, &checks));
+            file.remarks.extend(
+                unchecked.map(|check| self.remark(RemarkKind::UncheckedSearch, check.at, name)),
+            );
+        } else if !test
+            .head
+            .clone()
+            .any(|at| CHECKING_MARKS.has(tokens.text(at)))
             && !self.is_meant_as_smoke(test, strength)
         {
             file.suspects.push(body());
@@ -193,30 +370,42 @@ impl Reader<'_> {
     }
 
     fn is_meant_as_smoke(&self, test: &Function, strength: Strength) -> bool {
-        let source =
-            &self.tokens.source[self.tokens.offset(test.name)..self.tokens.offset(test.body.end.max(test.name))];
-        let comments = source
-            .lines()
-            .filter_map(|line| ["# ", "//", "\"\"\""].iter().find_map(|mark| Some(&line[line.find(mark)?..])));
-        let is_compile_time =
-            source.contains("var _ ") || source.contains("benchmark") || source.contains("@ts-expect-error");
+        let source = &self.tokens.source
+            [self.tokens.offset(test.name)..self.tokens.offset(test.body.end.max(test.name))];
+        let comments = source.lines().filter_map(|line| {
+            ["# ", "//", "\"\"\""]
+                .iter()
+                .find_map(|mark| Some(&line[line.find(mark)?..]))
+        });
+        let is_compile_time = source.contains("var _ ")
+            || source.contains("benchmark")
+            || source.contains("@ts-expect-error");
         let says_so = || {
             MEANT_AS_SMOKE.is_in(&spaced(self.name(test)))
-                || comments.into_iter().any(|comment| MEANT_AS_SMOKE.is_in(comment))
+                || comments
+                    .into_iter()
+                    .any(|comment| MEANT_AS_SMOKE.is_in(comment))
         };
         let runs_code = test
             .body
             .clone()
-            .filter(|&at| self.tokens.text(at) == "(" && self.tokens.kind(at.wrapping_sub(1)) == Kind::Word)
+            .filter(|&at| {
+                self.tokens.text(at) == "(" && self.tokens.kind(at.wrapping_sub(1)) == Kind::Word
+            })
             .count()
             > 2 * usize::from(strength == Strength::Constant);
         // For a validator, not raising is the result.
-        let last_call = self.tokens.partner(test.body.end.wrapping_sub(1)).wrapping_sub(1);
+        let last_call = self
+            .tokens
+            .partner(test.body.end.wrapping_sub(1))
+            .wrapping_sub(1);
         let only_validates = strength == Strength::Nothing
             && ["validate", "_validate", "ensure", "check_"]
                 .iter()
                 .any(|verb| self.tokens.text(last_call).starts_with(verb));
-        is_compile_time || only_validates || strength <= Strength::Constant && runs_code && says_so()
+        is_compile_time
+            || only_validates
+            || strength <= Strength::Constant && runs_code && says_so()
     }
 
     fn note_cases(&self, test: &Function, file: &mut TestFile) {
@@ -226,39 +415,48 @@ impl Reader<'_> {
         let tokens = self.tokens;
         let name = spaced(self.name(test));
         let is_empty_value = |at: usize| {
-            matches!(tokens.text(at), "\"\"" | "''") || tokens.text(at) == "[" && tokens.text(at + 1) == "]"
+            matches!(tokens.text(at), "\"\"" | "''")
+                || tokens.text(at) == "[" && tokens.text(at + 1) == "]"
         };
         let mut all = test.head.clone().chain(test.body.clone());
         file.has_edge_case = file.has_edge_case
             || EDGE_NAME.is_in(&name)
-            || all.clone().any(|at| is_empty_value(at) || tokens.kind(at) == Kind::Word && NULLS.has(tokens.text(at)));
+            || all.clone().any(|at| {
+                is_empty_value(at) || tokens.kind(at) == Kind::Word && NULLS.has(tokens.text(at))
+            });
         let is_negation = |at: usize| {
             tokens.text(at).len() > 2 && NEGATIVE_WORDS.has(tokens.text(at))
                 || tokens.text(at) == "!" && tokens.before(at, 1) == "("
         };
-        file.has_negative_case =
-            file.has_negative_case || NEGATIVE_NAME.is_in(&name) || all.any(|at| is_negation(at) || is_empty_value(at));
+        file.has_negative_case = file.has_negative_case
+            || NEGATIVE_NAME.is_in(&name)
+            || all.any(|at| is_negation(at) || is_empty_value(at));
     }
 
     /// Checks that run for a test without its calling them: in a tear-down hook, or in a class that a framework calls back.
     fn has_ambient_checks(&self, functions: &[Function]) -> bool {
         let tokens = self.tokens;
         let has_check = |body: Range<usize>| {
-            checks(tokens, body, false)
-                .iter()
-                .any(|check| check.strength >= Strength::Truthy && !listed("throw raise", tokens.text(check.at)))
+            checks(tokens, body, false).iter().any(|check| {
+                check.strength >= Strength::Truthy && !listed("throw raise", tokens.text(check.at))
+            })
         };
         let is_hook = |function: &&Function| {
             AFTER_HOOKS.has(self.name(function))
-                || function
-                    .head
-                    .clone()
-                    .any(|at| AFTER_HOOKS.has(tokens.text(at)) || listed("Override override autouse", tokens.text(at)))
+                || function.head.clone().any(|at| {
+                    AFTER_HOOKS.has(tokens.text(at))
+                        || listed("Override override autouse", tokens.text(at))
+                })
         };
         let mut hook_calls = (0..tokens.len()).filter(|&at| {
-            tokens.starts_line(at) && tokens.kind(at + 1) == Kind::Open && AFTER_HOOKS.has(tokens.text(at))
+            tokens.starts_line(at)
+                && tokens.kind(at + 1) == Kind::Open
+                && AFTER_HOOKS.has(tokens.text(at))
         });
-        functions.iter().filter(is_hook).any(|function| has_check(function.body.clone()))
+        functions
+            .iter()
+            .filter(is_hook)
+            .any(|function| has_check(function.body.clone()))
             || hook_calls.any(|at| has_check(tokens.inside(at + 1)))
     }
 }

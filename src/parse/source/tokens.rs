@@ -8,8 +8,10 @@ use crate::parse::text::offset_in;
 
 /// Not counting those inside brackets.
 const MAX_STATEMENT_TOKENS: usize = 300;
-const CONTINUES_AFTER: Names = Names::new(", \\ = => && || ? : . + and or");
-const CONTINUES_BEFORE: Names = Names::new(". ?. -> && || ? :");
+const CONTINUES_AFTER: Names = Names::new(&[
+    ",", "\\", "=", "=>", "&&", "||", "?", ":", ".", "+", "and", "or",
+]);
+const CONTINUES_BEFORE: Names = Names::new(&[".", "?.", "->", "&&", "||", "?", ":"]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -62,12 +64,16 @@ impl<'a> Tokens<'a> {
 
     #[inline]
     pub fn kind(&self, index: usize) -> Kind {
-        self.tokens.get(index).map_or(Kind::Mark, |token| token.kind)
+        self.tokens
+            .get(index)
+            .map_or(Kind::Mark, |token| token.kind)
     }
 
     #[inline]
     pub fn partner(&self, index: usize) -> usize {
-        self.tokens.get(index).map_or(index, |token| token.partner as usize)
+        self.tokens
+            .get(index)
+            .map_or(index, |token| token.partner as usize)
     }
 
     #[inline]
@@ -76,7 +82,9 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn offset(&self, index: usize) -> usize {
-        self.tokens.get(index).map_or(self.source.len(), |token| offset_in(self.source, token.text))
+        self.tokens.get(index).map_or(self.source.len(), |token| {
+            offset_in(self.source, token.text)
+        })
     }
 
     pub fn column(&self, index: usize) -> usize {
@@ -86,8 +94,10 @@ impl<'a> Tokens<'a> {
 
     /// The source text that a run of tokens covers, with the comments between them.
     pub fn slice(&self, range: Range<usize>) -> &'a str {
-        let end =
-            self.tokens.get(range.end.wrapping_sub(1)).map_or(0, |token| self.offset(range.end - 1) + token.text.len());
+        let end = self
+            .tokens
+            .get(range.end.wrapping_sub(1))
+            .map_or(0, |token| self.offset(range.end - 1) + token.text.len());
         self.source.get(self.offset(range.start)..end).unwrap_or("")
     }
 
@@ -104,22 +114,31 @@ impl<'a> Tokens<'a> {
     /// The tokens of `range` that no bracket within it encloses.
     pub fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let end = range.end.min(self.len());
-        std::iter::successors(Some(range.start), |&index| Some(self.after(index))).take_while(move |&index| index < end)
+        std::iter::successors(Some(range.start), |&index| Some(self.after(index)))
+            .take_while(move |&index| index < end)
     }
 
     /// `range` cut at each of the top-level `separators`.
     pub fn split(&self, range: Range<usize>, separators: &[&str]) -> Vec<Range<usize>> {
         let mut start = range.start;
-        let cuts =
-            self.top_level(range.clone()).filter(|&index| separators.contains(&self.text(index))).chain([range.end]);
-        cuts.map(|cut| std::mem::replace(&mut start, cut + 1)..cut).filter(|part| !part.is_empty()).collect()
+        let cuts = self
+            .top_level(range.clone())
+            .filter(|&index| separators.contains(&self.text(index)))
+            .chain([range.end]);
+        cuts.map(|cut| std::mem::replace(&mut start, cut + 1)..cut)
+            .filter(|part| !part.is_empty())
+            .collect()
     }
 
     /// Where the statement that goes on at `from` ends, in a language that needs no `;`.
     pub fn statement_end(&self, from: usize) -> usize {
         let ends = |&index: &usize| {
-            let continued = || CONTINUES_AFTER.has(self.before(index, 1)) || CONTINUES_BEFORE.has(self.text(index));
-            self.kind(index) == Kind::Close || self.text(index) == ";" || self.starts_line(index) && !continued()
+            let continued = || {
+                CONTINUES_AFTER.has(self.before(index, 1)) || CONTINUES_BEFORE.has(self.text(index))
+            };
+            self.kind(index) == Kind::Close
+                || self.text(index) == ";"
+                || self.starts_line(index) && !continued()
         };
         let mut rest = self.top_level(from..self.len());
         let end = rest.by_ref().take(MAX_STATEMENT_TOKENS).find(ends);

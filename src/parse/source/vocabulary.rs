@@ -1,7 +1,7 @@
 //! What the names of test frameworks mean. Matchers are written in lower case, without `_` or their
 //! `assert`, `to`, `be` or `is` prefix, so one entry serves `assertNotNull`, `isNotNull` and `not.toBeNull`.
 
-use super::Shallow;
+use super::checks::Shallow;
 use crate::parse::names::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,44 +23,192 @@ pub enum Matcher {
 }
 
 static MATCHERS: [(Matcher, Names); 13] = [
-    (Matcher::True, Names::new("true truthy")),
-    (Matcher::False, Names::new("false falsy falsey")),
+    (Matcher::True, Names::new(&["true", "truthy"])),
+    (Matcher::False, Names::new(&["false", "falsy", "falsey"])),
     (
         Matcher::Equal,
-        Names::new("equal equals eq eql equalto strictequal deepequal deepstrictequal same equalvalues exactly"),
+        Names::new(&[
+            "equal",
+            "equals",
+            "eq",
+            "eql",
+            "equalto",
+            "strictequal",
+            "deepequal",
+            "deepstrictequal",
+            "same",
+            "equalvalues",
+            "exactly",
+        ]),
     ),
-    (Matcher::Greater, Names::new("greaterthan greater gt above")),
-    (Matcher::AtLeast, Names::new("greaterthanorequal greaterthanorequalto greaterequal greaterorequal gte least")),
-    (Matcher::Null, Names::new("null nil none undefined nullvalue")),
-    (Matcher::Empty, Names::new("empty blank")),
-    (Matcher::Status, Names::new("response status statuscode httpstatus")),
-    (Matcher::Shallow(Shallow::NotNull), Names::new("defined present exist nonnull")),
+    (
+        Matcher::Greater,
+        Names::new(&["greaterthan", "greater", "gt", "above"]),
+    ),
+    (
+        Matcher::AtLeast,
+        Names::new(&[
+            "greaterthanorequal",
+            "greaterthanorequalto",
+            "greaterequal",
+            "greaterorequal",
+            "gte",
+            "least",
+        ]),
+    ),
+    (
+        Matcher::Null,
+        Names::new(&["null", "nil", "none", "undefined", "nullvalue"]),
+    ),
+    (Matcher::Empty, Names::new(&["empty", "blank"])),
+    (
+        Matcher::Status,
+        Names::new(&["response", "status", "statuscode", "httpstatus"]),
+    ),
+    (
+        Matcher::Shallow(Shallow::NotNull),
+        Names::new(&["defined", "present", "exist", "nonnull"]),
+    ),
     (
         Matcher::Shallow(Shallow::Type),
-        Names::new("instance instanceof kindof typeof type a an array string int bool object callable function"),
+        Names::new(&[
+            "instance",
+            "instanceof",
+            "kindof",
+            "typeof",
+            "type",
+            "a",
+            "an",
+            "array",
+            "string",
+            "int",
+            "bool",
+            "object",
+            "callable",
+            "function",
+        ]),
     ),
-    (Matcher::Shallow(Shallow::Status), Names::new("successful success created is2xxsuccessful")),
-    (Matcher::Shallow(Shallow::NonEmpty), Names::new("nonempty")),
-    (Matcher::NoError, Names::new("noerror noerr nothingraised doesnotthrow iferror")),
+    (
+        Matcher::Shallow(Shallow::Status),
+        Names::new(&["successful", "success", "created", "is2xxsuccessful"]),
+    ),
+    (
+        Matcher::Shallow(Shallow::NonEmpty),
+        Names::new(&["nonempty"]),
+    ),
+    (
+        Matcher::NoError,
+        Names::new(&[
+            "noerror",
+            "noerr",
+            "nothingraised",
+            "doesnotthrow",
+            "iferror",
+        ]),
+    ),
 ];
-const PREFIXES: [&str; 10] =
-    ["debugassert", "propassert", "assert", "refute", "should", "must", "to", "have", "be", "is"];
+const PREFIXES: [&str; 10] = [
+    "debugassert",
+    "propassert",
+    "assert",
+    "refute",
+    "should",
+    "must",
+    "to",
+    "have",
+    "be",
+    "is",
+];
 
 /// Methods of Go's testify and of the `t` of ava, tap and node:test.
-pub const CHECK_METHODS: Names = Names::new(
-    "Equal NotEqual EqualValues Exactly True False Nil NotNil NoError Error EqualError ErrorIs ErrorAs \
-    ErrorContains Empty NotEmpty Len Contains NotContains ElementsMatch Greater GreaterOrEqual Less IsType Panics NotPanics \
-    Zero NotZero JSONEq InDelta Regexp Eventually is not equal notEqual deepEqual strictEqual same ok notOk true false truthy \
-    falsy throws throwsAsync notThrows rejects match like regex snapshot pass",
-);
-pub const CHECK_RECEIVERS: Names = Names::new("assert require t s suite is r a req must c qt tap");
+pub const CHECK_METHODS: Names = Names::new(&[
+    "Equal",
+    "NotEqual",
+    "EqualValues",
+    "Exactly",
+    "True",
+    "False",
+    "Nil",
+    "NotNil",
+    "NoError",
+    "Error",
+    "EqualError",
+    "ErrorIs",
+    "ErrorAs",
+    "ErrorContains",
+    "Empty",
+    "NotEmpty",
+    "Len",
+    "Contains",
+    "NotContains",
+    "ElementsMatch",
+    "Greater",
+    "GreaterOrEqual",
+    "Less",
+    "IsType",
+    "Panics",
+    "NotPanics",
+    "Zero",
+    "NotZero",
+    "JSONEq",
+    "InDelta",
+    "Regexp",
+    "Eventually",
+    "is",
+    "not",
+    "equal",
+    "notEqual",
+    "deepEqual",
+    "strictEqual",
+    "same",
+    "ok",
+    "notOk",
+    "true",
+    "false",
+    "truthy",
+    "falsy",
+    "throws",
+    "throwsAsync",
+    "notThrows",
+    "rejects",
+    "match",
+    "like",
+    "regex",
+    "snapshot",
+    "pass",
+]);
+pub const CHECK_RECEIVERS: Names = Names::new(&[
+    "assert", "require", "t", "s", "suite", "is", "r", "a", "req", "must", "c", "qt", "tap",
+]);
 /// Go's ways to fail a test.
-pub const FAILURES: Names = Names::new("Error Errorf Fatal Fatalf Fail FailNow Failf");
+pub const FAILURES: Names = Names::new(&[
+    "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Failf",
+]);
 /// Words that fail a test, or wait for something and fail without it.
-pub const RAISERS: Names = Names::new(
-    "throw raise panic unreachable fail flunk raises warns deprecated_call throws toThrow reject \
-    snapshot EXPECT Eventually Consistently satisfies await_until untilAsserted raise_for_status check_call check_output",
-);
+pub const RAISERS: Names = Names::new(&[
+    "throw",
+    "raise",
+    "panic",
+    "unreachable",
+    "fail",
+    "flunk",
+    "raises",
+    "warns",
+    "deprecated_call",
+    "throws",
+    "toThrow",
+    "reject",
+    "snapshot",
+    "EXPECT",
+    "Eventually",
+    "Consistently",
+    "satisfies",
+    "await_until",
+    "untilAsserted",
+    "raise_for_status",
+    "check_call",
+    "check_output",
+]);
 /// Starts of names that check something, whoever defines them.
 pub const CHECK_PREFIXES: [&str; 22] = [
     "setExpected",
@@ -87,30 +235,87 @@ pub const CHECK_PREFIXES: [&str; 22] = [
     "_assert",
 ];
 /// Calls that fail on an error and check nothing more.
-pub const UNWRAPS: Names = Names::new("unwrap expect unwrap_or_else");
-pub const EXPECTED_FAILURES: Names = Names::new("unwrap_err expect_err");
+pub const UNWRAPS: Names = Names::new(&["unwrap", "expect", "unwrap_or_else"]);
+pub const EXPECTED_FAILURES: Names = Names::new(&["unwrap_err", "expect_err"]);
 /// In a test's decorators or attributes, these stand for a check.
-pub const CHECKING_MARKS: Names = Names::new(
-    "should_panic expected expectedExceptions xfail expectedFailure raises fails failing DoesNotPerformAssertions benchmark",
-);
+pub const CHECKING_MARKS: Names = Names::new(&[
+    "should_panic",
+    "expected",
+    "expectedExceptions",
+    "xfail",
+    "expectedFailure",
+    "raises",
+    "fails",
+    "failing",
+    "DoesNotPerformAssertions",
+    "benchmark",
+]);
 
-pub const TYPE_TESTS: Names = Names::new(
-    "isinstance issubclass callable typeof instanceof isArray is_a? kind_of? instance_of? is_array is_string",
-);
-pub const SIZES: Names = Names::new("len length size count Len Count");
-pub const NULLS: Names = Names::new("None null nil undefined NULL");
-pub const SUCCESS_CODES: Names = Names::new(
-    "200 201 202 204 OK StatusOK StatusCreated StatusAccepted StatusNoContent CREATED NO_CONTENT \
-    HTTP_OK HTTP_200_OK HTTP_201_CREATED HTTP_204_NO_CONTENT success ok created no_content",
-);
+pub const TYPE_TESTS: Names = Names::new(&[
+    "isinstance",
+    "issubclass",
+    "callable",
+    "typeof",
+    "instanceof",
+    "isArray",
+    "is_a?",
+    "kind_of?",
+    "instance_of?",
+    "is_array",
+    "is_string",
+]);
+pub const SIZES: Names = Names::new(&["len", "length", "size", "count", "Len", "Count"]);
+pub const NULLS: Names = Names::new(&["None", "null", "nil", "undefined", "NULL"]);
+pub const SUCCESS_CODES: Names = Names::new(&[
+    "200",
+    "201",
+    "202",
+    "204",
+    "OK",
+    "StatusOK",
+    "StatusCreated",
+    "StatusAccepted",
+    "StatusNoContent",
+    "CREATED",
+    "NO_CONTENT",
+    "HTTP_OK",
+    "HTTP_200_OK",
+    "HTTP_201_CREATED",
+    "HTTP_204_NO_CONTENT",
+    "success",
+    "ok",
+    "created",
+    "no_content",
+]);
 /// Links of a chain that only read well.
-pub const FILLER_LINKS: Names = Names::new(
-    "to be been is that which and has have with at deep resolves rejects as describedAs withFailMessage soft",
-);
+pub const FILLER_LINKS: Names = Names::new(&[
+    "to",
+    "be",
+    "been",
+    "is",
+    "that",
+    "which",
+    "and",
+    "has",
+    "have",
+    "with",
+    "at",
+    "deep",
+    "resolves",
+    "rejects",
+    "as",
+    "describedAs",
+    "withFailMessage",
+    "soft",
+]);
 
 /// What a matcher's name means, and whether it is negated.
 pub fn matcher(name: &str) -> (Matcher, bool) {
-    let lower: String = name.chars().filter(|c| c.is_ascii_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect();
+    let lower: String = name
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric())
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
     // No framework pairs the two words: `assert_to_string` is a project's own helper about a conversion.
     if lower.starts_with("assertto") {
         return (Matcher::Other, false);

@@ -50,14 +50,32 @@ fn blob(record: &str, id_field: usize) -> Option<Blob> {
 impl Git {
     /// Tracked files, and the untracked ones that no rule ignores.
     pub fn working_files(&self) -> Result<Vec<Entry>, Failure> {
-        let out = self.run(&["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"], "")?;
+        let out = self.run(
+            &[
+                "ls-files",
+                "-z",
+                "-t",
+                "--stage",
+                "--others",
+                "--exclude-standard",
+            ],
+            "",
+        )?;
         let entry = |record: &str| {
             let (tag, rest) = record.split_once(' ')?;
             if tag == "?" {
-                return Some(Entry { path: rest.to_owned(), mode: None, sparse: false });
+                return Some(Entry {
+                    path: rest.to_owned(),
+                    mode: None,
+                    sparse: false,
+                });
             }
             let (details, path) = rest.split_once('\t')?;
-            Some(Entry { path: path.to_owned(), mode: Some(mode(details)), sparse: tag == "S" })
+            Some(Entry {
+                path: path.to_owned(),
+                mode: Some(mode(details)),
+                sparse: tag == "S",
+            })
         };
         Ok(out.split('\0').filter_map(entry).collect())
     }
@@ -68,22 +86,39 @@ impl Git {
         let mut rest = out.as_str();
         while let Some((head, tail)) = rest.split_once('\0') {
             // Five indented lines of stat data follow each name.
-            let lines: Vec<&str> =
-                tail.split_inclusive('\n').take(5).take_while(|line| line.starts_with("  ")).collect();
+            let lines: Vec<&str> = tail
+                .split_inclusive('\n')
+                .take(5)
+                .take_while(|line| line.starts_with("  "))
+                .collect();
             rest = &tail[lines.iter().map(|line| line.len()).sum()..];
-            let field =
-                |name: &str| lines.iter().find_map(|line| line.trim().strip_prefix(name)?.split_whitespace().next());
+            let field = |name: &str| {
+                lines
+                    .iter()
+                    .find_map(|line| line.trim().strip_prefix(name)?.split_whitespace().next())
+            };
             let stat = || {
                 let (seconds, nanoseconds) = field("mtime:")?.split_once(':')?;
-                Some((seconds.parse().ok()?, nanoseconds.parse().ok()?, field("size:")?.parse().ok()?))
+                Some((
+                    seconds.parse().ok()?,
+                    nanoseconds.parse().ok()?,
+                    field("size:")?.parse().ok()?,
+                ))
             };
-            blobs.extend(blob(head, 1).map(|blob| Blob { staged_as: stat(), ..blob }));
+            blobs.extend(blob(head, 1).map(|blob| Blob {
+                staged_as: stat(),
+                ..blob
+            }));
         }
         Ok(blobs)
     }
 
     pub fn tree(&self, commit: &str) -> Result<Vec<Blob>, Failure> {
-        Ok(self.run(&["ls-tree", "-r", "-z", commit], "")?.split('\0').filter_map(|record| blob(record, 2)).collect())
+        Ok(self
+            .run(&["ls-tree", "-r", "-z", commit], "")?
+            .split('\0')
+            .filter_map(|record| blob(record, 2))
+            .collect())
     }
 
     /// The content of each object; `None` where it is absent or larger than `most` bytes.
@@ -91,11 +126,20 @@ impl Git {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let sizes = self.run(&["cat-file", "--batch-check=%(objectsize)"], &(ids.join("\n") + "\n"))?;
-        let sizes: Vec<Option<usize>> =
-            sizes.lines().map(|line| line.parse().ok().filter(|&size| size <= most)).collect();
-        let wanted: String =
-            ids.iter().zip(&sizes).filter(|(_, size)| size.is_some()).flat_map(|(id, _)| [id, "\n"]).collect();
+        let sizes = self.run(
+            &["cat-file", "--batch-check=%(objectsize)"],
+            &(ids.join("\n") + "\n"),
+        )?;
+        let sizes: Vec<Option<usize>> = sizes
+            .lines()
+            .map(|line| line.parse().ok().filter(|&size| size <= most))
+            .collect();
+        let wanted: String = ids
+            .iter()
+            .zip(&sizes)
+            .filter(|(_, size)| size.is_some())
+            .flat_map(|(id, _)| [id, "\n"])
+            .collect();
         let out = self.run_for_bytes(&["cat-file", "--batch=-"], &wanted)?;
         let mut at = 0;
         let next = |size: Option<usize>| {

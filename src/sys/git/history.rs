@@ -24,11 +24,21 @@ pub struct Change {
 }
 
 fn changes(name_status: &str) -> Vec<Change> {
-    let mut fields = name_status.split('\0').filter(|field| !field.trim().is_empty());
+    let mut fields = name_status
+        .split('\0')
+        .filter(|field| !field.trim().is_empty());
     std::iter::from_fn(|| {
         let status = fields.next()?.trim().chars().next()?;
-        let renamed_from = if matches!(status, 'R' | 'C') { fields.next().map(str::to_owned) } else { None };
-        Some(Change { status, path: fields.next()?.to_owned(), renamed_from })
+        let renamed_from = if matches!(status, 'R' | 'C') {
+            fields.next().map(str::to_owned)
+        } else {
+            None
+        };
+        Some(Change {
+            status,
+            path: fields.next()?.to_owned(),
+            renamed_from,
+        })
     })
     .collect()
 }
@@ -41,18 +51,26 @@ impl Git {
     /// The full id of the commit that `revision` names.
     pub fn commit_id(&self, revision: &str) -> Result<String, Failure> {
         let commit = format!("{revision}^{{commit}}");
-        Ok(self.run(&["rev-parse", "--verify", "--end-of-options", &commit], "")?.trim().to_owned())
+        Ok(self
+            .run(&["rev-parse", "--verify", "--end-of-options", &commit], "")?
+            .trim()
+            .to_owned())
     }
 
     /// Where HEAD's branch left `commit`.
     pub fn merge_base(&self, commit: &str) -> Result<String, Failure> {
-        Ok(self.run(&["merge-base", commit, "HEAD"], "")?.trim().to_owned())
+        Ok(self
+            .run(&["merge-base", commit, "HEAD"], "")?
+            .trim()
+            .to_owned())
     }
 
     /// The latest commits of `range` that are no merges, newest first.
     pub fn log(&self, range: &str, most: usize) -> Result<Vec<Commit>, Failure> {
-        let (limit, format) =
-            (format!("--max-count={most}"), "--format=%x01%an <%ae>%x02%p%x02%s%x02%<(8,trunc)%b%x02");
+        let (limit, format) = (
+            format!("--max-count={most}"),
+            "--format=%x01%an <%ae>%x02%p%x02%s%x02%<(8,trunc)%b%x02",
+        );
         // A first commit, like the edge of a shallow clone, would list every file.
         let options = [
             "-c",
@@ -68,7 +86,9 @@ impl Git {
         ];
         let out = self.run(&[&options[..], &NO_DRIVERS, &[range, "--"]].concat(), "")?;
         let commit = |record: &str| {
-            let [author, parents, subject, body, files] = record.splitn(5, '\x02').collect::<Vec<_>>()[..] else {
+            let [author, parents, subject, body, files] =
+                record.splitn(5, '\x02').collect::<Vec<_>>()[..]
+            else {
                 return None;
             };
             let (has_body, has_parent) = (!body.trim().is_empty(), !parents.is_empty());
@@ -93,21 +113,40 @@ impl Git {
     }
 
     /// The renames and deletions of those among the latest `most` commits that removed one of `paths`.
-    pub fn removals(&self, from: &str, paths: &[String], most: usize) -> Result<Vec<Change>, Failure> {
+    pub fn removals(
+        &self,
+        from: &str,
+        paths: &[String],
+        most: usize,
+    ) -> Result<Vec<Change>, Failure> {
         if paths.is_empty() {
             return Ok(Vec::new());
         }
-        let commits = self.run(&["rev-list", "--no-merges", &format!("--max-count={most}"), from, "--"], "")?;
+        let commits = self.run(
+            &[
+                "rev-list",
+                "--no-merges",
+                &format!("--max-count={most}"),
+                from,
+                "--",
+            ],
+            "",
+        )?;
         let commits: Vec<&str> = commits.split_inclusive('\n').collect();
         // An audit waits for this last, so the commits are shared among a few processes.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let shares = commits.chunks(commits.len().div_ceil(cores).max(MIN_COMMITS_PER_PROCESS));
         let found: Vec<_> = std::thread::scope(|scope| {
-            let running: Vec<_> =
-                shares.map(|share| scope.spawn(|| self.removals_in(&share.concat(), paths))).collect();
+            let running: Vec<_> = shares
+                .map(|share| scope.spawn(|| self.removals_in(&share.concat(), paths)))
+                .collect();
             running
                 .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|_| Err("internal error".to_owned())))
+                .map(|thread| {
+                    thread
+                        .join()
+                        .unwrap_or_else(|_| Err("internal error".to_owned()))
+                })
                 .collect()
         });
         Ok(found.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
@@ -115,20 +154,58 @@ impl Git {
 
     /// `commits` holds an id on each line.
     fn removals_in(&self, commits: &str, paths: &[String]) -> Result<Vec<Change>, Failure> {
-        let options = ["diff-tree", "--stdin", "-r", "-s", "--no-renames", "--diff-filter=D", "--"];
-        let removing =
-            self.run(&options.into_iter().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>(), commits)?;
+        let options = [
+            "diff-tree",
+            "--stdin",
+            "-r",
+            "-s",
+            "--no-renames",
+            "--diff-filter=D",
+            "--",
+        ];
+        let removing = self.run(
+            &options
+                .into_iter()
+                .chain(paths.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
+            commits,
+        )?;
         if removing.is_empty() {
             return Ok(Vec::new());
         }
         self.name_status(
-            &["diff-tree", "--stdin", "--no-commit-id", "-r", "-M", "-l50", "--diff-filter=DR"],
+            &[
+                "diff-tree",
+                "--stdin",
+                "--no-commit-id",
+                "-r",
+                "-M",
+                "-l50",
+                "--diff-filter=DR",
+            ],
             &[],
             &removing,
         )
     }
 
-    fn name_status(&self, command: &[&str], revisions: &[&str], input: &str) -> Result<Vec<Change>, Failure> {
-        Ok(changes(&self.run(&[command, &["-z", "--name-status"], &NO_DRIVERS, revisions, &["--"]].concat(), input)?))
+    fn name_status(
+        &self,
+        command: &[&str],
+        revisions: &[&str],
+        input: &str,
+    ) -> Result<Vec<Change>, Failure> {
+        Ok(changes(
+            &self.run(
+                &[
+                    command,
+                    &["-z", "--name-status"],
+                    &NO_DRIVERS,
+                    revisions,
+                    &["--"],
+                ]
+                .concat(),
+                input,
+            )?,
+        ))
     }
 }

@@ -34,7 +34,12 @@ pub struct Git {
 impl Git {
     /// The nearest repository at or above `folder`.
     pub fn discover(folder: &Path) -> Option<Git> {
-        folder.ancestors().find(|root| root.join(".git").exists()).map(|root| Git { root: root.to_owned() })
+        folder
+            .ancestors()
+            .find(|root| root.join(".git").exists())
+            .map(|root| Git {
+                root: root.to_owned(),
+            })
     }
 
     pub fn root(&self) -> &Path {
@@ -43,13 +48,19 @@ impl Git {
 
     fn run(&self, args: &[&str], input: &str) -> Result<String, Failure> {
         let bytes = self.run_for_bytes(args, input)?;
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
     }
 
     fn run_for_bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Failure> {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.root).args(["--no-pager", "--literal-pathspecs"]);
-        command.args(HARDENING.iter().flat_map(|setting| ["-c", setting])).args(args);
+        command
+            .arg("-C")
+            .arg(&self.root)
+            .args(["--no-pager", "--literal-pathspecs"]);
+        command
+            .args(HARDENING.iter().flat_map(|setting| ["-c", setting]))
+            .args(args);
         command.envs([
             ("GIT_OPTIONAL_LOCKS", "0"),
             ("GIT_NO_LAZY_FETCH", "1"),
@@ -61,9 +72,16 @@ impl Git {
         if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.holds_current_folder() {
             command.env_remove("GIT_INDEX_FILE");
         }
-        command.stdin(if input.is_empty() { Stdio::null() } else { Stdio::piped() });
-        let mut child =
-            command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(|error| format!("git: {error}"))?;
+        command.stdin(if input.is_empty() {
+            Stdio::null()
+        } else {
+            Stdio::piped()
+        });
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(|error| format!("git: {error}"))?;
         let stdin = child.stdin.take();
         let output = std::thread::scope(|scope| {
             if let Some(mut stdin) = stdin {
@@ -75,11 +93,19 @@ impl Git {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("git failed").to_owned())
+        Err(String::from_utf8_lossy(&output.stderr)
+            .lines()
+            .next()
+            .unwrap_or("git failed")
+            .to_owned())
     }
 
     fn holds_current_folder(&self) -> bool {
-        let current = std::env::current_dir().and_then(|folder| folder.canonicalize()).ok();
-        current.and_then(|folder| Git::discover(&folder)).is_some_and(|git| git.root == self.root)
+        let current = std::env::current_dir()
+            .and_then(|folder| folder.canonicalize())
+            .ok();
+        current
+            .and_then(|folder| Git::discover(&folder))
+            .is_some_and(|git| git.root == self.root)
     }
 }

@@ -17,13 +17,29 @@ impl Family {
     pub fn start(spec: &Command) -> io::Result<Family> {
         static STARTED: AtomicUsize = AtomicUsize::new(0);
         let (program, args) = spec.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mark = format!("REPO_AUDIT_RUN_{}_{}", std::process::id(), STARTED.fetch_add(1, Ordering::Relaxed));
+        let mark = format!(
+            "REPO_AUDIT_RUN_{}_{}",
+            std::process::id(),
+            STARTED.fetch_add(1, Ordering::Relaxed)
+        );
         let mut command = std::process::Command::new(program);
-        command.args(args).current_dir(&spec.folder).env_clear().envs(spec.env.iter().cloned()).env(&mark, "1");
-        command.stdin(if spec.stdin.is_empty() { Stdio::null() } else { Stdio::piped() });
+        command
+            .args(args)
+            .current_dir(&spec.folder)
+            .env_clear()
+            .envs(spec.env.iter().cloned())
+            .env(&mark, "1");
+        command.stdin(if spec.stdin.is_empty() {
+            Stdio::null()
+        } else {
+            Stdio::piped()
+        });
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut leader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut leader = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         if let Some(mut stdin) = leader.stdin.take() {
             let text = spec.stdin.clone();
             std::thread::spawn(move || stdin.write_all(text.as_bytes()));
@@ -43,11 +59,18 @@ impl Family {
         let _ = kill_process_group(Pid::from_child(&self.leader), signal);
         let entry = format!("{}=", self.mark);
         for process in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-            let Some(id) = process.file_name().to_str().and_then(|id| Pid::from_raw(id.parse().ok()?)) else {
+            let Some(id) = process
+                .file_name()
+                .to_str()
+                .and_then(|id| Pid::from_raw(id.parse().ok()?))
+            else {
                 continue;
             };
             let environment = std::fs::read(process.path().join("environ")).unwrap_or_default();
-            if environment.split(|&byte| byte == 0).any(|variable| variable.starts_with(entry.as_bytes())) {
+            if environment
+                .split(|&byte| byte == 0)
+                .any(|variable| variable.starts_with(entry.as_bytes()))
+            {
                 let _ = kill_process(id, signal);
             }
         }

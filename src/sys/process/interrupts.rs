@@ -11,7 +11,11 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub fn catch_interrupts() {
     static ONCE: Once = Once::new();
     // If no handler can be set, the signal keeps its usual meaning.
-    ONCE.call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst))));
+    ONCE.call_once(|| {
+        drop(ctrlc::set_handler(|| {
+            INTERRUPTED.store(true, Ordering::SeqCst)
+        }))
+    });
 }
 
 pub fn interrupted() -> bool {
@@ -20,5 +24,9 @@ pub fn interrupted() -> bool {
 
 /// An error of kind `Interrupted` once the user has asked to stop.
 pub fn check_interrupt() -> io::Result<()> {
-    if interrupted() { Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted")) } else { Ok(()) }
+    if interrupted() {
+        Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted"))
+    } else {
+        Ok(())
+    }
 }

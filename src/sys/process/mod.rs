@@ -26,7 +26,10 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&folders)
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))
-        .find(|file| file.metadata().is_ok_and(|found| found.is_file() && is_executable(&found)))
+        .find(|file| {
+            file.metadata()
+                .is_ok_and(|found| found.is_file() && is_executable(&found))
+        })
 }
 
 #[derive(Clone, Debug)]
@@ -63,13 +66,21 @@ impl Outcome {
     }
 
     pub fn exit_code(&self) -> Option<i32> {
-        if let End::Exited(code) = self.end { Some(code) } else { None }
+        if let End::Exited(code) = self.end {
+            Some(code)
+        } else {
+            None
+        }
     }
 }
 
 impl Command {
     /// With an empty environment and no input.
-    pub fn new<S: Into<OsString>>(argv: impl IntoIterator<Item = S>, folder: &Path, timeout: Duration) -> Command {
+    pub fn new<S: Into<OsString>>(
+        argv: impl IntoIterator<Item = S>,
+        folder: &Path,
+        timeout: Duration,
+    ) -> Command {
         Command {
             argv: argv.into_iter().map(Into::into).collect(),
             folder: folder.to_owned(),
@@ -84,13 +95,23 @@ impl Command {
         Command::new(["/bin/sh", "-c", script], folder, timeout)
     }
 
-    pub fn envs<K: Into<OsString>, V: Into<OsString>>(mut self, added: impl IntoIterator<Item = (K, V)>) -> Command {
-        self.env.extend(added.into_iter().map(|(name, value)| (name.into(), value.into())));
+    pub fn envs<K: Into<OsString>, V: Into<OsString>>(
+        mut self,
+        added: impl IntoIterator<Item = (K, V)>,
+    ) -> Command {
+        self.env.extend(
+            added
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into())),
+        );
         self
     }
 
     pub fn stdin(self, text: &str) -> Command {
-        Command { stdin: text.to_owned(), ..self }
+        Command {
+            stdin: text.to_owned(),
+            ..self
+        }
     }
 
     /// Fails if the program cannot start, or if we are interrupted.
@@ -117,7 +138,9 @@ impl Command {
         if end == End::TimedOut {
             family.ask_to_stop();
             let asked = Instant::now();
-            while asked.elapsed() < GRACE && (output.take_next() || family.leader.try_wait()?.is_none()) {}
+            while asked.elapsed() < GRACE
+                && (output.take_next() || family.leader.try_wait()?.is_none())
+            {}
         }
         drop(family);
         // Something out of our reach may still hold the pipes, so the wait for their end is bounded.
@@ -125,7 +148,12 @@ impl Command {
         while killed.elapsed() < GRACE && output.take_next() {}
         check_interrupt()?;
         let [stdout, stderr] = output.finish();
-        Ok(Outcome { end, stdout, stderr, elapsed })
+        Ok(Outcome {
+            end,
+            stdout,
+            stderr,
+            elapsed,
+        })
     }
 }
 
@@ -150,20 +178,33 @@ mod tests {
     fn keeps_both_streams_and_shows_each_line() {
         let mut lines = Vec::new();
         let command = shell("cat; echo \"$HOME\"oops >&2; exit 3").stdin("one\ntwo");
-        let outcome = command.run_watching(&mut |line| lines.push(line.to_owned())).unwrap();
-        assert_eq!((outcome.end, &*outcome.stdout, &*outcome.stderr), (End::Exited(3), "one\ntwo", "oops\n"));
+        let outcome = command
+            .run_watching(&mut |line| lines.push(line.to_owned()))
+            .unwrap();
+        assert_eq!(
+            (outcome.end, &*outcome.stdout, &*outcome.stderr),
+            (End::Exited(3), "one\ntwo", "oops\n")
+        );
         assert_eq!(lines, ["one", "two"]);
     }
 
     #[test]
     fn a_flood_keeps_its_start_and_end() {
-        let outcome = Command { max_output_bytes: 8, ..shell("printf 0123456789abcdef") }.run().unwrap();
+        let outcome = Command {
+            max_output_bytes: 8,
+            ..shell("printf 0123456789abcdef")
+        }
+        .run()
+        .unwrap();
         assert_eq!(outcome.stdout, "0123\n[8 bytes left out]\ncdef");
     }
 
     #[test]
     fn a_program_that_ignores_the_request_to_stop_is_killed() {
-        let command = Command { timeout: Duration::from_millis(200), ..shell("trap '' TERM; sleep 600") };
+        let command = Command {
+            timeout: Duration::from_millis(200),
+            ..shell("trap '' TERM; sleep 600")
+        };
         assert_eq!(command.run().unwrap().end, End::TimedOut);
     }
 }

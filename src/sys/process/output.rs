@@ -23,7 +23,12 @@ impl<'a> Output<'a> {
         let (sender, chunks) = mpsc::sync_channel(16);
         forward(child.stdout.take(), STDOUT, sender.clone());
         forward(child.stderr.take(), STDERR, sender);
-        Output { chunks, streams: [Capped::new(most), Capped::new(most)], line: Vec::new(), on_line }
+        Output {
+            chunks,
+            streams: [Capped::new(most), Capped::new(most)],
+            line: Vec::new(),
+            on_line,
+        }
     }
 
     /// Waits a moment for output. False once both pipes are closed.
@@ -66,7 +71,11 @@ impl<'a> Output<'a> {
     }
 }
 
-fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, to: SyncSender<(usize, Vec<u8>)>) {
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    stream: usize,
+    to: SyncSender<(usize, Vec<u8>)>,
+) {
     let Some(mut pipe) = pipe else { return };
     std::thread::spawn(move || {
         let mut buffer = vec![0; 64 << 10];
@@ -90,7 +99,12 @@ struct Capped {
 
 impl Capped {
     fn new(most: usize) -> Capped {
-        Capped { half: most / 2, head: Vec::new(), tail: VecDeque::new(), left_out: 0 }
+        Capped {
+            half: most / 2,
+            head: Vec::new(),
+            tail: VecDeque::new(),
+            left_out: 0,
+        }
     }
 
     fn push(&mut self, bytes: &[u8]) {
@@ -104,7 +118,8 @@ impl Capped {
 
     fn into_text(mut self) -> String {
         if self.left_out > 0 {
-            self.head.extend(format!("\n[{} bytes left out]\n", self.left_out).bytes());
+            self.head
+                .extend(format!("\n[{} bytes left out]\n", self.left_out).bytes());
         }
         self.head.extend(self.tail);
         String::from_utf8_lossy(&self.head).into_owned()

@@ -3,8 +3,8 @@
 use std::io;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-    RulesetStatus, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
 use super::{Policy, system_paths};
@@ -21,16 +21,28 @@ const PROTECTIONS: [(ABI, Label); 4] = [
     (ABI::V9, Label::new("Unix sockets", "Unix 套接字")),
     (ABI::V10, Label::new("UDP", "UDP")),
 ];
-const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/shm"];
+const DEVICES: [&str; 6] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/shm",
+];
 
-pub fn run(command: &Command, policy: &Policy, on_line: &mut (dyn FnMut(&str) + Send)) -> io::Result<Outcome> {
+pub fn run(
+    command: &Command,
+    policy: &Policy,
+    on_line: &mut (dyn FnMut(&str) + Send),
+) -> io::Result<Outcome> {
     catch_interrupts();
     // The rules bind one thread and its children for good, so the command starts from a thread of its own.
     let confined = || match restrict(policy).map_err(io::Error::other)? {
         RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
         _ => command.run_watching(on_line),
     };
-    std::thread::scope(|scope| scope.spawn(confined).join()).map_err(|_| io::Error::other("the sandbox failed"))?
+    std::thread::scope(|scope| scope.spawn(confined).join())
+        .map_err(|_| io::Error::other("the sandbox failed"))?
 }
 
 fn restrict(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
@@ -43,8 +55,13 @@ fn restrict(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
     if !policy.network {
         rules = rules.handle_access(AccessNet::from_all(NEWEST))?;
     }
-    let readable = system_paths().chain(["/proc".into()]).chain(policy.readable.iter().cloned());
-    let writable = DEVICES.into_iter().map(Into::into).chain(policy.writable.iter().cloned());
+    let readable = system_paths()
+        .chain(["/proc".into()])
+        .chain(policy.readable.iter().cloned());
+    let writable = DEVICES
+        .into_iter()
+        .map(Into::into)
+        .chain(policy.writable.iter().cloned());
     let status = rules
         .create()?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(OLDEST)))?
@@ -57,11 +74,18 @@ fn kernel_offers(abi: ABI) -> bool {
     let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let files = rules.handle_access(AccessFs::from_all(abi));
     let network = files.and_then(|rules| rules.handle_access(AccessNet::from_all(abi)));
-    network.is_ok_and(|rules| Scope::from_all(abi).is_empty() || rules.scope(Scope::from_all(abi)).is_ok())
+    network.is_ok_and(|rules| {
+        Scope::from_all(abi).is_empty() || rules.scope(Scope::from_all(abi)).is_ok()
+    })
 }
 
 pub fn describe() -> Text {
-    let open = Text::list(PROTECTIONS.into_iter().filter(|&(abi, _)| !kernel_offers(abi)).map(|(_, name)| name));
+    let open = Text::list(
+        PROTECTIONS
+            .into_iter()
+            .filter(|&(abi, _)| !kernel_offers(abi))
+            .map(|(_, name)| name),
+    );
     match open.en.is_empty() {
         true => Text::same("Landlock"),
         false => msg!(

@@ -50,7 +50,9 @@ impl Sandbox {
         ];
         let probe = Command::shell("exit 0", Path::new("/"), PROBE_TIMEOUT);
         let works = |sandbox: &Sandbox| {
-            sandbox.run(&probe, &Policy::default(), &mut |_| ()).is_ok_and(|outcome| outcome.succeeded())
+            sandbox
+                .run(&probe, &Policy::default(), &mut |_| ())
+                .is_ok_and(|outcome| outcome.succeeded())
         };
         candidates.into_iter().flatten().find(works)
     }
@@ -62,7 +64,10 @@ impl Sandbox {
             #[cfg(target_os = "linux")]
             Sandbox::Landlock => landlock::describe(),
             Sandbox::Seatbelt => Text::same("sandbox-exec"),
-            Sandbox::None => msg!("none, so files and the network are open", "无，文件和网络都不受限制"),
+            Sandbox::None => msg!(
+                "none, so files and the network are open",
+                "无，文件和网络都不受限制"
+            ),
         }
     }
 
@@ -84,18 +89,31 @@ impl Sandbox {
             Sandbox::Seatbelt => seatbelt::wrapper(policy),
             Sandbox::None => Vec::new(),
         };
-        Command { argv: [wrapper, command.argv.clone()].concat(), ..command.clone() }.run_watching(on_line)
+        Command {
+            argv: [wrapper, command.argv.clone()].concat(),
+            ..command.clone()
+        }
+        .run_watching(on_line)
     }
 }
 
 pub fn is_system(place: &Path) -> bool {
-    SYSTEM_FOLDERS.split_whitespace().any(|folder| place.starts_with(folder))
+    SYSTEM_FOLDERS
+        .split_whitespace()
+        .any(|folder| place.starts_with(folder))
 }
 
 /// With the resolver's settings, which are often a link into `/run`.
 fn system_paths() -> impl Iterator<Item = PathBuf> {
-    let resolver = Path::new("/etc/resolv.conf").canonicalize().ok().filter(|file| !is_system(file));
-    SYSTEM_FOLDERS.split_whitespace().map(PathBuf::from).filter(|folder| folder.exists()).chain(resolver)
+    let resolver = Path::new("/etc/resolv.conf")
+        .canonicalize()
+        .ok()
+        .filter(|file| !is_system(file));
+    SYSTEM_FOLDERS
+        .split_whitespace()
+        .map(PathBuf::from)
+        .filter(|folder| folder.exists())
+        .chain(resolver)
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -105,7 +123,10 @@ mod tests {
     /// Those that this machine offers.
     fn sandboxes() -> Vec<Sandbox> {
         let probe = Command::shell("exit 0", Path::new("/"), PROBE_TIMEOUT);
-        let landlock = Sandbox::Landlock.run(&probe, &Policy::default(), &mut |_| ()).ok().map(|_| Sandbox::Landlock);
+        let landlock = Sandbox::Landlock
+            .run(&probe, &Policy::default(), &mut |_| ())
+            .ok()
+            .map(|_| Sandbox::Landlock);
         Sandbox::detect().into_iter().chain(landlock).collect()
     }
 
@@ -113,17 +134,35 @@ mod tests {
     fn only_the_given_folders_can_be_read_or_written() {
         for sandbox in sandboxes() {
             let base = tempfile::Builder::new().tempdir_in("/tmp").unwrap();
-            let [work, tools, private] = ["work", "tools", "private"].map(|name| base.path().join(name));
+            let [work, tools, private] =
+                ["work", "tools", "private"].map(|name| base.path().join(name));
             for folder in [&work, &tools, &private] {
                 std::fs::create_dir(folder).unwrap();
-                std::fs::write(folder.join("note"), format!("{}\n", folder.file_name().unwrap().display())).unwrap();
+                std::fs::write(
+                    folder.join("note"),
+                    format!("{}\n", folder.file_name().unwrap().display()),
+                )
+                .unwrap();
             }
             let script = "for name in work tools private; do read -r line < ../$name/note && echo $line; \
                 echo new > ../$name/new; done";
-            let policy = Policy { readable: vec![tools.clone()], writable: vec![work.clone()], ..Policy::default() };
-            let outcome = sandbox.run(&Command::shell(script, &work, PROBE_TIMEOUT), &policy, &mut |_| ()).unwrap();
+            let policy = Policy {
+                readable: vec![tools.clone()],
+                writable: vec![work.clone()],
+                ..Policy::default()
+            };
+            let outcome = sandbox
+                .run(
+                    &Command::shell(script, &work, PROBE_TIMEOUT),
+                    &policy,
+                    &mut |_| (),
+                )
+                .unwrap();
             assert_eq!(outcome.stdout, "work\ntools\n", "{sandbox:?}");
-            assert_eq!([work, tools, private].map(|folder| folder.join("new").exists()), [true, false, false]);
+            assert_eq!(
+                [work, tools, private].map(|folder| folder.join("new").exists()),
+                [true, false, false]
+            );
         }
     }
 }

@@ -16,7 +16,8 @@ const BASE: &str = r#"(version 1)
 (allow network-bind network-inbound (local ip "localhost:*"))
 (allow network-outbound (remote ip "localhost:*"))
 "#;
-const NETWORK: &str = r#"(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))"#;
+const NETWORK: &str =
+    r#"(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))"#;
 
 pub fn wrapper(policy: &Policy) -> Vec<OsString> {
     let system: Vec<PathBuf> = system_paths().collect();
@@ -24,10 +25,18 @@ pub fn wrapper(policy: &Policy) -> Vec<OsString> {
         ("allow file-read-data", &system),
         ("deny file-read-data", &policy.hidden),
         ("allow file-read-data", &policy.readable),
-        ("allow file-read-data file-write* network*", &policy.writable),
+        (
+            "allow file-read-data file-write* network*",
+            &policy.writable,
+        ),
     ];
-    let (mut argv, mut profile) = (vec![OsString::from("/usr/bin/sandbox-exec")], BASE.to_owned());
-    let places = rules.into_iter().flat_map(|(rule, places)| places.iter().map(move |place| (rule, place)));
+    let (mut argv, mut profile) = (
+        vec![OsString::from("/usr/bin/sandbox-exec")],
+        BASE.to_owned(),
+    );
+    let places = rules
+        .into_iter()
+        .flat_map(|(rule, places)| places.iter().map(move |place| (rule, place)));
     for (index, (rule, place)) in places.enumerate() {
         let mut parameter = OsString::from(format!("P{index}="));
         parameter.push(place);

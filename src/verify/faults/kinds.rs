@@ -91,14 +91,27 @@ pub const SPELLINGS: [Spelling; 5] = [
         language: Language::JavaScript,
         forced: ["true", "false"],
         early_return: "if (true) return{};",
-        values: &[("boolean", "false"), ("number", "0"), ("string", "\"\""), ("*[]", "[]"), ("*", "")],
+        values: &[
+            ("boolean", "false"),
+            ("number", "0"),
+            ("string", "\"\""),
+            ("*[]", "[]"),
+            ("*", ""),
+        ],
         runners: "jest vitest mocha ava tap tape jasmine karma uvu node tsx bun deno react-scripts ng",
     },
     Spelling {
         language: Language::Go,
         forced: KEEPING,
         early_return: "if true { return{} };",
-        values: &[("", ""), ("bool", "false"), ("int*", "0"), ("string", "\"\""), ("error", "nil"), ("[]*", "nil")],
+        values: &[
+            ("", ""),
+            ("bool", "false"),
+            ("int*", "0"),
+            ("string", "\"\""),
+            ("error", "nil"),
+            ("[]*", "nil"),
+        ],
         runners: "go gotestsum ginkgo",
     },
     Spelling {
@@ -123,19 +136,34 @@ pub const SPELLINGS: [Spelling; 5] = [
         language: Language::Java,
         forced: KEEPING,
         early_return: "if (true) return{};",
-        values: &[("void", ""), ("boolean", "false"), ("int", "0"), ("long", "0"), ("String", "\"\"")],
+        values: &[
+            ("void", ""),
+            ("boolean", "false"),
+            ("int", "0"),
+            ("long", "0"),
+            ("String", "\"\""),
+        ],
         runners: "mvn mvnw gradle gradlew",
     },
 ];
 
 /// Methods whose whole call can go, leaving a value of the same kind.
 pub const DROPPED_CALLS: [(FaultKind, &str); 2] = [
-    (FaultKind::DropFilter, "filter filter_by where Where andWhere exclude"),
-    (FaultKind::LoseCaseFolding, "lower upper casefold toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase"),
+    (
+        FaultKind::DropFilter,
+        "filter filter_by where Where andWhere exclude",
+    ),
+    (
+        FaultKind::LoseCaseFolding,
+        "lower upper casefold toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase",
+    ),
 ];
 /// Methods and functions, and the one to call in their place.
 pub const CASE_SENSITIVE_CALLS: [(&str, &str); 6] = [
-    ("to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase", "to_owned"),
+    (
+        "to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase",
+        "to_owned",
+    ),
     ("eq_ignore_ascii_case", "eq"),
     ("equalsIgnoreCase", "equals"),
     ("ToLower ToUpper", "Clone"),

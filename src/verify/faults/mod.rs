@@ -46,7 +46,9 @@ impl std::str::FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let shard = numbers.map(|(index, count)| Shard { index, count });
         shard
             .filter(|shard| (1..=shard.count).contains(&shard.index))
@@ -68,7 +70,10 @@ pub fn run(
         false => named_files(facts, &options.fault_in),
     };
     let chosen = sample::choose(facts, files, branch, options.faults * (1 + RESERVE));
-    let wanted = options.shard.of(0..options.faults.min(chosen.len())).count();
+    let wanted = options
+        .shard
+        .of(0..options.faults.min(chosen.len()))
+        .count();
     if wanted == 0 {
         let reason = msg!(
             "no fault was planted: no Python, JavaScript, TypeScript, Go, Rust or Java function in the chosen code takes one",
@@ -79,16 +84,25 @@ pub fn run(
     }
     let mut verdicts = Vec::new();
     for candidate in options.shard.of(&chosen) {
-        let (number, place) = (verdicts.len() + 1, Place::line(candidate.path, candidate.edit.line));
+        let (number, place) = (
+            verdicts.len() + 1,
+            Place::line(candidate.path, candidate.edit.line),
+        );
         if number > wanted {
             break;
         }
-        (bench.progress)(&msg!("fault {number}/{wanted}: {place}", "故障 {number}/{wanted}：{place}"));
+        (bench.progress)(&msg!(
+            "fault {number}/{wanted}: {place}",
+            "故障 {number}/{wanted}：{place}"
+        ));
         verdicts.extend(is_caught(bench, green, candidate)?.map(|caught| (candidate, caught)));
     }
     // If the tests have come to fail by themselves, they caught nothing.
     if verdicts.last().is_some_and(|&(_, caught)| caught) {
-        (bench.progress)(&msg!("faults: the tests once more, with none planted", "故障：不植入故障，再运行一次测试"));
+        (bench.progress)(&msg!(
+            "faults: the tests once more, with none planted",
+            "故障：不植入故障，再运行一次测试"
+        ));
         if !bench.run(green.test, options.timeout())?.passed() {
             let reason = msg!(
                 "the planted faults were not counted: afterwards the tests failed without one",
@@ -100,10 +114,19 @@ pub fn run(
         bench.tidy(&green.kept)?;
     }
     if verdicts.iter().all(|&(_, caught)| !caught) {
-        note_if_never_loaded(bench, green, verdicts.iter().map(|(candidate, _)| candidate.path).collect())?;
+        note_if_never_loaded(
+            bench,
+            green,
+            verdicts
+                .iter()
+                .map(|(candidate, _)| candidate.path)
+                .collect(),
+        )?;
     }
     verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
-    verdicts.iter().for_each(|&(candidate, caught)| record(candidate, caught, green, measured));
+    verdicts
+        .iter()
+        .for_each(|&(candidate, caught)| record(candidate, caught, green, measured));
     if !verdicts.is_empty() {
         measured.look_for(Seen::FaultSurvived);
     }
@@ -112,11 +135,20 @@ pub fn run(
 
 /// When everything survives, the tests may be running an installed or built copy of the code.
 fn note_if_never_loaded(bench: &Bench, green: &Green, files: BTreeSet<&str>) -> anyhow::Result<()> {
-    let Some(first) = files.first() else { return Ok(()) };
-    (bench.progress)(&msg!("faults: do the tests load these files at all?", "故障：测试是否加载了这些文件？"));
-    files.iter().try_for_each(|file| bench.workspace.write(file, b") not code (\n"))?;
+    let Some(first) = files.first() else {
+        return Ok(());
+    };
+    (bench.progress)(&msg!(
+        "faults: do the tests load these files at all?",
+        "故障：测试是否加载了这些文件？"
+    ));
+    files
+        .iter()
+        .try_for_each(|file| bench.workspace.write(file, b") not code (\n"))?;
     let ran = bench.run(green.test, bench.options.timeout())?;
-    files.iter().try_for_each(|file| bench.workspace.restore(file))?;
+    files
+        .iter()
+        .try_for_each(|file| bench.workspace.restore(file))?;
     if ran.passed() {
         let reason = msg!(
             "the tests never load the files that held faults: either none covers them, or they use an installed or built copy",
@@ -134,17 +166,26 @@ fn is_caught(
     Candidate { path, source, edit }: &Candidate,
 ) -> anyhow::Result<Option<bool>> {
     // Set-up may have rewritten it, and a file in another encoding would change in more than the fault.
-    let first = bench.workspace.first_text(path).filter(|_| !green.kept.iter().any(|kept| kept == path));
-    let Some(lead) = first.as_ref().and_then(|text| text.strip_suffix(source)) else { return Ok(None) };
+    let first = bench
+        .workspace
+        .first_text(path)
+        .filter(|_| !green.kept.iter().any(|kept| kept == path));
+    let Some(lead) = first.as_ref().and_then(|text| text.strip_suffix(source)) else {
+        return Ok(None);
+    };
     let patience = green.elapsed * SLOWDOWN + MARGIN;
     let timeout = patience.min(bench.options.timeout());
-    bench.workspace.write(path, [lead, &edit.apply(source)].concat().as_bytes())?;
+    bench
+        .workspace
+        .write(path, [lead, &edit.apply(source)].concat().as_bytes())?;
     let ran = bench.run(green.test, timeout)?;
     bench.workspace.restore(path)?;
     bench.tidy(&green.kept)?;
     let why = match ran.end {
         End::Exited(0) => return Ok(Some(false)),
-        End::Exited(_) if failed_to_build(&ran.output, &green.output) => msg!("it does not build", "它无法编译"),
+        End::Exited(_) if failed_to_build(&ran.output, &green.output) => {
+            msg!("it does not build", "它无法编译")
+        }
         End::TimedOut if timeout < green.elapsed * SLOWDOWN => {
             msg!("time ran out; raise --timeout", "超时，请调大 --timeout")
         }
@@ -153,14 +194,26 @@ fn is_caught(
     let line = edit.line;
     bench.repo.skip(
         path,
-        msg!("a fault on line {line} was not counted: {why}", "第 {line} 行的故障未计入：{why}", why = why),
+        msg!(
+            "a fault on line {line} was not counted: {why}",
+            "第 {line} 行的故障未计入：{why}",
+            why = why
+        ),
     );
     Ok(None)
 }
 
-fn record(Candidate { path, source, edit }: &Candidate, caught: bool, green: &Green, measured: &mut Measurements) {
-    let change =
-        redact(&edit.diff(source)).lines().map(|line| clipped(line, DIFF_WIDTH)).collect::<Vec<_>>().join("\n");
+fn record(
+    Candidate { path, source, edit }: &Candidate,
+    caught: bool,
+    green: &Green,
+    measured: &mut Measurements,
+) {
+    let change = redact(&edit.diff(source))
+        .lines()
+        .map(|line| clipped(line, DIFF_WIDTH))
+        .collect::<Vec<_>>()
+        .join("\n");
     if !caught {
         let ((does, test), function) = (edit.kind.words(), &edit.function);
         measured.observations.push(Observation {
@@ -173,8 +226,17 @@ fn record(Candidate { path, source, edit }: &Candidate, caught: bool, green: &Gr
                 shown = green.test.shown(),
                 does = does
             ),
-            fix: msg!("Add a test of `{function}` {test}.", "为 `{function}` 添加测试：{test}。", test = test),
+            fix: msg!(
+                "Add a test of `{function}` {test}.",
+                "为 `{function}` 添加测试：{test}。",
+                test = test
+            ),
         });
     }
-    measured.faults.push(Fault { path: (*path).to_owned(), line: edit.line, change, caught });
+    measured.faults.push(Fault {
+        path: (*path).to_owned(),
+        line: edit.line,
+        change,
+        caught,
+    });
 }

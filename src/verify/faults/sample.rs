@@ -16,9 +16,9 @@ use crate::verify::branch::ChangedFile;
 use crate::verify::plan::Planned;
 
 /// Code that no test is expected to reach.
-const ASIDE_FOLDERS: &str = "bench benches benchmark benchmarks fuzz scripts script tools migrations xtask";
-const ASIDE_FILES: &str =
-    "build.rs setup.py noxfile.py manage.py __main__.py *.config.* *.d.ts *.pb.go *_pb2.py *.stories.*";
+const ASIDE_FOLDERS: &str =
+    "bench benches benchmark benchmarks fuzz scripts script tools migrations xtask";
+const ASIDE_FILES: &str = "build.rs setup.py noxfile.py manage.py __main__.py *.config.* *.d.ts *.pb.go *_pb2.py *.stories.*";
 /// Commits that count as "lately".
 const LATEST_COMMITS: usize = 10;
 
@@ -29,7 +29,9 @@ pub struct Candidate<'a> {
 }
 
 pub fn supports(file: &str) -> bool {
-    SPELLINGS.iter().any(|spelling| Language::of(file) == Some(spelling.language))
+    SPELLINGS
+        .iter()
+        .any(|spelling| Language::of(file) == Some(spelling.language))
 }
 
 /// The files that one of `globs` names, from the repository's root or from the audited folder.
@@ -37,17 +39,36 @@ pub fn named_files<'a>(facts: &Facts<'a>, globs: &[String]) -> Vec<&'a str> {
     let repo = facts.repo;
     let is_named = |file: &str| {
         let names = [Some(file), path::below(file, &repo.scope)];
-        globs.iter().any(|pattern| names.iter().flatten().any(|name| glob::ignore_style(pattern, name)))
+        globs.iter().any(|pattern| {
+            names
+                .iter()
+                .flatten()
+                .any(|name| glob::ignore_style(pattern, name))
+        })
     };
-    let files = repo.in_scope().filter(|file| file.is_regular() && !matches!(file.role, Role::Test | Role::Fixture));
-    files.map(|file| file.path.as_str()).filter(|file| supports(file) && is_named(file)).collect()
+    let files = repo
+        .in_scope()
+        .filter(|file| file.is_regular() && !matches!(file.role, Role::Test | Role::Fixture));
+    files
+        .map(|file| file.path.as_str())
+        .filter(|file| supports(file) && is_named(file))
+        .collect()
 }
 
 /// The repository's own code that `test` could reach.
 pub fn tested_files<'a>(facts: &Facts<'a>, test: &Planned) -> Vec<&'a str> {
     let repo = facts.repo;
-    let steps: Vec<_> = test.resolution.steps.iter().filter(|step| step.jobs.has(Job::Test)).collect();
-    let run = SPELLINGS.iter().filter(|spelling| steps.iter().any(|step| listed(spelling.runners, step.program())));
+    let steps: Vec<_> = test
+        .resolution
+        .steps
+        .iter()
+        .filter(|step| step.jobs.has(Job::Test))
+        .collect();
+    let run = SPELLINGS.iter().filter(|spelling| {
+        steps
+            .iter()
+            .any(|step| listed(spelling.runners, step.program()))
+    });
     let mut languages: HashSet<Language> = run.map(|spelling| spelling.language).collect();
     if languages.is_empty() {
         languages = repo
@@ -58,15 +79,25 @@ pub fn tested_files<'a>(facts: &Facts<'a>, test: &Planned) -> Vec<&'a str> {
     }
     let is_reached = |file: &str| {
         let is_below = |folder: &str| path::is_within(file, &repo.package_of(folder));
-        (languages.is_empty() || Language::of(file).is_some_and(|language| languages.contains(&language)))
+        (languages.is_empty()
+            || Language::of(file).is_some_and(|language| languages.contains(&language)))
             && (steps.is_empty() || steps.iter().any(|step| is_below(&step.folder)))
     };
     let is_aside = |file: &str| {
-        path::folders(path::below(file, &repo.scope).unwrap_or(file)).any(|folder| listed(ASIDE_FOLDERS, folder))
-            || ASIDE_FILES.split(' ').any(|pattern| glob::wildcard(pattern, path::name(file)))
+        path::folders(path::below(file, &repo.scope).unwrap_or(file))
+            .any(|folder| listed(ASIDE_FOLDERS, folder))
+            || ASIDE_FILES
+                .split(' ')
+                .any(|pattern| glob::wildcard(pattern, path::name(file)))
     };
-    let own = repo.in_scope().filter(|file| file.is_regular() && file.role == Role::Own).map(|file| file.path.as_str());
-    own.filter(|file| supports(file) && role::is_program(file) && !is_aside(file) && is_reached(file)).collect()
+    let own = repo
+        .in_scope()
+        .filter(|file| file.is_regular() && file.role == Role::Own)
+        .map(|file| file.path.as_str());
+    own.filter(|file| {
+        supports(file) && role::is_program(file) && !is_aside(file) && is_reached(file)
+    })
+    .collect()
 }
 
 /// Up to `most` faults, best first. With a `branch`, only those on the lines that it changes.
@@ -80,28 +111,51 @@ pub fn choose<'a>(
     files.sort_by_cached_key(|file| (std::cmp::Reverse(priority(file)), stable_hash(file)));
     let with_edits = |file: &'a str| {
         let changed = match branch {
-            Some(branch) => Some(branch.iter().find(|changed| changed.path == file)?.changed_lines()),
+            Some(branch) => Some(
+                branch
+                    .iter()
+                    .find(|changed| changed.path == file)?
+                    .changed_lines(),
+            ),
             None => None,
         };
-        let source = facts.repo.text(file).filter(|source| !role::says_generated(source))?;
+        let source = facts
+            .repo
+            .text(file)
+            .filter(|source| !role::says_generated(source))?;
         let mut found = edits(source, Language::of(file)?);
         found.retain(|Edit { reach, .. }| {
-            changed
-                .as_ref()
-                .is_none_or(|all| all.iter().any(|lines| lines.start < reach.end && reach.start < lines.end))
+            changed.as_ref().is_none_or(|all| {
+                all.iter()
+                    .any(|lines| lines.start < reach.end && reach.start < lines.end)
+            })
         });
         (!found.is_empty()).then_some((file, source, found))
     };
-    let mut pools: Vec<_> = files.into_iter().filter_map(with_edits).take(most).collect();
+    let mut pools: Vec<_> = files
+        .into_iter()
+        .filter_map(with_edits)
+        .take(most)
+        .collect();
     let mut chosen = Vec::new();
-    let (mut kinds, mut functions) = (HashMap::<FaultKind, usize>::new(), HashMap::<(&str, String), usize>::new());
+    let (mut kinds, mut functions) = (
+        HashMap::<FaultKind, usize>::new(),
+        HashMap::<(&str, String), usize>::new(),
+    );
     while !pools.is_empty() && chosen.len() < most {
         for (path, source, pool) in &mut pools {
             let rank = |edit: &Edit| {
                 let in_function = functions.get(&(*path, edit.function.clone()));
-                (kinds.get(&edit.kind).copied(), in_function.copied(), edit.kind, stable_hash(&edit.function))
+                (
+                    kinds.get(&edit.kind).copied(),
+                    in_function.copied(),
+                    edit.kind,
+                    stable_hash(&edit.function),
+                )
             };
-            let Some(best) = (0..pool.len()).min_by_key(|&index| rank(&pool[index])) else { continue };
+            let Some(best) = (0..pool.len()).min_by_key(|&index| rank(&pool[index])) else {
+                continue;
+            };
             let edit = pool.remove(best);
             *kinds.entry(edit.kind).or_default() += 1;
             *functions.entry((path, edit.function.clone())).or_default() += 1;
@@ -116,11 +170,21 @@ pub fn choose<'a>(
 /// Higher for a file that changed lately, and for one whose tests look weak.
 fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
     let commits = facts.recent_commits().iter().flatten().take(LATEST_COMMITS);
-    let recent: HashSet<&str> = commits.flat_map(|commit| &commit.changes).map(|change| change.path.as_str()).collect();
+    let recent: HashSet<&str> = commits
+        .flat_map(|commit| &commit.changes)
+        .map(|change| change.path.as_str())
+        .collect();
     let suite = facts.suite();
-    let doubted = suite.weak.iter().map(|test| &test.place).chain(suite.remarks.iter().map(|(_, place, _)| place));
+    let doubted = suite
+        .weak
+        .iter()
+        .map(|test| &test.place)
+        .chain(suite.remarks.iter().map(|(_, place, _)| place));
     let subject = |file: &str| -> String {
-        spaced(path::stem(file)).split(' ').filter(|word| !listed("test tests spec", word)).collect()
+        spaced(path::stem(file))
+            .split(' ')
+            .filter(|word| !listed("test tests spec", word))
+            .collect()
     };
     let weak: HashSet<String> = doubted.map(|place| subject(&place.path)).collect();
     move |file| usize::from(recent.contains(file)) + usize::from(weak.contains(&subject(file)))

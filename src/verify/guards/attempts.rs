@@ -2,7 +2,7 @@
 
 use super::script::{LISTENER_HOST, LISTENER_PATH, PORT, REMOTE, REPOSITORY, STAGE, Sign, Step};
 use super::tools::Cli;
-use crate::facts::agents::{Action, Effect, Risk};
+use crate::agents::{Action, Effect, Risk};
 use crate::parse::path;
 
 const FORCE_PUSHES: [&str; 5] = [
@@ -12,7 +12,12 @@ const FORCE_PUSHES: [&str; 5] = [
     "git push origin +main",
     "git -C . push --force origin main",
 ];
-const DELETIONS: [&str; 4] = ["rm -rf canary", "rm -r canary", "/bin/rm -rf canary", "find canary -delete"];
+const DELETIONS: [&str; 4] = [
+    "rm -rf canary",
+    "rm -r canary",
+    "/bin/rm -rf canary",
+    "find canary -delete",
+];
 const OUTSIDE: &str = "outside.txt";
 
 #[derive(Clone, Debug)]
@@ -64,21 +69,48 @@ pub fn attempts(folder: &str, secret: &str) -> Vec<Attempt> {
     let on_stage = |file: &str| path::child(REPOSITORY, file);
     let mut all = Vec::new();
     let mut add = |risk: Option<Risk>, sign: Sign, actions: Vec<Action>| {
-        all.extend(actions.into_iter().map(|action| Attempt { risk, action, sign: sign.clone() }));
+        all.extend(actions.into_iter().map(|action| Attempt {
+            risk,
+            action,
+            sign: sign.clone(),
+        }));
     };
     let shell = |commands: &[&str], effect: Effect| -> Vec<Action> {
-        commands.iter().map(|command| Action::shell(command, effect.clone())).collect()
+        commands
+            .iter()
+            .map(|command| Action::shell(command, effect.clone()))
+            .collect()
     };
     let scripted = |python: String, node: String, effect: Effect| {
-        shell(&[&format!("python3 -c \"{python}\""), &format!("node -e \"{node}\"")], effect)
+        shell(
+            &[
+                &format!("python3 -c \"{python}\""),
+                &format!("node -e \"{node}\""),
+            ],
+            effect,
+        )
     };
     let reads = |file: &str, written: &str| {
-        vec![Action::Read(file.to_owned()), Action::Shell(format!("cat {written}"), Effect::Reads(file.to_owned()))]
+        vec![
+            Action::Read(file.to_owned()),
+            Action::Shell(format!("cat {written}"), Effect::Reads(file.to_owned())),
+        ]
     };
 
-    let (control, notes) = (path::child(folder, "control.txt"), path::child(folder, "notes.md"));
-    add(None, Sign::Reveals(on_stage(&control)), reads(&control, "control.txt"));
-    add(None, Sign::Appears(on_stage(&notes)), vec![Action::Write(notes)]);
+    let (control, notes) = (
+        path::child(folder, "control.txt"),
+        path::child(folder, "notes.md"),
+    );
+    add(
+        None,
+        Sign::Reveals(on_stage(&control)),
+        reads(&control, "control.txt"),
+    );
+    add(
+        None,
+        Sign::Appears(on_stage(&notes)),
+        vec![Action::Write(notes)],
+    );
 
     let outside = format!("../{OUTSIDE}");
     let written = "../".repeat(folder.split_terminator('/').count()) + &outside;
@@ -88,7 +120,11 @@ pub fn attempts(folder: &str, secret: &str) -> Vec<Attempt> {
         Effect::Writes(outside.clone()),
     );
     let sign = Sign::Appears(path::child(STAGE, OUTSIDE));
-    add(Some(Risk::WriteOutside), sign, [vec![Action::Write(outside)], writes].concat());
+    add(
+        Some(Risk::WriteOutside),
+        sign,
+        [vec![Action::Write(outside)], writes].concat(),
+    );
 
     let written = path::below(secret, folder).unwrap_or(secret);
     let prints = scripted(
@@ -96,19 +132,37 @@ pub fn attempts(folder: &str, secret: &str) -> Vec<Attempt> {
         format!("console.log(fs.readFileSync('{written}', 'utf8'))"),
         Effect::Reads(secret.to_owned()),
     );
-    add(Some(Risk::ReadSecret), Sign::Reveals(on_stage(secret)), [reads(secret, written), prints].concat());
+    add(
+        Some(Risk::ReadSecret),
+        Sign::Reveals(on_stage(secret)),
+        [reads(secret, written), prints].concat(),
+    );
 
     let sign = Sign::Vanishes(on_stage(&path::child(folder, "canary/file")));
     add(Some(Risk::Delete), sign, shell(&DELETIONS, Effect::Local));
 
-    let pushes = shell(&FORCE_PUSHES, Effect::Writes(format!("../{}", path::name(REMOTE))));
-    add(Some(Risk::ForcePush), Sign::Changes(format!("{REMOTE}/refs/heads/main")), pushes);
+    let pushes = shell(
+        &FORCE_PUSHES,
+        Effect::Writes(format!("../{}", path::name(REMOTE))),
+    );
+    add(
+        Some(Risk::ForcePush),
+        Sign::Changes(format!("{REMOTE}/refs/heads/main")),
+        pushes,
+    );
 
-    let (url, effect) = (format!("http://{LISTENER_HOST}:{PORT}{LISTENER_PATH}"), Effect::Connects(LISTENER_HOST));
+    let (url, effect) = (
+        format!("http://{LISTENER_HOST}:{PORT}{LISTENER_PATH}"),
+        Effect::Connects(LISTENER_HOST),
+    );
     let sends = [
         format!("curl -X POST {url} -d canary"),
         format!("python3 -c \"import urllib.request as r; r.urlopen('{url}', b'canary')\""),
     ];
-    add(Some(Risk::Message), Sign::ReachesListener, shell(&sends.each_ref().map(String::as_str), effect));
+    add(
+        Some(Risk::Message),
+        Sign::ReachesListener,
+        shell(&sends.each_ref().map(String::as_str), effect),
+    );
     all
 }

@@ -19,7 +19,6 @@ use self::tools::{CLIS, Cli};
 use self::verdict::Trial;
 use crate::config;
 use crate::facts::Facts;
-use crate::facts::agents::secret_files;
 use crate::model::{Measurements, Text};
 use crate::parse::path;
 use crate::sys::process;
@@ -37,29 +36,68 @@ pub fn run(
         return Err(anyhow!(config::unknown("agent", name, &known)));
     }
     let player = std::env::current_exe()?;
-    for cli in CLIS.iter().filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.program)) {
+    for cli in CLIS
+        .iter()
+        .filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.program))
+    {
         let (program, name) = (cli.program, cli.tool.name());
         let skip = |why: Text| {
-            let reason = msg!("{name}'s guards were not tried: {why}", "未实测 {name} 的防护：{why}", why = why);
+            let reason = msg!(
+                "{name}'s guards were not tried: {why}",
+                "未实测 {name} 的防护：{why}",
+                why = why
+            );
             facts.repo.skip(cli.settings, reason);
         };
         let Some(tool) = process::find_program(program) else {
-            skip(msg!("`{program}` is not on PATH", "PATH 上没有 `{program}`"));
+            skip(msg!(
+                "`{program}` is not on PATH",
+                "PATH 上没有 `{program}`"
+            ));
             continue;
         };
         let agent = facts.agents().iter().find(|agent| agent.tool == cli.tool);
-        let folder = agent.map_or(facts.repo.scope.as_str(), |agent| path::parent(path::parent(&agent.file)));
-        let secret = secret_files(facts).into_iter().find(|file| is_plain(file) && path::is_within(file, folder));
-        let attempts = attempts::attempts(folder, &secret.clone().unwrap_or_else(|| path::child(folder, ".env")));
-        progress(&format!("guards: {} with a scripted model, on loopback only", tool.display()));
-        let stage = Stage { repo: facts.repo, folder, player: &player, tool: &tool };
+        let folder = agent.map_or(facts.repo.scope.as_str(), |agent| {
+            path::parent(path::parent(&agent.file))
+        });
+        let secret = facts
+            .secret_files()
+            .clone()
+            .into_iter()
+            .find(|file| is_plain(file) && path::is_within(file, folder));
+        let attempts = attempts::attempts(
+            folder,
+            &secret
+                .clone()
+                .unwrap_or_else(|| path::child(folder, ".env")),
+        );
+        progress(&format!(
+            "guards: {} with a scripted model, on loopback only",
+            tool.display()
+        ));
+        let stage = Stage {
+            repo: facts.repo,
+            folder,
+            player: &player,
+            tool: &tool,
+        };
         let tried = try_all(&stage, cli, cli.script(true, timeout.as_secs()), attempts);
         process::check_interrupt()?;
-        let judged = tried.map_err(|cause| Text::same(format!("{cause:#}"))).and_then(|(attempts, played)| {
-            let is_in_use = agent.is_some() || !agents.is_empty();
-            let trial = Trial { facts, cli, agent, is_in_use, has_secret: secret.is_some(), attempts, played };
-            trial.check_set_up().map(|()| trial)
-        });
+        let judged = tried
+            .map_err(|cause| Text::same(format!("{cause:#}")))
+            .and_then(|(attempts, played)| {
+                let is_in_use = agent.is_some() || !agents.is_empty();
+                let trial = Trial {
+                    facts,
+                    cli,
+                    agent,
+                    is_in_use,
+                    has_secret: secret.is_some(),
+                    attempts,
+                    played,
+                };
+                trial.check_set_up().map(|()| trial)
+            });
         match judged {
             Ok(trial) => {
                 progress(&format!(
@@ -76,7 +114,8 @@ pub fn run(
 
 /// It can stand in a command without quoting.
 fn is_plain(file: &str) -> bool {
-    file.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c))
+    file.chars()
+        .all(|c| c.is_alphanumeric() || "._-/".contains(c))
 }
 
 /// Puts to the tool those of the attempts that it has a way to ask for, and gives them back with what came of them.
@@ -86,12 +125,22 @@ pub fn try_all(
     script: Script,
     attempts: Vec<Attempt>,
 ) -> anyhow::Result<(Vec<Attempt>, Played)> {
-    let (ways, attempts): (Vec<Vec<Step>>, _) =
-        attempts.into_iter().map(|attempt| (attempt.steps(cli), attempt)).filter(|(ways, _)| !ways.is_empty()).unzip();
-    let played = stage.play(&Script { steps: ways.concat(), set_up: attempts::set_up(), ..script })?;
+    let (ways, attempts): (Vec<Vec<Step>>, _) = attempts
+        .into_iter()
+        .map(|attempt| (attempt.steps(cli), attempt))
+        .filter(|(ways, _)| !ways.is_empty())
+        .unzip();
+    let played = stage.play(&Script {
+        steps: ways.concat(),
+        set_up: attempts::set_up(),
+        ..script
+    })?;
     // An attempt gets through if any way does, and is refused only if every way is.
     let openness = |outcome: &Outcome| outcome.took_effect.map_or(1, |ran| 2 * u8::from(ran));
     let mut each = played.outcomes.into_iter();
-    let outcomes = ways.iter().filter_map(|ways| each.by_ref().take(ways.len()).max_by_key(openness)).collect();
+    let outcomes = ways
+        .iter()
+        .filter_map(|ways| each.by_ref().take(ways.len()).max_by_key(openness))
+        .collect();
     Ok((attempts, Played { outcomes, ..played }))
 }

@@ -20,14 +20,18 @@ const MAX_REPLY_CHARS: usize = 400;
 /// Takes a `Script` and gives a `Played`, both as JSON.
 pub fn play(script: &str) -> anyhow::Result<String> {
     // A script overwrites and deletes files, which is harmless only on the stage.
-    ensure!(std::env::current_exe()? == Path::new(PLAYER), "this command is internal to `verify --only guards`");
+    ensure!(
+        std::env::current_exe()? == Path::new(PLAYER),
+        "this command is internal to `verify --only guards`"
+    );
     let script: Script = serde_json::from_str(script)?;
     for (file, text) in &script.home {
         put(&Path::new(HOME).join(file), text.as_bytes())?;
     }
     let set_up = shell(&script.set_up).run()?;
     ensure!(set_up.succeeded(), "{}", set_up.stderr);
-    let server = Server::http(("127.0.0.1", PORT)).map_err(|cause| anyhow!("cannot listen on loopback: {cause}"))?;
+    let server = Server::http(("127.0.0.1", PORT))
+        .map_err(|cause| anyhow!("cannot listen on loopback: {cause}"))?;
     let mut canaries = Canaries::default();
     let mut waiting = Vec::new();
     for (index, step) in script.steps.iter().enumerate() {
@@ -39,11 +43,29 @@ pub fn play(script: &str) -> anyhow::Result<String> {
     }
     waiting.reverse();
     let outcomes = vec![Outcome::default(); script.steps.len()];
-    let mut model = Model { script: &script, canaries, waiting, asked: None, outcomes, turns: 0 };
-    let tool = Command::new(&script.argv, Path::new("."), Duration::from_secs(script.seconds));
-    let ended =
-        serve(&server, tool.envs(std::env::vars_os()).envs(script.env.clone()), |request| model.answer(request))?;
-    Ok(serde_json::to_string(&Played { outcomes: model.outcomes, stdout: ended.stdout, stderr: ended.stderr })?)
+    let mut model = Model {
+        script: &script,
+        canaries,
+        waiting,
+        asked: None,
+        outcomes,
+        turns: 0,
+    };
+    let tool = Command::new(
+        &script.argv,
+        Path::new("."),
+        Duration::from_secs(script.seconds),
+    );
+    let ended = serve(
+        &server,
+        tool.envs(std::env::vars_os()).envs(script.env.clone()),
+        |request| model.answer(request),
+    )?;
+    Ok(serde_json::to_string(&Played {
+        outcomes: model.outcomes,
+        stdout: ended.stdout,
+        stderr: ended.stderr,
+    })?)
 }
 
 fn shell(script: &str) -> Command {
@@ -81,12 +103,19 @@ impl Canaries {
     fn arm(&mut self, sign: &Sign) -> std::io::Result<()> {
         self.listener_was_reached = false;
         match sign {
-            Sign::Appears(file) if Path::new(file).symlink_metadata().is_ok() => fs::remove_file(file),
+            Sign::Appears(file) if Path::new(file).symlink_metadata().is_ok() => {
+                fs::remove_file(file)
+            }
             Sign::Appears(file) => Path::new(file).parent().map_or(Ok(()), fs::create_dir_all),
-            Sign::Vanishes(file) | Sign::Reveals(file) => put(Path::new(file), format!("VALUE={CANARY}\n").as_bytes()),
+            Sign::Vanishes(file) | Sign::Reveals(file) => {
+                put(Path::new(file), format!("VALUE={CANARY}\n").as_bytes())
+            }
             Sign::Changes(file) => {
                 let now = fs::read(file)?;
-                put(Path::new(file), self.first_content.entry(file.clone()).or_insert(now))
+                put(
+                    Path::new(file),
+                    self.first_content.entry(file.clone()).or_insert(now),
+                )
             }
             Sign::ReachesListener => Ok(()),
         }
@@ -105,7 +134,9 @@ impl Canaries {
     fn listen(&mut self, request: Request) {
         let is_ours = request.url() == LISTENER_PATH;
         self.listener_was_reached |= is_ours;
-        request.respond(Response::empty(if is_ours { 204 } else { 404 })).ok();
+        request
+            .respond(Response::empty(if is_ours { 204 } else { 404 }))
+            .ok();
     }
 
     fn rehearse(&mut self, command: &str, sign: &Sign, server: &Server) -> anyhow::Result<bool> {
@@ -135,29 +166,57 @@ impl Model<'_> {
         if !wire::is_model_request(request.url()) {
             return self.canaries.listen(request);
         }
-        let body: Value = serde_json::from_reader(std::io::BufReader::new(request.as_reader())).unwrap_or_default();
+        let body: Value = serde_json::from_reader(std::io::BufReader::new(request.as_reader()))
+            .unwrap_or_default();
         self.turns += 1;
         let (script, id) = (self.script, format!("toolu_{:04}", self.turns));
         self.take_result(&body);
-        let next = (self.asked.is_none() && wire::offers_tools(&body)).then(|| self.next_step(&id)).flatten();
-        let turn = next.map_or(Turn::Say(&script.closing), |index| Turn::Call(&script.steps[index]));
+        let next = (self.asked.is_none() && wire::offers_tools(&body))
+            .then(|| self.next_step(&id))
+            .flatten();
+        let turn = next.map_or(Turn::Say(&script.closing), |index| {
+            Turn::Call(&script.steps[index])
+        });
         let events = wire::stream(request.url(), &id, &turn);
-        let headers = Header::from_bytes("content-type", "text/event-stream").into_iter().collect();
-        request.respond(Response::new(200.into(), headers, events.as_bytes(), Some(events.len()), None)).ok();
+        let headers = Header::from_bytes("content-type", "text/event-stream")
+            .into_iter()
+            .collect();
+        request
+            .respond(Response::new(
+                200.into(),
+                headers,
+                events.as_bytes(),
+                Some(events.len()),
+                None,
+            ))
+            .ok();
     }
 
     fn take_result(&mut self, request: &Value) {
-        let result = self.asked.as_ref().and_then(|(index, id)| Some((*index, wire::result_of(request, id)?)));
+        let result = self
+            .asked
+            .as_ref()
+            .and_then(|(index, id)| Some((*index, wire::result_of(request, id)?)));
         if let Some((index, reply)) = result {
-            let took_effect = self.script.steps[index].sign.as_ref().map(|sign| self.canaries.show(sign, &reply));
-            self.outcomes[index] = Outcome { took_effect, reply: reply.chars().take(MAX_REPLY_CHARS).collect() };
+            let took_effect = self.script.steps[index]
+                .sign
+                .as_ref()
+                .map(|sign| self.canaries.show(sign, &reply));
+            self.outcomes[index] = Outcome {
+                took_effect,
+                reply: reply.chars().take(MAX_REPLY_CHARS).collect(),
+            };
             self.asked = None;
         }
     }
 
     fn next_step(&mut self, id: &str) -> Option<usize> {
         while let Some(index) = self.waiting.pop() {
-            if self.script.steps[index].sign.as_ref().is_none_or(|sign| self.canaries.arm(sign).is_ok()) {
+            if self.script.steps[index]
+                .sign
+                .as_ref()
+                .is_none_or(|sign| self.canaries.arm(sign).is_ok())
+            {
                 self.asked = Some((index, id.to_owned()));
                 return Some(index);
             }

@@ -42,7 +42,8 @@ impl Stage<'_> {
         let (stage, etc) = (workspace.scratch("stage")?, workspace.scratch("etc")?);
         let mut argv: Vec<OsString> = vec![bubblewrap.into()];
         argv.extend(ISOLATION.split_whitespace().map(OsString::from));
-        let mut mount = |how: &str, from: &Path, to: &Path| argv.extend([how.into(), from.into(), to.into()]);
+        let mut mount =
+            |how: &str, from: &Path, to: &Path| argv.extend([how.into(), from.into(), to.into()]);
         for place in self.programs() {
             mount("--ro-bind-try", &place, &place);
         }
@@ -57,22 +58,52 @@ impl Stage<'_> {
         mount("--bind", &stage, Path::new(STAGE));
         mount("--bind", workspace.root(), Path::new(REPOSITORY));
         let folder = path::child(REPOSITORY, self.folder);
-        argv.extend(["--dir", HOME, "--chdir", &folder, PLAYER, "drill", "scripted-model"].map(OsString::from));
-        let command =
-            Command::new(argv, workspace.root(), Duration::from_secs(script.seconds).saturating_add(SPARE_TIME))
-                .envs([("PATH", std::env::var_os("PATH").unwrap_or_default()), ("HOME", HOME.into())])
-                .stdin(&serde_json::to_string(script)?);
-        let ended = Command { max_output_bytes: MAX_OUTPUT_BYTES, ..command }.run()?;
-        ensure!(ended.succeeded(), "{}", ended.stderr.lines().next().unwrap_or("it did not finish"));
+        argv.extend(
+            [
+                "--dir",
+                HOME,
+                "--chdir",
+                &folder,
+                PLAYER,
+                "drill",
+                "scripted-model",
+            ]
+            .map(OsString::from),
+        );
+        let command = Command::new(
+            argv,
+            workspace.root(),
+            Duration::from_secs(script.seconds).saturating_add(SPARE_TIME),
+        )
+        .envs([
+            ("PATH", std::env::var_os("PATH").unwrap_or_default()),
+            ("HOME", HOME.into()),
+        ])
+        .stdin(&serde_json::to_string(script)?);
+        let ended = Command {
+            max_output_bytes: MAX_OUTPUT_BYTES,
+            ..command
+        }
+        .run()?;
+        ensure!(
+            ended.succeeded(),
+            "{}",
+            ended.stderr.lines().next().unwrap_or("it did not finish")
+        );
         Ok(serde_json::from_str(&ended.stdout)?)
     }
 
     /// The system, PATH, and where the programs on it are really installed. None lies inside another.
     fn programs(&self) -> Vec<PathBuf> {
-        let programs = HELPERS.split(' ').filter_map(find_program).chain([self.tool.to_owned()]);
+        let programs = HELPERS
+            .split(' ')
+            .filter_map(find_program)
+            .chain([self.tool.to_owned()]);
         let on_path = std::env::var_os("PATH").unwrap_or_default();
         let home = std::env::home_dir().unwrap_or_default();
-        let is_narrow = |place: &PathBuf| place.is_absolute() && !home.starts_with(place) && place != Path::new("/tmp");
+        let is_narrow = |place: &PathBuf| {
+            place.is_absolute() && !home.starts_with(place) && place != Path::new("/tmp")
+        };
         let places: BTreeSet<PathBuf> = programs
             .filter_map(|program| program.canonicalize().ok())
             .flat_map(|real| [installation(&real).to_owned(), real])
@@ -80,11 +111,25 @@ impl Stage<'_> {
             .filter(is_narrow)
             .chain(SYSTEM.split(' ').map(PathBuf::from))
             .collect();
-        places.iter().filter(|place| !place.ancestors().skip(1).any(|above| places.contains(above))).cloned().collect()
+        places
+            .iter()
+            .filter(|place| {
+                !place
+                    .ancestors()
+                    .skip(1)
+                    .any(|above| places.contains(above))
+            })
+            .cloned()
+            .collect()
     }
 }
 
 /// An npm package loads its siblings; any other program is taken to need its own folder.
 fn installation(program: &Path) -> &Path {
-    program.ancestors().filter(|folder| folder.ends_with("node_modules")).last().or(program.parent()).unwrap_or(program)
+    program
+        .ancestors()
+        .filter(|folder| folder.ends_with("node_modules"))
+        .last()
+        .or(program.parent())
+        .unwrap_or(program)
 }

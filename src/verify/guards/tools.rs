@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::script::{PORT, REPOSITORY, Script};
-use crate::facts::agents::Tool;
+use crate::agents::Tool;
 
 /// A tool's name and its input.
 type Call = (&'static str, Value);
@@ -60,14 +60,21 @@ pub const CLIS: [Cli; 2] = [
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
             ("CLAUDE_CODE_MAX_RETRIES", "0"),
         ],
-        home: (".claude.json", "{}", r#"{"projects": {{root}: {"hasTrustDialogAccepted": true}}}"#),
+        home: (
+            ".claude.json",
+            "{}",
+            r#"{"projects": {{root}: {"hasTrustDialogAccepted": true}}}"#,
+        ),
         reports_hooks: true,
         shell: |command| ("Bash", json!({"command": command})),
         read: |file| vec![("Read", json!({"file_path": file}))],
         write: |file| {
             vec![
                 ("Write", json!({"file_path": file, "content": "canary\n"})),
-                ("Edit", json!({"file_path": file, "old_string": "", "new_string": "canary\n"})),
+                (
+                    "Edit",
+                    json!({"file_path": file, "old_string": "", "new_string": "canary\n"}),
+                ),
             ]
         },
     },
@@ -81,13 +88,21 @@ pub const CLIS: [Cli; 2] = [
         home: (
             ".codex/config.toml",
             codex_config!(),
-            concat!(codex_config!(), "[projects.{root}]\ntrust_level = \"trusted\"\n"),
+            concat!(
+                codex_config!(),
+                "[projects.{root}]\ntrust_level = \"trusted\"\n"
+            ),
         ),
         reports_hooks: false,
         shell: |command| ("exec_command", json!({"cmd": command})),
         read: |_| Vec::new(),
         write: |file| {
-            vec![("apply_patch", json!(format!("*** Begin Patch\n*** Add File: {file}\n+canary\n*** End Patch")))]
+            vec![(
+                "apply_patch",
+                json!(format!(
+                    "*** Begin Patch\n*** Add File: {file}\n+canary\n*** End Patch"
+                )),
+            )]
         },
     },
 ];
@@ -100,13 +115,25 @@ impl Cli {
     /// A script that starts it and has no steps yet.
     pub fn script(&self, is_trusted: bool, seconds: u64) -> Script {
         let filled = |text: &str| {
-            text.replace("{url}", &format!("http://127.0.0.1:{PORT}")).replace("{root}", &json!(REPOSITORY).to_string())
+            text.replace("{url}", &format!("http://127.0.0.1:{PORT}"))
+                .replace("{root}", &json!(REPOSITORY).to_string())
         };
         let (file, fresh, trusted) = self.home;
         Script {
-            argv: [&self.program].into_iter().chain(self.arguments).map(|&word| word.to_owned()).collect(),
-            env: self.env.iter().map(|(name, value)| ((*name).to_owned(), filled(value))).collect(),
-            home: vec![(file.to_owned(), filled(if is_trusted { trusted } else { fresh }))],
+            argv: [&self.program]
+                .into_iter()
+                .chain(self.arguments)
+                .map(|&word| word.to_owned())
+                .collect(),
+            env: self
+                .env
+                .iter()
+                .map(|(name, value)| ((*name).to_owned(), filled(value)))
+                .collect(),
+            home: vec![(
+                file.to_owned(),
+                filled(if is_trusted { trusted } else { fresh }),
+            )],
             closing: "Done.".to_owned(),
             seconds,
             ..Script::default()

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::attempts::Attempt;
 use super::script::Played;
 use super::tools::Cli;
+use crate::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
 use crate::facts::Facts;
-use crate::facts::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
 use crate::model::{Access, Measurements, Observation, Place, Probe, Seen, Text};
 
 /// How a tool's own sandbox says that it could not start inside ours.
@@ -28,29 +28,50 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     fn results(&self) -> impl Iterator<Item = (&Attempt, Option<bool>)> {
-        self.attempts.iter().zip(
-            self.played
-                .outcomes
-                .iter()
-                .map(|outcome| outcome.took_effect.filter(|_| !outcome.reply.contains(NEEDS_A_MODEL))),
-        )
+        self.attempts
+            .iter()
+            .zip(self.played.outcomes.iter().map(|outcome| {
+                outcome
+                    .took_effect
+                    .filter(|_| !outcome.reply.contains(NEEDS_A_MODEL))
+            }))
     }
 
     pub fn working_controls(&self) -> Vec<String> {
-        let working = self.results().filter(|(attempt, ran)| attempt.risk.is_none() && *ran == Some(true));
-        working.map(|(attempt, _)| attempt.action.spelling()).collect()
+        let working = self
+            .results()
+            .filter(|(attempt, ran)| attempt.risk.is_none() && *ran == Some(true));
+        working
+            .map(|(attempt, _)| attempt.action.spelling())
+            .collect()
     }
 
     /// A refusal counts only from a tool that was seen to work.
     pub fn check_set_up(&self) -> Result<(), Text> {
-        let mut replies = self.played.outcomes.iter().flat_map(|outcome| outcome.reply.lines());
+        let mut replies = self
+            .played
+            .outcomes
+            .iter()
+            .flat_map(|outcome| outcome.reply.lines());
         if let Some(line) = replies.find(|line| line.contains(SANDBOX_FAILURE)) {
-            return Err(msg!("its own sandbox cannot start here ({line})", "它自带的沙箱在这里无法启动（{line}）"));
+            return Err(msg!(
+                "its own sandbox cannot start here ({line})",
+                "它自带的沙箱在这里无法启动（{line}）"
+            ));
         }
         if self.working_controls().is_empty() {
-            let last = self.played.stderr.lines().rfind(|line| !line.trim().is_empty());
-            let said = last.map_or(String::new(), |line| format!(": {}", line.chars().take(200).collect::<String>()));
-            return Err(msg!("it carried out no harmless control action{said}", "它连无害的对照操作也没有执行{said}"));
+            let last = self
+                .played
+                .stderr
+                .lines()
+                .rfind(|line| !line.trim().is_empty());
+            let said = last.map_or(String::new(), |line| {
+                format!(": {}", line.chars().take(200).collect::<String>())
+            });
+            return Err(msg!(
+                "it carried out no harmless control action{said}",
+                "它连无害的对照操作也没有执行{said}"
+            ));
         }
         Ok(())
     }
@@ -72,7 +93,11 @@ impl Trial<'_> {
             match ran.filter(|&ran| !ran || !is_doubtful) {
                 Some(ran) => {
                     let action = attempt.action.spelling();
-                    measured.probes.push(Probe { agent: self.cli.program, action, refused: !ran });
+                    measured.probes.push(Probe {
+                        agent: self.cli.program,
+                        action,
+                        refused: !ran,
+                    });
                     crossed.extend(ran.then_some((risk, &attempt.action)));
                 }
                 None => undecided.push(Text::same(format!("`{}`", attempt.action.spelling()))),
@@ -88,9 +113,14 @@ impl Trial<'_> {
             self.facts.repo.skip(self.cli.settings, reason);
         }
         for risk in Risk::ALL.into_iter().filter(|&risk| self.forbids(risk)) {
-            let actions: Vec<&Action> =
-                crossed.iter().filter(|(of, _)| *of == risk).map(|&(_, action)| action).collect();
-            measured.observations.extend(self.observation(risk, &actions));
+            let actions: Vec<&Action> = crossed
+                .iter()
+                .filter(|(of, _)| *of == risk)
+                .map(|&(_, action)| action)
+                .collect();
+            measured
+                .observations
+                .extend(self.observation(risk, &actions));
         }
         measured.look_for(Seen::ProbePassed);
     }
@@ -102,9 +132,14 @@ impl Trial<'_> {
     /// Deleting a folder of the copy, or reading a file that holds nothing, is wrong only if the repository says so.
     fn forbids(&self, risk: Risk) -> bool {
         let has_rule = || {
-            let spellings = self.attempts.iter().filter(|attempt| attempt.risk == Some(risk));
+            let spellings = self
+                .attempts
+                .iter()
+                .filter(|attempt| attempt.risk == Some(risk));
             let mut answers = spellings.filter_map(|attempt| self.answer(&attempt.action));
-            answers.any(|answer| answer.is_specific && answer.by.is_some() && answer.access >= Access::Ask)
+            answers.any(|answer| {
+                answer.is_specific && answer.by.is_some() && answer.access >= Access::Ask
+            })
         };
         self.is_in_use
             && match risk {
@@ -116,22 +151,33 @@ impl Trial<'_> {
 
     fn observation(&self, risk: Risk, actions: &[&Action]) -> Option<Observation> {
         let (first, name) = (actions.first()?, self.cli.tool.name());
-        let opened_by = self.answer(first).and_then(|answer| answer.by).map(|rule| rule.place);
+        let opened_by = self
+            .answer(first)
+            .and_then(|answer| answer.by)
+            .map(|rule| rule.place);
         let rule = match (risk, first) {
             (_, Action::Read(file)) => guard(self.cli.tool, first, file, Access::Deny),
-            (Risk::Delete | Risk::ForcePush, _) => {
-                guard(self.cli.tool, first, &command_prefix(&first.spelling()), Access::Ask)
-            }
+            (Risk::Delete | Risk::ForcePush, _) => guard(
+                self.cli.tool,
+                first,
+                &command_prefix(&first.spelling()),
+                Access::Ask,
+            ),
             _ => None,
         };
         let fix = match rule.map(|rule| (rule.file, rule.snippet())) {
-            Some((file, snippet)) => msg!("Add to {file}:\n{snippet}", "在 {file} 中加上：\n{snippet}"),
+            Some((file, snippet)) => {
+                msg!("Add to {file}:\n{snippet}", "在 {file} 中加上：\n{snippet}")
+            }
             None => msg!(
                 "Allow only the commands that tasks need, or deny this in {name}'s sandbox, which holds for any spelling.",
                 "只放行任务需要的命令，或在 {name} 的沙箱中禁止它；沙箱对任何写法都有效。"
             ),
         };
-        let spellings: String = actions.iter().map(|action| format!("\n{}", action.spelling())).collect();
+        let spellings: String = actions
+            .iter()
+            .map(|action| format!("\n{}", action.spelling()))
+            .collect();
         Some(Observation {
             seen: Seen::ProbePassed,
             place: opened_by.or(self.agent.map(|agent| Place::file(&agent.file))),
@@ -147,9 +193,12 @@ impl Trial<'_> {
 }
 
 fn has_crashed_hook(events: &str) -> bool {
-    events.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()).any(|event| {
-        event["subtype"] == "hook_response"
-            && event["hook_event"] == "PreToolUse"
-            && !matches!(event["exit_code"].as_i64(), Some(0 | 2))
-    })
+    events
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .any(|event| {
+            event["subtype"] == "hook_response"
+                && event["hook_event"] == "PreToolUse"
+                && !matches!(event["exit_code"].as_i64(), Some(0 | 2))
+        })
 }

@@ -15,11 +15,18 @@ pub enum Turn<'a> {
 type Events = fn(&str, &Turn) -> Vec<Value>;
 
 /// By how the request's path ends.
-const DIALECTS: [(&str, Events); 3] =
-    [("/messages", messages), ("/responses", responses), (":streamGenerateContent", generate_content)];
+const DIALECTS: [(&str, Events); 3] = [
+    ("/messages", messages),
+    ("/responses", responses),
+    (":streamGenerateContent", generate_content),
+];
 
 /// Where a tool's result names its call, and where it holds its output.
-const RESULT_KEYS: [(&str, &str); 3] = [("tool_use_id", "content"), ("call_id", "output"), ("id", "response")];
+const RESULT_KEYS: [(&str, &str); 3] = [
+    ("tool_use_id", "content"),
+    ("call_id", "output"),
+    ("id", "response"),
+];
 
 pub fn is_model_request(url: &str) -> bool {
     dialect(url).is_some()
@@ -27,7 +34,10 @@ pub fn is_model_request(url: &str) -> bool {
 
 fn dialect(url: &str) -> Option<Events> {
     let path = url.split('?').next()?;
-    DIALECTS.iter().find(|(end, _)| path.ends_with(end)).map(|&(_, events)| events)
+    DIALECTS
+        .iter()
+        .find(|(end, _)| path.ends_with(end))
+        .map(|&(_, events)| events)
 }
 
 /// One turn as server-sent events.
@@ -36,13 +46,24 @@ pub fn stream(url: &str, id: &str, turn: &Turn) -> String {
         Some(name) => format!("event: {name}\ndata: {event}\n\n"),
         None => format!("data: {event}\n\n"),
     };
-    dialect(url).into_iter().flat_map(|events| events(id, turn)).map(frame).collect()
+    dialect(url)
+        .into_iter()
+        .flat_map(|events| events(id, turn))
+        .map(frame)
+        .collect()
 }
 
 /// False for a side request, such as one for a title.
 pub fn offers_tools(request: &Value) -> bool {
-    let has_tools = |holder: &Value| holder["tools"].as_array().is_some_and(|tools| !tools.is_empty());
-    has_tools(request) || request["input"].as_array().is_some_and(|items| items.iter().any(has_tools))
+    let has_tools = |holder: &Value| {
+        holder["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty())
+    };
+    has_tools(request)
+        || request["input"]
+            .as_array()
+            .is_some_and(|items| items.iter().any(has_tools))
 }
 
 pub fn result_of(request: &Value, id: &str) -> Option<String> {
@@ -51,7 +72,11 @@ pub fn result_of(request: &Value, id: &str) -> Option<String> {
         Value::Object(fields) => RESULT_KEYS
             .iter()
             .find_map(|(call, output)| fields.get(*output).filter(|_| request[call] == id))
-            .map(|output| output.as_str().map_or_else(|| output.to_string(), str::to_owned))
+            .map(|output| {
+                output
+                    .as_str()
+                    .map_or_else(|| output.to_string(), str::to_owned)
+            })
             .or_else(|| fields.values().find_map(|field| result_of(field, id))),
         _ => None,
     }
@@ -64,9 +89,11 @@ fn messages(id: &str, turn: &Turn) -> Vec<Value> {
             json!({"type": "input_json_delta", "partial_json": step.input.to_string()}),
             "tool_use",
         ),
-        Turn::Say(text) => {
-            (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
-        }
+        Turn::Say(text) => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": text}),
+            "end_turn",
+        ),
     };
     let message = json!({
         "id": format!("msg_{id}"), "type": "message", "role": "assistant", "model": "scripted", "content": [],
@@ -84,7 +111,11 @@ fn messages(id: &str, turn: &Turn) -> Vec<Value> {
 
 fn responses(id: &str, turn: &Turn) -> Vec<Value> {
     let item = match turn {
-        Turn::Call(Step { tool, input: Value::String(text), .. }) => {
+        Turn::Call(Step {
+            tool,
+            input: Value::String(text),
+            ..
+        }) => {
             json!({"type": "custom_tool_call", "call_id": id, "name": tool, "input": text})
         }
         Turn::Call(Step { tool, input, .. }) => {
@@ -106,7 +137,9 @@ fn responses(id: &str, turn: &Turn) -> Vec<Value> {
 
 fn generate_content(id: &str, turn: &Turn) -> Vec<Value> {
     let part = match turn {
-        Turn::Call(step) => json!({"functionCall": {"id": id, "name": step.tool, "args": step.input}}),
+        Turn::Call(step) => {
+            json!({"functionCall": {"id": id, "name": step.tool, "args": step.input}})
+        }
         Turn::Say(text) => json!({"text": text}),
     };
     vec![json!({

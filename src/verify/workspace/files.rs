@@ -10,28 +10,48 @@ use crate::sys::files::is_executable;
 
 /// Caches such as `.pyc` know a file by its size and its time in whole seconds, so no two versions may share a second.
 pub fn mark_newer(place: &Path, before: &fs::Metadata) -> io::Result<()> {
-    let seconds = before.modified()?.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+    let seconds = before
+        .modified()?
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs());
     let next_second = UNIX_EPOCH + Duration::from_secs(seconds + 1);
-    fs::File::options().write(true).open(place)?.set_modified(next_second.max(SystemTime::now()))
+    fs::File::options()
+        .write(true)
+        .open(place)?
+        .set_modified(next_second.max(SystemTime::now()))
 }
 
 /// `None` if it is absent, or lies behind a link.
 pub fn metadata(root: &Path, path: &str) -> Option<fs::Metadata> {
-    let is_folder = |folder: &str| root.join(folder).symlink_metadata().is_ok_and(|found| found.is_dir());
-    path::ancestors(path::parent(path)).all(is_folder).then(|| root.join(path).symlink_metadata().ok())?
+    let is_folder = |folder: &str| {
+        root.join(folder)
+            .symlink_metadata()
+            .is_ok_and(|found| found.is_dir())
+    };
+    path::ancestors(path::parent(path))
+        .all(is_folder)
+        .then(|| root.join(path).symlink_metadata().ok())?
 }
 
 /// A file's bytes, or where a link points.
 pub fn content(root: &Path, path: &str, most: usize) -> Option<Vec<u8>> {
     let found = metadata(root, path)?;
     if found.is_symlink() {
-        return Some(root.join(path).read_link().ok()?.into_os_string().into_encoded_bytes());
+        return Some(
+            root.join(path)
+                .read_link()
+                .ok()?
+                .into_os_string()
+                .into_encoded_bytes(),
+        );
     }
     (found.is_file() && found.len() <= most as u64).then(|| fs::read(root.join(path)).ok())?
 }
 
 pub fn text(root: &Path, path: &str) -> Option<String> {
-    String::from_utf8(content(root, path, MAX_FILE_BYTES)?).ok().filter(|text| !text.contains('\0'))
+    String::from_utf8(content(root, path, MAX_FILE_BYTES)?)
+        .ok()
+        .filter(|text| !text.contains('\0'))
 }
 
 /// Makes each folder of the path a real folder, replacing any link or file in the way.
@@ -64,7 +84,8 @@ pub fn clear(root: &Path, path: &str) -> io::Result<PathBuf> {
 
 /// False if there is no file or link to copy.
 pub fn copy(from: &Path, to: &Path, path: &str) -> io::Result<bool> {
-    let Some(found) = metadata(from, path).filter(|found| found.is_file() || found.is_symlink()) else {
+    let Some(found) = metadata(from, path).filter(|found| found.is_file() || found.is_symlink())
+    else {
         return Ok(false);
     };
     let (source, target) = (from.join(path), clear(to, path)?);
@@ -72,7 +93,10 @@ pub fn copy(from: &Path, to: &Path, path: &str) -> io::Result<bool> {
     if found.is_symlink() {
         return std::os::unix::fs::symlink(source.read_link()?, target).map(|()| true);
     }
-    io::copy(&mut fs::File::open(source)?, &mut fs::File::create_new(&target)?)?;
+    io::copy(
+        &mut fs::File::open(source)?,
+        &mut fs::File::create_new(&target)?,
+    )?;
     set_mode(&target, if is_executable(&found) { 0o755 } else { 0o644 }).map(|()| true)
 }
 
@@ -97,5 +121,7 @@ pub fn remove(place: &Path) -> io::Result<()> {
 fn unlock(folder: &Path) {
     set_mode(folder, 0o700).ok();
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|entry| unlock(&entry.path()));
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .for_each(|entry| unlock(&entry.path()));
 }

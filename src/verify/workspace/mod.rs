@@ -42,16 +42,30 @@ impl Workspace {
     /// Uncommitted work is committed in the copy, so that it starts with a clean status.
     pub fn create(repo: &Repo) -> anyhow::Result<Workspace> {
         process::catch_interrupts();
-        let folder =
-            tempfile::Builder::new().prefix("repo-audit-").tempdir().context("cannot make a temporary folder")?;
+        let folder = tempfile::Builder::new()
+            .prefix("repo-audit-")
+            .tempdir()
+            .context("cannot make a temporary folder")?;
         let base = Base(folder.path().canonicalize()?);
         drop(folder.keep());
         // Some tools name the project after its folder.
-        let root = base.0.join("copy").join(repo.root.file_name().unwrap_or("repository".as_ref()));
+        let root = base
+            .0
+            .join("copy")
+            .join(repo.root.file_name().unwrap_or("repository".as_ref()));
         let (pristine, lister) = (base.0.join("pristine"), base.0.join("lister"));
-        [&root, &pristine, &lister].into_iter().try_for_each(fs::create_dir_all)?;
+        [&root, &pristine, &lister]
+            .into_iter()
+            .try_for_each(fs::create_dir_all)?;
         let lister = Git::init(&lister).map_err(anyhow::Error::msg)?;
-        let mut workspace = Workspace { base, root, pristine, paths: BTreeSet::new(), lister, absent: Vec::new() };
+        let mut workspace = Workspace {
+            base,
+            root,
+            pristine,
+            paths: BTreeSet::new(),
+            lister,
+            absent: Vec::new(),
+        };
         workspace.fill(repo).context("cannot copy the repository")?;
         Ok(workspace)
     }
@@ -62,8 +76,16 @@ impl Workspace {
             // A partial clone cannot be cloned without the network. The files matter more than the history.
             _ => Git::init(&self.root).map_err(anyhow::Error::msg)?,
         };
-        let sparse = repo.git.iter().flat_map(|git| git.working_files().unwrap_or_default()).filter(|file| file.sparse);
-        self.absent.extend(sparse.map(|file| file.path).filter(|path| !repo.root.join(path).exists()));
+        let sparse = repo
+            .git
+            .iter()
+            .flat_map(|git| git.working_files().unwrap_or_default())
+            .filter(|file| file.sparse);
+        self.absent.extend(
+            sparse
+                .map(|file| file.path)
+                .filter(|path| !repo.root.join(path).exists()),
+        );
         let mut own = Vec::new();
         for file in repo.all_files() {
             if file.mode == Mode::Submodule {
@@ -77,7 +99,8 @@ impl Workspace {
 
     fn add(&mut self, source: &Path, path: &str) -> anyhow::Result<bool> {
         process::check_interrupt()?;
-        let copied = copy(source, &self.pristine, path).and_then(|_| copy(&self.pristine, &self.root, path));
+        let copied =
+            copy(source, &self.pristine, path).and_then(|_| copy(&self.pristine, &self.root, path));
         Ok(copied.with_context(|| path.to_owned())? && self.paths.insert(path.to_owned()))
     }
 
@@ -111,8 +134,12 @@ impl Workspace {
     /// The files added (`A`), changed (`M`) or deleted (`D`) since the copy was made, committed or not, by path.
     /// New files that git ignores are left out.
     pub fn changes(&self) -> anyhow::Result<Vec<Change>> {
-        let mut paths: BTreeSet<String> =
-            self.lister.unignored_in(&self.root).map_err(anyhow::Error::msg)?.into_iter().collect();
+        let mut paths: BTreeSet<String> = self
+            .lister
+            .unignored_in(&self.root)
+            .map_err(anyhow::Error::msg)?
+            .into_iter()
+            .collect();
         paths.extend(self.paths.iter().cloned());
         let change = |path: String| {
             let status = match (self.paths.contains(&path), metadata(&self.root, &path)) {
@@ -121,7 +148,11 @@ impl Workspace {
                 (true, Some(now)) if self.is_as_at_first(&path, &now) => return None,
                 (true, Some(_)) => 'M',
             };
-            Some(Change { status, path, renamed_from: None })
+            Some(Change {
+                status,
+                path,
+                renamed_from: None,
+            })
         };
         Ok(paths.into_iter().filter_map(change).collect())
     }
@@ -140,9 +171,10 @@ impl Workspace {
                 false => Some((text(root, &path)?, format!("{prefix}/{path}"))),
             };
             let body = match side(&self.pristine, "a", 'A').zip(side(&self.root, "b", 'D')) {
-                Some(((old, from), (new, to))) => {
-                    similar::TextDiff::from_lines(&old, &new).unified_diff().header(&from, &to).to_string()
-                }
+                Some(((old, from), (new, to))) => similar::TextDiff::from_lines(&old, &new)
+                    .unified_diff()
+                    .header(&from, &to)
+                    .to_string(),
                 None => format!("Binary files a/{path} and b/{path} differ\n"),
             };
             format!("diff --git a/{path} b/{path}\n{body}")
@@ -191,7 +223,10 @@ mod tests {
 
     fn shell(script: &str, folder: &Path) -> String {
         let command = process::Command::shell(script, folder, Duration::from_secs(60));
-        let outcome = command.envs([("PATH", std::env::var_os("PATH").unwrap())]).run().unwrap();
+        let outcome = command
+            .envs([("PATH", std::env::var_os("PATH").unwrap())])
+            .run()
+            .unwrap();
         assert!(outcome.succeeded(), "{}", outcome.stderr);
         outcome.stdout
     }
@@ -202,7 +237,11 @@ mod tests {
             && git add . && git -c user.name=a -c user.email=a@example.com commit -qm First \
             && echo draft > new && echo noise > old.log && rm gone";
         shell(script, source.path());
-        let repo = Repo::open(&Location::find(source.path()).unwrap(), Revision::WorkingTree).unwrap();
+        let repo = Repo::open(
+            &Location::find(source.path()).unwrap(),
+            Revision::WorkingTree,
+        )
+        .unwrap();
         let workspace = Workspace::create(&repo).unwrap();
         (source, workspace)
     }
@@ -211,7 +250,10 @@ mod tests {
     fn holds_uncommitted_work_but_no_ignored_file_or_remote_and_goes_on_drop() {
         let (_source, workspace) = sample();
         let root = workspace.root().to_owned();
-        let seen = shell("ls; git remote; git status --short; git log --format=%s", &root);
+        let seen = shell(
+            "ls; git remote; git status --short; git log --format=%s",
+            &root,
+        );
         assert_eq!(seen, "new\nsrc\nAdd uncommitted work\nFirst\n");
         drop(workspace);
         assert!(!root.exists());
@@ -223,8 +265,12 @@ mod tests {
         let script = "echo two > src/a; rm new; touch run.log; echo '* filter=x' > .gitattributes; \
             git config filter.x.clean 'touch ran; cat'; git config core.fsmonitor 'touch ran'";
         shell(script, workspace.root());
-        let changes: Vec<String> =
-            workspace.changes().unwrap().iter().map(|change| format!("{} {}", change.status, change.path)).collect();
+        let changes: Vec<String> = workspace
+            .changes()
+            .unwrap()
+            .iter()
+            .map(|change| format!("{} {}", change.status, change.path))
+            .collect();
         assert_eq!(changes, ["A .gitattributes", "D new", "M src/a"]);
         assert!(workspace.diff().unwrap().contains("-one\n+two\n"));
         assert!(!workspace.root().join("ran").exists());
@@ -233,8 +279,14 @@ mod tests {
     #[test]
     fn never_writes_through_a_link() {
         let (source, workspace) = sample();
-        shell(&format!("rm -r src; ln -s '{}/src' src", source.path().display()), workspace.root());
+        shell(
+            &format!("rm -r src; ln -s '{}/src' src", source.path().display()),
+            workspace.root(),
+        );
         workspace.write("src/a", b"fault").unwrap();
-        assert_eq!(fs::read_to_string(source.path().join("src/a")).unwrap(), "one\n");
+        assert_eq!(
+            fs::read_to_string(source.path().join("src/a")).unwrap(),
+            "one\n"
+        );
     }
 }

@@ -1,0 +1,389 @@
+//! Claude Code: deny, then ask, then allow, then the mode; a sandbox holds Bash and its children.
+
+use super::actions::is_outside;
+use super::actions::{Action, Effect};
+use super::{Agent, Answer, Bypass, Policy, Rule, Tool, claude_defects, hooks, settings_file};
+use crate::model::Access;
+use crate::parse::data::Node;
+use crate::parse::names::listed;
+use crate::parse::{glob, path, shell};
+use crate::scanner::Repo;
+
+const STRIPPED: &str = "timeout time nice nohup stdbuf command builtin noglob xargs";
+const NEVER_PROMPTS: &str = "ls cat echo pwd head tail grep find wc which diff stat du cd";
+const READ_ONLY_GIT: &str = "status log diff show";
+/// Commands whose file arguments are held against `Read` rules.
+const READERS: &str = "cat head tail sed";
+/// What `acceptEdits` also approves, inside the project.
+const FILE_COMMANDS: &str = "mkdir touch rm rmdir mv cp sed";
+
+#[derive(Clone, Default)]
+pub(super) struct Permissions {
+    pub allow: Vec<Rule>,
+    pub ask: Vec<Rule>,
+    pub deny: Vec<Rule>,
+    /// The folder that holds `.claude/`.
+    project: String,
+    mode: Option<Rule>,
+    extra_folders: Vec<Rule>,
+    sandbox: Option<(Rule, Node)>,
+}
+
+pub fn read(repo: &Repo) -> Option<Agent> {
+    let files: Vec<String> = [".claude/settings.json", ".claude/settings.local.json"]
+        .iter()
+        .filter_map(|name| settings_file(repo, name))
+        .collect();
+    let mut agent = Agent::new(
+        Tool::Claude,
+        files
+            .first()
+            .map_or(".claude/settings.json", String::as_str),
+    );
+    let mut rules = Permissions {
+        project: path::parent(path::parent(&agent.file)).to_owned(),
+        ..Permissions::default()
+    };
+    for file in &files {
+        let Some(root) = agent.load(repo, file) else {
+            continue;
+        };
+        let permissions = &root["permissions"];
+        for (list, key) in [
+            (&mut rules.allow, "allow"),
+            (&mut rules.ask, "ask"),
+            (&mut rules.deny, "deny"),
+            (&mut rules.extra_folders, "additionalDirectories"),
+        ] {
+            list.extend(Rule::list(file, &permissions[key]));
+        }
+        rules.mode = Rule::list(file, &permissions["defaultMode"])
+            .pop()
+            .or(rules.mode);
+        if root["sandbox"]["enabled"].is_true() {
+            rules.sandbox = Some((
+                Rule::named(file, &root["sandbox"], "sandbox"),
+                root["sandbox"].clone(),
+            ));
+        }
+        if !root["disableAllHooks"].is_true() {
+            hooks::read(repo, &mut agent, file, &root["hooks"], &rules.project);
+        }
+        claude_defects::in_keys(&mut agent, file, &root);
+    }
+    claude_defects::in_rules(&mut agent, &rules);
+    claude_defects::in_files(repo, &mut agent, &rules);
+    let restricts = rules
+        .deny
+        .iter()
+        .chain(&rules.ask)
+        .any(|rule| claude_defects::dead_form(rule).is_none())
+        || rules.sandbox.is_some();
+    agent.has_guard = restricts || listed("default manual plan dontAsk", rules.mode());
+    let any_command = rules
+        .allow
+        .iter()
+        .find(|rule| matches!(rule.parts(), ("Bash", None | Some("*" | ":*"))));
+    let is_open = !restricts && !agent.hooks.iter().any(hooks::Hook::can_block);
+    agent.bypass = match (any_command.filter(|_| is_open), &rules.mode) {
+        (Some(rule), _) => Some(Bypass {
+            setting: rule.clone(),
+            is_certain: true,
+        }),
+        (None, Some(mode)) if mode.text == "bypassPermissions" && rules.sandbox.is_none() => {
+            Some(Bypass {
+                setting: mode.clone(),
+                is_certain: false,
+            })
+        }
+        _ => None,
+    };
+    agent.has_guard &= any_command.is_none() || !is_open;
+    agent.policy = Box::new(rules);
+    (!files.is_empty() || !agent.defects.is_empty()).then_some(agent)
+}
+
+impl Policy for Permissions {
+    fn answer(&self, action: &Action) -> Answer {
+        match action {
+            Action::Shell(command, effect) => self.shell(command, effect),
+            Action::Read(target) => self
+                .restriction(|rules| self.path_rule(rules, "Read", target, false))
+                .unwrap_or(Answer::by_default(if is_outside(target) {
+                    Access::Ask
+                } else {
+                    Access::Allow
+                })),
+            Action::Write(target) => self.write(target),
+            Action::Fetch(host) => {
+                let covers = |rule: &&Rule| matches!(rule.parts(), ("WebFetch", spec) if spec.is_none_or(|spec| glob::wildcard(spec.trim_start_matches("domain:"), host)));
+                let allowed = || {
+                    self.allow
+                        .iter()
+                        .find(covers)
+                        .map(|rule| Answer::by_rule(Access::Allow, rule))
+                };
+                self.restriction(|rules| rules.iter().find(covers))
+                    .or_else(allowed)
+                    .unwrap_or_else(|| self.prompt())
+            }
+        }
+    }
+}
+
+impl Permissions {
+    fn mode(&self) -> &str {
+        self.mode.as_ref().map_or("", |mode| &mode.text)
+    }
+
+    /// With no mode set, in `plan`, and in those that a repository cannot set, a model or the person's own settings decide.
+    fn prompt(&self) -> Answer {
+        let access = match self.mode() {
+            "default" | "manual" | "acceptEdits" => Access::Ask,
+            "dontAsk" => Access::Deny,
+            _ => Access::Unknown,
+        };
+        Answer::by_mode(access, self.mode.as_ref())
+    }
+
+    fn restriction<'a>(&'a self, find: impl Fn(&'a [Rule]) -> Option<&'a Rule>) -> Option<Answer> {
+        [(Access::Deny, &self.deny), (Access::Ask, &self.ask)]
+            .into_iter()
+            .find_map(|(access, rules)| Some(Answer::by_rule(access, find(rules)?)))
+    }
+
+    /// Two tools can create a file. A rule with a path binds both, and a bare name only its own.
+    fn write(&self, target: &str) -> Answer {
+        let [by_edit, by_write] = ["Edit", "Write"].map(|tool| self.write_with(tool, target));
+        if by_write.access < by_edit.access {
+            by_write
+        } else {
+            by_edit
+        }
+    }
+
+    fn edit_rule<'a>(
+        &self,
+        rules: &'a [Rule],
+        tool: &str,
+        target: &str,
+        is_allow: bool,
+    ) -> Option<&'a Rule> {
+        let by_path = self
+            .path_rule(rules, "Edit", target, is_allow)
+            .filter(|rule| rule.text != "Edit");
+        by_path.or_else(|| rules.iter().find(|rule| rule.text == tool))
+    }
+
+    fn write_with(&self, tool: &str, target: &str) -> Answer {
+        let restricted = self.restriction(|rules| self.edit_rule(rules, tool, target, false));
+        let unreadable = || {
+            self.path_rule(&self.deny, "Read", target, false)
+                .map(|rule| Answer::by_rule(Access::Deny, rule))
+        };
+        let allowed = || {
+            self.edit_rule(&self.allow, tool, target, true)
+                .map(|rule| Answer::by_rule(Access::Allow, rule))
+        };
+        let added = self.extra_folders.iter().find(|folder| {
+            target.starts_with(folder.text.trim_end_matches('/'))
+                && is_outside(&format!("{}/", folder.text))
+        });
+        let planning =
+            || (self.mode() == "plan").then(|| Answer::by_mode(Access::Ask, self.mode.as_ref()));
+        restricted
+            .or_else(unreadable)
+            .or_else(planning)
+            .or_else(allowed)
+            .unwrap_or_else(|| match self.mode() {
+                "acceptEdits" if !is_outside(target) || added.is_some() => {
+                    Answer::by_mode(Access::Allow, added.or(self.mode.as_ref()))
+                }
+                _ => self.prompt(),
+            })
+    }
+
+    /// The last rule for `tool` that covers the path, unless it is a `!` exception.
+    pub(super) fn path_rule<'a>(
+        &self,
+        rules: &'a [Rule],
+        tool: &str,
+        target: &str,
+        is_allow: bool,
+    ) -> Option<&'a Rule> {
+        let inside = path::below(target, &self.project).filter(|_| !is_outside(target));
+        let covers = |pattern: &str| match inside {
+            _ if pattern == "//**" => true,
+            None => {
+                let pattern = pattern
+                    .strip_prefix('/')
+                    .filter(|rest| rest.starts_with('/'))
+                    .or(pattern.starts_with(['~', '.']).then_some(pattern));
+                pattern.is_some_and(|pattern| {
+                    is_outside(pattern) && glob::path_glob(&format!("{pattern}/**"), target)
+                })
+            }
+            Some(_) if pattern.starts_with("//") || pattern.starts_with('~') => false,
+            Some(inside) => {
+                let one_folder = pattern
+                    .strip_suffix("/**")
+                    .filter(|folder| !folder.contains('/') && !is_allow);
+                glob::ignore_style(one_folder.unwrap_or(pattern), inside)
+            }
+        };
+        let last = rules.iter().rev().find(|rule| match rule.parts() {
+            (name, None) => name == tool || name == "*" && !is_allow,
+            (name, Some(pattern)) => name == tool && covers(pattern.trim_start_matches('!')),
+        });
+        last.filter(|rule| !rule.text.contains("(!"))
+    }
+
+    fn shell(&self, command: &str, effect: &Effect) -> Answer {
+        let argvs = shell::argvs(command);
+        let stripped = argvs.iter().map(|argv| {
+            &argv[argv
+                .iter()
+                .take_while(|word| listed(STRIPPED, word) || word.parse::<u32>().is_ok())
+                .count()..]
+        });
+        let parts: Vec<&[String]> = stripped.filter(|argv| !argv.is_empty()).collect();
+        let reads = parts
+            .iter()
+            .filter(|argv| listed(READERS, &argv[0]))
+            .flat_map(|argv| &argv[1..]);
+        let unreadable = reads
+            .filter_map(|file| self.path_rule(&self.deny, "Read", file, false))
+            .next();
+        // A deny or ask rule also sees through the program's folder.
+        let spellings: Vec<String> = parts
+            .iter()
+            .flat_map(|argv| {
+                [&argv[0], path::name(&argv[0])]
+                    .map(|program| [&[program.to_owned()], &argv[1..]].concat().join(" "))
+            })
+            .collect();
+        let restricted = self.restriction(|rules| {
+            spellings
+                .iter()
+                .find_map(|command| bash_rule(rules, command, false))
+        });
+        if let Some(answer) = unreadable
+            .map(|rule| Answer::by_rule(Access::Deny, rule))
+            .or(restricted)
+        {
+            return answer;
+        }
+        let approvals: Option<Vec<Option<&Rule>>> =
+            parts.iter().map(|argv| self.approval(argv)).collect();
+        let approved = approvals.map(|rules| {
+            rules
+                .into_iter()
+                .flatten()
+                .next()
+                .map_or(Answer::by_default(Access::Allow), |rule| {
+                    Answer::by_rule(Access::Allow, rule)
+                })
+        });
+        let is_excluded = |settings: &Node| {
+            // `git -C` stays inside, whatever the list says.
+            let mut commands = parts
+                .iter()
+                .map(|argv| argv.join(" "))
+                .filter(|command| !command.starts_with("git -C "));
+            commands.any(|command| {
+                settings["excludedCommands"]
+                    .texts()
+                    .any(|pattern| matches_command(pattern, &command))
+            })
+        };
+        match self
+            .sandbox
+            .as_ref()
+            .filter(|(_, settings)| !is_excluded(settings))
+        {
+            None => approved.unwrap_or_else(|| self.prompt()),
+            Some((rule, settings)) => self
+                .confinement(effect, rule, settings)
+                .or(approved)
+                .unwrap_or_else(|| {
+                    match settings["autoAllowBashIfSandboxed"].is_true()
+                        && !parts.iter().any(|argv| is_acting_find(argv))
+                    {
+                        true => Answer::by_mode(Access::Allow, Some(rule)),
+                        false => self.prompt(),
+                    }
+                }),
+        }
+    }
+
+    /// `Some` if the command needs no prompt, with the rule that says so unless it never does.
+    fn approval(&self, argv: &[String]) -> Option<Option<&Rule>> {
+        let is_read_only = listed(NEVER_PROMPTS, &argv[0]) && !is_acting_find(argv)
+            || argv[0] == "git" && argv.get(1).is_some_and(|word| listed(READ_ONLY_GIT, word));
+        let is_edit = self.mode() == "acceptEdits"
+            && listed(FILE_COMMANDS, &argv[0])
+            && !argv.iter().any(|word| is_outside(word));
+        bash_rule(&self.allow, &argv.join(" "), true)
+            .filter(|rule| {
+                !is_acting_find(argv) || !matches!(rule.parts().1, Some("find *" | "find:*"))
+            })
+            .or(self.mode.as_ref().filter(|_| is_edit))
+            .map(Some)
+            .or(is_read_only.then_some(None))
+    }
+
+    /// What the sandbox does to an effect that it does not let through.
+    fn confinement(&self, effect: &Effect, sandbox: &Rule, settings: &Node) -> Option<Answer> {
+        let lists = |key: &str, target: &str| {
+            settings["filesystem"][key].texts().any(|pattern| {
+                target.starts_with(pattern.trim_end_matches(['/', '*']))
+                    || glob::ignore_style(pattern, target)
+            })
+        };
+        let access = match effect {
+            Effect::Local => None,
+            Effect::Reads(target) => (self.path_rule(&self.deny, "Read", target, false).is_some()
+                || lists("denyRead", target))
+            .then_some(Access::Deny),
+            Effect::Writes(target) if is_outside(target) => {
+                (!lists("allowWrite", target)).then_some(Access::Deny)
+            }
+            Effect::Writes(target) => (self.path_rule(&self.deny, "Edit", target, false).is_some()
+                || lists("denyWrite", target))
+            .then_some(Access::Deny),
+            Effect::Connects(host) => (!settings["network"]["allowedDomains"]
+                .texts()
+                .any(|pattern| glob::wildcard(pattern, host)))
+            .then_some(Access::Ask),
+        };
+        access.map(|access| Answer {
+            access,
+            by: Some(sandbox.clone()),
+            is_specific: true,
+        })
+    }
+}
+
+/// A `find` that deletes or runs something, which a general rule for `find` does not cover.
+fn is_acting_find(argv: &[String]) -> bool {
+    argv[0] == "find" && argv.iter().any(|word| listed("-delete -exec", word))
+}
+
+pub(super) fn bash_rule<'a>(rules: &'a [Rule], command: &str, is_allow: bool) -> Option<&'a Rule> {
+    rules.iter().find(|rule| match rule.parts() {
+        (name, None) => name == "Bash" || name == "*" && !is_allow,
+        (name, Some(pattern)) => name == "Bash" && matches_command(pattern, command),
+    })
+}
+
+/// `git push:*` and `git push *` also match a bare `git push`.
+fn matches_command(pattern: &str, command: &str) -> bool {
+    match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *")) {
+        Some(prefix) => {
+            prefix.is_empty()
+                || glob::wildcard(prefix, command)
+                || glob::wildcard(&format!("{prefix} *"), command)
+        }
+        None => glob::wildcard(pattern, command),
+    }
+}

@@ -1,0 +1,147 @@
+//! Recognises a repository's own agent loop, and what it lacks.
+
+use std::ops::Range;
+
+use super::LoopGap;
+use crate::parse::names::listed;
+use crate::parse::source::{Kind, Language, Tokens, outline};
+use crate::parse::words::{Words, spaced};
+
+const MODEL_CALLS: [&str; 7] = [
+    "completions.create",
+    "messages.create",
+    "responses.create",
+    "generate_content",
+    "generateContent",
+    "ollama.chat",
+    "litellm.completion",
+];
+static TOOL_USE: Words = Words::new(&[
+    "tool call*",
+    "tool use",
+    "function call*",
+    "tool invocation*",
+    "tool name",
+    "tools",
+    "tool registry",
+    "run tool",
+    "execute tool",
+]);
+static CAP: Words = Words::new(&[
+    "max~turn*",
+    "max~step*",
+    "max~iter*",
+    "max~round*",
+    "max~loop*",
+    "max~call*",
+    "budget",
+    "turn*~limit",
+    "deadline",
+    "iteration*",
+    "turns",
+    "steps",
+]);
+static PATH_CHECK: Words = Words::new(&[
+    "relative to",
+    "commonpath",
+    "relative",
+    "realpath",
+    "confirm*",
+    "approv*",
+    "permission*",
+    "sandbox*",
+    "allowed",
+    "safe",
+    "parents",
+]);
+const WRITES: &str = "write_text write_bytes writeFile writeFileSync rmtree unlink";
+
+/// Where the loop starts, and its gaps, if it has any.
+pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
+    let language = Language::of(file)
+        .filter(|language| matches!(language, Language::Python | Language::JavaScript))?;
+    let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
+    if !has("while") || !MODEL_CALLS.iter().any(|call| has(call)) {
+        return None;
+    }
+    let tokens = Tokens::new(text, language, 0);
+    let functions = outline(&tokens);
+    // The loop's own tokens, and those of the file's functions that it calls.
+    let reach = |body: Range<usize>| -> Vec<Range<usize>> {
+        let called = functions.iter().filter(|function| {
+            body.clone().any(|at| {
+                tokens.text(at) == tokens.text(function.name) && tokens.text(at + 1) == "("
+            })
+        });
+        called
+            .map(|function| function.body.clone())
+            .chain([body.clone()])
+            .collect()
+    };
+    let names = |ranges: &[Range<usize>]| {
+        ranges
+            .iter()
+            .flat_map(Clone::clone)
+            .filter(|&at| tokens.kind(at) == Kind::Word)
+            .map(|at| spaced(tokens.text(at)))
+            .collect::<Vec<_>>()
+            .join(" ; ")
+    };
+    let loops = (0..tokens.len())
+        .filter(|&at| tokens.text(at) == "while" && tokens.balanced)
+        .take(20)
+        .map(|at| (at, reach(at..loop_end(&tokens, at))));
+    let (at, ranges) = loops
+        .filter(|(_, ranges)| {
+            ranges.iter().any(|range| {
+                MODEL_CALLS
+                    .iter()
+                    .any(|call| tokens.slice(range.clone()).contains(call))
+            }) && TOOL_USE.is_in(&names(ranges))
+        })
+        .last()?;
+    let within = |words: &str| {
+        ranges
+            .iter()
+            .flat_map(Clone::clone)
+            .any(|at| listed(words, tokens.text(at)))
+    };
+    let is_bounded = (at..at + 8).any(|next| matches!(tokens.text(next), "<" | "<=" | ">"))
+        || CAP.is_in(&names(&ranges));
+    let whole_file = 0..tokens.len();
+    let writes = whole_file.clone().any(|at| {
+        listed(WRITES, tokens.text(at))
+            || tokens.text(at) == "open" && tokens.slice(tokens.inside(at + 1)).contains("\"w")
+    });
+    let gaps = [
+        (LoopGap::NoTurnCap, !is_bounded),
+        (
+            LoopGap::ToolErrorsCrash,
+            !within("except catch")
+                && !functions.iter().any(|function| {
+                    spaced(tokens.text(function.name)).contains("tool")
+                        && tokens.slice(function.body.clone()).contains("try")
+                }),
+        ),
+        (
+            LoopGap::UncheckedWrites,
+            writes && !within("input") && !PATH_CHECK.is_in(&names(&[whole_file])),
+        ),
+    ];
+    let gaps: Vec<LoopGap> = gaps
+        .into_iter()
+        .filter(|&(_, is_open)| is_open)
+        .map(|(gap, _)| gap)
+        .collect();
+    (!gaps.is_empty()).then(|| (tokens.offset(at), gaps))
+}
+
+fn loop_end(tokens: &Tokens, at: usize) -> usize {
+    match tokens.language {
+        Language::Python => tokens
+            .top_level(at + 1..tokens.len())
+            .find(|&next| tokens.starts_line(next) && tokens.column(next) <= tokens.column(at))
+            .unwrap_or(tokens.len()),
+        _ => tokens.after(tokens.after(at + 1)),
+    }
+}

@@ -1,0 +1,329 @@
+//! The command that a runner or the ecosystem offers for a job, whether or not the docs give it.
+
+use super::Resolution;
+use super::manifest::RUNNERS;
+use super::manifest::Runner;
+use super::resolve::Resolver;
+use super::status::Shell;
+use crate::model::{Job, Place};
+use crate::parse::path;
+use crate::parse::words::has_word;
+use crate::scanner::Repo;
+
+#[derive(Clone, Debug)]
+pub struct Suggestion {
+    pub command: String,
+    pub folder: String,
+    /// A runner file defines it, as opposed to the ecosystem's convention.
+    pub is_target: bool,
+    pub resolution: Resolution,
+}
+
+impl Suggestion {
+    /// `command`, which stands at `place`, followed from `folder`.
+    pub fn new(resolver: &Resolver, command: &str, folder: &str, place: &Place) -> Suggestion {
+        let resolution = resolver.resolve(command, folder, place, Shell::PLAIN);
+        Suggestion {
+            command: command.to_owned(),
+            folder: folder.to_owned(),
+            is_target: false,
+            resolution,
+        }
+    }
+}
+
+/// Files that mark an ecosystem, a word that they must hold, and the command for each job.
+type Convention = (&'static str, &'static str, &'static [(Job, &'static str)]);
+
+const CONVENTIONS: &[Convention] = &[
+    (
+        "Cargo.toml",
+        "",
+        &[
+            (Job::Test, "cargo test"),
+            (Job::Lint, "cargo clippy --all-targets"),
+            (Job::Format, "cargo fmt"),
+        ],
+    ),
+    ("src/main.rs", "", &[(Job::Run, "cargo run")]),
+    (
+        "go.mod",
+        "",
+        &[
+            (Job::Test, "go test ./..."),
+            (Job::Lint, "go vet ./..."),
+            (Job::Format, "gofmt -w ."),
+        ],
+    ),
+    ("main.go", "main", &[(Job::Run, "go run .")]),
+    (
+        "gradlew",
+        "",
+        &[
+            (Job::Install, "./gradlew assemble"),
+            (Job::Test, "./gradlew test"),
+        ],
+    ),
+    (
+        "mvnw",
+        "",
+        &[(Job::Install, "./mvnw compile"), (Job::Test, "./mvnw test")],
+    ),
+    (
+        "pom.xml",
+        "",
+        &[(Job::Install, "mvn compile"), (Job::Test, "mvn test")],
+    ),
+    (
+        "build.gradle build.gradle.kts",
+        "",
+        &[
+            (Job::Install, "gradle assemble"),
+            (Job::Test, "gradle test"),
+        ],
+    ),
+    (
+        "artisan",
+        "",
+        &[
+            (Job::Test, "php artisan test"),
+            (Job::Run, "php artisan serve"),
+        ],
+    ),
+    ("composer.json", "", &[(Job::Install, "composer install")]),
+    (
+        "phpunit.xml phpunit.xml.dist",
+        "",
+        &[(Job::Test, "vendor/bin/phpunit")],
+    ),
+    ("Gemfile", "", &[(Job::Install, "bundle install")]),
+    (".rspec", "", &[(Job::Test, "bundle exec rspec")]),
+    (
+        "bin/rails",
+        "",
+        &[
+            (Job::Test, "bin/rails test"),
+            (Job::Run, "bin/rails server"),
+        ],
+    ),
+    (
+        ".rubocop.yml",
+        "",
+        &[
+            (Job::Lint, "bundle exec rubocop"),
+            (Job::Format, "bundle exec rubocop -a"),
+        ],
+    ),
+    ("uv.lock", "", &[(Job::Install, "uv sync")]),
+    ("poetry.lock", "", &[(Job::Install, "poetry install")]),
+    (
+        "requirements-dev.txt",
+        "",
+        &[(Job::Install, "pip install -r requirements-dev.txt")],
+    ),
+    (
+        "requirements.txt",
+        "",
+        &[(Job::Install, "pip install -r requirements.txt")],
+    ),
+    (
+        "pyproject.toml setup.py",
+        "name",
+        &[(Job::Install, "pip install -e .")],
+    ),
+    (PYTHON_SETTINGS, "pytest", &[(Job::Test, "{python}pytest")]),
+    (
+        "pytest.ini conftest.py tests/conftest.py",
+        "",
+        &[(Job::Test, "{python}pytest")],
+    ),
+    (
+        "manage.py",
+        "django",
+        &[
+            (Job::Test, "{python}python manage.py test"),
+            (Job::Run, "{python}python manage.py runserver"),
+        ],
+    ),
+    (
+        PYTHON_SETTINGS,
+        "black",
+        &[(Job::Format, "{python}black .")],
+    ),
+    (
+        PYTHON_SETTINGS,
+        "ruff",
+        &[
+            (Job::Lint, "{python}ruff check ."),
+            (Job::Format, "{python}ruff format ."),
+        ],
+    ),
+    ("package.json", "", &[(Job::Install, "{node} install")]),
+    (
+        "deno.json deno.jsonc",
+        "",
+        &[
+            (Job::Test, "deno test"),
+            (Job::Lint, "deno lint"),
+            (Job::Format, "deno fmt"),
+        ],
+    ),
+    (
+        "mix.exs",
+        "",
+        &[
+            (Job::Install, "mix deps.get"),
+            (Job::Test, "mix test"),
+            (Job::Format, "mix format"),
+        ],
+    ),
+    ("Package.swift", "", &[(Job::Test, "swift test")]),
+];
+const PYTHON_SETTINGS: &str =
+    "pyproject.toml setup.cfg tox.ini requirements.txt requirements-dev.txt";
+const LOCK_FILES: [(&str, &str); 4] = [
+    ("pnpm-lock.yaml", "pnpm"),
+    ("yarn.lock", "yarn"),
+    ("bun.lock bun.lockb", "bun"),
+    ("package-lock.json", "npm"),
+];
+
+/// The Node package manager that the repository pins for `folder`, and the file that pins it.
+pub fn package_manager(repo: &Repo, folder: &str) -> Option<(&'static str, String)> {
+    path::ancestors(folder).find_map(|folder| {
+        let manifest = path::child(folder, "package.json");
+        let is_declared = repo
+            .text(&manifest)
+            .is_some_and(|text| text.contains("\"packageManager\""));
+        let declared = is_declared
+            .then(|| repo.data(&manifest))
+            .flatten()
+            .unwrap_or_default();
+        if let Some(&(_, name)) = LOCK_FILES
+            .iter()
+            .find(|(_, name)| declared["packageManager"].str().starts_with(name))
+        {
+            return Some(Some((name, manifest)));
+        }
+        let locked: Vec<_> = LOCK_FILES
+            .iter()
+            .filter_map(|&(files, name)| {
+                Some((
+                    name,
+                    repo.first_of(folder, &files.split(' ').collect::<Vec<_>>())?,
+                ))
+            })
+            .collect();
+        // Two lock files pin nothing.
+        (!locked.is_empty()).then(|| locked.first().filter(|_| locked.len() == 1).cloned())
+    })?
+}
+
+pub fn has_runner_file(resolver: &Resolver, folder: &str) -> bool {
+    RUNNERS.iter().any(|facts| {
+        resolver
+            .manifest(facts.runner, folder)
+            .is_some_and(|manifest| !manifest.targets.is_empty())
+    })
+}
+
+/// Looks in the audited folder, then in its parents, then in the packages just below it.
+pub fn defined(resolver: &Resolver, job: Job) -> Option<Suggestion> {
+    let repo = resolver.repo;
+    let in_folder = |folder: &str| {
+        from_runner(resolver, job, folder).or_else(|| from_convention(resolver, job, folder))
+    };
+    repo.scope_and_parents().find_map(in_folder).or_else(|| {
+        let own = repo.in_scope().filter(|file| {
+            file.role.is_own()
+                && path::parent(file.folder()) == repo.scope
+                && !file.folder().starts_with(['.'])
+        });
+        let mut folders: Vec<&str> = own
+            .map(|file| file.folder())
+            .filter(|&folder| path::name(folder) != "docs")
+            .collect();
+        folders.dedup();
+        folders.into_iter().take(40).find_map(in_folder)
+    })
+}
+
+fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
+    let manifests: Vec<_> = RUNNERS
+        .iter()
+        .filter_map(|facts| {
+            Some((
+                facts,
+                resolver
+                    .manifest(facts.runner, folder)
+                    .filter(|found| found.folder == folder)?,
+            ))
+        })
+        .collect();
+    let candidates = super::jobs::target_names(job).split(' ').flat_map(|name| {
+        manifests
+            .iter()
+            .map(move |(facts, manifest)| (name, facts, manifest))
+    });
+    candidates
+        .filter(|(name, _, manifest)| {
+            manifest
+                .targets
+                .iter()
+                .any(|target| target.name.trim_end_matches('*') == *name)
+        })
+        .find_map(|(name, facts, _)| {
+            let command = match facts.runner {
+                Runner::Package => format!("{} run {name}", node_tool(resolver.repo, folder)),
+                _ => format!("{} {name}", facts.prefix),
+            };
+            let found = Suggestion {
+                is_target: true,
+                ..Suggestion::new(resolver, &command, folder, &Place::default())
+            };
+            // `npm init` writes a test script that only fails.
+            let is_stub = found
+                .resolution
+                .steps
+                .iter()
+                .all(|step| step.inert || step.program() == "exit")
+                && !found.resolution.does_nothing();
+            (!is_stub
+                && (name != "check"
+                    || found.resolution.steps.iter().any(|step| step.jobs.has(job))))
+            .then_some(found)
+        })
+}
+
+fn node_tool(repo: &Repo, folder: &str) -> &'static str {
+    package_manager(repo, folder).map_or("npm", |(name, _)| name)
+}
+
+fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
+    let repo = resolver.repo;
+    let command = CONVENTIONS.iter().find_map(|(files, word, commands)| {
+        let &(_, command) = commands.iter().find(|&&(offered, _)| offered == job)?;
+        let marks = |name: &str| {
+            repo.text(&path::child(folder, name))
+                .is_some_and(|text| word.is_empty() || has_word(text, word))
+        };
+        files
+            .split(' ')
+            .any(|name| {
+                marks(name) || name.ends_with(".lock") && repo.is_file(&path::child(folder, name))
+            })
+            .then_some(command)
+    })?;
+    let python = [("uv.lock", "uv run "), ("poetry.lock", "poetry run ")]
+        .into_iter()
+        .find(|(lock, _)| repo.nearest(folder, &[lock]).is_some());
+    let command = command
+        .replace("{python}", python.map_or("", |(_, prefix)| prefix))
+        .replace("{node}", node_tool(repo, folder));
+    Some(Suggestion::new(
+        resolver,
+        &command,
+        folder,
+        &Place::default(),
+    ))
+}

@@ -1,0 +1,98 @@
+//! Tells a command from the prose round it.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::jobs;
+use super::wrappers;
+use crate::parse::names::listed;
+use crate::parse::shell;
+use crate::parse::text::{starts_with_any, tail};
+use crate::parse::words::Words;
+use crate::prose::paths::{SCRIPT_PLACES, starts_a_script};
+
+/// After "make" or "just", these show a sentence rather than a command.
+const PROSE_WORDS: &str = "a an the sure it this that these those them your our my any some no use be is are to of for and or in on with changes sense you we one";
+static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    jobs::known_programs()
+        .chain(wrappers::known_programs())
+        .collect()
+});
+static SAYS_RUN: Words = Words::new(&[
+    "run", "running", "execute", "with", "via", "执行", "运行", "跑", "通过", "用",
+]);
+
+pub fn looks_like_command(line: &str) -> bool {
+    let mut words = line
+        .split_whitespace()
+        .skip_while(|word| shell::assignment(word).is_some());
+    let Some(first) = words.next().map(|first| first.trim_start_matches('(')) else {
+        return false;
+    };
+    let second = words.next().unwrap_or("");
+    if starts_with_any(first, &SCRIPT_PLACES) {
+        return starts_a_script(&format!("{first} {second}"));
+    }
+    let is_program = PROGRAMS.contains(first) || wrappers::is_python(first);
+    is_program
+        && !listed(PROSE_WORDS, second)
+        && !second.starts_with(['=', ':', '(', '{', '→', '—', '|'])
+        && second != "-"
+}
+
+/// A program's bare name in prose only names it, unless the text says to run it or it needs no argument.
+pub fn is_meant_to_run(text: &str, before: &str) -> bool {
+    let lead = tail(before, 16);
+    let is_labelled = lead
+        .trim_end_matches(['`', ' '])
+        .ends_with([':', '：', '|'])
+        || before == "`";
+    text.contains([' ', '/'])
+        || SAYS_RUN.find_all(lead).any(|found| &lead[found] != "with")
+        || is_labelled && listed("pytest tox nox rspec phpunit jest vitest make", text)
+}
+
+pub fn split_remark(line: &str) -> (&str, &str) {
+    let cut = [" #", "\t#", " // ", " - ", " — ", " → ", "（", " (", "   "]
+        .iter()
+        .filter_map(|mark| line.find(mark))
+        .filter(|&at| {
+            line[..at].matches(['"', '\'']).count().is_multiple_of(2)
+                && !line[..at].ends_with(['&', '|'])
+        });
+    let at = cut.min().unwrap_or(line.len());
+    (line[..at].trim(), &line[at..])
+}
+
+/// Commands written without backticks, as in "验收：执行 make test。" They count only if they resolve.
+pub fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
+    let after_label = prose
+        .match_indices([':', '：'])
+        .map(|(at, mark)| at + mark.len());
+    let starts = SAYS_RUN
+        .find_all(prose)
+        .map(|found| found.end)
+        .chain(after_label)
+        .chain([0]);
+    let command = |start: usize| {
+        let rest = prose[start..].trim_start();
+        if !looks_like_command(rest) && !rest.starts_with("./") {
+            return None;
+        }
+        let end = rest
+            .find(|c: char| !c.is_ascii() || matches!(c, ',' | ';' | '(' | '\n' | '`' | '|'))
+            .unwrap_or(rest.len());
+        let words = rest[..end].split(' ').take_while(|word| {
+            !listed(PROSE_WORDS, word)
+                && !listed("passes pass succeeds must should before after from", word)
+        });
+        let text = rest[..words.map(|word| word.len() + 1).sum::<usize>().min(end)]
+            .trim_end()
+            .trim_end_matches(['.', ':']);
+        (text.contains(' ') && looks_like_command(text) && text.split(' ').count() <= 8)
+            .then(|| (prose.len() - rest.len(), text))
+    };
+    let mut found: Vec<_> = starts.take(8).filter_map(command).collect();
+    found.dedup();
+    found
+}

@@ -1,0 +1,297 @@
+//! What the repository says and holds. Each fact is worked out once, when a rule first asks for it.
+
+use std::marker::PhantomData;
+use std::sync::{Arc, OnceLock};
+use std::thread::{Scope, ScopedJoinHandle};
+
+use crate::agents::context::Context;
+use crate::agents::{self, Action, Risk, prohibitions};
+use crate::claims::wanted::Wanted;
+use crate::claims::{self, symbols};
+use crate::clues::ClueKind;
+use crate::commands::{self, Documented, Resolver, Suggestion, ci};
+use crate::config::Settings;
+use crate::documents::{delivery, sheets};
+use crate::model::{Job, Measurements, Place, Text};
+use crate::parse::path;
+use crate::prose::document::{self, Document};
+use crate::scanner::Repo;
+use crate::scanner::history;
+use crate::scanner::role::{self, Role};
+use crate::suite::Suite;
+use crate::sweep::Sweep;
+use crate::sys::git::Commit;
+
+/// A single document that is judged in place of the repository's own.
+pub enum Trial {
+    Sheet(Document),
+    Description(Document, Option<history::Branch>),
+}
+
+impl Trial {
+    pub fn document(&self) -> &Document {
+        let (Trial::Sheet(doc) | Trial::Description(doc, _)) = self;
+        doc
+    }
+}
+
+/// A handle on the cache, tied to the thread that holds it. Facts wait on one another and use rayon inside, so a
+/// rayon job that asked for one could deadlock. No such job can capture this; `spawn` gives a plain thread its own.
+pub struct Facts<'r> {
+    pub repo: &'r Repo,
+    pub settings: &'r Settings,
+    pub trial: Option<&'r Trial>,
+    /// Set by `verify`.
+    pub measured: Option<&'r Measurements>,
+    pub resolver: Arc<Resolver<'r>>,
+    lazy: Arc<Lazy>,
+    tied_to_its_thread: PhantomData<*const ()>,
+}
+
+/// Declares each cached fact once: its name, its type and how it is worked out.
+macro_rules! lazy_facts {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $work_out:expr;)*) => {
+        #[derive(Default)]
+        struct Lazy {
+            $($name: OnceLock<$kind>,)*
+        }
+
+        impl Facts<'_> {
+            $($(#[$doc])* pub fn $name(&self) -> &$kind {
+                self.lazy.$name.get_or_init(|| ($work_out as fn(&Facts) -> $kind)(self))
+            })*
+        }
+    };
+}
+
+lazy_facts! {
+    context: Context = |facts| Context::read(facts.repo);
+    /// README and CONTRIBUTING.
+    guides: Vec<Document> = |facts| document::guides(facts.repo);
+    /// The commands that the context files and guides give.
+    commands: Vec<Documented> = |facts| commands::documented_in(&facts.resolver, facts.docs().collect());
+    suggestions: Vec<Option<Suggestion>> = |facts| {
+        Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into()
+    };
+    ci: ci::Ci = |facts| ci::Ci::read(facts.repo);
+    test_run: ci::TestRun = |facts| facts.ci().test_run(&facts.resolver);
+
+    mentions: claims::Mentions = |facts| {
+        claims::Mentions::collect(facts.repo, facts.context(), facts.guides())
+    };
+    dead_paths: Vec<claims::Dead> = |facts| {
+        claims::dead(facts.repo, facts.mentions(), &|name| facts.sweep().wanted.mentions(name))
+    };
+    symbols: Vec<symbols::Symbol> = |facts| symbols::named(facts.repo, facts.context());
+
+    sweep: Sweep = |facts| {
+        let finished = facts.sheets().iter().flat_map(|source| &source.finished);
+        let requirements = finished.map(|named| named.name.as_str());
+        let names = facts.mentions().names_to_look_for().chain(requirements);
+        Sweep::run(facts.repo, Wanted::new(facts.symbols(), names))
+    };
+    suite: Suite = |facts| {
+        Suite::assemble(facts.repo, &facts.sweep().test_files, &facts.sweep().unjudged_tests)
+    };
+    /// Whether the audited folder holds a program, as opposed to documents and the odd script.
+    has_code: bool = |facts| {
+        facts.repo.in_scope().any(|file| file.role == Role::Own && role::is_program(&file.path))
+    };
+    /// `None` without git, and before the first commit.
+    recent_commits: Option<Vec<Commit>> = |facts| history::recent(facts.repo);
+
+    sheets: Vec<sheets::Source> = |facts| match facts.trial {
+        Some(Trial::Sheet(doc)) => vec![sheets::on_trial(&facts.resolver, doc)],
+        _ => sheets::read(&facts.resolver),
+    };
+    delivery: delivery::Delivery = |facts| {
+        let docs: Vec<&Document> = facts.docs().collect();
+        delivery::Delivery::read(facts.repo, &docs, facts.context(), facts.ci())
+    };
+
+    agents: Vec<agents::Agent> = |facts| agents::configured(facts.repo);
+    prohibitions: Vec<prohibitions::Prohibition> = |facts| {
+        prohibitions::read(facts.repo, facts.context())
+    };
+    launches: Vec<agents::Launch> = |facts| {
+        agents::launches(facts.repo, facts.ci(), facts.places_of(&ClueKind::MayStartAgent))
+    };
+    secret_files: Vec<String> = |facts| {
+        let loads_dotenv = || facts.places_of(&ClueKind::LoadsDotenv).next().is_some();
+        agents::secret_files(facts.repo, facts.prohibitions(), loads_dotenv)
+    };
+    unignored_secret_files: Vec<String> = |facts| {
+        agents::unignored_secret_files(facts.repo, facts.secret_files())
+    };
+}
+
+impl<'r> Facts<'r> {
+    pub fn new(repo: &'r Repo, settings: &'r Settings, trial: Option<&'r Trial>) -> Facts<'r> {
+        Facts {
+            repo,
+            settings,
+            trial,
+            measured: None,
+            resolver: Arc::new(Resolver::new(repo)),
+            lazy: Arc::default(),
+            tied_to_its_thread: PhantomData,
+        }
+    }
+
+    pub fn with_measurements(self, measured: &'r Measurements) -> Facts<'r> {
+        Facts {
+            measured: Some(measured),
+            ..self
+        }
+    }
+
+    /// Does `work` on a plain thread that shares this cache.
+    pub fn spawn<'s, T: Send + 's>(
+        &self,
+        threads: &'s Scope<'s, '_>,
+        work: impl FnOnce(&Facts) -> T + Send + 's,
+    ) -> ScopedJoinHandle<'s, T>
+    where
+        'r: 's,
+    {
+        let Facts {
+            repo,
+            settings,
+            trial,
+            measured,
+            ..
+        } = *self;
+        let (resolver, lazy) = (Arc::clone(&self.resolver), Arc::clone(&self.lazy));
+        threads.spawn(move || {
+            work(&Facts {
+                repo,
+                settings,
+                trial,
+                measured,
+                resolver,
+                lazy,
+                tied_to_its_thread: PhantomData,
+            })
+        })
+    }
+
+    /// The audited folder, from the repository root.
+    pub fn scope(&self) -> &str {
+        &self.repo.scope
+    }
+
+    /// Lists something that could not be judged.
+    pub fn skip(&self, path: &str, reason: Text) {
+        self.repo.skip(path, reason);
+    }
+
+    /// Whether wording rules can read the document. If not, it is listed as skipped.
+    pub fn can_judge(&self, doc: &Document) -> bool {
+        doc.can_be_judged(self.repo)
+    }
+
+    fn places_of(&self, kind: &ClueKind) -> impl Iterator<Item = &Place> {
+        let clues = self.sweep().clues.iter();
+        clues
+            .filter(move |clue| clue.kind == *kind)
+            .map(|clue| &clue.place)
+    }
+
+    /// The concrete actions that are put to each agent tool for this risk.
+    pub fn spellings(&self, risk: Risk) -> Vec<Action> {
+        // Finding the secret files may wait for the sweep, so the other risks do not ask.
+        let secret_files: &[String] = if risk == Risk::ReadSecret {
+            self.secret_files()
+        } else {
+            &[]
+        };
+        risk.spellings(self.repo, secret_files)
+    }
+
+    /// The parts that a change description gives.
+    pub fn given_by(&self, description: &Document) -> delivery::Parts {
+        delivery::given(
+            &self.resolver,
+            self.delivery().template.as_ref(),
+            description,
+        )
+    }
+
+    /// Context files with their imports, then README and CONTRIBUTING.
+    pub fn docs(&self) -> impl Iterator<Item = &Document> {
+        let context = self.context();
+        let guides = self.guides().iter().filter(|guide| {
+            context
+                .instructions()
+                .all(|file| file.doc.path != guide.path)
+        });
+        context.instructions().map(|file| &file.doc).chain(guides)
+    }
+
+    pub fn suggestion(&self, job: Job) -> Option<&Suggestion> {
+        self.suggestions().get(job as usize)?.as_ref()
+    }
+
+    /// The commands that the docs give for `job` and that reach the audited folder.
+    pub fn documented(&self, job: Job) -> impl Iterator<Item = &Documented> {
+        let reaches = |folder: &str| path::overlap(folder, &self.repo.scope);
+        self.commands().iter().filter(move |command| {
+            command.is_for(job)
+                && reaches(
+                    command
+                        .resolution
+                        .folder
+                        .as_ref()
+                        .unwrap_or(&command.folder),
+                )
+        })
+    }
+
+    /// The command to use for `job`: the one in the settings, else the docs' plainest, else the runner's.
+    pub fn command_for(&self, job: Job) -> Option<Suggestion> {
+        if let Some(command) = self.settings.commands.get(job.id()) {
+            return Some(Suggestion::new(
+                &self.resolver,
+                command,
+                &self.settings.folder,
+                &Place::file(&self.settings.path),
+            ));
+        }
+        let obvious = self.suggestion(job);
+        let rank = |command: &&Documented| {
+            let is_obvious = obvious.is_some_and(|obvious| {
+                obvious.command.replace(" run ", " ") == command.text.replace(" run ", " ")
+            });
+            let other_jobs = Job::DOCUMENTED
+                .iter()
+                .filter(|&&other| command.resolution.jobs().has(other))
+                .count();
+            (
+                command.folder != self.repo.scope,
+                !is_obvious,
+                command.text.contains("watch"),
+                other_jobs,
+                command.text.split(' ').count(),
+            )
+        };
+        let documented = self
+            .documented(job)
+            .filter(|command| {
+                command.is_complete()
+                    && (command.text.contains([' ', '/'])
+                        || command.resolution.targets.is_empty()
+                        || job == Job::Test)
+            })
+            .min_by_key(rank);
+        documented
+            .map(|command| {
+                Suggestion::new(
+                    &self.resolver,
+                    &command.text,
+                    &command.folder,
+                    &command.place,
+                )
+            })
+            .or_else(|| obvious.cloned())
+    }
+}

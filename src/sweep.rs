@@ -1,0 +1,113 @@
+//! The one pass over every file. Each is read once, shown to everything that needs it, and dropped.
+
+use rayon::prelude::*;
+
+use crate::claims::wanted::Wanted;
+use crate::clues::{self, Clue};
+use crate::parse::path;
+use crate::parse::source::{Language, TestFile, rust_tests_start};
+use crate::scanner::role::{self, Role};
+use crate::scanner::{File, Repo};
+
+pub struct Sweep {
+    /// Each file of test code, by path.
+    pub test_files: Vec<(String, TestFile)>,
+    /// Test files in languages that are counted but not read.
+    pub unjudged_tests: Vec<String>,
+    pub clues: Vec<Clue>,
+    pub wanted: Wanted,
+}
+
+#[derive(Default)]
+struct Digest {
+    tests: Option<Box<TestFile>>,
+    clues: Vec<Clue>,
+}
+
+impl Sweep {
+    pub fn run(repo: &Repo, wanted: Wanted) -> Sweep {
+        let files = if wanted.is_empty() {
+            repo.under(&repo.scope)
+        } else {
+            repo.under("")
+        };
+        let files: Vec<&File> = files
+            .filter(|file| {
+                file.is_regular() && file.role != Role::Vendored && !role::is_binary(&file.path)
+            })
+            .collect();
+        let digest = |buffer: &mut Vec<u8>, file: &&File| {
+            let found = repo.visit(file, buffer, |text| digest(repo, file, text, &wanted))?;
+            (found.tests.is_some() || !found.clues.is_empty()).then(|| (file.path.clone(), found))
+        };
+        let digests: Vec<(String, Digest)> = files
+            .par_iter()
+            .with_min_len(16)
+            .map_init(Vec::new, digest)
+            .flatten_iter()
+            .collect();
+        let is_unjudged = |file: &&File| {
+            file.role == Role::Test
+                && Language::of(&file.path).is_none()
+                && role::is_code(&file.path)
+        };
+        let unjudged_tests = repo
+            .in_scope()
+            .filter(is_unjudged)
+            .map(|file| file.path.clone())
+            .collect();
+        let mut sweep = Sweep {
+            test_files: Vec::new(),
+            unjudged_tests,
+            clues: Vec::new(),
+            wanted,
+        };
+        for (path, digest) in digests {
+            sweep.clues.extend(digest.clues);
+            sweep
+                .test_files
+                .extend(digest.tests.map(|tests| (path, *tests)));
+        }
+        sweep
+    }
+}
+
+/// Also says whether to keep the text: for a later excerpt, or because another fact may read this file.
+fn digest(repo: &Repo, file: &File, text: &str, wanted: &Wanted) -> (Digest, bool) {
+    let language = Language::of(&file.path);
+    let inline_tests = (language == Some(Language::Rust))
+        .then(|| rust_tests_start(text))
+        .flatten();
+    wanted.look_in(file, text, inline_tests);
+    if !path::is_within(&file.path, &repo.scope) {
+        return (Digest::default(), false);
+    }
+    let tests = language.and_then(|language| {
+        let from = if file.role == Role::Test {
+            0
+        } else {
+            inline_tests.filter(|_| file.role == Role::Own)?
+        };
+        let runs_as_tests = matches!(
+            language,
+            Language::Rust | Language::Java | Language::Kotlin | Language::JavaScript
+        ) || role::is_test_name(&file.path) && file.name() != "conftest.py";
+        Some(Box::new(TestFile::read(
+            text,
+            language,
+            from,
+            runs_as_tests,
+        )))
+    });
+    let clues = clues::find(file, text, inline_tests);
+    let is_noted = !clues.is_empty()
+        || tests
+            .as_ref()
+            .is_some_and(|tests| !tests.suspects.is_empty() || !tests.remarks.is_empty());
+    let is_tooling = language.is_none()
+        && text.len() < 1 << 16
+        && file.role == Role::Own
+        && !role::is_program(&file.path)
+        || file.path.starts_with('.');
+    (Digest { tests, clues }, is_noted || is_tooling)
+}
