@@ -8,6 +8,7 @@ mod feedback;
 mod fix;
 mod gate;
 mod generated;
+#[path = "../harness/mod.rs"]
 mod harness;
 mod layers;
 mod limits;

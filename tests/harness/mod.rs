@@ -1,4 +1,5 @@
 //! Builds a throwaway repository and runs the binary in it.
+#![allow(dead_code, reason = "each test target uses a part of it")]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -47,6 +48,11 @@ impl Repo {
 
     /// The repository in fixtures/loans, which is ready for an agent, with `changes` on top.
     pub fn ready(changes: Files) -> Repo {
+        Repo::loans(changes).committed()
+    }
+
+    /// The same with no git.
+    pub fn loans(changes: Files) -> Repo {
         let (repo, source) = (
             Repo::plain(&[]),
             Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/loans"),
@@ -70,10 +76,10 @@ impl Repo {
         changes
             .iter()
             .for_each(|(path, text)| repo.write(path, text));
-        repo.committed()
+        repo
     }
 
-    fn committed(self) -> Repo {
+    pub fn committed(self) -> Repo {
         self.sh(
             "git init -qb main; git add -A; git commit -q --allow-empty -m 'Start the project'",
         );
