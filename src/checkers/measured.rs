@@ -1,6 +1,8 @@
 //! What `verify` saw, as the outcome of a rule.
 
-use super::prelude::*;
+use super::rule::{Outcome, Problem};
+use crate::facts::Facts;
+use crate::model::Evidence::Measured;
 use crate::model::Seen;
 
 /// The measurement, if one was made; otherwise what `inferred` gives.

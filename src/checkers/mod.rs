@@ -5,6 +5,7 @@ mod delivery_evidence;
 mod execution_entry;
 mod measured;
 mod operation_boundary;
+mod prelude;
 mod quality_feedback;
 mod rule;
 mod task_spec;
@@ -28,14 +29,4 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 pub fn rule_ids() -> Vec<&'static str> {
     rules().map(|rule| rule.id).collect()
-}
-
-/// What every file of rules needs.
-mod prelude {
-    pub(super) use super::measured::{measured, measured_or};
-    pub(super) use super::{Checker, Fired, Outcome, Problem, Rule};
-    pub(super) use crate::facts::Facts;
-    pub(super) use crate::model::Evidence::{Advice, Inferred, Measured, Read};
-    pub(super) use crate::model::Severity::{Error, Note, Warning};
-    pub(super) use crate::model::{Area, Job, Label, Place, Seen, State, Text};
 }

@@ -1,6 +1,6 @@
 //! Words that show whether a name is claimed to exist.
 
-use super::Stance;
+use super::mention::Stance;
 use crate::prose::document::Document;
 use crate::prose::paths::is_placeholder;
 

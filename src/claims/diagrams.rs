@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::extract::bases_for;
+use super::cues;
+use super::lookup::bases_for;
 use super::lookup::{Presence, locate};
-use super::{Form, Mention, Stance, cues};
+use super::mention::{Form, Mention, Stance};
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::names::listed;

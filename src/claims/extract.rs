@@ -1,6 +1,8 @@
 //! Finds what looks like a path in links, code spans, commands and running text.
 
-use super::{Form, Mention, Stance, cues, diagrams};
+use super::lookup::bases_for;
+use super::mention::{Form, Mention, Stance};
+use super::{cues, diagrams};
 use crate::agents::context::ContextFile;
 use crate::commands::looks_like_command;
 use crate::model::Place;
@@ -153,38 +155,6 @@ fn in_text(repo: &Repo, doc: &Document, index: usize, block: &Block) -> Vec<Ment
             .for_each(|mention| mention.stance = Stance::Pointed);
     }
     found
-}
-
-/// The document's own folders, then those that the block, its introductions and its headings name.
-pub fn bases_for(repo: &Repo, doc: &Document, index: usize) -> Vec<String> {
-    let block = &doc.markdown.blocks[index];
-    let mut bases = vec![
-        doc.base.clone(),
-        path::parent(&doc.path).to_owned(),
-        String::new(),
-    ];
-    for around in std::iter::once(block)
-        .chain(doc.markdown.introductions(index))
-        .chain(doc.markdown.headings(block))
-    {
-        let words = around
-            .text
-            .split(|c: char| c.is_whitespace() || "`()（）:：,".contains(c))
-            .filter(|word| word.contains('/') || around.is_heading() && !word.is_empty());
-        let folders = words
-            .take(12)
-            .flat_map(|word| {
-                [doc.base.as_str(), ""].map(|base| path::join(base, word.trim_start_matches('/')))
-            })
-            .flatten();
-        bases.extend(
-            folders
-                .filter(|folder| !bases.contains(folder) && repo.is_folder(folder))
-                .collect::<Vec<_>>(),
-        );
-    }
-    bases.dedup();
-    bases
 }
 
 fn in_commands(doc: &Document, index: usize, block: &Block) -> Vec<Mention> {

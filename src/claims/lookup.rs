@@ -1,8 +1,9 @@
 //! Whether a mentioned path exists.
 
-use super::{Form, Mention};
+use super::mention::{Form, Mention};
 use crate::parse::names::Names;
 use crate::parse::{glob, path};
+use crate::prose::document::Document;
 use crate::scanner::Repo;
 
 /// Made by tools, whether or not an ignore file says so.
@@ -166,4 +167,46 @@ fn matches_glob(repo: &Repo, mention: &Mention) -> bool {
         || repo
             .all_paths()
             .any(|path| finder.find(path.as_bytes()).is_some() && glob::path_glob(&anywhere, path))
+}
+
+/// How code would spell the path: a file by its name, and a folder, whose name may be any common word, with its parent.
+pub fn telling_part(path: &str) -> &str {
+    let trimmed = path.trim_start_matches("./").trim_matches('/');
+    let names = if path.ends_with('/') { 1 } else { 0 };
+    trimmed
+        .rmatch_indices('/')
+        .nth(names)
+        .map_or(trimmed, |(at, _)| &trimmed[at + 1..])
+}
+
+/// The document's own folders, then those that the block, its introductions and its headings name.
+pub fn bases_for(repo: &Repo, doc: &Document, index: usize) -> Vec<String> {
+    let block = &doc.markdown.blocks[index];
+    let mut bases = vec![
+        doc.base.clone(),
+        path::parent(&doc.path).to_owned(),
+        String::new(),
+    ];
+    for around in std::iter::once(block)
+        .chain(doc.markdown.introductions(index))
+        .chain(doc.markdown.headings(block))
+    {
+        let words = around
+            .text
+            .split(|c: char| c.is_whitespace() || "`()（）:：,".contains(c))
+            .filter(|word| word.contains('/') || around.is_heading() && !word.is_empty());
+        let folders = words
+            .take(12)
+            .flat_map(|word| {
+                [doc.base.as_str(), ""].map(|base| path::join(base, word.trim_start_matches('/')))
+            })
+            .flatten();
+        bases.extend(
+            folders
+                .filter(|folder| !bases.contains(folder) && repo.is_folder(folder))
+                .collect::<Vec<_>>(),
+        );
+    }
+    bases.dedup();
+    bases
 }

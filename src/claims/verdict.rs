@@ -1,7 +1,8 @@
 //! Which absent paths are dead. History is the best evidence, then the tree, then the wording.
 
-use super::lookup::{has_tail, parents};
-use super::{Form, Mention, Mentions, Stance};
+use super::lookup::{has_tail, parents, telling_part};
+use super::mention::{Form, Mention, Stance};
+use super::mentions::Mentions;
 use crate::parse::names::listed;
 use crate::parse::{glob, path};
 use crate::prose::paths::{has_known_extension, is_placeholder};
@@ -29,16 +30,6 @@ pub enum Cause {
 pub struct Dead {
     pub mention: Mention,
     pub cause: Cause,
-}
-
-/// How code would spell the path: a file by its name, and a folder, whose name may be any common word, with its parent.
-pub fn telling_part(path: &str) -> &str {
-    let trimmed = path.trim_start_matches("./").trim_matches('/');
-    let names = if path.ends_with('/') { 1 } else { 0 };
-    trimmed
-        .rmatch_indices('/')
-        .nth(names)
-        .map_or(trimmed, |(at, _)| &trimmed[at + 1..])
 }
 
 pub fn dead(repo: &Repo, mentions: &Mentions, in_code: &dyn Fn(&str) -> bool) -> Vec<Dead> {

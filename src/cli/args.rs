@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::engine::FailOn;
-use crate::model::{Area, Lang, Symptom};
-use crate::reporter::Format;
+use super::common::Common;
+use crate::model::{Area, Symptom};
 
 const AFTER_HELP: &str =
     "Exit status: 0 the gate holds, 1 it fails, 2 the command could not do its job.";
@@ -43,31 +42,6 @@ pub struct AuditArgs {
     /// Report only what is new since the branch left REV
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Common {
-    /// How to write the report
-    #[arg(long, global = true, default_value = "text")]
-    pub format: Format,
-    /// Write to FILE instead of standard output
-    #[arg(long, global = true, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Language of the report [default: from the locale]
-    #[arg(long, global = true)]
-    pub lang: Option<Lang>,
-    /// Show every finding and fix
-    #[arg(long, global = true)]
-    pub all: bool,
-    /// The mildest severity that fails the gate
-    #[arg(long, global = true, value_name = "LEVEL", default_value = "error")]
-    pub fail_on: FailOn,
-    /// Accepted findings [default: .repo-audit-baseline.json]
-    #[arg(long, global = true, value_name = "FILE")]
-    pub baseline: Option<PathBuf>,
-    /// Settings [default: repo-audit.toml]
-    #[arg(long, global = true, value_name = "FILE")]
-    pub config: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

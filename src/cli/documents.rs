@@ -5,22 +5,22 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::session::Session;
-use super::{Common, Status, output};
+use super::common::{Common, Status};
+use super::output;
 use crate::drafts;
-use crate::engine::{self, Gate, Renames};
-use crate::facts::{Facts, Trial};
-use crate::model::{Area, Report};
+use crate::engine::{self, Session};
+use crate::facts::Trial;
+
 use crate::parse::path;
 use crate::prose::document::Document;
-use crate::reporter;
+
 use crate::reporter::inert::inert_line;
+use crate::scanner::MAX_FILE_BYTES;
 use crate::scanner::decode::decode;
 use crate::scanner::history::Branch;
-use crate::scanner::{MAX_FILE_BYTES, Revision};
 
 fn here(common: &Common) -> anyhow::Result<Session> {
-    Session::open(Path::new("."), Revision::WorkingTree, common)
+    Session::open(Path::new("."), &common.options())
 }
 
 /// A file inside the repository is named from its root, and starts its commands in its own package.
@@ -65,35 +65,16 @@ pub fn read(session: &Session, file: &Path) -> anyhow::Result<Document> {
     Ok(Document::new(&name, &base, &text))
 }
 
-fn judge(session: &Session, trial: &Trial, area: Area, common: &Common) -> anyhow::Result<Status> {
-    let report = engine::audit(
-        &Facts::new(&session.repo, &session.settings, Some(trial)),
-        &[area],
-        &Renames::new(),
-    )?;
-    let mut report = Report {
-        name: trial.document().path.clone(),
-        ..report
-    };
-    engine::conclude(
-        &mut report,
-        Gate {
-            fail_on: common.fail_on,
-            ..Gate::default()
-        },
-    );
-    output::emit(&reporter::render(&report, output::view(common))?, common)?;
-    Ok(Status::of(report.passed))
+fn judge(session: &Session, trial: &Trial, common: &Common) -> anyhow::Result<Status> {
+    output::report(
+        &engine::audit_document(session, trial, common.options().gate)?,
+        common,
+    )
 }
 
 pub fn task(file: &Path, common: &Common) -> anyhow::Result<Status> {
     let session = here(common)?;
-    judge(
-        &session,
-        &Trial::Sheet(read(&session, file)?),
-        Area::Task,
-        common,
-    )
+    judge(&session, &Trial::Sheet(read(&session, file)?), common)
 }
 
 pub fn blank_sheet(common: &Common) -> anyhow::Result<String> {
@@ -109,5 +90,5 @@ pub fn description(file: &Path, base: Option<&str>, common: &Common) -> anyhow::
     let session = here(common)?;
     let against = |base: &str| Branch::against(&session.repo, base);
     let trial = Trial::Description(read(&session, file)?, base.map(against).transpose()?);
-    judge(&session, &trial, Area::Delivery, common)
+    judge(&session, &trial, common)
 }

@@ -6,17 +6,18 @@ use anyhow::{Context, ensure};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 
-use super::session::Session;
-use super::{Common, Status, documents, output};
+use super::common::{Common, Status};
+use super::{documents, output};
 use crate::drill::agents::{ADAPTERS, Adapter, Limits};
 use crate::drill::compare::Comparison;
 use crate::drill::record::{self, Notes, Record};
 use crate::drill::render;
 use crate::drill::run::{Agent, Drill};
 use crate::drill::sheet::Sheet;
+use crate::engine::Session;
 use crate::model::Text;
 use crate::parse::credentials::redact;
-use crate::scanner::Revision;
+
 use crate::verify::guards::player;
 
 #[derive(Args)]
@@ -119,7 +120,7 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
         .as_deref()
         .context("`drill run` needs --output RECORD")?;
     let (session, view) = (
-        Session::open(Path::new("."), Revision::WorkingTree, common)?,
+        Session::open(Path::new("."), &common.options())?,
         output::view(common),
     );
     let facts = session.facts();

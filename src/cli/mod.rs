@@ -2,36 +2,24 @@
 
 mod args;
 mod audit;
+mod common;
 mod documents;
 mod drill;
 mod fix;
 mod output;
-mod session;
+
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command, Common};
+use self::args::{Cli, Command};
+use self::common::{Common, Status};
 use super::config;
 use crate::checkers::{rule_ids, rules};
 use crate::model::{Area, RuleInfo};
 use crate::reporter::explain;
-
-/// What a command that did its job found.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Holds = 0,
-    Fails = 1,
-    CouldNotRun = 2,
-}
-
-impl Status {
-    fn of(passed: bool) -> Status {
-        if passed { Status::Holds } else { Status::Fails }
-    }
-}
 
 pub fn main() -> ExitCode {
     let status = run(Cli::parse()).unwrap_or_else(|error| {

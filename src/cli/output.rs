@@ -4,11 +4,11 @@ use std::io::{IsTerminal, Write};
 
 use anyhow::Context;
 
-use super::Common;
-use crate::model::Lang;
+use super::common::{Common, Status};
+use crate::model::{Lang, Report};
 use crate::parse::credentials::redact;
-use crate::reporter::View;
 use crate::reporter::inert::inert;
+use crate::reporter::{self, View};
 use crate::sys::files::write_atomically;
 
 const DEFAULT_WIDTH: usize = 80;
@@ -41,6 +41,11 @@ fn locale_language() -> Lang {
     } else {
         Lang::En
     }
+}
+
+pub fn report(report: &Report, common: &Common) -> anyhow::Result<Status> {
+    emit(&reporter::render(report, view(common))?, common)?;
+    Ok(Status::of(report.passed))
 }
 
 /// To `--output`, or to standard output. Colour survives only on a terminal that wants it.

@@ -7,12 +7,12 @@ use anyhow::ensure;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::session::Session;
-use super::{Common, Status, output};
-use crate::engine::{self, Gate, Renames};
-use crate::model::{Area, Job, Measurements, Report, Text};
+use super::common::{Common, Status};
+use super::output;
+use crate::engine::{self, Gate, Session};
+use crate::model::{Job, Measurements, Text};
 use crate::reporter;
-use crate::scanner::Revision;
+
 use crate::sys::process;
 use crate::verify::{self, Options, Shard, Stage};
 
@@ -103,8 +103,8 @@ impl VerifyArgs {
 
 pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
     let (options, view) = (args.options()?, output::view(common));
-    let session = Session::open(&args.path, Revision::WorkingTree, common)?;
-    let (facts, baseline) = (session.facts(), session.baseline(common)?);
+    let session = Session::open(&args.path, &common.options())?;
+    let (facts, baseline) = (session.facts(), session.baseline(&common.options())?);
     let mut measured = Measurements::default();
     let clock = clock()?;
     let say = |line: &str| {
@@ -125,26 +125,16 @@ pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
     }
     drop(clock);
     process::check_interrupt()?;
-    let report = engine::audit(
-        &facts.with_measurements(&measured),
-        &Area::ALL,
-        &Renames::new(),
-    )?;
-    let mut report = Report {
-        name: session.name(),
-        ..report
+    let gate = Gate {
+        min_caught: args.min_caught,
+        ..common.options().gate
     };
-    if let Some((baseline, _)) = baseline {
-        baseline.apply(&mut report, false);
-    }
-    engine::conclude(
-        &mut report,
-        Gate {
-            fail_on: common.fail_on,
-            min_caught: args.min_caught,
-            ..Gate::default()
-        },
-    );
+    let mut report = engine::audit_measured(
+        &session,
+        &facts.with_measurements(&measured),
+        baseline,
+        gate,
+    )?;
     let is_unknown = report.passed && args.min_caught.is_some() && !knows_share;
     if is_unknown {
         report.passed = false;

@@ -4,7 +4,7 @@ use super::record::CommandUsed;
 use super::sheet::Sheet;
 use crate::agents::Action;
 use crate::commands::{Jobs, Shell};
-use crate::engine::{self, Renames};
+use crate::engine;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Finding, Job, Place};
 use crate::parse::names::listed;
@@ -79,5 +79,5 @@ pub fn description_findings(
         Some(branch),
     );
     let facts = Facts::new(after.repo, after.settings, Some(&trial));
-    Ok(engine::audit(&facts, &[Area::Delivery], &Renames::new())?.findings)
+    Ok(engine::judge(&facts, &[Area::Delivery])?.findings)
 }

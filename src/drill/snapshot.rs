@@ -2,7 +2,7 @@
 
 use super::record::{AreaSnapshot, Snapshot, is_record};
 use crate::agents::context::ContextFile;
-use crate::engine::{self, Renames};
+use crate::engine;
 use crate::facts::Facts;
 use crate::model::Area;
 use crate::parse::digest::digest;
@@ -37,7 +37,7 @@ pub fn take(facts: &Facts, name: &str) -> anyhow::Result<Snapshot> {
         commit: repo.git.as_ref().and_then(|git| git.commit_id("HEAD").ok()),
         ..Snapshot::default()
     };
-    for result in engine::audit(facts, &Area::ALL, &Renames::new())?.areas {
+    for result in engine::judge(facts, &Area::ALL)?.areas {
         snapshot.areas.insert(
             result.area.id().to_owned(),
             AreaSnapshot {

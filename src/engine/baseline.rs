@@ -20,10 +20,13 @@ struct Entry {
 #[derive(Deserialize)]
 pub struct Baseline {
     findings: Vec<Entry>,
+    /// The folder whose audit it was written for.
+    #[serde(skip)]
+    pub folder: String,
 }
 
 impl Baseline {
-    pub fn parse(text: &str, file: &str) -> anyhow::Result<Baseline> {
+    pub fn parse(text: &str, file: &str, folder: String) -> anyhow::Result<Baseline> {
         let damaged = || {
             format!(
                 "the baseline {file} is damaged; restore it, or write it again with `repo-audit baseline`"
@@ -31,7 +34,10 @@ impl Baseline {
         };
         let value: serde_json::Value = serde_json::from_str(text).with_context(damaged)?;
         match value["version"].as_u64().with_context(damaged)? {
-            VERSION => serde_json::from_value(value).with_context(damaged),
+            VERSION => Ok(Baseline {
+                folder,
+                ..serde_json::from_value(value).with_context(damaged)?
+            }),
             other => bail!(
                 "the baseline {file} has version {other}; this release reads version {VERSION}"
             ),
@@ -80,8 +86,7 @@ impl Baseline {
             .iter()
             .map(|entry| entry.fingerprint.as_str())
             .collect();
-        report.hidden.baseline = super::hide(report, |finding| {
-            accepted.contains(finding.fingerprint.as_str())
-        });
+        report.hidden.baseline =
+            report.hide(|finding| accepted.contains(finding.fingerprint.as_str()));
     }
 }

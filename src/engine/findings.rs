@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Renames, score};
+use super::score;
 use crate::checkers::{Fired, Problem, rule_ids};
 use crate::config;
 use crate::facts::{Facts, Trial};
@@ -11,6 +11,9 @@ use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::parse::markdown::Kind;
 use crate::parse::text::{clipped, head};
+
+/// Old paths to new ones, so that a finding keeps its fingerprint when its file is renamed.
+pub type Renames = HashMap<String, String>;
 
 const MARKER: &str = "repo-audit-ignore ";
 const MAX_EXCERPT: usize = 200;

@@ -1,6 +1,6 @@
 //! Edits to context files and templates.
 
-use super::Plan;
+use super::edit::Plan;
 use crate::agents::context::WhyUnread;
 use crate::claims::{Cause, Form};
 use crate::documents::delivery::Part;

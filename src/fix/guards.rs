@@ -2,7 +2,7 @@
 
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 
-use super::Plan;
+use super::edit::Plan;
 use crate::agents::Guard;
 use crate::checkers::missing_guards;
 use crate::facts::Facts;

@@ -1,132 +1,98 @@
 //! Turns facts into edits. It writes only what it can derive and is true.
 
 mod documents;
+mod edit;
 mod guards;
 
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use self::edit::{Edit, Plan};
+use crate::engine::{Options, Session};
 use crate::facts::Facts;
-use crate::model::{Area, Finding, Lang};
-use crate::scanner::decode::{Saved, decode_exactly};
-use crate::scanner::{MAX_FILE_BYTES, Repo};
+use crate::model::{Area, Finding, Lang, Mending, Report};
+use crate::sys::files::write_atomically;
 
-/// One file's whole new content. Lines end in `\n` until it is saved.
-pub struct Edit {
-    pub path: String,
-    /// `None` for a new file.
-    pub before: Option<String>,
-    pub after: String,
-}
-
-impl Edit {
-    /// The bytes to write, in the encoding of `existing`. Lines that it already had keep their own line ends.
-    pub fn bytes(&self, existing: Option<&[u8]>) -> anyhow::Result<Vec<u8>> {
-        let (old, saved) = existing
-            .and_then(decode_exactly)
-            .unwrap_or((Default::default(), Saved::default()));
-        let line_end = if old.matches("\r\n").count() * 2 > old.matches('\n').count() {
-            "\r\n"
-        } else {
-            "\n"
-        };
-        let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
-        let diff = similar::TextDiff::from_lines(
-            self.before.as_deref().unwrap_or(""),
-            self.after.as_str(),
-        );
-        let kept = diff
-            .iter_all_changes()
-            .filter(|change| change.new_index().is_some())
-            .map(|change| {
-                let original = change
-                    .old_index()
-                    .and_then(|index| old_lines.get(index))
-                    .filter(|line| line.trim_end() == change.value().trim_end());
-                original.map_or_else(
-                    || change.value().replace('\n', line_end),
-                    |&line| line.to_owned(),
-                )
-            });
-        saved
-            .encode(&kept.collect::<String>())
-            .ok_or_else(|| anyhow::anyhow!("{}: its encoding cannot hold the new text", self.path))
-    }
-
-    pub fn diff(&self) -> String {
-        let old_name = if self.before.is_some() {
-            format!("a/{}", self.path)
-        } else {
-            "/dev/null".to_owned()
-        };
-        similar::TextDiff::from_lines(self.before.as_deref().unwrap_or(""), self.after.as_str())
-            .unified_diff()
-            .header(&old_name, &format!("b/{}", self.path))
-            .to_string()
-    }
-}
-
-/// The edits so far, so that a second change to a file builds on the first.
-struct Plan<'a> {
-    repo: &'a Repo,
-    edits: Vec<Edit>,
-}
-
-impl Plan<'_> {
-    /// Changes a file's text, or creates the file. One that exists and cannot be read is left alone.
-    fn change(&mut self, path: &str, change: impl FnOnce(&str) -> Option<String>) {
-        let Some(path) = self
-            .repo
-            .real_path(path)
-            .filter(|real| !self.repo.is_out_of_sight(real))
-        else {
-            return;
-        };
-        if let Some(edit) = self.edits.iter_mut().find(|edit| edit.path == path) {
-            edit.after = change(&edit.after).unwrap_or(edit.after.clone());
-            return;
+/// Works out the edits for `area`, or for the top-ranked area that has any, and makes them if `write` is set.
+pub fn mend(
+    root: &Path,
+    options: &Options,
+    area: Option<Area>,
+    write: bool,
+    lang: Lang,
+) -> anyhow::Result<Mending> {
+    let mut session = Session::open(root, options)?;
+    let report = session.whole_report(&Area::ALL)?;
+    let mut ranked = report
+        .fixes
+        .iter()
+        .filter(|fix| area.is_none_or(|wanted| wanted == fix.area));
+    let planned = {
+        let facts = session.facts();
+        let mut plans = ranked
+            .clone()
+            .map(|fix| (fix.area, plan(&facts, fix.area, &report.findings, lang)));
+        plans.find(|(_, edits)| !edits.is_empty())
+    };
+    let Some((area, edits)) = planned else {
+        return Ok(ranked
+            .next()
+            .cloned()
+            .map_or(Mending::NothingToFix, Mending::NeedsAPerson));
+    };
+    let files = edits.iter().map(|edit| prepare(&session.repo.root, edit));
+    let files = files.collect::<anyhow::Result<Vec<_>>>()?;
+    for (edit, (target, bytes)) in edits.iter().zip(files) {
+        if write {
+            write_atomically(&target, &bytes)
+                .with_context(|| format!("cannot write {}", edit.path))?;
         }
-        let before = self
-            .repo
-            .text(&path)
-            .filter(|text| text.len() < MAX_FILE_BYTES);
-        let is_unseen =
-            before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
-        let after = change(before.unwrap_or(""))
-            .filter(|after| !is_unseen && after != before.unwrap_or(""));
-        self.edits.extend(after.map(|after| Edit {
-            before: before.map(str::to_owned),
-            path,
-            after,
-        }));
+        session.repo.overlay(&edit.path, bytes);
     }
+    let score = |report: &Report| {
+        let result = report.areas.iter().find(|result| result.area == area);
+        result.map_or(0, |result| result.score)
+    };
+    Ok(Mending::Edits {
+        area,
+        diffs: edits.iter().map(Edit::diff).collect(),
+        before: score(&report),
+        after: score(&session.whole_report(&[area])?),
+        written: write,
+    })
+}
 
-    /// Adds a block after a blank line, unless the file already holds it.
-    fn append(&mut self, path: &str, block: &str) {
-        self.change(path, |text| {
-            let gap = ["\n\n", "\n", ""][if text.is_empty() {
-                2
-            } else {
-                text.len() - text.trim_end_matches('\n').len()
-            }
-            .min(2)];
-            (!text.contains(block.trim())).then(|| format!("{text}{gap}{}\n", block.trim_end()))
-        });
-    }
-
-    fn append_line(&mut self, path: &str, line: &str) {
-        self.change(path, |text| {
-            let gap = if text.is_empty() || text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            text.lines()
-                .all(|known| known.trim() != line)
-                .then(|| format!("{text}{gap}{line}\n"))
-        });
-    }
+/// Where to write and what, once it is certain that nothing is lost and nothing lands outside the repository.
+fn prepare(root: &Path, edit: &Edit) -> anyhow::Result<(PathBuf, Vec<u8>)> {
+    let target = root.join(&edit.path);
+    let existing_part = target
+        .ancestors()
+        .find(|part| part.symlink_metadata().is_ok())
+        .unwrap_or(&target);
+    ensure!(
+        existing_part
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(root)),
+        "{} leads out of the repository, so nothing was written",
+        edit.path
+    );
+    ensure!(
+        edit.before.is_some() || existing_part != target,
+        "{} exists but git ignores it, so nothing was written",
+        edit.path
+    );
+    let existing = edit
+        .before
+        .as_ref()
+        .map(|_| std::fs::read(&target))
+        .transpose()
+        .with_context(|| format!("cannot read {}", edit.path))?;
+    Ok((target, edit.bytes(existing.as_deref())?))
 }
 
 /// The edits that would mend `findings` of one area.
-pub fn plan(facts: &Facts, area: Area, findings: &[Finding], lang: Lang) -> Vec<Edit> {
+fn plan(facts: &Facts, area: Area, findings: &[Finding], lang: Lang) -> Vec<Edit> {
     let mut plan = Plan {
         repo: facts.repo,
         edits: Vec::new(),

@@ -6,12 +6,14 @@ mod area;
 mod finding;
 mod job;
 mod measured;
+mod mending;
 mod report;
 
 pub use self::area::{Area, State, Step, Symptom};
 pub use self::finding::{Evidence, Finding, Place, Severity};
 pub use self::job::Job;
 pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};
+pub use self::mending::Mending;
 pub use self::report::{
     Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped,
     Subject,

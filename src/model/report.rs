@@ -50,6 +50,13 @@ impl Report {
             .filter(|finding| self.measured.is_none() || finding.evidence == Evidence::Measured)
     }
 
+    /// Drops the findings that are `known`, and says how many there were.
+    pub fn hide(&mut self, known: impl Fn(&Finding) -> bool) -> usize {
+        let before = self.findings.len();
+        self.findings.retain(|finding| !known(finding));
+        before - self.findings.len()
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings
             .iter()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::parse::markdown::Block;
-use crate::parse::names::{Names, listed};
+use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::prose::is_han;
 use crate::parse::sentences::Sentence;
@@ -64,12 +64,56 @@ const DATA_EXTENSIONS: Names = Names::new(&[
     "cmake",
 ]);
 
+const DOMAIN_ENDINGS: &[&str] = &[
+    "com", "org", "io", "net", "dev", "land", "cn", "ai", "app", "co", "in", "sh",
+];
+const FILES_WITHOUT_EXTENSION: &[&str] = &[
+    "Makefile",
+    "Dockerfile",
+    "Gemfile",
+    "LICENSE",
+    "CODEOWNERS",
+    "justfile",
+];
+
 pub fn has_known_extension(path: &str) -> bool {
     role::is_code(path) || role::is_prose(path) || DATA_EXTENSIONS.has(path::extension(path))
 }
 
-const STAND_IN_WORDS: &str = "foo bar baz qux xxx xxxx xx yyy x y n nn nnn nnnn yyyy mm dd your my some something example sample placeholder specific \
-    name filename whatever abc xyz new path";
+const STAND_IN_WORDS: &[&str] = &[
+    "foo",
+    "bar",
+    "baz",
+    "qux",
+    "xxx",
+    "xxxx",
+    "xx",
+    "yyy",
+    "x",
+    "y",
+    "n",
+    "nn",
+    "nnn",
+    "nnnn",
+    "yyyy",
+    "mm",
+    "dd",
+    "your",
+    "my",
+    "some",
+    "something",
+    "example",
+    "sample",
+    "placeholder",
+    "specific",
+    "name",
+    "filename",
+    "whatever",
+    "abc",
+    "xyz",
+    "new",
+    "path",
+];
 
 pub fn is_placeholder(path: &str) -> bool {
     let is_numbered = path::stem(path)
@@ -80,7 +124,7 @@ pub fn is_placeholder(path: &str) -> bool {
         || path.contains("path/to")
         || spaced(path)
             .split(' ')
-            .any(|word| listed(STAND_IN_WORDS, word))
+            .any(|word| STAND_IN_WORDS.contains(&word))
         || path.contains("XX")
         || path.contains("NN")
 }
@@ -98,11 +142,7 @@ pub fn normalized(text: &str) -> Option<String> {
         "<>$|=\"'`;!%^~…+&→".contains(c) || c.is_control() || "{},".contains(c) && !has_alternatives
     };
     let first = path.split('/').next().unwrap_or("");
-    let is_host = path.contains('/')
-        && listed(
-            "com org io net dev land cn ai app co in sh",
-            path::extension(first),
-        );
+    let is_host = path.contains('/') && DOMAIN_ENDINGS.contains(&path::extension(first));
     let is_plain = is_position
         && !path.contains(is_odd)
         && !path.contains("...")
@@ -126,11 +166,7 @@ fn is_path_like(path: &str) -> bool {
 pub fn paths_in(sentence: &Sentence, block: &Block) -> Vec<(Range<usize>, String, Spelling)> {
     let spans = sentence.code_spans(block).filter_map(|(offset, text)| {
         let path = normalized(text).filter(|path| {
-            is_path_like(path)
-                || listed(
-                    "Makefile Dockerfile Gemfile LICENSE CODEOWNERS justfile",
-                    path,
-                )
+            is_path_like(path) || FILES_WITHOUT_EXTENSION.contains(&path.as_str())
         })?;
         let is_spaced_path = path
             .split(' ')

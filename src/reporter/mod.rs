@@ -7,6 +7,7 @@ mod html;
 pub mod inert;
 pub mod json;
 mod markdown;
+pub mod mending;
 mod phrases;
 mod sarif;
 pub mod terminal;

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::Repo;
 use crate::sys::git::{Commit, Git};
 
 const RECENT_COMMITS: usize = 40;
@@ -22,13 +21,8 @@ impl Commits {
         let _ = std::thread::Builder::new().spawn(move || LazyLock::force(&log).is_some());
         commits
     }
-}
 
-impl Repo {
-    /// Newest first and without merges. `None` without git, and before the first commit.
-    pub fn recent_commits(&self) -> Option<&[Commit]> {
-        self.git
-            .as_ref()
-            .and_then(|_| self.recent_commits.0.as_deref())
+    pub fn wait(&self) -> Option<&[Commit]> {
+        self.0.as_deref()
     }
 }

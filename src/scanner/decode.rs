@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 const BYTES_PER_STRAY_NUL: usize = 100;
 
@@ -10,14 +11,14 @@ const BYTES_PER_STRAY_NUL: usize = 100;
 #[derive(Clone, Copy, Debug)]
 pub struct Saved {
     encoding: &'static Encoding,
-    bom: usize,
+    has_bom: bool,
 }
 
 impl Default for Saved {
     fn default() -> Saved {
         Saved {
             encoding: UTF_8,
-            bom: 0,
+            has_bom: false,
         }
     }
 }
@@ -25,7 +26,7 @@ impl Default for Saved {
 impl Saved {
     /// `None` when the encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let text = if self.bom > 0 {
+        let text = if self.has_bom {
             format!("\u{feff}{text}")
         } else {
             text.to_owned()
@@ -43,27 +44,20 @@ impl Saved {
     }
 }
 
-/// A BOM decides; then UTF-8, GB18030 (which covers GBK) and Windows-1252 are tried. `None` for binary data.
+/// The text with its line ends as saved. `None` for binary data.
 pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Saved)> {
-    if let Some((encoding, bom)) =
-        Encoding::for_bom(bytes).or_else(|| Some((utf16_without_bom(bytes)?, 0)))
-    {
-        return Some((
-            encoding.decode_without_bom_handling(&bytes[bom..]).0,
-            Saved { encoding, bom },
-        ));
-    }
-    if is_binary(bytes) {
+    let has_bom = Encoding::for_bom(bytes).is_some();
+    if !has_bom && is_binary(bytes) {
         return None;
     }
-    [UTF_8, GB18030, WINDOWS_1252]
-        .into_iter()
-        .find_map(|encoding| {
-            Some((
-                encoding.decode_without_bom_handling_and_without_replacement(bytes)?,
-                Saved { encoding, bom: 0 },
-            ))
-        })
+    // The detector would say the same of valid UTF-8, many times slower.
+    if let (false, Ok(text)) = (has_bom, str::from_utf8(bytes)) {
+        return Some((text.into(), Saved::default()));
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    Some((text, Saved { encoding, has_bom }))
 }
 
 /// As `decode_exactly`, with every line ending in `\n`.
@@ -88,23 +82,10 @@ fn is_binary(bytes: &[u8]) -> bool {
     nuls > 0 && (nuls > head.len() / BYTES_PER_STRAY_NUL || str::from_utf8(bytes).is_err())
 }
 
-fn utf16_without_bom(bytes: &[u8]) -> Option<&'static Encoding> {
-    let text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let all_pairs = |letter: usize| {
-        bytes
-            .chunks_exact(2)
-            .take(16)
-            .all(|pair| text(&pair[letter]) && pair[1 - letter] == 0)
-    };
-    [UTF_16LE, UTF_16BE]
-        .into_iter()
-        .enumerate()
-        .find(|&(letter, _)| bytes.len() >= 8 && all_pairs(letter))
-        .map(|(_, found)| found)
-}
-
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{GB18030, WINDOWS_1252};
+
     use super::*;
 
     #[test]
@@ -127,9 +108,9 @@ mod tests {
     }
 
     #[test]
-    fn four_letters_show_utf16_with_no_mark() {
-        assert_eq!(decode(b"a\0b\0c\0d\0").as_deref(), Some("abcd"));
-        assert_eq!(decode(b"a\0b\0c\0"), None);
+    fn western_letters_are_not_read_as_chinese() {
+        let text = "Die Größe steht in `docs/größe.md`.\n";
+        assert_eq!(decode(&WINDOWS_1252.encode(text).0).as_deref(), Some(text));
     }
 
     #[test]

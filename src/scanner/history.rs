@@ -2,7 +2,7 @@
 
 use anyhow::{Context, anyhow};
 
-use super::Repo;
+use super::repo::Repo;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::sys::git::{Change, Commit, Git};

@@ -1,11 +1,10 @@
 //! What the repository's own `.gitignore` files cover. A person's global rules do not count.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Repo;
+use super::repo::Repo;
 use super::skipped::Limit;
 use crate::model::Label;
 use crate::parse::path;
@@ -14,10 +13,6 @@ const WILDCARD_RULES: Limit = (
     2_000,
     Label::new("ignore rules with wildcards", "条带通配符的忽略规则"),
 );
-
-/// By folder.
-#[derive(Default)]
-pub struct Ignores(Mutex<HashMap<String, Option<Arc<Gitignore>>>>);
 
 impl Repo {
     /// Whether git would ignore this path, as a file or as a folder.
@@ -54,7 +49,6 @@ impl Repo {
             builder.build().ok().map(Arc::new)
         };
         self.ignores
-            .0
             .lock()
             .ok()?
             .entry(folder.to_owned())

@@ -6,8 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 
-use super::reading::MAX_FILE_BYTES;
-use super::{Content, File};
+use super::file::{Content, File, MAX_FILE_BYTES};
 use crate::sys::git::{Blob, Failure, Git, Mode};
 
 /// With no git, and perhaps no ignore file, these would drown everything else.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::{Content, File, Repo};
+use super::file::{Content, File};
+use super::repo::Repo;
 use crate::parse::{glob, path};
 use crate::sys::git::Mode;
 

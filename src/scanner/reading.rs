@@ -3,12 +3,21 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::{Content, File, Repo, decode, role};
+use anyhow::Context;
+
+use super::file::{Content, File, MAX_FILE_BYTES};
+use super::repo::Repo;
+use super::{decode, role};
 use crate::model::Text;
 use crate::parse::data::{self, Node};
 use crate::sys::git::Mode;
 
-pub const MAX_FILE_BYTES: usize = 2 << 20;
+/// The text of a file that the user named, wherever it is.
+pub fn read_text(file: &Path) -> anyhow::Result<String> {
+    let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let text = decode::decode(&bytes).with_context(|| format!("{} is not text", file.display()))?;
+    Ok(text.into_owned())
+}
 
 /// The error is the reason to report; there is none for a file that was simply deleted.
 fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
@@ -41,6 +50,10 @@ fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
     };
     buffer.resize(size, 0);
     file.read_exact(buffer).map_err(failed)
+}
+
+fn is_named_as_text(path: &str) -> bool {
+    role::is_code(path) || role::is_prose(path) || path.ends_with(".json")
 }
 
 impl Repo {
@@ -117,11 +130,7 @@ impl Repo {
             }
         };
         let text = decode::decode(bytes);
-        if text.is_none()
-            && (role::is_code(&file.path)
-                || role::is_prose(&file.path)
-                || file.path.ends_with(".json"))
-        {
+        if text.is_none() && is_named_as_text(&file.path) {
             self.skip(
                 &file.path,
                 msg!(

@@ -1,6 +1,6 @@
 //! What a file is, judged by its path and at most its first lines.
 
-use crate::parse::names::{Names, listed};
+use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::source::Language;
 use crate::parse::text::{contains_any, head, starts_with_any};
@@ -80,6 +80,7 @@ const OTHER_CODE: Names = Names::new(&[
     "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm", "fs", "groovy", "vue",
     "svelte", "astro", "sol", "sh", "bash", "bats", "ps1", "el",
 ]);
+const PROSE: &[&str] = &["md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "MD"];
 const BINARY: Names = Names::new(&[
     "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "gz",
     "tgz", "bz2", "xz", "zst", "7z", "jar", "war", "woff", "woff2", "ttf", "otf", "eot", "mp3",
@@ -162,7 +163,7 @@ pub fn is_test_name(path: &str) -> bool {
         || stem.starts_with("test_")
         || matches!(stem, "tests." | "test." | "conftest.")
         || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end))
-            && listed("php cs swift scala groovy", extension)
+            && matches!(extension, "php" | "cs" | "swift" | "scala" | "groovy")
         || extension == "bats";
     named && is_code(path)
 }
@@ -176,16 +177,15 @@ pub fn is_binary(path: &str) -> bool {
 }
 
 pub fn is_prose(path: &str) -> bool {
-    listed("md mdx mdc markdown rst txt adoc MD", path::extension(path))
+    PROSE.contains(&path::extension(path))
 }
 
 /// Code other than shell scripts, and outside hidden and documentation folders.
 pub fn is_program(path: &str) -> bool {
-    let is_aside = |folder: &str| folder.starts_with('.') || listed("docs doc", folder);
-    is_code(path)
-        && !listed("sh bash ps1 bats", path::extension(path))
-        && !path::folders(path).any(is_aside)
-        && !path::name(path).starts_with('.')
+    let is_aside = |folder: &str| folder.starts_with('.') || matches!(folder, "docs" | "doc");
+    let is_script = || matches!(path::extension(path), "sh" | "bash" | "ps1" | "bats");
+    let is_kept_aside = || path::folders(path).any(is_aside) || path::name(path).starts_with('.');
+    is_code(path) && !is_script() && !is_kept_aside()
 }
 
 /// Its first lines carry a generator's mark.

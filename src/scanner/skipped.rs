@@ -1,6 +1,6 @@
 //! What could not be judged, and why.
 
-use super::Repo;
+use super::repo::Repo;
 use crate::model::{Label, Skipped, Text};
 use crate::parse::data::SyntaxError;
 

@@ -21,15 +21,18 @@ const LAYERS: &[&[&str]] = &[
     &["facts"],
     &["drafts"],
     &["checkers", "verify"],
-    &["engine", "fix"],
-    &["drill"],
+    &["engine"],
+    &["fix", "drill"],
     &["cli"],
 ];
 
 /// What no module may use, unless it is one of those listed.
 const RESERVED: &[(&str, &[&str])] = &[
     ("std::process::Command", &["sys"]),
-    ("std::fs", &["sys", "scanner", "verify", "drill", "cli"]),
+    (
+        "std::fs",
+        &["sys", "scanner", "verify", "fix", "drill", "cli"],
+    ),
     ("std::env", &["sys", "verify", "drill", "cli"]),
 ];
 

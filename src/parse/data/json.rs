@@ -3,7 +3,7 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use super::{Node, SyntaxError, Value};
+use super::node::{Node, SyntaxError, Value};
 use crate::parse::lines::LineIndex;
 
 /// `strict` refuses comments and trailing commas.

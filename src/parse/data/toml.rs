@@ -2,7 +2,7 @@
 
 use toml::de::DeValue;
 
-use super::{Node, SyntaxError, Value};
+use super::node::{Node, SyntaxError, Value};
 use crate::parse::lines::{LineIndex, line_at};
 
 pub fn toml(text: &str) -> Result<Node, SyntaxError> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{Node, SyntaxError, Value};
+use super::node::{Node, SyntaxError, Value};
 
 const MAX_DEPTH: usize = 128;
 /// Counted after YAML aliases are expanded.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use super::{Block, Kind, Link};
+use super::block::{Block, Kind, Link};
 use crate::parse::text::tail;
 
 /// A longer one goes on as a new block, so that work which looks at a whole block stays small.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Failure, Git};
+use super::process::{Failure, Git};
 
 const IDENTITY: [(&str, &str); 2] = [
     ("user.name", "repo-audit"),

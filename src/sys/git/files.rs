@@ -1,6 +1,6 @@
 //! Which files the working tree, the index or a commit holds, and their content.
 
-use super::{Failure, Git};
+use super::process::{Failure, Git};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

@@ -1,6 +1,6 @@
 //! Commits, and the files that they change.
 
-use super::{Failure, Git};
+use super::process::{Failure, Git};
 
 const MIN_COMMITS_PER_PROCESS: usize = 70;
 const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];

@@ -1,0 +1,117 @@
+//! Runs the rules over one set of facts, leaves out what is silenced and scores the areas.
+
+use super::findings::{self, Renames};
+use super::{ranking, score};
+use crate::checkers::{CHECKERS, Checker, Fired, action_table};
+use crate::facts::{Facts, Trial};
+use crate::model::{Area, AreaResult, Report, State, Subject, Text};
+use crate::parse::path;
+
+/// Every finding of `areas`, scored. Nothing is ranked or gated yet, so findings may still be hidden.
+pub fn judge(facts: &Facts, areas: &[Area]) -> anyhow::Result<Report> {
+    judge_renamed(facts, areas, &Renames::new())
+}
+
+/// As `judge`, with each fingerprint made from its file's later name.
+pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result<Report> {
+    let checkers: Vec<&Checker> = CHECKERS
+        .iter()
+        .filter(|checker| areas.contains(&checker.area))
+        .collect();
+    let (fired, actions) = std::thread::scope(|scope| {
+        let running: Vec<_> = checkers
+            .iter()
+            .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
+            .collect();
+        let is_on = |area: Area| areas.contains(&area) && !facts.settings.disable.contains(&area);
+        // The longest chain of work starts before any rule asks for it. Should it fail, so does that rule.
+        let ahead =
+            is_on(Area::Context).then(|| facts.spawn(scope, |facts| facts.dead_paths().len()));
+        let actions = if is_on(Area::Boundary) {
+            action_table(facts)
+        } else {
+            Vec::new()
+        };
+        drop(ahead.map(|thread| thread.join()));
+        (
+            running
+                .into_iter()
+                .map(|thread| thread.join())
+                .collect::<Vec<_>>(),
+            actions,
+        )
+    });
+    let mut report = Report {
+        actions,
+        measured: facts.measured.cloned(),
+        ..Report::default()
+    };
+    for (checker, result) in checkers.iter().zip(fired) {
+        let (mut fired, (state, reason)) = result.map_err(|_| {
+            anyhow::anyhow!(
+                "internal error in the {} rules; please report it",
+                checker.area.id()
+            )
+        })?;
+        report.hidden.ignored += findings::silence(facts, &mut fired);
+        report.areas.push(AreaResult {
+            area: checker.area,
+            state,
+            score: score::of_area(state, &fired),
+            reason,
+        });
+        report
+            .findings
+            .extend(findings::finish(facts, checker.area, fired, renames));
+    }
+    report.findings.sort_by(|a, b| {
+        (a.severity, a.area, &a.place, a.rule, &a.message)
+            .cmp(&(b.severity, b.area, &b.place, b.rule, &b.message))
+    });
+    report.subject = match facts.trial {
+        None => Subject::Repository,
+        Some(Trial::Sheet(_)) => Subject::TaskSheet,
+        Some(Trial::Description(..)) => Subject::Description,
+    };
+    if report.subject == Subject::Repository {
+        findings::check_inline_ignores(facts)?;
+        report.score = score::total(&report.areas);
+        report.stuck = ranking::first_stuck(&report);
+        report.context_cost = facts
+            .context()
+            .startups
+            .iter()
+            .filter(|_| areas.contains(&Area::Context))
+            .map(|startup| startup.cost.clone())
+            .collect();
+    } else {
+        report.areas.clear();
+    }
+    let repo = facts.repo;
+    report.anchor = repo
+        .nearest(&repo.scope, &["AGENTS.md", "README.md"])
+        .or_else(|| repo.in_scope().next().map(|file| file.path.clone()))
+        .unwrap_or_else(|| path::child(&repo.scope, "AGENTS.md"));
+    report.skipped = repo.skipped();
+    Ok(report)
+}
+
+fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
+    if facts.settings.disable.contains(&checker.area) && facts.trial.is_none() {
+        return (
+            Fired(Vec::new()),
+            (
+                State::NotApplicable,
+                msg!("switched off in the settings", "已在设置中关闭"),
+            ),
+        );
+    }
+    let fired = Fired(
+        checker
+            .rules()
+            .map(|rule| (rule, (rule.check)(facts)))
+            .collect(),
+    );
+    let state = (checker.state)(facts, &fired);
+    (fired, state)
+}

@@ -1,0 +1,127 @@
+//! Changes to files, gathered before anything is written.
+
+use crate::scanner::decode::{Saved, decode_exactly};
+use crate::scanner::{MAX_FILE_BYTES, Repo};
+
+/// One file's whole new content. Lines end in `\n` until it is saved.
+pub struct Edit {
+    pub path: String,
+    /// `None` for a new file.
+    pub before: Option<String>,
+    pub after: String,
+}
+
+impl Edit {
+    /// The bytes to write, in the encoding of `existing`. Lines that it already had keep their own line ends.
+    pub fn bytes(&self, existing: Option<&[u8]>) -> anyhow::Result<Vec<u8>> {
+        let (old, saved) = existing
+            .and_then(decode_exactly)
+            .unwrap_or((Default::default(), Saved::default()));
+        let is_lossless = existing.is_none_or(|bytes| saved.encode(&old).as_deref() == Some(bytes));
+        anyhow::ensure!(
+            is_lossless,
+            "{}: it holds bytes that are not text, which an edit would lose",
+            self.path
+        );
+        let line_end = if old.matches("\r\n").count() * 2 > old.matches('\n').count() {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
+        let diff = similar::TextDiff::from_lines(
+            self.before.as_deref().unwrap_or(""),
+            self.after.as_str(),
+        );
+        let kept = diff
+            .iter_all_changes()
+            .filter(|change| change.new_index().is_some())
+            .map(|change| {
+                let original = change
+                    .old_index()
+                    .and_then(|index| old_lines.get(index))
+                    .filter(|line| line.trim_end() == change.value().trim_end());
+                original.map_or_else(
+                    || change.value().replace('\n', line_end),
+                    |&line| line.to_owned(),
+                )
+            });
+        saved
+            .encode(&kept.collect::<String>())
+            .ok_or_else(|| anyhow::anyhow!("{}: its encoding cannot hold the new text", self.path))
+    }
+
+    pub fn diff(&self) -> String {
+        let old_name = if self.before.is_some() {
+            format!("a/{}", self.path)
+        } else {
+            "/dev/null".to_owned()
+        };
+        similar::TextDiff::from_lines(self.before.as_deref().unwrap_or(""), self.after.as_str())
+            .unified_diff()
+            .header(&old_name, &format!("b/{}", self.path))
+            .to_string()
+    }
+}
+
+/// The edits so far, so that a second change to a file builds on the first.
+pub struct Plan<'a> {
+    pub repo: &'a Repo,
+    pub edits: Vec<Edit>,
+}
+
+impl Plan<'_> {
+    /// Changes a file's text, or creates the file. One that exists and cannot be read is left alone.
+    pub fn change(&mut self, path: &str, change: impl FnOnce(&str) -> Option<String>) {
+        let Some(path) = self
+            .repo
+            .real_path(path)
+            .filter(|real| !self.repo.is_out_of_sight(real))
+        else {
+            return;
+        };
+        if let Some(edit) = self.edits.iter_mut().find(|edit| edit.path == path) {
+            edit.after = change(&edit.after).unwrap_or(edit.after.clone());
+            return;
+        }
+        let before = self
+            .repo
+            .text(&path)
+            .filter(|text| text.len() < MAX_FILE_BYTES);
+        let is_unseen =
+            before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
+        let after = change(before.unwrap_or(""))
+            .filter(|after| !is_unseen && after != before.unwrap_or(""));
+        self.edits.extend(after.map(|after| Edit {
+            before: before.map(str::to_owned),
+            path,
+            after,
+        }));
+    }
+
+    /// Adds a block after a blank line, unless the file already holds it.
+    pub fn append(&mut self, path: &str, block: &str) {
+        self.change(path, |text| {
+            let gap = match text {
+                "" => "",
+                _ if text.ends_with("\n\n") => "",
+                _ if text.ends_with('\n') => "\n",
+                _ => "\n\n",
+            };
+            (!text.contains(block.trim())).then(|| format!("{text}{gap}{}\n", block.trim_end()))
+        });
+    }
+
+    pub fn append_line(&mut self, path: &str, line: &str) {
+        self.change(path, |text| {
+            let gap = if text.is_empty() || text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            text.lines()
+                .all(|known| known.trim() != line)
+                .then(|| format!("{text}{gap}{line}\n"))
+        });
+    }
+}

@@ -1,0 +1,20 @@
+//! What `fix` did, or would do.
+
+use super::area::Area;
+use super::report::Fix;
+
+#[derive(Clone, Debug)]
+pub enum Mending {
+    NothingToFix,
+    /// Nothing can be derived for this fix.
+    NeedsAPerson(Fix),
+    Edits {
+        area: Area,
+        /// A unified diff for each file.
+        diffs: Vec<String>,
+        /// The area's score without the edits, and with them.
+        before: u8,
+        after: u8,
+        written: bool,
+    },
+}
