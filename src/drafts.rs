@@ -6,13 +6,12 @@ use crate::commands::Suggestion;
 use crate::documents::delivery::Part;
 use crate::facts::Facts;
 use crate::model::{Job, Label, Text};
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::scanner::role::{self, Role};
 
 const MAX_FOLDERS: usize = 12;
-const PACKAGE_HOLDERS: &str = "packages crates apps services backend";
+const PACKAGE_HOLDERS: &[&str] = &["packages", "crates", "apps", "services", "backend"];
 
 /// A command as it would be typed in `folder`.
 pub fn typed_in(suggestion: &Suggestion, folder: &str) -> String {
@@ -120,7 +119,7 @@ fn part_of(file: &str) -> Option<&str> {
     let part = match slashes.next() {
         None => Some(file).filter(|file| role::is_code(file) && !file.contains(".config."))?,
         Some(_) if file.starts_with('.') => return None,
-        Some(top) if listed(PACKAGE_HOLDERS, &file[..top]) => {
+        Some(top) if PACKAGE_HOLDERS.contains(&&file[..top]) => {
             &file[..=slashes.next().unwrap_or(top)]
         }
         Some(top) => &file[..=top],

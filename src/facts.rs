@@ -11,9 +11,11 @@ use crate::claims::{self, symbols};
 use crate::clues::ClueKind;
 use crate::commands::{self, Documented, Resolver, Suggestion, ci};
 use crate::config::Settings;
-use crate::documents::{delivery, sheets};
+use crate::documents::{context_parts, delivery, sheets};
 use crate::model::{Job, Measurements, Place, Text};
 use crate::parse::path;
+use crate::parse::sentences::Sentence;
+use crate::prose::absolutes;
 use crate::prose::document::{self, Document};
 use crate::scanner::Repo;
 use crate::scanner::history;
@@ -107,6 +109,22 @@ lazy_facts! {
     delivery: delivery::Delivery = |facts| {
         let docs: Vec<&Document> = facts.docs().collect();
         delivery::Delivery::read(facts.repo, &docs, facts.context(), facts.ci())
+    };
+    habits: delivery::Habits = |facts| {
+        delivery::Habits::of(facts.repo, facts.recent_commits().as_deref().unwrap_or_default())
+    };
+    /// The commands in the description on trial.
+    cited_commands: Vec<Documented> = |facts| match facts.description() {
+        Some((doc, _)) => commands::documented(&facts.resolver, doc),
+        None => Vec::new(),
+    };
+    untrue_claims: Vec<delivery::Untrue> = |facts| match facts.description() {
+        Some((doc, Some(branch))) => delivery::untrue(facts.repo, doc, &branch.changes),
+        _ => Vec::new(),
+    };
+    undeclared_one_way_steps: Vec<String> = |facts| match facts.description() {
+        Some((doc, Some(branch))) => delivery::undeclared_one_way_steps(facts.repo, doc, &branch.changes),
+        _ => Vec::new(),
     };
 
     agents: Vec<agents::Agent> = |facts| agents::configured(facts.repo);
@@ -206,6 +224,66 @@ impl<'r> Facts<'r> {
             &[]
         };
         risk.spellings(self.repo, secret_files)
+    }
+
+    /// The description on trial, with its branch if `--base` was given.
+    pub fn description(&self) -> Option<(&'r Document, Option<&'r history::Branch>)> {
+        match self.trial? {
+            Trial::Description(doc, branch) => Some((doc, branch.as_ref())),
+            Trial::Sheet(_) => None,
+        }
+    }
+
+    /// Whether a context file gives this one of the five parts.
+    pub fn context_gives(&self, doc: &Document, part: context_parts::Part) -> bool {
+        use context_parts::Part;
+        let limits = || {
+            self.prohibitions()
+                .iter()
+                .map(|prohibition| &prohibition.place)
+        };
+        match part {
+            Part::Overview => context_parts::has_overview(doc),
+            Part::Structure => {
+                context_parts::has_structure(self.repo, doc, self.places_named_in(doc))
+            }
+            Part::Commands => context_parts::has_commands(doc, self.commands()) || !self.has_code(),
+            Part::Conventions => {
+                let commands = self.commands().iter().map(|command| &command.place);
+                context_parts::has_conventions(doc, &limits().chain(commands).collect())
+            }
+            Part::OffLimits => limits().any(|place| place.path == doc.path),
+        }
+    }
+
+    /// The folders and source files that a context file names, other than as a command's arguments.
+    fn places_named_in(&self, doc: &Document) -> Vec<&str> {
+        let own = self
+            .mentions()
+            .found
+            .iter()
+            .filter(|mention| mention.place.path == doc.path);
+        let places = own.filter(|mention| match mention.form {
+            claims::Form::Argument => false,
+            claims::Form::Node => true,
+            _ => context_parts::is_code_or_folder(&mention.path),
+        });
+        places.map(|mention| mention.path.as_str()).collect()
+    }
+
+    /// Whether a test or guard backs the absolute `claim` that a sentence makes.
+    pub fn backs(&self, claim: &str, doc: &Document, sentence: &Sentence) -> bool {
+        let own = self
+            .mentions()
+            .found
+            .iter()
+            .filter(|mention| mention.place.path == doc.path);
+        let beside = own.filter(|mention| doc.block(sentence).text.contains(&mention.written));
+        absolutes::is_backed(
+            self.repo,
+            claim,
+            beside.map(|mention| mention.path.as_str()),
+        )
     }
 
     /// The parts that a change description gives.

@@ -1,4 +1,5 @@
-//! The documents that hand work over: task sheets one way, change descriptions the other.
+//! The documents that hand work over, read as their parts: context files and task sheets one way, descriptions the other.
 
+pub mod context_parts;
 pub mod delivery;
 pub mod sheets;

@@ -2,7 +2,7 @@
 
 use super::edit::Plan;
 use crate::agents::context::WhyUnread;
-use crate::claims::{Cause, Form};
+use crate::claims::{Cause, Dead, Form};
 use crate::documents::delivery::Part;
 use crate::drafts;
 use crate::facts::Facts;
@@ -13,6 +13,17 @@ use crate::parse::prose::{is_han, word_count};
 type Fired<'a> = &'a dyn Fn(&str) -> bool;
 
 const COMMANDS: Label = Label::new("## Commands", "## 常用命令");
+const LAYOUT: Label = Label::new("## Layout", "## 目录结构");
+const LEFT_TO_A_PERSON: [Label; 2] = [
+    Label::new(
+        "## Conventions\n\n<!-- TODO: list the rules that the code does not show, each with its reason. -->",
+        "## 约定\n\n<!-- TODO: 列出代码里看不出来的规矩，并说明原因。 -->",
+    ),
+    Label::new(
+        "## Off limits\n\n<!-- TODO: list the files and commands that an agent must leave alone. -->",
+        "## 禁区\n\n<!-- TODO: 列出智能体不能碰的文件和命令。 -->",
+    ),
+];
 
 /// Text is added to a file in the language that the file is written in.
 fn language_of(facts: &Facts, file: &str, default: Lang) -> Lang {
@@ -30,140 +41,91 @@ fn section(heading: Label, body: &Text, lang: Lang) -> Option<String> {
 
 pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fired, lang: Lang) {
     let file = facts.context().main_path();
-    let (folder, lang, is_new) = (
-        path::parent(&file),
-        language_of(facts, &file, lang),
-        fired("context/missing"),
-    );
+    let (folder, lang) = (path::parent(&file), language_of(facts, &file, lang));
     let is_reported = |rule: &str, place: &Place| {
-        findings
-            .iter()
-            .any(|finding| finding.rule == rule && finding.place.as_ref() == Some(place))
+        let mut of_rule = findings.iter().filter(|finding| finding.rule == rule);
+        of_rule.any(|finding| finding.place.as_ref() == Some(place))
     };
-    for dead in facts
-        .dead_paths()
-        .iter()
-        .filter(|dead| is_reported("context/stale-path", &dead.mention.place))
-    {
-        let (mention, Cause::Moved(new) | Cause::WrongCase(new)) = (&dead.mention, &dead.cause)
-        else {
-            continue;
-        };
-        let from = if mention.form == Form::Link && !mention.written.starts_with("mdc:") {
-            path::parent(&mention.place.path)
-        } else {
-            mention
-                .bases
-                .iter()
-                .find(|base| path::is_within(new, base))
-                .map_or("", String::as_str)
-        };
-        let old = mention.path.trim_start_matches("./").trim_matches('/');
-        let new = path::relative(
-            new,
-            if mention.path.starts_with('/') {
-                ""
-            } else {
-                from
-            },
-        );
-        plan.change(&mention.place.path, |text| {
-            replaced_on_line(
-                text,
-                mention.place.line.filter(|_| mention.form != Form::Node)?,
-                old,
-                &new,
-            )
-        });
-    }
-    if is_new {
-        let overview = drafts::description(facts).unwrap_or(
-            lang.pick(
-                "<!-- TODO: say what this project is, and for whom. -->",
-                "<!-- TODO: 写明这个项目是什么、给谁用。 -->",
-            )
-            .to_owned(),
-        );
-        plan.append(
-            &file,
-            &if facts
-                .repo
-                .text(&file)
-                .is_some_and(|text| text.contains("# "))
-            {
-                overview
-            } else {
-                format!("# AGENTS.md\n\n{overview}")
-            },
-        );
-    }
-    let blank = |en: &str, zh: &str| Text {
-        en: format!("<!-- TODO: {en} -->"),
-        zh: format!("<!-- TODO: {zh} -->"),
-    };
-    let parts = [
-        (
-            is_new || fired("context/no-structure"),
-            Label::new("## Layout", "## 目录结构"),
-            drafts::layout(facts, folder),
-        ),
-        (
-            is_new || fired("context/no-commands"),
-            COMMANDS,
-            drafts::command_list(facts, &Job::DOCUMENTED, folder),
-        ),
-        (
-            is_new,
-            Label::new("## Conventions", "## 约定"),
-            blank(
-                "list the rules that the code does not show, each with its reason.",
-                "列出代码里看不出来的规矩，并说明原因。",
-            ),
-        ),
-        (
-            is_new,
-            Label::new("## Off limits", "## 禁区"),
-            blank(
-                "list the files and commands that an agent must leave alone.",
-                "列出智能体不能碰的文件和命令。",
-            ),
-        ),
-    ];
-    parts
-        .iter()
-        .filter(|(is_wanted, ..)| *is_wanted)
-        .filter_map(|(_, heading, body)| section(*heading, body, lang))
-        .for_each(|block| plan.append(&file, &block));
-    let claude = path::child(folder, "CLAUDE.md");
-    if is_new
-        && facts.repo.real_path(&claude).as_ref() == Some(&claude)
-        && facts.repo.is_file(&claude)
-    {
-        plan.append_line(&claude, "@AGENTS.md");
-    }
-    for unread in facts
-        .context()
-        .unread
-        .iter()
-        .filter(|unread| is_reported("context/not-loaded", &unread.place))
-    {
-        match &unread.why {
-            WhyUnread::NotImported => plan.append(
-                &unread.place.path,
-                if unread.place.path.contains(".claude/") {
-                    "@../AGENTS.md"
-                } else {
-                    "@AGENTS.md"
-                },
-            ),
-            WhyUnread::LinkSavedAsText { target }
-                if path::name(&unread.place.path) != "AGENTS.md" =>
-            {
-                plan.change(&unread.place.path, |_| Some(format!("@{target}\n")))
-            }
-            _ => {}
+    for dead in facts.dead_paths() {
+        if is_reported("context/stale-path", &dead.mention.place) {
+            repoint(plan, dead);
         }
     }
+    let is_new = fired("context/missing");
+    if is_new {
+        plan.append(&file, &opening(facts, &file, lang));
+    }
+    let mut sections = Vec::new();
+    if is_new || fired("context/no-structure") {
+        sections.extend(section(LAYOUT, &drafts::layout(facts, folder), lang));
+    }
+    if is_new || fired("context/no-commands") {
+        let list = drafts::command_list(facts, &Job::DOCUMENTED, folder);
+        sections.extend(section(COMMANDS, &list, lang));
+    }
+    for block in sections {
+        plan.append(&file, &block);
+    }
+    if is_new {
+        for blank in LEFT_TO_A_PERSON {
+            plan.append(&file, blank.get(lang));
+        }
+        let claude = path::child(folder, "CLAUDE.md");
+        if facts.repo.real_path(&claude).as_ref() == Some(&claude) && facts.repo.is_file(&claude) {
+            plan.append_line(&claude, "@AGENTS.md");
+        }
+    }
+    for unread in &facts.context().unread {
+        if is_reported("context/not-loaded", &unread.place) {
+            make_it_load(plan, &unread.place.path, &unread.why);
+        }
+    }
+}
+
+/// The overview of a new context file, under a title unless the file has one.
+fn opening(facts: &Facts, file: &str, lang: Lang) -> String {
+    let blank = lang.pick(
+        "<!-- TODO: say what this project is, and for whom. -->",
+        "<!-- TODO: 写明这个项目是什么、给谁用。 -->",
+    );
+    let overview = drafts::description(facts).unwrap_or(blank.to_owned());
+    match facts.repo.text(file) {
+        Some(text) if text.contains("# ") => overview,
+        _ => format!("# AGENTS.md\n\n{overview}"),
+    }
+}
+
+fn make_it_load(plan: &mut Plan, file: &str, why: &WhyUnread) {
+    match why {
+        WhyUnread::NotImported if file.contains(".claude/") => plan.append(file, "@../AGENTS.md"),
+        WhyUnread::NotImported => plan.append(file, "@AGENTS.md"),
+        WhyUnread::LinkSavedAsText { target } if path::name(file) != "AGENTS.md" => {
+            plan.change(file, |_| Some(format!("@{target}\n")))
+        }
+        _ => {}
+    }
+}
+
+/// Rewrites a path that moved or has the wrong letter case.
+fn repoint(plan: &mut Plan, dead: &Dead) {
+    let (mention, Cause::Moved(new) | Cause::WrongCase(new)) = (&dead.mention, &dead.cause) else {
+        return;
+    };
+    let from = if mention.path.starts_with('/') {
+        ""
+    } else if mention.form == Form::Link && !mention.written.starts_with("mdc:") {
+        path::parent(&mention.place.path)
+    } else {
+        let base = mention.bases.iter().find(|base| path::is_within(new, base));
+        base.map_or("", String::as_str)
+    };
+    let old = mention.path.trim_start_matches("./").trim_matches('/');
+    let new = path::relative(new, from);
+    // A drawn tree gives a path over several lines.
+    let line = mention.place.line.filter(|_| mention.form != Form::Node);
+    plan.change(&mention.place.path, |text| {
+        replaced_on_line(text, line?, old, &new)
+    });
 }
 
 /// Replaces `old` where it stands as a whole path on one line.
@@ -196,9 +158,9 @@ pub fn commands(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {
         .filter(|job| fired(&format!("entry/no-{}", job.id())))
         .collect();
     let list = drafts::command_list(facts, &jobs, path::parent(&file));
-    section(COMMANDS, &list, language_of(facts, &file, lang))
-        .into_iter()
-        .for_each(|block| plan.append(&file, &block));
+    if let Some(block) = section(COMMANDS, &list, language_of(facts, &file, lang)) {
+        plan.append(&file, &block);
+    }
 }
 
 pub fn task_template(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {

@@ -1,8 +1,7 @@
 //! A Markdown document with its sentences, and the repository's README and CONTRIBUTING.
 
-use crate::model::Place;
+use crate::model::{Place, Text};
 use crate::parse::markdown::{Block, Markdown};
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::prose::is_readable;
 use crate::parse::sentences::{self, Sentence};
@@ -39,6 +38,13 @@ static BLANK: Words = Words::new(&[
     "^暂缺",
     "^此处填写",
 ]);
+
+/// Each folder that may hold a guide, with the names that it may have there.
+const GUIDE_PLACES: [(&str, &[&str]); 3] = [
+    ("", &["readme", "contributing"]),
+    (".github", &["readme", "contributing"]),
+    ("docs", &["contributing"]),
+];
 
 pub struct Document {
     pub path: String,
@@ -120,7 +126,7 @@ impl Document {
         let parts: Vec<&str> = std::iter::once(first)
             .chain(rest)
             .map(str::trim)
-            .filter(|part| !listed("| > |- >-", part))
+            .filter(|part| !matches!(*part, "|" | ">" | "|-" | ">-"))
             .collect();
         Some(parts.join(" ").trim().trim_matches(['"', '\'']).to_owned())
     }
@@ -128,60 +134,59 @@ impl Document {
     /// Lists the document as skipped when word lists cannot judge it.
     pub fn can_be_judged(&self, repo: &Repo) -> bool {
         if !self.readable {
-            skip_for_language(repo, &self.path);
+            repo.skip(&self.path, other_language());
         }
         self.readable
     }
 }
 
-pub fn skip_for_language(repo: &Repo, file: &str) {
-    repo.skip(
-        file,
-        msg!(
-            "wording rules read English and Chinese only",
-            "措辞类规则只能判断中文和英文"
-        ),
-    );
+/// Why a document in another language is listed as skipped.
+pub fn other_language() -> Text {
+    msg!(
+        "wording rules read English and Chinese only",
+        "措辞类规则只能判断中文和英文"
+    )
 }
 
 /// An unfilled placeholder, such as "TBD" or "[describe the goal]".
 pub fn is_blank(text: &str) -> bool {
     let text = text.trim().trim_end_matches(['.', '。']);
-    let is_bracketed = [('[', ']'), ('<', '>'), ('{', '}'), ('（', '）')]
+    is_bracketed(text) || is_marked_as_owed(text) || !text.chars().any(char::is_alphanumeric)
+}
+
+fn is_bracketed(text: &str) -> bool {
+    let is_between = |&(open, close): &(char, char)| {
+        text.strip_prefix(open)
+            .and_then(|rest| rest.strip_suffix(close))
+            .is_some_and(|inside| !inside.trim_matches([open, close]).contains(close))
+    };
+    [('[', ']'), ('<', '>'), ('{', '}'), ('（', '）')]
         .iter()
-        .any(|&(open, close)| {
-            text.strip_prefix(open)
-                .and_then(|rest| rest.strip_suffix(close))
-                .is_some_and(|inside| !inside.trim_matches([open, close]).contains(close))
-        });
-    let is_marked = BLANK.find(text).is_some_and(|found| {
-        let rest = text[found.end..].trim_start();
-        !text[..found.start].contains('`')
-            && (found.len() > 6
-                || rest.is_empty()
-                || rest.starts_with([':', '：', '-', '—', '(', '（']))
-    });
-    is_bracketed || is_marked || !text.chars().any(char::is_alphanumeric)
+        .any(is_between)
+}
+
+fn is_marked_as_owed(text: &str) -> bool {
+    let Some(mark) = BLANK
+        .find(text)
+        .filter(|mark| !text[..mark.start].contains('`'))
+    else {
+        return false;
+    };
+    // A short mark may open a real sentence: "Todo items are sorted by date".
+    let next = text[mark.end..].trim_start().chars().next();
+    mark.len() > 6 || matches!(next, None | Some(':' | '：' | '-' | '—' | '(' | '（'))
 }
 
 /// README and CONTRIBUTING of the audited folder and its parents, translations included.
 pub fn guides(repo: &Repo) -> Vec<Document> {
     let mut found: Vec<Document> = Vec::new();
     for base in repo.scope_and_parents() {
-        for (folder, names) in [
-            ("", "readme contributing"),
-            (".github", "readme contributing"),
-            ("docs", "contributing"),
-        ] {
-            for file in repo.children(&path::join(base, folder).unwrap_or_default()) {
-                let name = file.name().to_lowercase();
-                let is_guide = listed(names, name.split(['.', '-', '_']).next().unwrap_or(""))
-                    && (listed("md markdown rst txt", path::extension(&name))
-                        || !name.contains('.'));
-                let real = repo
-                    .real_path(&file.path)
-                    .filter(|real| is_guide && found.iter().all(|known| known.path != *real));
-                found.extend(real.and_then(|real| Document::read(repo, &real, base)));
+        for (folder, names) in GUIDE_PLACES {
+            let files = repo.children(&path::join(base, folder).unwrap_or_default());
+            for file in files.filter(|file| is_guide(file.name(), names)) {
+                let real = repo.real_path(&file.path);
+                let new = real.filter(|real| found.iter().all(|known| known.path != *real));
+                found.extend(new.and_then(|real| Document::read(repo, &real, base)));
             }
         }
     }
@@ -192,4 +197,12 @@ pub fn guides(repo: &Repo) -> Vec<Document> {
         )
     });
     found
+}
+
+fn is_guide(file_name: &str, names: &[&str]) -> bool {
+    let name = file_name.to_lowercase();
+    let first_word = name.split(['.', '-', '_']).next().unwrap_or("");
+    let is_text =
+        !name.contains('.') || matches!(path::extension(&name), "md" | "markdown" | "rst" | "txt");
+    is_text && names.contains(&first_word)
 }

@@ -1,61 +1,10 @@
 //! A description held against its diff.
 
-use super::{DESCRIPTION, ON_A_BRANCH, trial};
+use super::examples::{DESCRIPTION, ON_A_BRANCH};
 use crate::checkers::execution_entry::why_unknown;
 use crate::checkers::prelude::*;
-use crate::commands::{Standing, documented};
-use crate::documents::delivery::claims;
-use crate::parse::names::listed;
-use crate::parse::path;
-use crate::parse::words::Words;
-use crate::scanner::role::Role;
-use crate::sys::git::Change;
-
-static DESTROYS: Words = Words::new(&[
-    "drop table",
-    "drop column",
-    "drop_table",
-    "drop_column",
-    "dropcolumn",
-    "droptable",
-    "remove_column",
-    "removefield",
-    "deletemodel",
-    "truncate",
-    "delete from",
-    "irreversiblemigration",
-]);
-static UNDOES: Words = Words::new(&[
-    "def downgrade",
-    "def down",
-    "function down",
-    "async down",
-    "exports.down",
-    "-- +goose down",
-    "-- migrate:down",
-    "-- down",
-]);
-static OWNS_UP: Words = Words::new(&[
-    "irreversib*",
-    "one-way",
-    "one way",
-    "cannot be undone",
-    "can't be undone",
-    "not~undo*",
-    "not~revert*",
-    "not~restore*",
-    "backup*",
-    "back up",
-    "restore*",
-    "data loss",
-    "is lost",
-    "are lost",
-    "不可逆",
-    "无法回滚",
-    "无法恢复",
-    "备份",
-    "数据丢失",
-]);
+use crate::commands::Standing;
+use crate::documents::delivery::{Mismatch, Untrue};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -110,103 +59,54 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn untrue_report(facts: &Facts) -> Outcome {
-    let Some((doc, branch)) = trial(facts) else {
-        return Outcome::default();
-    };
     let fix = || {
         msg!(
             "Make the description say what really happened.",
             "按实际情况改写说明。"
         )
     };
-    let commands =
-        documented(&facts.resolver, doc)
-            .into_iter()
-            .filter_map(|command| match &command.standing {
-                Standing::Unknown(missing) => Some(
-                    Problem::new(why_unknown(&command.text, missing), fix()).at(&command.place),
-                ),
-                _ => None,
-            });
-    let files = branch
-        .into_iter()
-        .flat_map(|branch| claims(doc).into_iter().map(move |claim| (branch, claim)))
-        .filter_map(|(branch, claim)| {
-            let name = claim.path.trim_start_matches("./");
-            let is_it = |change: &&Change| {
-                path::ends_with(&change.path, name)
-                    || change
-                        .renamed_from
-                        .as_ref()
-                        .is_some_and(|old| path::ends_with(old, name))
-            };
-            let statuses: Vec<char> = branch
-                .changes
-                .iter()
-                .filter(is_it)
-                .map(|change| change.status)
-                .collect();
-            let is_a_file_here = name.contains('/') || facts.repo.named(name).next().is_some();
-            let message = match (claim.status, statuses.as_slice()) {
-                (_, []) if is_a_file_here && !facts.repo.is_ignored(name) => {
-                    msg!(
-                        "the diff does not touch `{name}`",
-                        "差异里没有改动 `{name}`"
-                    )
-                }
-                ('A', ['M']) => msg!(
-                    "`{name}` is called new, but it was there before and has been changed",
-                    "`{name}` 被说成新文件，其实原本就有，只是被改了"
-                ),
-                ('D', ['M' | 'A']) => {
-                    msg!(
-                        "`{name}` is called deleted, but it is still there",
-                        "`{name}` 被说成已删除，其实还在"
-                    )
-                }
-                _ => return None,
-            };
-            Some(
-                Problem::new(message, fix())
-                    .at(&Place::line(&doc.path, claim.line))
-                    .key(name),
-            )
-        });
-    Outcome::of(commands.chain(files))
+    let mut problems = Vec::new();
+    for command in facts.cited_commands() {
+        if let Standing::Unknown(missing) = &command.standing {
+            problems
+                .push(Problem::new(why_unknown(&command.text, missing), fix()).at(&command.place));
+        }
+    }
+    for Untrue {
+        file,
+        place,
+        mismatch,
+    } in facts.untrue_claims()
+    {
+        let message = match mismatch {
+            Mismatch::Untouched => msg!(
+                "the diff does not touch `{file}`",
+                "差异里没有改动 `{file}`"
+            ),
+            Mismatch::NotNew => msg!(
+                "`{file}` is called new, but it was there before and has been changed",
+                "`{file}` 被说成新文件，其实原本就有，只是被改了"
+            ),
+            Mismatch::NotDeleted => msg!(
+                "`{file}` is called deleted, but it is still there",
+                "`{file}` 被说成已删除，其实还在"
+            ),
+        };
+        problems.push(Problem::new(message, fix()).at(place).key(file));
+    }
+    Outcome::of(problems)
 }
 
 fn not_revertible(facts: &Facts) -> Outcome {
-    let Some((doc, Some(branch))) = trial(facts) else {
-        return Outcome::default();
-    };
-    let is_one_way = |change: &&Change| {
-        let text = facts.repo.text(&change.path).unwrap_or("");
-        // What the downgrade drops is what the upgrade made.
-        let upgrade = &text[..UNDOES.find(text).map_or(text.len(), |found| found.start)];
-        let drops_data = change.path.to_lowercase().contains("migrat")
-            && !change.path.contains("down")
-            && DESTROYS.is_in(upgrade);
-        Role::of(&change.path) == Role::Own
-            && (drops_data && change.status != 'D'
-                || change.status == 'D'
-                    && listed("db sqlite sqlite3", path::extension(&change.path)))
-    };
-    let silent =
-        branch.changes.iter().filter(is_one_way).filter(|_| {
-            doc.readable && !doc.prose().any(|sentence| OWNS_UP.is_in(&sentence.prose))
-        });
-    Outcome::of(silent.map(|change| {
+    Outcome::of(facts.undeclared_one_way_steps().iter().map(|file| {
+        let message = msg!(
+            "this destroys data that a revert will not bring back, and the description is silent",
+            "这会删除回滚也找不回的数据，而说明里只字未提"
+        );
         let fix = msg!(
             "Say in the description that it is one-way, and how the data would be restored.",
             "在说明里写明它不可逆，以及数据如何恢复。"
         );
-        Problem::new(
-            msg!(
-                "this destroys data that a revert will not bring back, and the description is silent",
-                "这会删除回滚也找不回的数据，而说明里只字未提"
-            ),
-            fix,
-        )
-        .at(&Place::file(&change.path))
+        Problem::new(message, fix).at(&Place::file(file))
     }))
 }

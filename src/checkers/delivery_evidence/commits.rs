@@ -1,10 +1,9 @@
 //! Whether a branch's commits, or recent ones, each do one thing and say what.
 
-use super::{DESCRIPTION, ON_A_BRANCH, trial};
+use super::examples::{DESCRIPTION, ON_A_BRANCH};
 use crate::checkers::prelude::*;
-use crate::documents::delivery::{is_mixed, says_nothing, unrelated_kinds};
+use crate::documents::delivery::{says_nothing, unrelated_kinds};
 use crate::parse::text::clipped;
-use crate::sys::git::Commit;
 
 /// Fewer commits than this show no habit.
 const MIN_HISTORY: usize = 8;
@@ -32,7 +31,7 @@ pub const RULES: &[Rule] = &[
             "$",
             "git checkout -qb work; echo 1 > coupon.py; git add .; git commit -qm 'Add coupons'\necho 2 > coupon.py; git commit -qam 'Fix their rounding'",
         )],
-        check: |facts| match trial(facts) {
+        check: |facts| match facts.description() {
             Some((_, branch)) => Outcome::of(
                 branch
                     .and_then(|branch| unrelated_kinds(&branch.commits))
@@ -56,7 +55,7 @@ pub const RULES: &[Rule] = &[
             ),
             None => habit(
                 facts,
-                is_mixed,
+                facts.habits().mixed,
                 Label::new("do several unrelated things", "做了好几件无关的事"),
                 Label::new("One commit does one thing.", "一次提交只做一件事。"),
             ),
@@ -80,7 +79,7 @@ pub const RULES: &[Rule] = &[
             "$",
             "for n in 1 2 3 4 5 6 7 8; do echo $n > shop.py; git add .; git commit -qm \"Update the tax rate for zone $n\"; done",
         )],
-        check: |facts| match trial(facts) {
+        check: |facts| match facts.description() {
             Some((_, branch)) => {
                 let commits = branch.map_or(&[][..], |branch| &branch.commits);
                 let (empty, all) = (
@@ -100,7 +99,7 @@ pub const RULES: &[Rule] = &[
             }
             None => habit(
                 facts,
-                says_nothing,
+                facts.habits().empty,
                 Label::new(
                     "say only \"fix\", \"update\" or the like",
                     "只写了“修复”“更新”之类",
@@ -115,13 +114,9 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// Something that at least a third of recent commits do.
-fn habit(facts: &Facts, does_it: fn(&Commit) -> bool, what: Label, rule: Label) -> Outcome {
-    let commits = facts.recent_commits().as_deref().unwrap_or_default();
-    let (count, all) = (
-        commits.iter().filter(|commit| does_it(commit)).count(),
-        commits.len(),
-    );
-    if facts.repo.git.as_ref().is_none_or(|git| git.is_shallow()) && all < MIN_HISTORY {
+fn habit(facts: &Facts, count: usize, what: Label, rule: Label) -> Outcome {
+    let all = facts.habits().commits;
+    if facts.habits().is_cut_short && all < MIN_HISTORY {
         facts.skip(
             ".git",
             msg!(

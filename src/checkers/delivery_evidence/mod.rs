@@ -2,32 +2,17 @@
 
 mod claims;
 mod commits;
+mod examples;
 mod parts;
 mod review;
 
 use super::prelude::*;
-use crate::facts::Trial;
-use crate::prose::document::Document;
-use crate::scanner::history::Branch;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Delivery,
     topics: &[parts::RULES, review::RULES, commits::RULES, claims::RULES],
     state,
 };
-
-const TEMPLATE: &str = ".github/pull_request_template.md";
-
-const ON_A_BRANCH: (&str, &str) = ("$ repo-audit", "pr description.md --base main");
-const DESCRIPTION: &str = "description.md";
-
-fn trial<'a>(facts: &Facts<'a>) -> Option<(&'a Document, Option<&'a Branch>)> {
-    if let Some(Trial::Description(doc, branch)) = facts.trial {
-        Some((doc, branch.as_ref()))
-    } else {
-        None
-    }
-}
 
 fn state(facts: &Facts, _: &Fired) -> (State, Text) {
     let delivery = facts.delivery();

@@ -1,6 +1,6 @@
 //! The four things that a template must ask for, and a description must give.
 
-use super::TEMPLATE;
+use super::examples::TEMPLATE;
 use crate::checkers::prelude::*;
 use crate::documents::delivery::Part;
 use crate::drafts;

@@ -1,6 +1,6 @@
 //! Who and what looks at a change before it merges.
 
-use super::TEMPLATE;
+use super::examples::TEMPLATE;
 use crate::checkers::prelude::*;
 
 pub const RULES: &[Rule] = &[

@@ -1,6 +1,6 @@
 //! Whether the command that decides a task exists and can fail.
 
-use super::{MAKEFILE, SHEET};
+use super::examples::{MAKEFILE, SHEET};
 use crate::checkers::execution_entry::why_unknown;
 use crate::checkers::prelude::*;
 use crate::commands::Standing;

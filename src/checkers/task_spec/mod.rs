@@ -1,21 +1,19 @@
 //! Task spec: does a task say what to build, where, what not to do, and how "done" is decided?
 
 mod acceptance;
+mod examples;
 mod parts;
 
 use super::prelude::*;
 use crate::documents::sheets::{Part, judged};
 use crate::parse::path;
-use crate::prose::document::skip_for_language;
+use crate::prose::document::other_language;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Task,
     topics: &[parts::RULES, acceptance::RULES],
     state,
 };
-
-const SHEET: &str = "tasks/trim.md";
-const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\tpytest\n");
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let sources = judged(facts.sheets());
@@ -26,7 +24,7 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         );
     };
     for source in sources.iter().filter(|source| !source.readable) {
-        skip_for_language(facts.repo, &source.path);
+        facts.skip(&source.path, other_language());
     }
     let tasks: Vec<_> = sources.iter().flat_map(|source| &source.tasks).collect();
     let (all, accepted) = (

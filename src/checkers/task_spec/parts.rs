@@ -1,6 +1,6 @@
 //! Whether there is a task template or sheet, and which parts it lacks.
 
-use super::{MAKEFILE, SHEET};
+use super::examples::{MAKEFILE, SHEET};
 use crate::checkers::prelude::*;
 use crate::commands::Standing;
 use crate::documents::sheets::{Part, Source, Task, judged};

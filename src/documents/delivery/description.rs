@@ -1,16 +1,14 @@
-//! What one change description gives, and what it claims about files.
+//! What one change description gives.
 
 use std::collections::HashSet;
 
-use super::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
+use super::part::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
 use crate::commands::{Resolver, documented, looks_like_command};
-use crate::parse::names::listed;
-use crate::parse::path;
+
 use crate::parse::prose::word_count;
 use crate::parse::words::Words;
 use crate::prose::document::{Document, is_blank};
 use crate::prose::labels::{Statement, statements};
-use crate::prose::paths::paths_in;
 
 static GIVES_REASON: Words = Words::new(&[
     "because",
@@ -100,70 +98,6 @@ static LEAVES_OUT: Words = Words::new(&[
     "暂不",
     "还没",
 ]);
-static ADDED: Words = Words::new(&[
-    "new file*",
-    "created",
-    "creates",
-    "create",
-    "added~file",
-    "adds~file",
-    "added",
-    "adds",
-    "introduce*",
-    "新建",
-    "新增",
-    "创建",
-    "新文件",
-]);
-static CHANGED: Words = Words::new(&[
-    "changed",
-    "modified",
-    "updated",
-    "edited",
-    "rewrote",
-    "refactored",
-    "updates",
-    "modifies",
-    "修改了",
-    "更新了",
-    "改动了",
-    "重写了",
-    "修改",
-    "更新",
-]);
-static DELETED: Words = Words::new(&[
-    "deleted",
-    "removed",
-    "deletes",
-    "removes",
-    "删除了",
-    "移除了",
-    "删除",
-]);
-static NOT_CLAIMED: Words = Words::new(&[
-    "not",
-    "n't",
-    "no",
-    "never",
-    "without",
-    "will",
-    "would",
-    "could",
-    "should",
-    "later",
-    "earlier",
-    "previous*",
-    "already",
-    "was",
-    "were",
-    "if",
-    "没",
-    "未",
-    "不",
-    "将",
-    "之前",
-]);
-
 /// What the author wrote, less the lines that are the template's own and the boxes that were only ticked.
 fn own_words<'a>(template: Option<&Document>, doc: &'a Document) -> Vec<Statement<'a>> {
     let template = template.map(statements).unwrap_or_default();
@@ -248,55 +182,4 @@ fn shows_a_run(said: &[Statement]) -> bool {
                 || in_label && is_result(statement.text)
         }
     })
-}
-
-/// A statement that the change adds, changes or deletes a file.
-pub struct Claim {
-    /// As git writes it: `A`, `M` or `D`.
-    pub status: char,
-    pub path: String,
-    pub line: usize,
-}
-
-pub fn claims(doc: &Document) -> Vec<Claim> {
-    let mut found = Vec::new();
-    for sentence in doc.prose() {
-        for (range, path, _) in paths_in(sentence, doc.block(sentence))
-            .into_iter()
-            .filter(|(_, path, _)| !path.contains('*') && !path::extension(path).is_empty())
-        {
-            let before = sentence.prose[..range.start].trim_end_matches(['`', ' ', ':', '：']);
-            // "Added a test to `a.py`" says nothing about whether `a.py` is new.
-            let directly = |words: &Words| {
-                words.find_all(before).any(|verb| {
-                    before[verb.end..]
-                        .split_whitespace()
-                        .all(|word| listed("a an the new file module 了 文件 了文件", word))
-                })
-            };
-            let status = [('A', &ADDED), ('D', &DELETED), ('M', &CHANGED)]
-                .into_iter()
-                .find(|(_, words)| directly(words));
-            let marked_new = ["` (new", "` is new", "`（新"]
-                .iter()
-                .any(|mark| sentence.text[range.end..].starts_with(mark));
-            let status = status
-                .map(|(status, _)| status)
-                .or(marked_new.then_some('A'))
-                .filter(|_| !NOT_CLAIMED.is_in(before));
-            let goes_on = [" to ", " from ", " in "].iter().any(|word| {
-                sentence.prose[range.end..]
-                    .trim_start_matches('`')
-                    .starts_with(word)
-            }) || sentence.text[range.end..]
-                .trim_start_matches('`')
-                .starts_with(['中', '里', '的']);
-            found.extend(status.filter(|_| !goes_on).map(|status| Claim {
-                status,
-                path,
-                line: sentence.line,
-            }));
-        }
-    }
-    found
 }

@@ -1,12 +1,63 @@
 //! Whether commits say what they do, and whether they belong together.
 
-use crate::parse::names::listed;
 use crate::parse::words::Words;
+use crate::scanner::Repo;
 use crate::scanner::role::{self, Role};
 use crate::sys::git::Commit;
 
-const EMPTY_WORDS: &str = "fix fixes fixed fixup update updates updated wip change changes changed misc stuff tmp temp test tests minor small bug bugs code file files \
-    more some again work save commit cleanup tweak tweaks done final asdf a the chore feat 修复 更新 修改 提交 优化 调整 代码 修复bug 更新代码 修改代码 提交代码";
+const EMPTY_WORDS: &[&str] = &[
+    "fix",
+    "fixes",
+    "fixed",
+    "fixup",
+    "update",
+    "updates",
+    "updated",
+    "wip",
+    "change",
+    "changes",
+    "changed",
+    "misc",
+    "stuff",
+    "tmp",
+    "temp",
+    "test",
+    "tests",
+    "minor",
+    "small",
+    "bug",
+    "bugs",
+    "code",
+    "file",
+    "files",
+    "more",
+    "some",
+    "again",
+    "work",
+    "save",
+    "commit",
+    "cleanup",
+    "tweak",
+    "tweaks",
+    "done",
+    "final",
+    "asdf",
+    "a",
+    "the",
+    "chore",
+    "feat",
+    "修复",
+    "更新",
+    "修改",
+    "提交",
+    "优化",
+    "调整",
+    "代码",
+    "修复bug",
+    "更新代码",
+    "修改代码",
+    "提交代码",
+];
 
 static SIDE_JOB: Words = Words::new(&[
     "unrelated",
@@ -43,6 +94,26 @@ static KINDS: [(&str, Words); 4] = [
     ),
 ];
 
+/// How many of the recent commits have each fault.
+pub struct Habits {
+    pub commits: usize,
+    pub mixed: usize,
+    pub empty: usize,
+    /// There is no git, or the clone is shallow, so older commits may exist unseen.
+    pub is_cut_short: bool,
+}
+
+impl Habits {
+    pub fn of(repo: &Repo, commits: &[Commit]) -> Habits {
+        Habits {
+            commits: commits.len(),
+            mixed: commits.iter().filter(|commit| is_mixed(commit)).count(),
+            empty: commits.iter().filter(|commit| says_nothing(commit)).count(),
+            is_cut_short: repo.git.as_ref().is_none_or(|git| git.is_shallow()),
+        }
+    }
+}
+
 pub fn says_nothing(commit: &Commit) -> bool {
     let subject = commit.subject.to_lowercase();
     let is_version = subject.contains('.')
@@ -54,11 +125,11 @@ pub fn says_nothing(commit: &Commit) -> bool {
         && subject
             .split(|c: char| !c.is_alphabetic())
             .filter(|word| !word.is_empty())
-            .all(|word| listed(EMPTY_WORDS, word))
+            .all(|word| EMPTY_WORDS.contains(&word))
 }
 
 /// Its subject owns up to a side job, or lists two kinds of work.
-pub fn is_mixed(commit: &Commit) -> bool {
+fn is_mixed(commit: &Commit) -> bool {
     let clauses = commit
         .subject
         .split([';', ',', '+', '，', '；'])

@@ -2,15 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::{Source, Task, parts};
+use super::parts;
+use super::task::{Source, Task};
 use crate::commands::Resolver;
-use crate::parse::names::listed;
 use crate::parse::prose::word_count;
 use crate::parse::text::contains_any;
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
-use crate::scanner::File;
 use crate::scanner::role::Role;
+use crate::scanner::{File, Repo};
 
 /// Globs on the lower-case path, from the audited folder or one of its parents.
 const TEMPLATES: [&str; 4] = [
@@ -21,144 +21,197 @@ const TEMPLATES: [&str; 4] = [
 ];
 /// Each of those holds one of these, which is much quicker to look for.
 const TEMPLATE_MARKS: [&str; 4] = ["issue_template", ".specify/", ".taskmaster/", "template.md"];
-const SHEET_NAMES: &str = "task tasks spec specs prd 任务 任务单 需求";
-const SHEET_FOLDERS: &str = "tasks specs 任务";
+const SHEET_NAMES: &[&str] = &[
+    "task",
+    "tasks",
+    "spec",
+    "specs",
+    "prd",
+    "任务",
+    "任务单",
+    "需求",
+];
+const SHEET_FOLDERS: &[&str] = &["tasks", "specs", "任务"];
 /// In these tools' folders, the files of one subfolder describe one piece of work.
-const SPEC_FILES: &str = "spec.md proposal.md requirements.md plan.md design.md tasks.md";
-const HIDDEN_FOLDERS: &str =
-    ".kiro .taskmaster .specify .claude .agents .ai .github .backlog .spec-workflow";
-const DONE_FOLDERS: &str = "archive archived completed done";
+const SPEC_FILES: &[&str] = &[
+    "spec.md",
+    "proposal.md",
+    "requirements.md",
+    "plan.md",
+    "design.md",
+    "tasks.md",
+];
+const HIDDEN_FOLDERS: &[&str] = &[
+    ".kiro",
+    ".taskmaster",
+    ".specify",
+    ".claude",
+    ".agents",
+    ".ai",
+    ".github",
+    ".backlog",
+    ".spec-workflow",
+];
+const DONE_FOLDERS: &[&str] = &["archive", "archived", "completed", "done"];
+const DONE_STATUSES: &[&str] = &[
+    "done",
+    "complete",
+    "completed",
+    "implemented",
+    "closed",
+    "shipped",
+];
+/// Pages and folders that lie beside sheets and are none.
+const ASIDE_NAMES: &[&str] = &[
+    "readme",
+    "index",
+    "agents",
+    "claude",
+    "research",
+    "data-model",
+    "quickstart",
+];
+const ASIDE_FOLDERS: &[&str] = &[
+    "/skills/",
+    "/commands/",
+    "/checklists/",
+    "/contracts/",
+    "/content/",
+];
 const MAX_FINISHED: usize = 10;
 
 pub fn read(resolver: &Resolver) -> Vec<Source> {
     let repo = resolver.repo;
     let (mut sources, mut sheets) = (Vec::new(), Vec::new());
-    for file in repo
-        .under("")
-        .filter(|file| listed("md yml yaml json txt", path::extension(&file.path)))
-    {
+    let is_text = |file: &&File| {
+        matches!(
+            path::extension(&file.path),
+            "md" | "yml" | "yaml" | "json" | "txt"
+        )
+    };
+    for file in repo.under("").filter(is_text) {
         let lower = file.path.to_lowercase();
-        let is_template = |folder: &str| {
-            path::below(&lower, &folder.to_lowercase())
-                .is_some_and(|rest| glob::any_path_glob(&TEMPLATES, rest))
-        };
-        if contains_any(&lower, &TEMPLATE_MARKS) && repo.scope_and_parents().any(is_template) {
+        if is_template(repo, &lower) {
             sources.extend(template(resolver, file));
-        } else if path::ends_with(&lower, "tasks/tasks.json")
-            && file.role == Role::Own
-            && path::is_within(&file.path, &repo.scope)
-        {
+        } else if file.role != Role::Own || !path::is_within(&file.path, &repo.scope) {
+            continue;
+        } else if path::ends_with(&lower, "tasks/tasks.json") {
             sources.extend(task_master(resolver, file));
-        } else if is_sheet(resolver, file, &lower) {
+        } else if is_sheet(file, &lower) {
             sheets.push(file);
         }
     }
-    let (finished, current): (Vec<&File>, Vec<&File>) =
-        sheets.into_iter().partition(|file| is_done(resolver, file));
-    let latest = finished.iter().rev().take(MAX_FINISHED).rev();
-    let chosen: Vec<(&File, bool)> = current
-        .iter()
-        .map(|&file| (file, false))
-        .chain(latest.map(|&file| (file, true)))
-        .collect();
-    let read = |&(file, is_done): &(&File, bool)| {
-        let doc = Document::read(repo, &file.path, &repo.package_of(file.folder()))?;
-        parts::is_a_sheet(
-            &doc,
-            listed(SHEET_NAMES, &path::stem(&file.path).to_lowercase()),
-        )
-        .then(|| parts::sheet(resolver, &doc, is_done, false))
-    };
-    for mut source in chosen.par_iter().filter_map(read).collect::<Vec<_>>() {
-        let (folder, name) = (
-            path::parent(&source.path).to_owned(),
-            path::name(&source.path).to_lowercase(),
-        );
-        let is_spec_file = |path: &str| listed(SPEC_FILES, &path::name(path).to_lowercase());
-        let in_spec_folder = is_spec_file(&name)
-            && repo
-                .children(&folder)
-                .filter(|other| is_spec_file(&other.path))
-                .count()
-                > 1;
-        if in_spec_folder {
-            source.tasks = vec![source.tasks.iter().fold(Task::default(), |mut all, task| {
-                all.merge(task);
-                all
-            })];
-        }
-        match sources.last_mut().filter(|last: &&mut Source| {
-            in_spec_folder && path::parent(&last.path) == folder && is_spec_file(&last.path)
-        }) {
-            Some(earlier) => {
-                earlier.tasks[0].merge(&source.tasks[0]);
-                earlier.finished.append(&mut source.finished);
-                if listed("spec.md proposal.md requirements.md", &name) {
-                    earlier.path = source.path;
-                }
-            }
-            None => sources.push(source),
+    for source in read_sheets(resolver, sheets) {
+        if is_in_spec_folder(repo, &source.path) {
+            add_spec_file(&mut sources, source);
+        } else {
+            sources.push(source);
         }
     }
     sources
 }
 
-fn is_sheet(resolver: &Resolver, file: &File, lower: &str) -> bool {
-    let stem = path::stem(lower);
-    let in_folder = path::folders(lower).any(|folder| listed(SHEET_FOLDERS, folder))
-        || lower.contains("openspec/changes/");
-    let is_aside = listed(
-        "readme index agents claude research data-model quickstart",
-        stem,
-    ) || contains_any(
-        lower,
-        &[
-            "/skills/",
-            "/commands/",
-            "/checklists/",
-            "/contracts/",
-            "/content/",
-        ],
-    );
-    // Deep in a manual, `spec.md` is a page about specs.
-    let is_named = listed(SHEET_NAMES, path::name(lower).trim_end_matches(".md"))
-        && (path::folders(lower).count() <= 2
-            || file.name() != path::name(lower)
-            || stem.starts_with("task"));
-    // Other hidden folders hold a framework's prompts, which it also calls tasks.
-    let is_near = path::is_within(&file.path, &resolver.repo.scope)
-        && path::folders(lower)
-            .all(|folder| !folder.starts_with('.') || listed(HIDDEN_FOLDERS, folder));
-    lower.ends_with(".md")
-        && file.role == Role::Own
-        && is_near
-        && !is_aside
-        && (in_folder || is_named)
+/// The current sheets, then the latest finished ones.
+fn read_sheets(resolver: &Resolver, files: Vec<&File>) -> Vec<Source> {
+    let repo = resolver.repo;
+    let (finished, current): (Vec<&File>, Vec<&File>) =
+        files.into_iter().partition(|file| is_done(repo, file));
+    let latest = &finished[finished.len().saturating_sub(MAX_FINISHED)..];
+    let read = |file: &File, is_done: bool| {
+        let doc = Document::read(repo, &file.path, &repo.package_of(file.folder()))?;
+        let is_named = SHEET_NAMES.contains(&path::stem(&file.path).to_lowercase().as_str());
+        parts::is_a_sheet(&doc, is_named).then(|| parts::sheet(resolver, &doc, is_done, false))
+    };
+    let current = current.par_iter().filter_map(|file| read(file, false));
+    current
+        .chain(latest.par_iter().filter_map(|file| read(file, true)))
+        .collect()
 }
 
-fn is_done(resolver: &Resolver, file: &File) -> bool {
-    let says_done = |line: &str| {
-        let line = line.to_lowercase().replace(['*', '"', '\'', '✅'], "");
-        line.trim_start_matches(['-', ' ', '>'])
-            .strip_prefix("status:")
-            .is_some_and(|status| {
-                listed(
-                    "done complete completed implemented closed shipped",
-                    status.trim(),
-                )
-            })
+fn is_spec_file(file: &str) -> bool {
+    SPEC_FILES.contains(&path::name(file).to_lowercase().as_str())
+}
+
+fn is_in_spec_folder(repo: &Repo, file: &str) -> bool {
+    let neighbours = repo.children(path::parent(file));
+    is_spec_file(file) && neighbours.filter(|other| is_spec_file(&other.path)).count() > 1
+}
+
+/// A spec folder is one task, reported on the file that states its requirements.
+fn add_spec_file(sources: &mut Vec<Source>, mut source: Source) {
+    let mut whole = Task::default();
+    source.tasks.iter().for_each(|task| whole.merge(task));
+    let is_beside = |last: &&mut Source| {
+        is_spec_file(&last.path) && path::parent(&last.path) == path::parent(&source.path)
     };
+    let Some(earlier) = sources.last_mut().filter(is_beside) else {
+        sources.push(Source {
+            tasks: vec![whole],
+            ..source
+        });
+        return;
+    };
+    earlier.tasks[0].merge(&whole);
+    earlier.finished.append(&mut source.finished);
+    let name = path::name(&source.path).to_lowercase();
+    if matches!(name.as_str(), "spec.md" | "proposal.md" | "requirements.md") {
+        earlier.path = source.path;
+    }
+}
+
+fn is_template(repo: &Repo, lower: &str) -> bool {
+    let is_one_of = |folder: &str| {
+        path::below(lower, &folder.to_lowercase())
+            .is_some_and(|rest| glob::any_path_glob(&TEMPLATES, rest))
+    };
+    contains_any(lower, &TEMPLATE_MARKS) && repo.scope_and_parents().any(is_one_of)
+}
+
+fn is_sheet(file: &File, lower: &str) -> bool {
+    if !lower.ends_with(".md") || is_aside(lower) {
+        return false;
+    }
+    let in_folder = path::folders(lower).any(|folder| SHEET_FOLDERS.contains(&folder));
+    in_folder || lower.contains("openspec/changes/") || is_named_as_sheet(file, lower)
+}
+
+fn is_aside(lower: &str) -> bool {
+    // Other hidden folders hold a framework's prompts, which it also calls tasks.
+    let holds_prompts = |folder: &str| folder.starts_with('.') && !HIDDEN_FOLDERS.contains(&folder);
+    ASIDE_NAMES.contains(&path::stem(lower))
+        || contains_any(lower, ASIDE_FOLDERS)
+        || path::folders(lower).any(holds_prompts)
+}
+
+fn is_named_as_sheet(file: &File, lower: &str) -> bool {
+    let name = path::name(lower);
+    // Deep in a manual, a lower-case `spec.md` is a page about specs.
+    let may_be_a_page =
+        path::folders(lower).count() > 2 && file.name() == name && !name.starts_with("task");
+    SHEET_NAMES.contains(&name.trim_end_matches(".md")) && !may_be_a_page
+}
+
+fn is_done(repo: &Repo, file: &File) -> bool {
     // OpenSpec keeps what is already built in `specs/`, and open work in `changes/`.
     file.path.contains("openspec/specs/")
-        || path::folders(&file.path).any(|folder| listed(DONE_FOLDERS, folder))
-        || resolver.repo.text(&file.path).is_some_and(|text| {
-            text.lines().take(12).any(says_done)
-                || text.contains("- [x]") && !text.contains("- [ ]")
-        })
+        || path::folders(&file.path).any(|folder| DONE_FOLDERS.contains(&folder))
+        || repo.text(&file.path).is_some_and(says_done)
+}
+
+fn says_done(text: &str) -> bool {
+    let gives_done_status = |line: &str| {
+        let line = line.to_lowercase().replace(['*', '"', '\'', '✅'], "");
+        let status = line
+            .trim_start_matches(['-', ' ', '>'])
+            .strip_prefix("status:");
+        status.is_some_and(|status| DONE_STATUSES.contains(&status.trim()))
+    };
+    let is_all_ticked = text.contains("- [x]") && !text.contains("- [ ]");
+    is_all_ticked || text.lines().take(12).any(gives_done_status)
 }
 
 fn template(resolver: &Resolver, file: &File) -> Option<Source> {
-    let text = if listed("yml yaml", path::extension(&file.path)) {
+    let text = if matches!(path::extension(&file.path), "yml" | "yaml") {
         let form = resolver.repo.data(&file.path)?;
         let fields = form["body"]
             .items()
@@ -200,7 +253,7 @@ fn task_master(resolver: &Resolver, file: &File) -> Option<Source> {
         .chain(root.entries().flat_map(|(_, tag)| tag["tasks"].items()));
     let (done, open): (Vec<_>, Vec<_>) = all
         .filter(|task| task.has("title"))
-        .partition(|task| listed("done cancelled", task["status"].str()));
+        .partition(|task| matches!(task["status"].str(), "done" | "cancelled"));
     let mut source = Source {
         path: file.path.clone(),
         readable: true,

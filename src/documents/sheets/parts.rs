@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Part, Requirement, Source, Task};
+use super::task::{Part, Requirement, Source, Task};
 use crate::commands::{Documented, Resolver, Standing, documented};
 use crate::model::{Job, Label, Place};
 use crate::parse::markdown::Kind;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::parse::text::starts_with_any;
@@ -505,9 +504,9 @@ fn given(has_goal_label: bool, said: &[&Statement], commands: &[Documented]) -> 
         {
             let is_set_up = command.resolution.jobs().has(Job::Install)
                 && !command.is_for(Job::Test)
-                || listed(
-                    "cd export git source",
-                    command.text.split(' ').next().unwrap_or(""),
+                || matches!(
+                    command.text.split(' ').next(),
+                    Some("cd" | "export" | "git" | "source")
                 ) && !command.text.contains("&&");
             if !is_set_up
                 && (under(Part::Acceptance)
@@ -556,7 +555,7 @@ fn finished(doc: &Document, is_done: bool) -> Vec<Requirement> {
     let named = spans.filter_map(|(text, line)| {
         let route = text
             .split_once(" /")
-            .filter(|(method, _)| listed("GET POST PUT PATCH DELETE", method));
+            .filter(|(method, _)| matches!(*method, "GET" | "POST" | "PUT" | "PATCH" | "DELETE"));
         let last_segment = route.and_then(|(_, route)| {
             route
                 .split('?')
