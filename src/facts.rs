@@ -9,7 +9,7 @@ use crate::agents::{self, Action, Risk, prohibitions};
 use crate::claims::wanted::Wanted;
 use crate::claims::{self, symbols};
 use crate::clues::ClueKind;
-use crate::commands::{self, Documented, Resolver, Suggestion, ci};
+use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
 use crate::documents::{context_parts, delivery, sheets};
 use crate::model::{Job, Measurements, Place, Text};
@@ -75,8 +75,10 @@ lazy_facts! {
     suggestions: Vec<Option<Suggestion>> = |facts| {
         Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into()
     };
-    ci: ci::Ci = |facts| ci::Ci::read(facts.repo);
-    test_run: ci::TestRun = |facts| facts.ci().test_run(&facts.resolver);
+    has_runner_file: bool = |facts| commands::has_runner_file(&facts.resolver, facts.scope());
+    fetches_by_itself: bool = |facts| needs::fetches_by_itself(facts.repo);
+    ci: ci::Ci = |facts| ci::read(facts.repo);
+    test_run: ci::TestRun = |facts| ci::test_run(facts.ci(), &facts.resolver);
 
     mentions: claims::Mentions = |facts| {
         claims::Mentions::collect(facts.repo, facts.context(), facts.guides())
@@ -304,6 +306,31 @@ impl<'r> Facts<'r> {
                 .all(|file| file.doc.path != guide.path)
         });
         context.instructions().map(|file| &file.doc).chain(guides)
+    }
+
+    pub fn toolchain_pins(&self) -> Vec<toolchains::Pin> {
+        toolchains::pins(self.repo)
+    }
+
+    /// The package manager that the repository pins for an install step, and the file that pins it.
+    pub fn pinned_manager(&self, step: &Step) -> Option<(&'static str, String)> {
+        toolchains::pinned_manager(self.repo, step.program(), &step.folder)
+    }
+
+    pub fn is_explained_nearby(&self, variable: &str, user: &str) -> bool {
+        needs::is_explained_nearby(self.repo, variable, user)
+    }
+
+    pub fn is_made_once(&self, step: &Step, made: &str) -> bool {
+        needs::is_made_once(self.repo, step, made)
+    }
+
+    pub fn services_in_ci(&self, step: &Place) -> Vec<needs::Image> {
+        needs::services_in_ci(self.repo, step)
+    }
+
+    pub fn services_in_compose(&self) -> Vec<needs::Image> {
+        needs::services_in_compose(self.repo)
     }
 
     pub fn suggestion(&self, job: Job) -> Option<&Suggestion> {

@@ -1,7 +1,6 @@
 //! Code that needs an environment variable, or loads a `.env` file.
 
 use super::{ClueKind, Hit};
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
 use crate::parse::words::is_word_byte;
@@ -32,21 +31,26 @@ pub(super) fn variable(hit: &Hit) -> Option<ClueKind> {
     };
     // Deep inside a function it may serve a feature that nobody needs in order to start.
     let is_optional_part = path::folders(&hit.file.path).any(|folder| {
-        listed(
-            "extensions integrations providers plugins contrib drivers",
+        matches!(
             folder,
+            "extensions" | "integrations" | "providers" | "plugins" | "contrib" | "drivers"
         )
     });
     let is_deep_in_a_function = hit.line.starts_with("     ")
         || hit.line.starts_with("\t\t")
         || hit.in_tests && hit.line.starts_with([' ', '\t']);
     let is_on_the_main_path = !is_optional_part && !is_deep_in_a_function
-        || listed("settings config main", path::stem(&hit.file.path));
-    let is_tooling = path::folders(&hit.file.path)
-        .any(|folder| listed("scripts script tools ci bin benchmarks", folder))
-        || hit.file.name() == "build.rs";
-    let is_given = listed("HOME PATH USER PWD CI TMPDIR OUT_DIR NODE_ENV SHELL", name)
-        || starts_with_any(name, &["GITHUB_", "CARGO_", "CI_", "npm_"]);
+        || matches!(path::stem(&hit.file.path), "settings" | "config" | "main");
+    let is_tooling = path::folders(&hit.file.path).any(|folder| {
+        matches!(
+            folder,
+            "scripts" | "script" | "tools" | "ci" | "bin" | "benchmarks"
+        )
+    }) || hit.file.name() == "build.rs";
+    let is_given = matches!(
+        name,
+        "HOME" | "PATH" | "USER" | "PWD" | "CI" | "TMPDIR" | "OUT_DIR" | "NODE_ENV" | "SHELL"
+    ) || starts_with_any(name, &["GITHUB_", "CARGO_", "CI_", "npm_"]);
     let is_named = name.len() > 2
         && !name.contains(char::is_lowercase)
         && (hit.after.starts_with(['"', '\'']) || hit.line.contains("process.env."));

@@ -1,10 +1,10 @@
 //! The command that a runner or the ecosystem offers for a job, whether or not the docs give it.
 
-use super::Resolution;
-use super::manifest::RUNNERS;
-use super::manifest::Runner;
+use super::resolution::Resolution;
 use super::resolve::Resolver;
+use super::runners::RUNNERS;
 use super::status::Shell;
+use super::toolchains::package_manager;
 use crate::model::{Job, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
@@ -33,11 +33,15 @@ impl Suggestion {
 }
 
 /// Files that mark an ecosystem, a word that they must hold, and the command for each job.
-type Convention = (&'static str, &'static str, &'static [(Job, &'static str)]);
+type Convention = (
+    &'static [&'static str],
+    &'static str,
+    &'static [(Job, &'static str)],
+);
 
 const CONVENTIONS: &[Convention] = &[
     (
-        "Cargo.toml",
+        &["Cargo.toml"],
         "",
         &[
             (Job::Test, "cargo test"),
@@ -45,9 +49,9 @@ const CONVENTIONS: &[Convention] = &[
             (Job::Format, "cargo fmt"),
         ],
     ),
-    ("src/main.rs", "", &[(Job::Run, "cargo run")]),
+    (&["src/main.rs"], "", &[(Job::Run, "cargo run")]),
     (
-        "go.mod",
+        &["go.mod"],
         "",
         &[
             (Job::Test, "go test ./..."),
@@ -55,9 +59,9 @@ const CONVENTIONS: &[Convention] = &[
             (Job::Format, "gofmt -w ."),
         ],
     ),
-    ("main.go", "main", &[(Job::Run, "go run .")]),
+    (&["main.go"], "main", &[(Job::Run, "go run .")]),
     (
-        "gradlew",
+        &["gradlew"],
         "",
         &[
             (Job::Install, "./gradlew assemble"),
@@ -65,17 +69,17 @@ const CONVENTIONS: &[Convention] = &[
         ],
     ),
     (
-        "mvnw",
+        &["mvnw"],
         "",
         &[(Job::Install, "./mvnw compile"), (Job::Test, "./mvnw test")],
     ),
     (
-        "pom.xml",
+        &["pom.xml"],
         "",
         &[(Job::Install, "mvn compile"), (Job::Test, "mvn test")],
     ),
     (
-        "build.gradle build.gradle.kts",
+        &["build.gradle", "build.gradle.kts"],
         "",
         &[
             (Job::Install, "gradle assemble"),
@@ -83,23 +87,27 @@ const CONVENTIONS: &[Convention] = &[
         ],
     ),
     (
-        "artisan",
+        &["artisan"],
         "",
         &[
             (Job::Test, "php artisan test"),
             (Job::Run, "php artisan serve"),
         ],
     ),
-    ("composer.json", "", &[(Job::Install, "composer install")]),
     (
-        "phpunit.xml phpunit.xml.dist",
+        &["composer.json"],
+        "",
+        &[(Job::Install, "composer install")],
+    ),
+    (
+        &["phpunit.xml", "phpunit.xml.dist"],
         "",
         &[(Job::Test, "vendor/bin/phpunit")],
     ),
-    ("Gemfile", "", &[(Job::Install, "bundle install")]),
-    (".rspec", "", &[(Job::Test, "bundle exec rspec")]),
+    (&["Gemfile"], "", &[(Job::Install, "bundle install")]),
+    (&[".rspec"], "", &[(Job::Test, "bundle exec rspec")]),
     (
-        "bin/rails",
+        &["bin/rails"],
         "",
         &[
             (Job::Test, "bin/rails test"),
@@ -107,38 +115,38 @@ const CONVENTIONS: &[Convention] = &[
         ],
     ),
     (
-        ".rubocop.yml",
+        &[".rubocop.yml"],
         "",
         &[
             (Job::Lint, "bundle exec rubocop"),
             (Job::Format, "bundle exec rubocop -a"),
         ],
     ),
-    ("uv.lock", "", &[(Job::Install, "uv sync")]),
-    ("poetry.lock", "", &[(Job::Install, "poetry install")]),
+    (&["uv.lock"], "", &[(Job::Install, "uv sync")]),
+    (&["poetry.lock"], "", &[(Job::Install, "poetry install")]),
     (
-        "requirements-dev.txt",
+        &["requirements-dev.txt"],
         "",
         &[(Job::Install, "pip install -r requirements-dev.txt")],
     ),
     (
-        "requirements.txt",
+        &["requirements.txt"],
         "",
         &[(Job::Install, "pip install -r requirements.txt")],
     ),
     (
-        "pyproject.toml setup.py",
+        &["pyproject.toml", "setup.py"],
         "name",
         &[(Job::Install, "pip install -e .")],
     ),
     (PYTHON_SETTINGS, "pytest", &[(Job::Test, "{python}pytest")]),
     (
-        "pytest.ini conftest.py tests/conftest.py",
+        &["pytest.ini", "conftest.py", "tests/conftest.py"],
         "",
         &[(Job::Test, "{python}pytest")],
     ),
     (
-        "manage.py",
+        &["manage.py"],
         "django",
         &[
             (Job::Test, "{python}python manage.py test"),
@@ -158,9 +166,9 @@ const CONVENTIONS: &[Convention] = &[
             (Job::Format, "{python}ruff format ."),
         ],
     ),
-    ("package.json", "", &[(Job::Install, "{node} install")]),
+    (&["package.json"], "", &[(Job::Install, "{node} install")]),
     (
-        "deno.json deno.jsonc",
+        &["deno.json", "deno.jsonc"],
         "",
         &[
             (Job::Test, "deno test"),
@@ -169,7 +177,7 @@ const CONVENTIONS: &[Convention] = &[
         ],
     ),
     (
-        "mix.exs",
+        &["mix.exs"],
         "",
         &[
             (Job::Install, "mix deps.get"),
@@ -177,52 +185,20 @@ const CONVENTIONS: &[Convention] = &[
             (Job::Format, "mix format"),
         ],
     ),
-    ("Package.swift", "", &[(Job::Test, "swift test")]),
+    (&["Package.swift"], "", &[(Job::Test, "swift test")]),
 ];
-const PYTHON_SETTINGS: &str =
-    "pyproject.toml setup.cfg tox.ini requirements.txt requirements-dev.txt";
-const LOCK_FILES: [(&str, &str); 4] = [
-    ("pnpm-lock.yaml", "pnpm"),
-    ("yarn.lock", "yarn"),
-    ("bun.lock bun.lockb", "bun"),
-    ("package-lock.json", "npm"),
+const PYTHON_SETTINGS: &[&str] = &[
+    "pyproject.toml",
+    "setup.cfg",
+    "tox.ini",
+    "requirements.txt",
+    "requirements-dev.txt",
 ];
-
-/// The Node package manager that the repository pins for `folder`, and the file that pins it.
-pub fn package_manager(repo: &Repo, folder: &str) -> Option<(&'static str, String)> {
-    path::ancestors(folder).find_map(|folder| {
-        let manifest = path::child(folder, "package.json");
-        let is_declared = repo
-            .text(&manifest)
-            .is_some_and(|text| text.contains("\"packageManager\""));
-        let declared = is_declared
-            .then(|| repo.data(&manifest))
-            .flatten()
-            .unwrap_or_default();
-        if let Some(&(_, name)) = LOCK_FILES
-            .iter()
-            .find(|(_, name)| declared["packageManager"].str().starts_with(name))
-        {
-            return Some(Some((name, manifest)));
-        }
-        let locked: Vec<_> = LOCK_FILES
-            .iter()
-            .filter_map(|&(files, name)| {
-                Some((
-                    name,
-                    repo.first_of(folder, &files.split(' ').collect::<Vec<_>>())?,
-                ))
-            })
-            .collect();
-        // Two lock files pin nothing.
-        (!locked.is_empty()).then(|| locked.first().filter(|_| locked.len() == 1).cloned())
-    })?
-}
-
 pub fn has_runner_file(resolver: &Resolver, folder: &str) -> bool {
-    RUNNERS.iter().any(|facts| {
+    RUNNERS.iter().any(|runner| {
         resolver
-            .manifest(facts.runner, folder)
+            .manifests
+            .nearest(runner, folder)
             .is_some_and(|manifest| !manifest.targets.is_empty())
     })
 }
@@ -251,19 +227,20 @@ pub fn defined(resolver: &Resolver, job: Job) -> Option<Suggestion> {
 fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
     let manifests: Vec<_> = RUNNERS
         .iter()
-        .filter_map(|facts| {
+        .filter_map(|runner| {
             Some((
-                facts,
+                runner,
                 resolver
-                    .manifest(facts.runner, folder)
+                    .manifests
+                    .nearest(runner, folder)
                     .filter(|found| found.folder == folder)?,
             ))
         })
         .collect();
-    let candidates = super::jobs::target_names(job).split(' ').flat_map(|name| {
+    let candidates = super::jobs::target_names(job).iter().flat_map(|&name| {
         manifests
             .iter()
-            .map(move |(facts, manifest)| (name, facts, manifest))
+            .map(move |(runner, manifest)| (name, runner, manifest))
     });
     candidates
         .filter(|(name, _, manifest)| {
@@ -272,11 +249,9 @@ fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion
                 .iter()
                 .any(|target| target.name.trim_end_matches('*') == *name)
         })
-        .find_map(|(name, facts, _)| {
-            let command = match facts.runner {
-                Runner::Package => format!("{} run {name}", node_tool(resolver.repo, folder)),
-                _ => format!("{} {name}", facts.prefix),
-            };
+        .find_map(|(name, runner, _)| {
+            let prefix = (runner.prefix_in)(resolver.repo, folder);
+            let command = format!("{} {name}", prefix.as_deref().unwrap_or(runner.prefix));
             let found = Suggestion {
                 is_target: true,
                 ..Suggestion::new(resolver, &command, folder, &Place::default())
@@ -308,7 +283,7 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
                 .is_some_and(|text| word.is_empty() || has_word(text, word))
         };
         files
-            .split(' ')
+            .iter()
             .any(|name| {
                 marks(name) || name.ends_with(".lock") && repo.is_file(&path::child(folder, name))
             })

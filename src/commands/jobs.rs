@@ -1,19 +1,18 @@
 //! Which job a program, or a target's name, stands for.
 
 use crate::model::Job;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::words::spaced;
 
 /// Conventional target names, the most usual first.
-pub fn target_names(job: Job) -> &'static str {
+pub fn target_names(job: Job) -> &'static [&'static str] {
     match job {
-        Job::Install => "install setup bootstrap deps sync",
-        Job::Run => "run dev start serve server up",
-        Job::Test => "test tests spec pytest unit e2e",
-        Job::Lint => "lint clippy vet typecheck check",
-        Job::Format => "format fmt prettify prettier",
-        Job::Build | Job::TestingBuild => "build compile",
+        Job::Install => &["install", "setup", "bootstrap", "deps", "sync"],
+        Job::Run => &["run", "dev", "start", "serve", "server", "up"],
+        Job::Test => &["test", "tests", "spec", "pytest", "unit", "e2e"],
+        Job::Lint => &["lint", "clippy", "vet", "typecheck", "check"],
+        Job::Format => &["format", "fmt", "prettify", "prettier"],
+        Job::Build | Job::TestingBuild => &["build", "compile"],
     }
 }
 
@@ -42,7 +41,10 @@ impl Jobs {
     /// What a name such as `test:unit` or `run-tests.sh` promises.
     pub fn promised_by(name: &str) -> Jobs {
         let name = spaced(path::name(name));
-        let says = |job: Job| name.split(' ').any(|word| listed(target_names(job), word));
+        let says = |job: Job| {
+            name.split(' ')
+                .any(|word| target_names(job).contains(&word))
+        };
         let first = name.split(' ').next().unwrap_or("");
         let job = match [
             Job::Format,
@@ -55,8 +57,14 @@ impl Jobs {
         .into_iter()
         .find(|&job| says(job))
         {
-            _ if listed("clean generate gen update publish release deploy", first) => None,
-            _ if listed(target_names(Job::Install), first) => Some(Job::Install),
+            _ if matches!(
+                first,
+                "clean" | "generate" | "gen" | "update" | "publish" | "release" | "deploy"
+            ) =>
+            {
+                None
+            }
+            _ if target_names(Job::Install).contains(&first) => Some(Job::Install),
             _ if first == "build" => Some(Job::Build),
             found => found,
         };
@@ -80,136 +88,408 @@ const FORMAT: Jobs = Jobs::of(Job::Format);
 const BUILD: Jobs = Jobs::of(Job::Build);
 
 /// Programs, the words of which one must be among their arguments (none for any use), and their jobs.
-const TOOLS: &[(&str, &str, Jobs)] = &[
+const TOOLS: &[(&[&str], &[&str], Jobs)] = &[
     (
-        "pytest py.test unittest nose2 nosetests jest vitest mocha ava tap tape jasmine karma uvu rspec phpunit pest paratest",
-        "",
+        &[
+            "pytest",
+            "py.test",
+            "unittest",
+            "nose2",
+            "nosetests",
+            "jest",
+            "vitest",
+            "mocha",
+            "ava",
+            "tap",
+            "tape",
+            "jasmine",
+            "karma",
+            "uvu",
+            "rspec",
+            "phpunit",
+            "pest",
+            "paratest",
+        ],
+        &[],
         TEST,
     ),
     (
-        "gotestsum ginkgo ctest bats prove behave busted cucumber behat cargo-nextest doctest trial",
-        "",
+        &[
+            "gotestsum",
+            "ginkgo",
+            "ctest",
+            "bats",
+            "prove",
+            "behave",
+            "busted",
+            "cucumber",
+            "behat",
+            "cargo-nextest",
+            "doctest",
+            "trial",
+        ],
+        &[],
         TEST,
     ),
     (
-        "cargo go bun deno dotnet swift mix dart flutter zig bazel bazelisk stack cabal sbt lein hatch ng playwright meson wasm-pack",
-        "test t nextest llvm-cov tarpaulin",
+        &[
+            "cargo",
+            "go",
+            "bun",
+            "deno",
+            "dotnet",
+            "swift",
+            "mix",
+            "dart",
+            "flutter",
+            "zig",
+            "bazel",
+            "bazelisk",
+            "stack",
+            "cabal",
+            "sbt",
+            "lein",
+            "hatch",
+            "ng",
+            "playwright",
+            "meson",
+            "wasm-pack",
+        ],
+        &["test", "t", "nextest", "llvm-cov", "tarpaulin"],
         TEST,
     ),
     (
-        "manage.py django django-admin flask artisan rails react-scripts hardhat forge setup.py xcodebuild",
-        "test",
+        &[
+            "manage.py",
+            "django",
+            "django-admin",
+            "flask",
+            "artisan",
+            "rails",
+            "react-scripts",
+            "hardhat",
+            "forge",
+            "setup.py",
+            "xcodebuild",
+        ],
+        &["test"],
         TEST,
     ),
-    ("node tsx", "--test", TEST),
-    ("cypress", "run", TEST),
-    ("mvn mvnw", "test verify", TEST),
+    (&["node", "tsx"], &["--test"], TEST),
+    (&["cypress"], &["run"], TEST),
+    (&["mvn", "mvnw"], &["test", "verify"], TEST),
     (
-        "mvn mvnw",
-        "package install verify",
+        &["mvn", "mvnw"],
+        &["package", "install", "verify"],
         BUILD.and(Job::Install).and(Job::TestingBuild),
     ),
     (
-        "gradle gradlew",
-        "build",
+        &["gradle", "gradlew"],
+        &["build"],
         BUILD.and(Job::Install).and(Job::TestingBuild),
     ),
-    ("gradle gradlew", "check", TEST.and(Job::Lint)),
+    (&["gradle", "gradlew"], &["check"], TEST.and(Job::Lint)),
     (
-        "mvn mvnw gradle gradlew",
-        "compile assemble",
+        &["mvn", "mvnw", "gradle", "gradlew"],
+        &["compile", "assemble"],
         BUILD.and(Job::Install),
     ),
     (
-        "mvn mvnw gradle gradlew",
-        "checkstyle:check pmd:check spotbugs:check spotless:check spotlessCheck detekt ktlintCheck checkstyleMain lint",
+        &["mvn", "mvnw", "gradle", "gradlew"],
+        &[
+            "checkstyle:check",
+            "pmd:check",
+            "spotbugs:check",
+            "spotless:check",
+            "spotlessCheck",
+            "detekt",
+            "ktlintCheck",
+            "checkstyleMain",
+            "lint",
+        ],
         LINT,
     ),
     (
-        "mvn mvnw gradle gradlew",
-        "spotless:apply spring-javaformat:apply fmt:format spotlessApply ktlintFormat format",
+        &["mvn", "mvnw", "gradle", "gradlew"],
+        &[
+            "spotless:apply",
+            "spring-javaformat:apply",
+            "fmt:format",
+            "spotlessApply",
+            "ktlintFormat",
+            "format",
+        ],
         FORMAT,
     ),
     (
-        "mvn mvnw gradle gradlew",
-        "spring-boot:run quarkus:dev exec:java bootRun run",
+        &["mvn", "mvnw", "gradle", "gradlew"],
+        &[
+            "spring-boot:run",
+            "quarkus:dev",
+            "exec:java",
+            "bootRun",
+            "run",
+        ],
         RUN,
     ),
     (
-        "flake8 pylint mypy pyright basedpyright pyrefly eslint oxlint stylelint xo standard tsc vue-tsc svelte-check golangci-lint",
-        "",
+        &[
+            "flake8",
+            "pylint",
+            "mypy",
+            "pyright",
+            "basedpyright",
+            "pyrefly",
+            "eslint",
+            "oxlint",
+            "stylelint",
+            "xo",
+            "standard",
+            "tsc",
+            "vue-tsc",
+            "svelte-check",
+            "golangci-lint",
+        ],
+        &[],
         LINT,
     ),
     (
-        "staticcheck revive rubocop standardrb erb_lint phpstan psalm phpcs shellcheck ktlint detekt clang-tidy swiftlint markdownlint luacheck",
-        "",
+        &[
+            "staticcheck",
+            "revive",
+            "rubocop",
+            "standardrb",
+            "erb_lint",
+            "phpstan",
+            "psalm",
+            "phpcs",
+            "shellcheck",
+            "ktlint",
+            "detekt",
+            "clang-tidy",
+            "swiftlint",
+            "markdownlint",
+            "luacheck",
+        ],
+        &[],
         LINT,
     ),
-    ("ruff ty biome hk trunk", "check lint ci", LINT),
     (
-        "cargo go deno next ng flask mix dart flutter expo",
-        "clippy vet lint credo analyze",
+        &["ruff", "ty", "biome", "hk", "trunk"],
+        &["check", "lint", "ci"],
         LINT,
     ),
-    ("pre-commit prek lefthook", "run", LINT),
     (
-        "black isort yapf autopep8 prettier oxfmt dprint gofmt gofumpt goimports rustfmt pint php-cs-fixer phpcbf clang-format shfmt stylua swiftformat",
-        "",
+        &[
+            "cargo", "go", "deno", "next", "ng", "flask", "mix", "dart", "flutter", "expo",
+        ],
+        &["clippy", "vet", "lint", "credo", "analyze"],
+        LINT,
+    ),
+    (&["pre-commit", "prek", "lefthook"], &["run"], LINT),
+    (
+        &[
+            "black",
+            "isort",
+            "yapf",
+            "autopep8",
+            "prettier",
+            "oxfmt",
+            "dprint",
+            "gofmt",
+            "gofumpt",
+            "goimports",
+            "rustfmt",
+            "pint",
+            "php-cs-fixer",
+            "phpcbf",
+            "clang-format",
+            "shfmt",
+            "stylua",
+            "swiftformat",
+        ],
+        &[],
         FORMAT,
     ),
     (
-        "ruff biome cargo go deno dotnet mix dart zig hatch hk golangci-lint terraform trunk",
-        "format fmt",
+        &[
+            "ruff",
+            "biome",
+            "cargo",
+            "go",
+            "deno",
+            "dotnet",
+            "mix",
+            "dart",
+            "zig",
+            "hatch",
+            "hk",
+            "golangci-lint",
+            "terraform",
+            "trunk",
+        ],
+        &["format", "fmt"],
         FORMAT,
     ),
-    ("hk", "fix", FORMAT),
-    ("biome", "--write --apply", FORMAT),
-    ("eslint standard xo", "--fix", FORMAT),
+    (&["hk"], &["fix"], FORMAT),
+    (&["biome"], &["--write", "--apply"], FORMAT),
+    (&["eslint", "standard", "xo"], &["--fix"], FORMAT),
     (
-        "rubocop standardrb ktlint",
-        "-a -A -x --autocorrect --auto-correct --fix -F",
+        &["rubocop", "standardrb", "ktlint"],
+        &[
+            "-a",
+            "-A",
+            "-x",
+            "--autocorrect",
+            "--auto-correct",
+            "--fix",
+            "-F",
+        ],
         FORMAT,
     ),
     (
-        "uv poetry pdm pipenv pixi rye bundle composer mise",
-        "sync install",
+        &[
+            "uv", "poetry", "pdm", "pipenv", "pixi", "rye", "bundle", "composer", "mise",
+        ],
+        &["sync", "install"],
         INSTALL,
     ),
     (
-        "go cargo mix dotnet",
-        "download tidy fetch deps.get restore",
+        &["go", "cargo", "mix", "dotnet"],
+        &["download", "tidy", "fetch", "deps.get", "restore"],
         INSTALL,
     ),
-    ("flutter dart conda mamba", "pub env", INSTALL),
     (
-        "cargo go dotnet swift zig bazel docker vite next",
-        "build check",
+        &["flutter", "dart", "conda", "mamba"],
+        &["pub", "env"],
+        INSTALL,
+    ),
+    (
+        &[
+            "cargo", "go", "dotnet", "swift", "zig", "bazel", "docker", "vite", "next",
+        ],
+        &["build", "check"],
         BUILD,
     ),
-    ("cmake meson ninja configure", "", BUILD.and(Job::Install)),
     (
-        "uvicorn gunicorn hypercorn nodemon puma rackup foreman http-server air",
-        "",
+        &["cmake", "meson", "ninja", "configure"],
+        &[],
+        BUILD.and(Job::Install),
+    ),
+    (
+        &[
+            "uvicorn",
+            "gunicorn",
+            "hypercorn",
+            "nodemon",
+            "puma",
+            "rackup",
+            "foreman",
+            "http-server",
+            "air",
+        ],
+        &[],
         RUN,
     ),
     (
-        "cargo go dotnet swift flask streamlit flutter deno fastapi",
-        "run dev",
+        &[
+            "cargo",
+            "go",
+            "dotnet",
+            "swift",
+            "flask",
+            "streamlit",
+            "flutter",
+            "deno",
+            "fastapi",
+        ],
+        &["run", "dev"],
         RUN,
     ),
     (
-        "manage.py artisan rails mix next nuxt astro vite wrangler ng hugo jekyll mkdocs expo tauri",
-        "runserver serve server s phx.server dev start",
+        &[
+            "manage.py",
+            "artisan",
+            "rails",
+            "mix",
+            "next",
+            "nuxt",
+            "astro",
+            "vite",
+            "wrangler",
+            "ng",
+            "hugo",
+            "jekyll",
+            "mkdocs",
+            "expo",
+            "tauri",
+        ],
+        &[
+            "runserver",
+            "serve",
+            "server",
+            "s",
+            "phx.server",
+            "dev",
+            "start",
+        ],
         RUN,
     ),
-    ("docker docker-compose podman", "up run", RUN),
+    (&["docker", "docker-compose", "podman"], &["up", "run"], RUN),
 ];
 
 /// Programs that no table above names, but that make a line of a document a command.
-const OTHER_PROGRAMS: &str = "cd git gh python python3 py pip pip3 pipx node bash sh zsh ruby php java curl wget cp mv rm mkdir \
-    export source sudo brew apt apt-get chmod kubectl helm psql mysql redis-cli sqlite3 alembic prisma coverage corepack nvm rustup echo twine";
-pub const INERT: &str = "echo printf true : exit cd pushd popd export set unset source . mkdir rm rmdir cp mv touch ln chmod cat \
-    tee sleep date pwd ls clear rimraf trap local readonly shift return tput head tail sort which read";
+const OTHER_PROGRAMS: &[&str] = &[
+    "cd",
+    "git",
+    "gh",
+    "python",
+    "python3",
+    "py",
+    "pip",
+    "pip3",
+    "pipx",
+    "node",
+    "bash",
+    "sh",
+    "zsh",
+    "ruby",
+    "php",
+    "java",
+    "curl",
+    "wget",
+    "cp",
+    "mv",
+    "rm",
+    "mkdir",
+    "export",
+    "source",
+    "sudo",
+    "brew",
+    "apt",
+    "apt-get",
+    "chmod",
+    "kubectl",
+    "helm",
+    "psql",
+    "mysql",
+    "redis-cli",
+    "sqlite3",
+    "alembic",
+    "prisma",
+    "coverage",
+    "corepack",
+    "nvm",
+    "rustup",
+    "echo",
+    "twine",
+];
+pub const INERT: &[&str] = &[
+    "echo", "printf", "true", ":", "exit", "cd", "pushd", "popd", "export", "set", "unset",
+    "source", ".", "mkdir", "rm", "rmdir", "cp", "mv", "touch", "ln", "chmod", "cat", "tee",
+    "sleep", "date", "pwd", "ls", "clear", "rimraf", "trap", "local", "readonly", "shift",
+    "return", "tput", "head", "tail", "sort", "which", "read",
+];
 
 /// Every program that the tables here name.
 pub fn known_programs() -> impl Iterator<Item = &'static str> {
@@ -217,7 +497,8 @@ pub fn known_programs() -> impl Iterator<Item = &'static str> {
         .iter()
         .map(|&(programs, ..)| programs)
         .chain([OTHER_PROGRAMS])
-        .flat_map(str::split_whitespace)
+        .flatten()
+        .copied()
 }
 
 pub fn of_program(argv: &[String]) -> Jobs {
@@ -227,11 +508,24 @@ pub fn of_program(argv: &[String]) -> Jobs {
     let program = path::name(program)
         .trim_end_matches(".bat")
         .trim_end_matches(".cmd");
-    let has = |words: &str| arguments.iter().any(|argument| listed(words, argument));
-    if has("--version --help --collect-only --co --list --listTests --no-run --init") {
+    let has = |words: &[&str]| {
+        arguments
+            .iter()
+            .any(|argument| words.contains(&argument.as_str()))
+    };
+    if has(&[
+        "--version",
+        "--help",
+        "--collect-only",
+        "--co",
+        "--list",
+        "--listTests",
+        "--no-run",
+        "--init",
+    ]) {
         return Jobs::NONE;
     }
-    let is_build_tool = listed("mvn mvnw gradle gradlew", program);
+    let is_build_tool = matches!(program, "mvn" | "mvnw" | "gradle" | "gradlew");
     let subcommands: Vec<&str> = match is_build_tool {
         true => arguments
             .iter()
@@ -242,11 +536,13 @@ pub fn of_program(argv: &[String]) -> Jobs {
                 .iter()
                 .map(String::as_str)
                 .partition(|word| word.starts_with(['-', '+']));
-            let most = if listed(
-                "docker docker-compose go mvn bazel xcodebuild cargo",
+            let most = if matches!(
                 program,
-            ) && !listed("run build install", words.first().unwrap_or(&""))
-            {
+                "docker" | "docker-compose" | "go" | "mvn" | "bazel" | "xcodebuild" | "cargo"
+            ) && !matches!(
+                words.first().copied().unwrap_or(""),
+                "run" | "build" | "install"
+            ) {
                 4
             } else {
                 1
@@ -260,8 +556,8 @@ pub fn of_program(argv: &[String]) -> Jobs {
         }
     };
     let rows = TOOLS.iter().filter(|(programs, words, _)| {
-        listed(programs, program)
-            && (words.is_empty() || subcommands.iter().any(|word| listed(words, word)))
+        programs.contains(&program)
+            && (words.is_empty() || subcommands.iter().any(|word| words.contains(word)))
     });
     let mut jobs = rows.fold(Jobs::NONE, |all, &(.., jobs)| all | jobs);
     if is_build_tool
@@ -278,7 +574,7 @@ pub fn of_program(argv: &[String]) -> Jobs {
     {
         jobs.0 &= !TEST.and(Job::TestingBuild).0;
     }
-    if jobs.has(Job::Format) && has("--check --test --dry-run")
+    if jobs.has(Job::Format) && has(&["--check", "--test", "--dry-run"])
         || installs_this_project(program, arguments)
     {
         jobs = jobs | if jobs.has(Job::Format) { LINT } else { INSTALL };
@@ -289,9 +585,12 @@ pub fn of_program(argv: &[String]) -> Jobs {
 /// `pip install -e .` sets a developer up; `pip install name` is for the project's users.
 fn installs_this_project(program: &str, arguments: &[String]) -> bool {
     let is_local = |word: &String| {
-        listed("-e -r --editable --requirement --group", word) || word.starts_with('.')
+        matches!(
+            word.as_str(),
+            "-e" | "-r" | "--editable" | "--requirement" | "--group"
+        ) || word.starts_with('.')
     };
-    listed("pip pip3", program)
+    matches!(program, "pip" | "pip3")
         && arguments.first().is_some_and(|first| first == "install")
         && arguments.iter().any(is_local)
 }

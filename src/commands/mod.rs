@@ -3,137 +3,20 @@
 pub mod ci;
 mod defined;
 mod documented;
-mod invocation;
 mod jobs;
-mod manifest;
+pub mod needs;
+mod resolution;
 mod resolve;
+mod runners;
 mod spelling;
 mod status;
+pub mod toolchains;
 mod wrappers;
 
-pub use self::defined::{Suggestion, defined, has_runner_file, package_manager};
+pub use self::defined::{Suggestion, defined, has_runner_file};
 pub use self::documented::{Documented, Standing, documented, documented_in};
 pub use self::jobs::Jobs;
-pub use self::manifest::Runner;
+pub use self::resolution::{Missing, Resolution, Step};
 pub use self::resolve::Resolver;
 pub use self::spelling::looks_like_command;
-pub use self::status::Shell;
-
-use crate::model::{Job, Place};
-use crate::parse::names::listed;
-use crate::parse::path;
-
-/// A program that finally runs.
-#[derive(Clone, Debug)]
-pub struct Step {
-    /// Without wrappers such as `uv run`.
-    pub argv: Vec<String>,
-    pub redirects: Vec<(String, String)>,
-    pub folder: String,
-    pub place: Place,
-    pub jobs: Jobs,
-    pub swallowed: Option<Swallowed>,
-    /// It runs only on some condition, or its failure is handled.
-    pub guarded: bool,
-    /// It checks nothing, like `echo` or `mkdir`.
-    pub inert: bool,
-}
-
-impl Step {
-    pub fn program(&self) -> &str {
-        self.argv.first().map_or("", |program| path::name(program))
-    }
-
-    /// It could be anything, a test run included.
-    pub fn is_opaque(&self) -> bool {
-        !self.inert && self.jobs.is_empty()
-    }
-}
-
-/// Why a failure never reaches the caller.
-#[derive(Clone, Debug)]
-pub struct Swallowed {
-    pub place: Place,
-    pub how: Swallow,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Swallow {
-    OrTrue,
-    Pipe,
-    LaterCommand,
-    IgnorePrefix,
-    ExitZeroFlag,
-}
-
-/// A target or script that the command names and that does not exist.
-#[derive(Clone, Debug)]
-pub struct Missing {
-    /// `None` for a script file.
-    pub runner: Option<Runner>,
-    pub name: String,
-    /// The file that should define it, if there is one.
-    pub manifest: Option<String>,
-    pub nearest: Option<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Resolution {
-    pub steps: Vec<Step>,
-    pub missing: Option<Missing>,
-    /// Where the targets that it names are defined.
-    pub targets: Vec<Place>,
-    /// What those targets' names promise.
-    pub promised: Jobs,
-    /// Variables that it sets on the way.
-    pub sets: Vec<String>,
-    /// Where the shell stands afterwards; `None` if that is unknown.
-    pub folder: Option<String>,
-}
-
-impl Resolution {
-    /// What it does: its known steps decide, and its name counts where they cannot be read.
-    pub fn jobs(&self) -> Jobs {
-        let done = self
-            .steps
-            .iter()
-            .fold(Jobs::NONE, |all, step| all | step.jobs);
-        let trusts_name = self.steps.iter().any(|step| !step.inert)
-            && self.promised != Jobs::of(Job::Test)
-            || self.steps.iter().any(Step::is_opaque);
-        if trusts_name {
-            done | self.promised
-        } else {
-            done
-        }
-    }
-
-    /// It resolves, and all it does is print or tidy up.
-    pub fn does_nothing(&self) -> bool {
-        self.missing.is_none() && self.steps.iter().all(|step| step.inert)
-    }
-
-    /// It does nothing but print.
-    pub fn only_prints(&self) -> bool {
-        self.steps
-            .iter()
-            .all(|step| listed("echo printf true : exit", step.program()))
-    }
-
-    /// What hides the failure of `job`, when nothing else in the command could fail either.
-    pub fn swallowed(&self, job: Job) -> Option<&Swallowed> {
-        let mut checks = self
-            .steps
-            .iter()
-            .filter(|step| step.jobs.has(job) || step.is_opaque());
-        let first = self
-            .steps
-            .iter()
-            .find(|step| step.jobs.has(job))
-            .or_else(|| checks.clone().next())?;
-        first
-            .swallowed
-            .as_ref()
-            .filter(|_| checks.all(|step| step.swallowed.is_some()))
-    }
-}
+pub use self::status::{Shell, Swallow};

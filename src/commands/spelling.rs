@@ -1,23 +1,17 @@
 //! Tells a command from the prose round it.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use super::jobs;
 use super::wrappers;
-use crate::parse::names::listed;
 use crate::parse::shell;
 use crate::parse::text::{starts_with_any, tail};
 use crate::parse::words::Words;
 use crate::prose::paths::{SCRIPT_PLACES, starts_a_script};
 
 /// After "make" or "just", these show a sentence rather than a command.
-const PROSE_WORDS: &str = "a an the sure it this that these those them your our my any some no use be is are to of for and or in on with changes sense you we one";
-static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    jobs::known_programs()
-        .chain(wrappers::known_programs())
-        .collect()
-});
+const PROSE_WORDS: &[&str] = &[
+    "a", "an", "the", "sure", "it", "this", "that", "these", "those", "them", "your", "our", "my",
+    "any", "some", "no", "use", "be", "is", "are", "to", "of", "for", "and", "or", "in", "on",
+    "with", "changes", "sense", "you", "we", "one",
+];
 static SAYS_RUN: Words = Words::new(&[
     "run", "running", "execute", "with", "via", "执行", "运行", "跑", "通过", "用",
 ]);
@@ -33,9 +27,8 @@ pub fn looks_like_command(line: &str) -> bool {
     if starts_with_any(first, &SCRIPT_PLACES) {
         return starts_a_script(&format!("{first} {second}"));
     }
-    let is_program = PROGRAMS.contains(first) || wrappers::is_python(first);
-    is_program
-        && !listed(PROSE_WORDS, second)
+    wrappers::is_known_program(first)
+        && !PROSE_WORDS.contains(&second)
         && !second.starts_with(['=', ':', '(', '{', '→', '—', '|'])
         && second != "-"
 }
@@ -49,7 +42,11 @@ pub fn is_meant_to_run(text: &str, before: &str) -> bool {
         || before == "`";
     text.contains([' ', '/'])
         || SAYS_RUN.find_all(lead).any(|found| &lead[found] != "with")
-        || is_labelled && listed("pytest tox nox rspec phpunit jest vitest make", text)
+        || is_labelled
+            && matches!(
+                text,
+                "pytest" | "tox" | "nox" | "rspec" | "phpunit" | "jest" | "vitest" | "make"
+            )
 }
 
 pub fn split_remark(line: &str) -> (&str, &str) {
@@ -83,8 +80,18 @@ pub fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
             .find(|c: char| !c.is_ascii() || matches!(c, ',' | ';' | '(' | '\n' | '`' | '|'))
             .unwrap_or(rest.len());
         let words = rest[..end].split(' ').take_while(|word| {
-            !listed(PROSE_WORDS, word)
-                && !listed("passes pass succeeds must should before after from", word)
+            !PROSE_WORDS.contains(&word)
+                && !matches!(
+                    *word,
+                    "passes"
+                        | "pass"
+                        | "succeeds"
+                        | "must"
+                        | "should"
+                        | "before"
+                        | "after"
+                        | "from"
+                )
         });
         let text = rest[..words.map(|word| word.len() + 1).sum::<usize>().min(end)]
             .trim_end()

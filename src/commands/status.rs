@@ -1,12 +1,21 @@
 //! Whether a command's failure reaches the exit status of its script.
 
-use super::Swallow;
 use super::jobs::INERT;
-use crate::parse::names::listed;
 use crate::parse::shell::{Chain, Command, Pipeline};
 
 /// Programs that succeed whatever they are fed.
-const FILTERS: &str = "tee cat head tail sed sort uniq tr cut less more column";
+const FILTERS: &[&str] = &[
+    "tee", "cat", "head", "tail", "sed", "sort", "uniq", "tr", "cut", "less", "more", "column",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swallow {
+    OrTrue,
+    Pipe,
+    LaterCommand,
+    IgnorePrefix,
+    ExitZeroFlag,
+}
 
 /// The options that decide which failures end a script.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +63,7 @@ pub fn swallow(
     shell: Shell,
 ) -> Option<Swallow> {
     let (pipeline, later) = (&chain.pipelines[at], &chain.pipelines[at + 1..]);
-    let ends_in_filter = matches!(pipeline.commands.last(), Some(Command::Simple(last)) if last.words.first().is_some_and(|word| listed(FILTERS, word)));
+    let ends_in_filter = matches!(pipeline.commands.last(), Some(Command::Simple(last)) if last.words.first().is_some_and(|word| FILTERS.contains(&word.as_str())));
     if index + 1 < pipeline.commands.len() && !shell.pipefail && ends_in_filter {
         return Some(Swallow::Pipe);
     } else if index + 1 < pipeline.commands.len() && !ends_in_filter {
@@ -75,12 +84,15 @@ fn always_succeeds(pipeline: &Pipeline) -> bool {
             [exit, status @ ..] if exit == "exit" || exit == "return" => status == ["0"],
             // Writing a marker for a later step to read handles the failure.
             [program, ..] => {
-                listed(INERT, program)
-                    && !listed("touch export source . local", program)
+                INERT.contains(&program.as_str())
+                    && !matches!(
+                        program.as_str(),
+                        "touch" | "export" | "source" | "." | "local"
+                    )
                     && simple
                         .redirects
                         .iter()
-                        .all(|(_, to)| listed("1 2 /dev/null", to))
+                        .all(|(_, to)| matches!(to.as_str(), "1" | "2" | "/dev/null"))
             }
             [] => false,
         },

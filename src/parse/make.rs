@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::names::listed;
 use super::text::{head, starts_with_any};
 
 pub(super) const MAX_EXPANSION: usize = 16 << 10;
@@ -75,9 +74,14 @@ pub fn parse(text: &str) -> Makefile {
             .filter(|_| in_rule && line.starts_with('\t'))
         {
             rule.recipe.push(RecipeLine::new(&line, number));
-        } else if code.is_empty() || listed("ifeq ifneq ifdef ifndef else endif", first) {
+        } else if code.is_empty()
+            || matches!(
+                first,
+                "ifeq" | "ifneq" | "ifdef" | "ifndef" | "else" | "endif"
+            )
+        {
             continue;
-        } else if listed("include -include sinclude", first) {
+        } else if matches!(first, "include" | "-include" | "sinclude") {
             file.includes.push(rest.to_owned());
         } else {
             in_rule = file.statement(code, number);

@@ -1,6 +1,5 @@
 //! Whether the docs give a command for each job.
 
-use super::SOURCE;
 use crate::checkers::prelude::*;
 use crate::drafts;
 use crate::parse::path;
@@ -43,6 +42,7 @@ static VAGUE: [(Job, Words); 3] = [
         ]),
     ),
 ];
+const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
 const NO_COMMANDS: (&str, &str) = ("README.md", "A small shop.\n");
 
 pub const RULES: &[Rule] = &[
@@ -80,10 +80,7 @@ pub const RULES: &[Rule] = &[
             "Set up with `pip install -r requirements.txt`.\n",
         )],
         check: |facts| {
-            let repo = facts.repo;
-            let fetches_by_itself = repo
-                .nearest(&repo.scope, &["Cargo.toml", "go.mod"])
-                .is_some()
+            let fetches_by_itself = *facts.fetches_by_itself()
                 || facts
                     .commands()
                     .iter()

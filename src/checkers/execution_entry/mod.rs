@@ -10,7 +10,7 @@ mod toolchains;
 pub(super) use self::resolution::why_unknown;
 
 use super::prelude::*;
-use crate::commands::has_runner_file;
+
 use crate::drafts;
 
 pub const CHECKER: Checker = Checker {
@@ -26,16 +26,13 @@ pub const CHECKER: Checker = Checker {
     state,
 };
 
-const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
-
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let documented: Vec<Label> = Job::DOCUMENTED
         .into_iter()
         .filter(|&job| documented::is_documented(facts, job))
         .map(Job::name)
         .collect();
-    let is_defined = facts.suggestions().iter().any(Option::is_some)
-        || has_runner_file(&facts.resolver, facts.scope());
+    let is_defined = facts.suggestions().iter().any(Option::is_some) || *facts.has_runner_file();
     let test = facts.command_for(Job::Test);
     if !*facts.has_code()
         && documented.is_empty()

@@ -3,9 +3,7 @@
 use crate::checkers::prelude::*;
 use crate::clues::ClueKind;
 use crate::commands::ci::TestRun;
-use crate::parse::data::Node;
-use crate::parse::path;
-use crate::parse::text::contains_any;
+
 use crate::parse::words::{Words, has_word};
 
 /// Services that CI may start for the tests, and what the docs may call them.
@@ -54,20 +52,9 @@ fn docs_say(facts: &Facts, says: impl Fn(&str) -> bool) -> bool {
 }
 
 fn unset_variables(facts: &Facts) -> Vec<Problem> {
-    let repo = facts.repo;
     let is_explained = |name: &str, user: &str| {
-        let beside = path::ancestors(path::parent(user)).flat_map(|folder| repo.children(folder));
-        let mut explainers = beside.filter(|file| {
-            contains_any(
-                file.name(),
-                &["env", "compose", "README", "Makefile", "mise", "conftest"],
-            ) && file.path != user
-        });
         docs_say(facts, |text| has_word(text, name))
-            || explainers.any(|file| {
-                repo.text(&file.path)
-                    .is_some_and(|text| has_word(text, name))
-            })
+            || facts.is_explained_nearby(name, user)
             || facts
                 .commands()
                 .iter()
@@ -106,23 +93,7 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
     let TestRun::Counts(tests) = facts.test_run() else {
         return Vec::new();
     };
-    let pipeline = tests
-        .path
-        .ends_with("ml")
-        .then(|| facts.repo.data(&tests.path))
-        .flatten()
-        .unwrap_or_default();
-    let runs_tests = |job: &&Node| {
-        job.descendants()
-            .iter()
-            .any(|node| Some(node.line) == tests.line)
-    };
-    let jobs = pipeline["jobs"]
-        .entries()
-        .chain(pipeline.entries())
-        .map(|(_, job)| job)
-        .filter(runs_tests);
-    let images: Vec<_> = jobs.flat_map(|job| job["services"].descendants()).collect();
+    let images = facts.services_in_ci(tests);
     let file = facts.context().main_path();
     let problem = |line: Option<usize>, name: &str| {
         let fix = msg!(
@@ -143,11 +114,11 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
         .key(name)
     };
     let services = SERVICES.iter().filter_map(|(name, names)| {
-        let image = images.iter().find(|image| image.str().starts_with(name))?;
+        let image = images.iter().find(|image| image.name.starts_with(name))?;
         (!docs_say(facts, |text| {
             names.is_in(text) || STARTS_SERVICES.is_in(text)
         }))
-        .then(|| problem(Some(image.line), name))
+        .then(|| problem(image.place.line, name))
     });
     let seeds = facts.ci().steps.iter().find(|step| {
         step.place.path == tests.path
@@ -165,26 +136,12 @@ fn unmentioned_in_ci(facts: &Facts) -> Vec<Problem> {
 }
 
 fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
-    let file = facts.repo.first_of(
-        facts.scope(),
-        &[
-            "compose.yaml",
-            "compose.yml",
-            "docker-compose.yml",
-            "docker-compose.yaml",
-        ],
-    );
-    let Some(file) = file.filter(|_| {
-        !docs_say(facts, |text| {
-            text.contains("ocker") || STARTS_SERVICES.is_in(text)
-        })
-    }) else {
+    if docs_say(facts, |text| {
+        text.contains("ocker") || STARTS_SERVICES.is_in(text)
+    }) {
         return Vec::new();
-    };
-    let (root, docs) = (
-        facts.repo.data(&file).unwrap_or_default(),
-        facts.context().main_path(),
-    );
+    }
+    let (images, docs) = (facts.services_in_compose(), facts.context().main_path());
     let is_started = || {
         facts
             .commands()
@@ -193,10 +150,7 @@ fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
             .any(|step| step.program().starts_with("docker"))
     };
     let problem = |(name, names): &(&str, Words)| {
-        let image = root["services"]
-            .entries()
-            .map(|(_, service)| &service["image"])
-            .find(|image| image.str().starts_with(name))?;
+        let image = images.iter().find(|image| image.name.starts_with(name))?;
         let message = msg!(
             "the project runs `{name}`, and the docs never mention it",
             "项目要用到 `{name}`，文档却从未提到"
@@ -205,11 +159,8 @@ fn unmentioned_in_compose(facts: &Facts) -> Vec<Problem> {
             "Say in {docs} what needs it, and how to start it:\ndocker compose up -d",
             "在 {docs} 中说明哪些命令依赖它，以及如何启动：\ndocker compose up -d"
         );
-        (!docs_say(facts, |text| names.is_in(text)) && !is_started()).then(|| {
-            Problem::new(message, fix)
-                .at(&Place::line(&file, image.line))
-                .key(name)
-        })
+        (!docs_say(facts, |text| names.is_in(text)) && !is_started())
+            .then(|| Problem::new(message, fix).at(&image.place).key(name))
     };
     SERVICES.iter().filter_map(problem).collect()
 }

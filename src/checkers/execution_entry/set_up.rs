@@ -2,7 +2,6 @@
 
 use crate::checkers::prelude::*;
 use crate::commands::Step;
-use crate::parse::names::listed;
 use crate::parse::shell;
 
 pub const RULES: &[Rule] = &[Rule {
@@ -56,20 +55,14 @@ fn not_idempotent(facts: &Facts) -> Outcome {
                 continue;
             };
             let is_cleared = resolution.steps[..index].iter().any(|earlier| {
-                listed("rm dropdb cd", earlier.program())
+                matches!(earlier.program(), "rm" | "dropdb" | "cd")
                     || earlier
                         .redirects
                         .iter()
                         .any(|(operator, to)| operator == ">" && to == made)
             });
-            // Make skips a rule whose target exists.
-            let is_own_target = facts.repo.text(&step.place.path).is_some_and(|text| {
-                text.contains(&format!("\n{made}:"))
-                    || text.contains("mktemp")
-                    || text.contains("exit 0")
-            });
             if !is_cleared
-                && !is_own_target
+                && !facts.is_made_once(step, made)
                 && !shell::is_dynamic(made)
                 && problems
                     .iter()

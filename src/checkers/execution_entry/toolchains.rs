@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::checkers::prelude::*;
-use crate::commands::{Documented, package_manager};
+use crate::commands::Documented;
+use crate::commands::toolchains::{Pin, version};
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::Words;
@@ -22,22 +23,6 @@ static REQUIRES: Words = Words::new(&[
     "安装",
     "环境",
 ]);
-/// A toolchain as docs name it, the file that sets its lowest version, and the keys that lead there.
-const TOOLCHAINS: [(&[&str], &str, &[&str]); 3] = [
-    (&["Node.js ", "Node "], "package.json", &["engines", "node"]),
-    (
-        &["Python "],
-        "pyproject.toml",
-        &["project", "requires-python"],
-    ),
-    (&["Rust "], "Cargo.toml", &["package", "rust-version"]),
-];
-/// Files that pin one version outright.
-const PINS: [(&[&str], &[&str]); 2] = [
-    (&["Node.js ", "Node "], &[".nvmrc", ".node-version"]),
-    (&["Python "], &[".python-version"]),
-];
-
 pub const RULES: &[Rule] = &[Rule {
     id: "entry/tool-mismatch",
     severity: Warning,
@@ -67,7 +52,6 @@ pub const RULES: &[Rule] = &[Rule {
 }];
 
 fn other_managers(facts: &Facts) -> Vec<Problem> {
-    let repo = facts.repo;
     let mut problems = Vec::new();
     for command in facts.documented(Job::Install).filter(|command| {
         command.resolution.targets.is_empty() && is_about_this_folder(facts, command)
@@ -80,13 +64,7 @@ fn other_managers(facts: &Facts) -> Vec<Problem> {
         else {
             continue;
         };
-        let python = [("uv", "uv.lock"), ("poetry", "poetry.lock")]
-            .map(|(tool, lock)| Some((tool, repo.nearest(&step.folder, &[lock])?)));
-        let pinned = match (step.program(), python) {
-            ("npm" | "pnpm" | "yarn" | "bun", _) => package_manager(repo, &step.folder),
-            ("uv" | "poetry" | "pipenv", [Some(only), None] | [None, Some(only)]) => Some(only),
-            _ => None,
-        };
+        let pinned = facts.pinned_manager(step);
         let Some((tool, file)) = pinned.filter(|(tool, _)| *tool != step.program()) else {
             continue;
         };
@@ -124,51 +102,18 @@ fn is_about_this_folder(facts: &Facts, command: &Documented) -> bool {
     let doc = facts.docs().find(|doc| doc.path == command.place.path);
     doc.is_some_and(|doc| {
         path::is_within(facts.scope(), &doc.base)
-            || doc.markdown.blocks[command.block].is_code()
-                && (command.folder.is_empty() || facts.repo.is_package(&command.folder))
+            || doc.markdown.blocks[command.block].is_code() && command.is_in_a_package
     })
 }
 
-fn version(text: &str) -> Vec<u32> {
-    let digits = text
-        .trim_start_matches(['v', '>', '=', '≥', '^', '~', ' '])
-        .split(|c: char| !c.is_ascii_digit() && c != '.')
-        .next()
-        .unwrap_or("");
-    digits
-        .split('.')
-        .map_while(|part| part.parse().ok())
-        .take(2)
-        .collect()
-}
-
 fn other_versions(facts: &Facts) -> Vec<Problem> {
-    let repo = facts.repo;
-    let lowest = TOOLCHAINS.iter().filter_map(|&(names, file, keys)| {
-        let root = repo.data(file)?;
-        Some((
-            names,
-            file.to_owned(),
-            version(keys.iter().fold(root, |node, key| &node[key]).str()),
-            false,
-        ))
-    });
-    let go = repo
-        .text("go.mod")
-        .and_then(|text| text.lines().find_map(|line| line.strip_prefix("go ")))
-        .map(|wanted| (&["Go "][..], "go.mod".to_owned(), version(wanted), false));
-    let pinned = PINS
-        .iter()
-        .filter_map(|&(names, files)| {
-            repo.first_of("", files)
-                .and_then(|file| Some((names, version(repo.text(&file)?.trim()), file)))
-        })
-        .map(|(names, wanted, file)| (names, file, wanted, true));
     let (mut problems, mut reported) = (Vec::new(), HashSet::new());
-    for (names, file, wanted, is_exact) in lowest
-        .chain(go)
-        .chain(pinned)
-        .filter(|(_, _, wanted, _)| !wanted.is_empty())
+    for Pin {
+        names,
+        file,
+        version: wanted,
+        is_exact,
+    } in facts.toolchain_pins()
     {
         for (doc, sentence) in facts
             .docs()

@@ -1,10 +1,9 @@
 //! GitHub Actions, and the forges that copy its syntax.
 
-use super::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep};
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::scanner::Repo;
@@ -15,8 +14,14 @@ const WORKFLOW_FOLDERS: [&str; 3] = [
     ".forgejo/workflows",
 ];
 /// `workflow_call` is among them because a reusable workflow runs for whatever calls it.
-const ON_CHANGES: &str =
-    "push pull_request pull_request_target merge_group workflow_call workflow_run";
+const ON_CHANGES: &[&str] = &[
+    "push",
+    "pull_request",
+    "pull_request_target",
+    "merge_group",
+    "workflow_call",
+    "workflow_run",
+];
 const MAX_MATRIX_VALUES: usize = 8;
 const MAX_EXPRESSIONS: usize = 50;
 
@@ -24,7 +29,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
     let files: Vec<_> = WORKFLOW_FOLDERS
         .iter()
         .flat_map(|folder| repo.children(folder))
-        .filter(|file| listed("yml yaml", path::extension(&file.path)))
+        .filter(|file| matches!(path::extension(&file.path), "yml" | "yaml"))
         .collect();
     for file in &files {
         let Some(root) = repo.data(&file.path) else {
@@ -41,7 +46,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
             .texts()
             .chain(root["on"].entries().map(|(event, _)| event));
         let on_changes = events
-            .any(|event| listed(ON_CHANGES, event) && (event != "workflow_call" || is_called()));
+            .any(|event| ON_CHANGES.contains(&event) && (event != "workflow_call" || is_called()));
         for (id, job) in root["jobs"].entries() {
             let default = |key: &str| {
                 job["defaults"]["run"][key]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep};
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;

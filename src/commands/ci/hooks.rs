@@ -1,9 +1,8 @@
 //! Git hooks that the repository commits.
 
-use super::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep};
 use crate::commands::status::Shell;
 use crate::model::Place;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::scanner::Repo;
 
@@ -15,7 +14,7 @@ const HOOK_FOLDERS: [&str; 6] = [
     "hooks",
     "scripts/hooks",
 ];
-const GATING_HOOKS: &str = "pre-commit pre-push";
+const GATING_HOOKS: &[&str] = &["pre-commit", "pre-push"];
 
 pub fn read(repo: &Repo, ci: &mut Ci) {
     let mut add = |file: &str, line: usize, script: &str, folder: &str, shell: Shell| {
@@ -31,7 +30,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
     for file in HOOK_FOLDERS
         .iter()
         .flat_map(|folder| repo.children(folder))
-        .filter(|file| listed(GATING_HOOKS, file.name()))
+        .filter(|file| GATING_HOOKS.contains(&file.name()))
     {
         let text = repo.text(&file.path).unwrap_or("");
         // Husky runs its hooks with `sh -e`.
@@ -80,7 +79,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         for (_, hook) in tables
             .into_iter()
             .flat_map(|table| table.entries())
-            .filter(|(name, _)| listed(GATING_HOOKS, name))
+            .filter(|(name, _)| GATING_HOOKS.contains(&name))
         {
             let scripts = hook
                 .descendants()

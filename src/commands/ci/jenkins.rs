@@ -1,6 +1,6 @@
 //! Jenkins pipelines.
 
-use super::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep};
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::lines::{LineIndex, line_around};

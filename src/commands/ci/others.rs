@@ -1,10 +1,9 @@
 //! CircleCI, Azure Pipelines, and the other services whose YAML only needs its scripts listed.
 
-use super::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep};
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::names::listed;
 use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
@@ -13,7 +12,16 @@ const YAML_PIPELINES: [&str; 3] = [
     "{azure-pipelines*,bitbucket-pipelines,appveyor,cloudbuild,buildspec}.{yml,yaml}",
     ".{travis,drone,woodpecker,cirrus,appveyor,cnb}.{yml,yaml}",
 ];
-const SCRIPT_KEYS: &str = "run command commands script bash pwsh powershell test_script";
+const SCRIPT_KEYS: &[&str] = &[
+    "run",
+    "command",
+    "commands",
+    "script",
+    "bash",
+    "pwsh",
+    "powershell",
+    "test_script",
+];
 
 pub fn read(repo: &Repo, ci: &mut Ci) {
     let is_yaml = |path: &str| {
@@ -66,12 +74,12 @@ fn any_pipeline(file: &str, node: &Node, inherited: &CiStep, ci: &mut Ci) {
         ..own.clone()
     };
     for (key, value) in node.entries() {
-        if listed(SCRIPT_KEYS, key) && value.texts().next().is_some() {
+        if SCRIPT_KEYS.contains(&key) && value.texts().next().is_some() {
             ci.steps.extend(value.items().iter().map(|script| CiStep {
                 script: script.str().to_owned(),
                 ..step(script.line)
             }));
-        } else if key.contains('/') || listed("task template", key) {
+        } else if key.contains('/') || matches!(key, "task" | "template") {
             // An orb's job, an Azure task or a template.
             ci.steps.push(CiStep {
                 uses: format!("{key} {}", value.str()),
@@ -83,7 +91,7 @@ fn any_pipeline(file: &str, node: &Node, inherited: &CiStep, ci: &mut Ci) {
                 value
                     .items()
                     .iter()
-                    .filter(|item| item.str().contains('/') && listed("jobs steps", key))
+                    .filter(|item| item.str().contains('/') && matches!(key, "jobs" | "steps"))
                     .map(|orb| CiStep {
                         uses: orb.str().to_owned(),
                         ..step(orb.line)

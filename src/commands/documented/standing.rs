@@ -1,11 +1,11 @@
 //! Resolves a documented command, and decides what its failing to resolve shows.
 
-use super::{Documented, Reader, Setting, Standing};
-use crate::commands::Missing;
+use super::command::{Documented, Standing};
+use super::reader::{Reader, Setting};
+use crate::commands::resolution::Missing;
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::lines::line_around;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word};
@@ -14,7 +14,27 @@ use crate::prose::paths::is_placeholder;
 const MAKING_VERBS: [&str; 9] = [
     "curl", "wget", "cat >", "cp ", "ave ", "reate", "保存", "创建", "下载",
 ];
-const STAND_INS: &str = "foo bar baz xxx x name script target task recipe command cmd something taskname task-name script-name target-name my-task my-script";
+const STAND_INS: &[&str] = &[
+    "foo",
+    "bar",
+    "baz",
+    "xxx",
+    "x",
+    "name",
+    "script",
+    "target",
+    "task",
+    "recipe",
+    "command",
+    "cmd",
+    "something",
+    "taskname",
+    "task-name",
+    "script-name",
+    "target-name",
+    "my-task",
+    "my-script",
+];
 static FOR_DEVELOPERS: Words = Words::new(&[
     "develop*",
     "contribut*",
@@ -77,7 +97,7 @@ impl Reader<'_> {
         if let Some(missing) = resolution.missing.clone() {
             let homes = self.homes(&missing);
             let named = homes.iter().find(|home| self.section_names(home, block));
-            let is_stand_in = listed(STAND_INS, &missing.name)
+            let is_stand_in = STAND_INS.contains(&missing.name.as_str())
                 || is_placeholder(&missing.name)
                 || self.is_defined_in_the_text(&missing.name)
                 || self.is_made_on_the_way(&missing);
@@ -110,6 +130,7 @@ impl Reader<'_> {
             text: text.to_owned(),
             place,
             block,
+            is_in_a_package: folder.is_empty() || self.resolver.repo.is_package(&folder),
             folder,
             standing,
             resolution,
@@ -157,7 +178,8 @@ impl Reader<'_> {
         };
         let defining = self
             .resolver
-            .manifests(runner)
+            .manifests
+            .all(runner)
             .filter(|manifest| manifest.find(&missing.name).next().is_some());
         defining.map(|manifest| manifest.folder.clone()).collect()
     }

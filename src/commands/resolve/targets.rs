@@ -3,47 +3,35 @@
 use std::sync::Arc;
 
 use super::walk::{Frame, MAX_DEPTH, Walk};
-use crate::commands::invocation::{Invocation, Otherwise, Packages};
 use crate::commands::jobs::Jobs;
-use crate::commands::manifest::Manifest;
-use crate::commands::manifest::Runner;
-use crate::commands::status::Shell;
-use crate::commands::{Missing, Swallow, Swallowed, wrappers};
+use crate::commands::resolution::{Missing, Swallowed};
+use crate::commands::runners::{Absent, Invocation, Manifest, Otherwise, Packages, Runner};
+use crate::commands::status::{Shell, Swallow};
+use crate::commands::wrappers;
 use crate::parse::names::closest;
 use crate::parse::shell::{Simple, is_dynamic};
 use crate::parse::{glob, path};
 
 const MAX_PACKAGES: usize = 12;
 
-fn default_target(runner: Runner, manifest: &Manifest) -> Option<String> {
-    let mut names = manifest.targets.iter().map(|target| target.name.as_str());
-    let name = match runner {
-        Runner::Make | Runner::Just => {
-            names.find(|name| !name.starts_with('.') && !name.contains('*'))
-        }
-        Runner::Nox => Some("*"),
-        _ => names.find(|&name| name == "default"),
-    };
-    name.map(str::to_owned)
-}
-
 impl Walk<'_> {
     /// The manifests that an invocation addresses, and whether they are certainly the right ones.
     fn addressed(
         &self,
+        runner: &'static Runner,
         invocation: &Invocation,
         frame: &Frame,
     ) -> Option<(Vec<Arc<Manifest>>, bool)> {
-        let (resolver, runner) = (self.resolver, invocation.runner);
+        let files = self.manifests;
         let folder = match &invocation.folder {
             Some(to) => self.follow(frame, to)?,
             None => frame.folder.clone()?,
         };
         if let Some(file) = &invocation.file {
-            let file = path::join(&folder, file).filter(|file| resolver.repo.is_file(file))?;
-            return Some((vec![resolver.read(runner, &folder, file)], true));
+            let file = path::join(&folder, file).filter(|file| files.repo.is_file(file))?;
+            return Some((vec![files.read(runner, &folder, file)], true));
         }
-        let nearest = resolver.manifest(runner, &folder);
+        let nearest = files.nearest(runner, &folder);
         let has_target = |manifest: &Arc<Manifest>| {
             invocation
                 .targets
@@ -51,7 +39,7 @@ impl Walk<'_> {
                 .any(|name| manifest.find(name).next().is_some())
         };
         let members = || {
-            resolver.manifests(runner).filter(|manifest| {
+            files.all(runner).filter(|manifest| {
                 path::below(&manifest.folder, &folder).is_some_and(|rest| !rest.is_empty())
             })
         };
@@ -66,13 +54,13 @@ impl Walk<'_> {
                 false,
             )),
             Packages::Named(name) if name == "/" => {
-                Some((resolver.manifest(runner, "").into_iter().collect(), false))
+                Some((files.nearest(runner, "").into_iter().collect(), false))
             }
             Packages::Named(name) => {
                 let by_path = path::join(&folder, name).unwrap_or_default();
                 let named = (!is_dynamic(name))
                     .then(|| {
-                        resolver.manifests(runner).find(|manifest| {
+                        files.all(runner).find(|manifest| {
                             manifest.package_name == *name || manifest.folder == by_path
                         })
                     })
@@ -91,11 +79,20 @@ impl Walk<'_> {
         }
     }
 
-    pub fn invoke(&mut self, invocation: &Invocation, simple: &Simple, frame: &Frame) -> bool {
-        let (manifests, is_certain) = self.addressed(invocation, frame).unwrap_or_default();
+    pub fn invoke(
+        &mut self,
+        runner: &'static Runner,
+        invocation: &Invocation,
+        simple: &Simple,
+        frame: &Frame,
+    ) -> bool {
+        let (manifests, is_certain) = self
+            .addressed(runner, invocation, frame)
+            .unwrap_or_default();
         let default = manifests
             .first()
-            .and_then(|manifest| default_target(invocation.runner, manifest));
+            .and_then(|manifest| (runner.default_target)(manifest))
+            .map(str::to_owned);
         let names = if invocation.targets.is_empty() {
             default.as_slice()
         } else {
@@ -115,9 +112,7 @@ impl Walk<'_> {
             }
             if found {
                 continue;
-            } else if invocation.otherwise == Otherwise::RunsProgram
-                && !matches!(invocation.runner, Runner::CargoAlias | Runner::Mise)
-            {
+            } else if invocation.otherwise == Otherwise::RunsProgram {
                 let program = [std::slice::from_ref(name), &invocation.arguments].concat();
                 self.program(
                     wrappers::unwrapped(&program),
@@ -132,7 +127,7 @@ impl Walk<'_> {
             followed = false;
             if is_certain
                 && invocation.otherwise == Otherwise::Fails
-                && self.is_surely_absent(invocation.runner, manifests.first(), name, frame)
+                && self.is_surely_absent(runner, manifests.first(), name, frame)
             {
                 let known = manifests
                     .iter()
@@ -142,7 +137,7 @@ impl Walk<'_> {
                 self.miss(
                     frame,
                     Missing {
-                        runner: Some(invocation.runner),
+                        runner: Some(runner),
                         name: name.clone(),
                         manifest: manifests.first().map(|manifest| manifest.path.clone()),
                         nearest,
@@ -155,63 +150,34 @@ impl Walk<'_> {
 
     fn is_surely_absent(
         &self,
-        runner: Runner,
+        runner: &Runner,
         manifest: Option<&Arc<Manifest>>,
         name: &str,
         frame: &Frame,
     ) -> bool {
-        let repo = self.resolver.repo;
+        let manifest = manifest.map(Arc::as_ref);
         let folder = manifest
             .map(|manifest| &manifest.folder)
             .or(frame.folder.as_ref())
             .map_or("", String::as_str);
-        if is_dynamic(name)
-            || glob::has_wildcard(name)
-            || !name.is_ascii()
-            || runner == Runner::Make
-                && (name.contains(['.', '/']) || repo.exists(&path::child(folder, name)))
-        {
+        let is_literal = !is_dynamic(name) && !glob::has_wildcard(name) && name.is_ascii();
+        let absent = Absent {
+            repo: self.manifests.repo,
+            manifest,
+            folder,
+            name,
+        };
+        if !is_literal || (runner.has_fallback)(&absent) {
             return false;
         }
-        let Some(manifest) = manifest else {
-            // Another build system may write the Makefile.
-            let is_generated = repo
-                .nearest(
-                    folder,
-                    &[
-                        "CMakeLists.txt",
-                        "configure",
-                        "configure.ac",
-                        "Makefile.am",
-                        "Makefile.in",
-                        "Makefile.PL",
-                    ],
-                )
-                .is_some()
-                || repo.is_ignored(&path::child(folder, "Makefile"));
-            return runner == Runner::Package || runner == Runner::Make && !is_generated;
-        };
-        let has_fallback = match runner {
-            Runner::Package => {
-                manifest
-                    .dependencies
-                    .iter()
-                    .any(|dependency| dependency == name)
-                    || name == "start" && repo.is_file(&path::child(folder, "server.js"))
-            }
-            Runner::Deno => repo.is_file(&path::child(folder, "package.json")),
-            // Tasks are inherited from the folders above.
-            Runner::Mise => !folder.is_empty(),
-            _ => false,
-        };
-        let is_configured = !manifest.targets.is_empty() || !manifest.path.ends_with(".toml");
-        !manifest.is_open
-            && !has_fallback
-            && is_configured
-            && !manifest
+        manifest.is_none_or(|manifest| {
+            let is_configured = !manifest.targets.is_empty() || !manifest.path.ends_with(".toml");
+            let is_in_another_file = manifest
                 .open_prefixes
                 .iter()
-                .any(|prefix| name.starts_with(prefix))
+                .any(|prefix| name.starts_with(prefix));
+            is_configured && !manifest.is_open && !is_in_another_file
+        })
     }
 
     fn target(&mut self, manifest: &Manifest, name: &str, frame: &Frame) -> bool {
@@ -229,8 +195,7 @@ impl Walk<'_> {
                 .extend(targets.first().map(|target| target.place.clone()));
         }
         if frame.depth >= MAX_DEPTH || !self.seen.insert((manifest.path.clone(), name.to_owned())) {
-            // An alias may share its name with the command that it extends.
-            return !targets.is_empty() && !manifest.path.contains(".cargo/");
+            return !targets.is_empty() && !manifest.extends_commands;
         }
         for target in &targets {
             let folder =
@@ -243,7 +208,7 @@ impl Walk<'_> {
                 if self.target(manifest, need, &inner) {
                     self.found.promised = self.found.promised | Jobs::promised_by(need);
                 } else if !self
-                    .resolver
+                    .manifests
                     .repo
                     .exists(&path::child(&manifest.folder, need))
                 {

@@ -2,23 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Resolver;
-use crate::commands::invocation::{self, Request};
+use super::manifests::Manifests;
 use crate::commands::jobs::Jobs;
 use crate::commands::jobs::{self, INERT};
-use crate::commands::manifest::UNREAD;
+use crate::commands::runners::{self, Request, UNREAD};
+
+use crate::commands::resolution::{Missing, Resolution, Step, Swallowed};
 use crate::commands::spelling::looks_like_command;
-use crate::commands::status::Shell;
-use crate::commands::{Missing, Resolution, Step, Swallow, Swallowed, status, wrappers};
+use crate::commands::status::{self, Shell, Swallow};
+use crate::commands::wrappers;
 use crate::model::{Job, Place};
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::shell::{self, Chain, Command, List, Simple, is_dynamic};
 use crate::parse::text::contains_any;
 
 pub const MAX_DEPTH: usize = 12;
 const MAX_STEPS: usize = 600;
-const SCRIPT_EXTENSIONS: &str = "sh bash py js mjs cjs ts rb php ps1";
+const SCRIPT_EXTENSIONS: &[&str] = &[
+    "sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "php", "ps1",
+];
 
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -55,7 +57,7 @@ impl Frame {
 }
 
 pub struct Walk<'a> {
-    pub resolver: &'a Resolver<'a>,
+    pub manifests: &'a Manifests<'a>,
     pub found: Resolution,
     pub seen: HashSet<(String, String)>,
     pub functions: HashMap<String, List>,
@@ -148,7 +150,7 @@ impl Walk<'_> {
                 subshell: false,
             } => self.list(body, frame),
             Command::Function { name, body } => {
-                drop(self.functions.insert(name.clone(), body.clone()))
+                self.functions.insert(name.clone(), body.clone());
             }
             Command::Branch { conditions, bodies } => {
                 // An `exit 1` in a branch may be what a failed condition leads to.
@@ -229,15 +231,22 @@ impl Walk<'_> {
             None if to.contains("--show-toplevel") => Some(String::new()),
             None => path::join(frame.folder.as_ref()?, &to),
         };
-        folder.filter(|folder| self.resolver.repo.is_folder(folder))
+        folder.filter(|folder| self.manifests.repo.is_folder(folder))
     }
 
     pub fn program(&mut self, argv: &[String], simple: &Simple, frame: &Frame) {
+        let program = path::name(&argv[0]);
+        let request = runners::started_by(program)
+            .map(|runner| (runner, (runner.request)(program, &argv[1..])));
         let followed = frame.depth < MAX_DEPTH
-            && match invocation::request(argv) {
-                Request::Install => return self.step(argv, Jobs::of(Job::Install), simple, frame),
-                Request::Targets(invocation) => self.invoke(&invocation, simple, frame),
-                Request::Program => {
+            && match request {
+                Some((_, Request::Install)) => {
+                    return self.step(argv, Jobs::of(Job::Install), simple, frame);
+                }
+                Some((runner, Request::Targets(invocation))) => {
+                    self.invoke(runner, &invocation, simple, frame)
+                }
+                _ => {
                     self.inline_script(argv, simple, frame) || self.script_file(argv, simple, frame)
                 }
             };
@@ -250,7 +259,7 @@ impl Walk<'_> {
         let place = frame.place_of(simple);
         let by_flag = argv
             .iter()
-            .any(|word| listed("--exit-zero --issues-exit-code=0", word))
+            .any(|word| matches!(word.as_str(), "--exit-zero" | "--issues-exit-code=0"))
             .then(|| Swallowed {
                 place: place.clone(),
                 how: Swallow::ExitZeroFlag,
@@ -264,7 +273,9 @@ impl Walk<'_> {
             jobs,
             swallowed: frame.swallowed.clone().or(by_flag),
             guarded: frame.guarded,
-            inert: listed(INERT, &argv[0]) && !fails_on_purpose && !listed("source .", &argv[0]),
+            inert: INERT.contains(&argv[0].as_str())
+                && !fails_on_purpose
+                && !matches!(argv[0].as_str(), "source" | "."),
         });
     }
 
@@ -272,7 +283,7 @@ impl Walk<'_> {
     fn inline_script(&mut self, argv: &[String], simple: &Simple, frame: &Frame) -> bool {
         let scripts = match argv {
             [shell, flag, script, ..]
-                if listed("sh bash zsh", path::name(shell))
+                if matches!(path::name(shell), "sh" | "bash" | "zsh")
                     && flag.starts_with('-')
                     && flag.ends_with('c') =>
             {
@@ -296,15 +307,27 @@ impl Walk<'_> {
     }
 
     fn script_file(&mut self, argv: &[String], simple: &Simple, frame: &Frame) -> bool {
-        let repo = self.resolver.repo;
-        let is_interpreter = listed(
-            "sh bash zsh node tsx ts-node ruby php bun deno pwsh",
-            &argv[0],
+        let repo = self.manifests.repo;
+        let is_interpreter = matches!(
+            argv[0].as_str(),
+            "sh" | "bash"
+                | "zsh"
+                | "node"
+                | "tsx"
+                | "ts-node"
+                | "ruby"
+                | "php"
+                | "bun"
+                | "deno"
+                | "pwsh"
         ) || wrappers::is_python(&argv[0]);
         let named = if is_interpreter {
-            argv[1..]
-                .iter()
-                .find(|word| !listed("run -e -x -u -eu -ex -A", word))
+            argv[1..].iter().find(|word| {
+                !matches!(
+                    word.as_str(),
+                    "run" | "-e" | "-x" | "-u" | "-eu" | "-ex" | "-A"
+                )
+            })
         } else {
             argv.first()
         };
@@ -313,7 +336,7 @@ impl Walk<'_> {
         }) else {
             return false;
         };
-        let has_extension = listed(SCRIPT_EXTENSIONS, path::extension(&name));
+        let has_extension = SCRIPT_EXTENSIONS.contains(&path::extension(&name));
         let Some(file) = frame
             .folder
             .as_ref()
@@ -323,10 +346,10 @@ impl Walk<'_> {
             return false;
         };
         if !repo.is_file(&file) {
-            let is_wrapper = listed("gradlew mvnw", path::name(&name));
+            let is_wrapper = matches!(path::name(&name), "gradlew" | "mvnw");
             let is_script = has_extension && name.contains('/')
                 || is_wrapper
-                || listed("bin script scripts", path::parent(&file))
+                || matches!(path::parent(&file), "bin" | "script" | "scripts")
                     && repo.is_folder(path::parent(&file));
             // Node tries the extension by itself.
             if is_script
@@ -358,10 +381,10 @@ impl Walk<'_> {
             .next()
             .filter(|line| line.starts_with("#!"))
             .unwrap_or("");
-        let is_shell = listed("sh bash", path::extension(&file))
+        let is_shell = matches!(path::extension(&file), "sh" | "bash")
             || shebang
                 .split(['/', ' '])
-                .any(|word| listed("sh bash zsh", word));
+                .any(|word| matches!(word, "sh" | "bash" | "zsh"));
         let mut promised = Jobs::promised_by(path::stem(&file));
         if is_shell && !text.is_empty() {
             self.found.promised = self.found.promised | promised;
@@ -377,7 +400,10 @@ impl Walk<'_> {
             }
             return true;
         } else if promised.is_empty()
-            && listed("main app server index cli __main__", path::stem(&file))
+            && matches!(
+                path::stem(&file),
+                "main" | "app" | "server" | "index" | "cli" | "__main__"
+            )
         {
             promised = Jobs::of(Job::Run);
         }
@@ -393,5 +419,5 @@ impl Walk<'_> {
 }
 
 fn is_condition(pipeline: &shell::Pipeline) -> bool {
-    matches!(pipeline.commands.first(), Some(Command::Simple(simple)) if simple.words.first().is_some_and(|word| listed("[ [[ test grep command", word)))
+    matches!(pipeline.commands.first(), Some(Command::Simple(simple)) if simple.words.first().is_some_and(|word| matches!(word.as_str(), "[" | "[[" | "test" | "grep" | "command")))
 }

@@ -3,7 +3,6 @@
 mod lexer;
 
 use self::lexer::{Token, tokenize};
-use super::names::listed;
 use super::text::head;
 use crate::parse::words::is_word_byte;
 
@@ -62,11 +61,11 @@ pub fn parse(script: &str) -> List {
         at: 0,
         depth: 0,
     };
-    let mut list = parser.list("");
+    let mut list = parser.list(&[]);
     // A stray `)` ends a list early; what follows still counts.
     while parser.at < parser.tokens.len() {
         parser.at += 1;
-        list.extend(parser.list(""));
+        list.extend(parser.list(&[]));
     }
     list
 }
@@ -139,10 +138,10 @@ impl Parser {
         }
     }
 
-    fn list(&mut self, closers: &str) -> List {
+    fn list(&mut self, closers: &[&str]) -> List {
         let mut list = List::new();
         self.depth += 1;
-        while self.peek().is_some() && self.bare() != ")" && !listed(closers, self.bare()) {
+        while self.peek().is_some() && self.bare() != ")" && !closers.contains(&self.bare()) {
             let before = self.at;
             if self.depth <= MAX_DEPTH && !self.eat("\n") && !self.eat(";") {
                 list.extend(Some(self.chain()).filter(|chain| !chain.pipelines.is_empty()));
@@ -217,7 +216,7 @@ impl Parser {
     }
 
     fn closed_by(&mut self, closer: &str) -> List {
-        let list = self.list(closer);
+        let list = self.list(&[closer]);
         self.eat(closer);
         list
     }
@@ -226,13 +225,13 @@ impl Parser {
         let (mut conditions, mut bodies) = (List::new(), Vec::new());
         loop {
             conditions.extend(self.closed_by("then"));
-            bodies.push(self.list("elif else fi"));
+            bodies.push(self.list(&["elif", "else", "fi"]));
             if !self.eat("elif") {
                 break;
             }
         }
         if self.eat("else") {
-            bodies.push(self.list("fi"));
+            bodies.push(self.list(&["fi"]));
         }
         self.eat("fi");
         Command::Branch { conditions, bodies }
@@ -250,7 +249,7 @@ impl Parser {
                 };
             }
             self.skip_past(")");
-            bodies.push(self.list(";; esac"));
+            bodies.push(self.list(&[";;", "esac"]));
         }
     }
 

@@ -1,32 +1,43 @@
-//! Makefiles and justfiles, whose targets hold lines of shell.
+//! GNU Make.
 
-use super::{Manifest, Script, Target};
+use super::invocation::{Line, Otherwise, Request};
+use super::manifest::{MAX_INCLUDES, Manifest, Target, recipe};
+use super::runner::{Absent, Runner};
 use crate::commands::status::Shell;
 use crate::model::Place;
-use crate::parse::make::RecipeLine;
-use crate::parse::{just, make, path};
+use crate::parse::{make, path};
 use crate::scanner::Repo;
 
-const MAX_INCLUDES: usize = 64;
+pub static RUNNER: Runner = Runner {
+    prefix: "make",
+    programs: &["make", "gmake"],
+    files: &["GNUmakefile", "makefile", "Makefile"],
+    searches_parents: false,
+    read,
+    request,
+    default_target: Manifest::first_plain_target,
+    has_fallback,
+    ..Runner::USUAL
+};
 
-pub fn recipe(
-    lines: &[RecipeLine],
-    file: &str,
-    shell: Shell,
-    expand: impl Fn(&str) -> String,
-) -> Vec<Script> {
-    let script = |line: &RecipeLine| {
-        // A variable may hold the prefix, as in `$(Q)pytest`.
-        let expanded = RecipeLine::new(&expand(&line.text), line.line);
-        Script {
-            ignores_errors: line.ignores_errors || expanded.ignores_errors,
-            ..Script::new(expanded.text, file, line.line, shell)
-        }
-    };
-    lines.iter().map(script).collect()
+fn request(_: &str, arguments: &[String]) -> Request {
+    let line = Line::new(
+        arguments,
+        &[
+            "-C",
+            "--directory",
+            "-f",
+            "--file",
+            "--makefile",
+            "-I",
+            "-o",
+            "-W",
+        ],
+    );
+    line.ask(&line.words, Otherwise::Fails)
 }
 
-pub fn read_make(repo: &Repo, manifest: &mut Manifest) {
+fn read(repo: &Repo, manifest: &mut Manifest) {
     let mut variables = make::Variables::default();
     let (mut files, mut rules, mut next) = (vec![manifest.path.clone()], Vec::new(), 0);
     while let Some(file) = files.get(next).filter(|_| next < MAX_INCLUDES).cloned() {
@@ -103,54 +114,24 @@ pub fn read_make(repo: &Repo, manifest: &mut Manifest) {
         .sort_by_key(|target| target.scripts.is_empty() && target.needs.is_empty());
 }
 
-pub fn read_just(repo: &Repo, manifest: &mut Manifest) {
-    let (mut files, mut next) = (vec![manifest.path.clone()], 0);
-    while let Some(file) = files.get(next).filter(|_| next < MAX_INCLUDES).cloned() {
-        next += 1;
-        let parsed = just::parse(repo.text(&file).unwrap_or(""));
-        manifest.is_open |= repo.text(&file).is_none() || parsed.settings.contains("fallback");
-        files.extend(
-            parsed
-                .imports
-                .iter()
-                .filter_map(|import| path::join(path::parent(&file), import)),
-        );
-        manifest.open_prefixes.extend(parsed.modules);
-        let shell = Shell {
-            pipefail: parsed.settings.contains("pipefail"),
-            errexit: parsed.settings.contains("-e"),
-        };
-        let expand = |text: &str| just::expand(text, &parsed.variables);
-        for found in parsed.recipes {
-            let scripts = match found
-                .body
-                .first()
-                .filter(|first| first.text.starts_with("#!"))
-            {
-                Some(first) if first.text.contains("sh") => {
-                    // Blank lines are put back, so that positions hold.
-                    let (mut text, mut at) = (String::new(), first.line);
-                    for line in &found.body {
-                        text.extend([
-                            "\n".repeat(line.line.saturating_sub(at)).as_str(),
-                            &line.text,
-                        ]);
-                        at = line.line + line.text.matches('\n').count();
-                    }
-                    vec![Script::new(
-                        expand(&text),
-                        &file,
-                        first.line,
-                        Shell::of_shebang(&first.text),
-                    )]
-                }
-                Some(first) => vec![Script::opaque(&file, first.line)],
-                None => recipe(&found.body, &file, shell, expand),
-            };
-            manifest.targets.push(
-                Target::new(&found.name, Place::line(&file, found.line), scripts)
-                    .needing(found.needs),
-            );
-        }
-    }
+/// Files from which another build system writes the Makefile.
+const GENERATORS: &[&str] = &[
+    "CMakeLists.txt",
+    "configure",
+    "configure.ac",
+    "Makefile.am",
+    "Makefile.in",
+    "Makefile.PL",
+];
+
+fn has_fallback(absent: &Absent) -> bool {
+    let Absent {
+        repo, folder, name, ..
+    } = *absent;
+    let may_be_a_file = name.contains(['.', '/']) || repo.exists(&path::child(folder, name));
+    let is_generated = || {
+        repo.nearest(folder, GENERATORS).is_some()
+            || repo.is_ignored(&path::child(folder, "Makefile"))
+    };
+    may_be_a_file || absent.manifest.is_none() && is_generated()
 }

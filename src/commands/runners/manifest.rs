@@ -1,19 +1,13 @@
 //! Each runner's file, read into one shape: named targets that need others and run shell.
 
-mod programs;
-mod recipes;
-mod runners;
-mod tables;
-
-pub use self::runners::{RUNNERS, Runner};
-
-use super::status::Shell;
+use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::glob;
-use crate::scanner::Repo;
+use crate::parse::make::RecipeLine;
 
 /// A command that could be anything.
 pub const UNREAD: &str = "$unread";
+pub const MAX_INCLUDES: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Manifest {
@@ -24,6 +18,8 @@ pub struct Manifest {
     pub is_open: bool,
     /// Starts of names that belong to other files, such as `docs:`.
     pub open_prefixes: Vec<String>,
+    /// A target may share its name with the command that it extends.
+    pub extends_commands: bool,
     pub package_name: String,
     pub dependencies: Vec<String>,
 }
@@ -40,7 +36,7 @@ pub struct Target {
 }
 
 impl Target {
-    fn new(name: &str, place: Place, scripts: Vec<Script>) -> Target {
+    pub fn new(name: &str, place: Place, scripts: Vec<Script>) -> Target {
         Target {
             name: name.to_owned(),
             place,
@@ -49,7 +45,7 @@ impl Target {
         }
     }
 
-    fn needing(self, needs: Vec<String>) -> Target {
+    pub fn needing(self, needs: Vec<String>) -> Target {
         Target { needs, ..self }
     }
 }
@@ -63,7 +59,7 @@ pub struct Script {
 }
 
 impl Script {
-    fn new(text: impl Into<String>, path: &str, line: usize, shell: Shell) -> Script {
+    pub fn new(text: impl Into<String>, path: &str, line: usize, shell: Shell) -> Script {
         Script {
             text: text.into(),
             place: Place::line(path, line),
@@ -73,22 +69,20 @@ impl Script {
     }
 
     /// Stands for work that is not shell, so that the target does not pass for empty.
-    fn opaque(path: &str, line: usize) -> Script {
+    pub fn opaque(path: &str, line: usize) -> Script {
         Script::new(UNREAD, path, line, Shell::PLAIN)
     }
 }
 
 impl Manifest {
-    pub fn read(repo: &Repo, runner: Runner, folder: &str, file: String) -> Manifest {
-        let is_open = repo.text(&file).is_none();
-        let mut manifest = Manifest {
-            path: file,
-            folder: folder.to_owned(),
-            is_open,
-            ..Manifest::default()
-        };
-        (runner.facts().read)(repo, &mut manifest);
-        manifest
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.targets.iter().map(|target| target.name.as_str())
+    }
+
+    /// The first target that is neither special nor a pattern.
+    pub fn first_plain_target(&self) -> Option<&str> {
+        self.names()
+            .find(|name| !name.starts_with('.') && !name.contains('*'))
     }
 
     pub fn find<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Target> {
@@ -98,4 +92,21 @@ impl Manifest {
                 || !has_exact && target.name.contains('*') && glob::wildcard(&target.name, name)
         })
     }
+}
+
+pub fn recipe(
+    lines: &[RecipeLine],
+    file: &str,
+    shell: Shell,
+    expand: impl Fn(&str) -> String,
+) -> Vec<Script> {
+    let script = |line: &RecipeLine| {
+        // A variable may hold the prefix, as in `$(Q)pytest`.
+        let expanded = RecipeLine::new(&expand(&line.text), line.line);
+        Script {
+            ignores_errors: line.ignores_errors || expanded.ignores_errors,
+            ..Script::new(expanded.text, file, line.line, shell)
+        }
+    };
+    lines.iter().map(script).collect()
 }

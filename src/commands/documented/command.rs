@@ -1,0 +1,65 @@
+//! A command that a document gives.
+
+use crate::commands::resolution::{Missing, Resolution};
+use crate::model::{Job, Place};
+use crate::parse::shell;
+
+#[derive(Clone, Debug)]
+pub enum Standing {
+    /// It resolves, or nothing shows that it does not.
+    Holds,
+    /// It resolves only in this folder, which the text does not name.
+    OnlyIn(String),
+    Unknown(Missing),
+    /// It does not resolve, but the text may not mean it to.
+    Doubtful,
+}
+
+#[derive(Clone, Debug)]
+pub struct Documented {
+    pub text: String,
+    pub place: Place,
+    /// Index of its block in the document.
+    pub block: usize,
+    pub folder: String,
+    /// Its folder is the root, or a package of its own.
+    pub is_in_a_package: bool,
+    pub standing: Standing,
+    pub resolution: Resolution,
+    /// The text says not to run it.
+    pub forbidden: bool,
+    /// It runs somewhere that is not this repository.
+    pub elsewhere: bool,
+}
+
+impl Documented {
+    pub fn is_usable(&self) -> bool {
+        !self.forbidden
+            && !self.elsewhere
+            && matches!(self.standing, Standing::Holds | Standing::OnlyIn(_))
+    }
+
+    /// The docs offer it for `job`, even if it turns out to do nothing.
+    pub fn is_for(&self, job: Job) -> bool {
+        let is_hollow = self.resolution.promised.has(job) && self.resolution.does_nothing();
+        // A build that checks types on its way is not what a reader would take for the lint command.
+        let is_by_the_way = job == Job::Lint
+            && self.resolution.promised.has(Job::Build)
+            && !self.resolution.promised.has(job);
+        self.is_usable() && !is_by_the_way && (self.resolution.jobs().has(job) || is_hollow)
+    }
+
+    /// It succeeds whatever the code does.
+    pub fn checks_nothing(&self) -> bool {
+        let only_prints = !self.resolution.steps.is_empty() && self.resolution.only_prints();
+        self.resolution.does_nothing() && (only_prints || !self.resolution.targets.is_empty())
+            || self.resolution.swallowed(Job::Test).is_some()
+    }
+
+    /// It can be pasted as it stands.
+    pub fn is_complete(&self) -> bool {
+        shell::argvs(&self.text).iter().flatten().all(|word| {
+            word.contains([';', '(']) || !shell::is_dynamic(word) && !word.contains("path/to")
+        })
+    }
+}
