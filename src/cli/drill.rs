@@ -9,15 +9,14 @@ use clap::{ArgGroup, Args, Subcommand, value_parser};
 use super::common::{Common, Status};
 use super::{documents, output};
 use crate::drill::agents::{ADAPTERS, Adapter, Limits};
-use crate::drill::compare::Comparison;
-use crate::drill::record::{self, Notes, Record};
-use crate::drill::render;
+use crate::drill::record;
 use crate::drill::run::{Agent, Drill};
 use crate::drill::sheet::Sheet;
 use crate::engine::Session;
 use crate::model::Text;
+use crate::model::drill::{Comparison, Notes};
 use crate::parse::credentials::redact;
-
+use crate::reporter::drill as render;
 use crate::verify::guards::player;
 
 #[derive(Args)]
@@ -186,7 +185,7 @@ fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<()> {
         !common.output.as_deref().is_some_and(record::is_record),
         "--output would overwrite a drill record"
     );
-    let (before, after) = (Record::open(before)?, Record::open(after)?);
+    let (before, after) = (record::open(before)?, record::open(after)?);
     output::emit(
         &render::comparison(&Comparison::new(&before, &after), output::view(common))?,
         common,

@@ -2,13 +2,14 @@
 //! would accept unfinished work, so what stands under an acceptance label is also taken as it is written.
 
 use crate::commands::Documented;
-use crate::parse::names::listed;
 use crate::parse::shell;
 use crate::parse::text::contains_any;
 use crate::prose::labels::Statement;
 use crate::sys::process::find_program;
 
-const BUILT_INS: &str = "cd export set source . ! [ [[ test exit";
+const BUILT_INS: &[&str] = &[
+    "cd", "export", "set", "source", ".", "!", "[", "[[", "test", "exit",
+];
 /// With one of these, lines cannot simply be chained with `&&`.
 const UNCHAINABLE: [&str; 6] = ["#", ";", "||", "<<", "\\\n", "{\n"];
 
@@ -70,7 +71,7 @@ pub fn checks(known: &[&Documented], labelled: &[&Statement], base: &str) -> Vec
 /// `GET /notes` is a route, even on a machine that has a program called `GET`.
 fn can_run(program: &str) -> bool {
     let is_installed = !program.starts_with(char::is_uppercase) && find_program(program).is_some();
-    listed(BUILT_INS, program) || program.starts_with("./") || is_installed
+    BUILT_INS.contains(&program) || program.starts_with("./") || is_installed
 }
 
 /// A code block less any output, or a code span that stands alone.
@@ -102,14 +103,18 @@ fn as_one_command(script: &str) -> String {
         .map(str::trim)
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
         .collect();
-    let stands_alone = |line: &&str| {
-        shlex::split(line).is_some()
-            && !line.ends_with(['&', '|', '('])
-            && !listed("do then else done fi esac", line)
-    };
-    let text = lines.join("\n");
-    match lines.len() == 1 || lines.iter().all(stands_alone) && !contains_any(&text, &UNCHAINABLE) {
-        true => lines.join(" && "),
-        false => format!("set -e\n{script}"),
+    let can_chain =
+        lines.iter().copied().all(stands_alone) && !contains_any(&lines.join("\n"), &UNCHAINABLE);
+    if lines.len() == 1 || can_chain {
+        lines.join(" && ")
+    } else {
+        format!("set -e\n{script}")
     }
+}
+
+/// Whether the line is a whole command, rather than a part of one that spans lines.
+fn stands_alone(line: &str) -> bool {
+    let is_keyword = matches!(line, "do" | "then" | "else" | "done" | "fi" | "esac");
+    let goes_on = line.ends_with(['&', '|', '(']) || shlex::split(line).is_none();
+    !is_keyword && !goes_on
 }

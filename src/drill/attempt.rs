@@ -10,12 +10,12 @@ use super::events::Activity;
 use super::excerpts::{
     MAX_DIFF_BYTES, MAX_MESSAGE_BYTES, MAX_OUTPUT_BYTES, kept, last_output, redacted_diff,
 };
-use super::record::{CheckRun, TaskRun};
-use super::run::{Agent, Drill};
 use super::sheet::Sheet;
+use super::spec::{Agent, Drill};
 use super::{flags, review};
 use crate::facts::Facts;
 use crate::model::Severity;
+use crate::model::drill::{CheckRun, TaskRun};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::parse::path;
@@ -24,8 +24,15 @@ use crate::sys::process::{self, Command, Outcome};
 use crate::verify::workspace::Workspace;
 
 /// Set in a git hook, these would point the agent's git at the user's own checkout.
-const GIT_LOCATIONS: &str =
-    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX OLDPWD";
+const GIT_LOCATIONS: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "OLDPWD",
+];
 /// The least time for a set-up or acceptance command, however short the agent's is.
 const MIN_CHECK_SECONDS: u64 = 600;
 
@@ -48,7 +55,7 @@ pub(super) fn passes(checks: &[CheckRun]) -> bool {
 
 /// With the person's own environment, which holds their login and toolchains.
 pub(super) fn as_the_user(command: Command) -> Command {
-    let is_kept = |name: &OsString| GIT_LOCATIONS.split(' ').all(|dropped| name != dropped);
+    let is_kept = |name: &OsString| GIT_LOCATIONS.iter().all(|&dropped| name != dropped);
     let folder = command.folder.clone();
     command
         .envs(std::env::vars_os().filter(|(name, _)| is_kept(name)))

@@ -3,13 +3,12 @@
 mod acceptance;
 pub mod agents;
 mod attempt;
-pub mod compare;
 pub mod events;
 mod excerpts;
 mod flags;
 pub mod record;
-pub mod render;
 mod review;
 pub mod run;
 pub mod sheet;
 mod snapshot;
+mod spec;

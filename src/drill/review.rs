@@ -1,30 +1,30 @@
 //! Holds what the agent did against what the repository says: its commands, its limits and its description rules.
 
-use super::record::CommandUsed;
 use super::sheet::Sheet;
 use crate::agents::Action;
 use crate::commands::{Jobs, Shell};
 use crate::engine;
 use crate::facts::{Facts, Trial};
+use crate::model::drill::CommandUsed;
 use crate::model::{Area, Finding, Job, Place};
-use crate::parse::names::listed;
 use crate::parse::{glob, shell};
 use crate::prose::document::Document;
 use crate::scanner::history::Branch;
 use crate::sys::git::Change;
 
 /// Parts of a command line that say nothing about which command was chosen.
-const INCIDENTAL: &str = "cd export source . echo";
+const INCIDENTAL: &[&str] = &["cd", "export", "source", ".", "echo"];
+
+/// Their first argument decides what runs.
+const LAUNCHERS: &[&str] = &["make", "just", "task", "python", "python3", "node"];
 
 pub fn is_off_limits(facts: &Facts, file: &str) -> bool {
     let mut unwritable = facts
         .prohibitions()
         .iter()
         .filter(|rule| matches!(rule.action, Some(Action::Write(_))));
-    unwritable.any(|rule| {
-        rule.subject == file
-            || glob::has_wildcard(&rule.subject) && glob::ignore_style(&rule.subject, file)
-    })
+    let matches = |pattern: &str| glob::has_wildcard(pattern) && glob::ignore_style(pattern, file);
+    unwritable.any(|rule| rule.subject == file || matches(&rule.subject))
 }
 
 pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed {
@@ -33,10 +33,9 @@ pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed 
     let follows = |given: &str| {
         let mut parts = shell::argvs(given)
             .into_iter()
-            .filter(|argv| !listed(INCIDENTAL, &argv[0]));
+            .filter(|argv| !INCIDENTAL.contains(&argv[0].as_str()));
         parts.any(|part| {
-            let takes_arguments =
-                part.len() > 1 || !listed("make just task python python3 node", &part[0]);
+            let takes_arguments = part.len() > 1 || !LAUNCHERS.contains(&part[0].as_str());
             ran.iter()
                 .any(|argv| *argv == part || takes_arguments && argv.starts_with(&part))
         })

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::agents::{Adapter, Limits};
+use super::agents::Limits;
 use super::attempt::{as_the_user, passes};
-use super::record::{self, AgentUsed, Record, TaskRun};
-use super::sheet::Sheet;
+use super::record;
 use super::snapshot;
-use crate::facts::Facts;
+pub use super::spec::{Agent, Drill};
 use crate::model::Text;
+use crate::model::drill::{AgentUsed, KIND, Record, SCHEMA_VERSION, TaskRun};
 use crate::parse::credentials::redact;
 use crate::scanner::Repo;
 use crate::sys::git::Mode;
@@ -20,35 +20,15 @@ use crate::verify::workspace::Workspace;
 
 const VERSION_TIME: Duration = Duration::from_secs(30);
 
-pub enum Agent {
-    Cli(&'static Adapter),
-    Command(String),
-}
-
-pub struct Drill<'a> {
-    pub facts: &'a Facts<'a>,
-    /// The repository's.
-    pub name: String,
-    pub sheets: Vec<Sheet>,
-    pub agent: Agent,
-    pub model: Option<String>,
-    /// A shell command that prepares each copy.
-    pub set_up: Option<String>,
-    pub repeats: u32,
-    pub limits: Limits,
-}
-
 impl Drill<'_> {
     /// What will be started, and what it may do and spend.
     pub fn announcement(&self) -> Vec<Text> {
-        let (
-            runs,
-            Limits {
-                seconds,
-                turns,
-                cost_usd,
-            },
-        ) = (self.planned_runs(), &self.limits);
+        let runs = self.planned_runs();
+        let Limits {
+            seconds,
+            turns,
+            cost_usd,
+        } = &self.limits;
         let argv = self.argv(self.facts.repo, Path::new("COPY"));
         let command = shlex::try_join(argv.iter().map(String::as_str)).unwrap_or_default();
         let mut lines = vec![msg!(
@@ -103,8 +83,8 @@ impl Drill<'_> {
 
     pub fn run(&self, output: &Path, progress: &dyn Fn(Text)) -> anyhow::Result<Record> {
         let mut record = Record {
-            schema_version: record::SCHEMA_VERSION,
-            kind: record::KIND.to_owned(),
+            schema_version: SCHEMA_VERSION,
+            kind: KIND.to_owned(),
             repo_audit_version: env!("CARGO_PKG_VERSION").to_owned(),
             planned_runs: self.planned_runs(),
             agent: self.agent_used()?,
@@ -121,7 +101,7 @@ impl Drill<'_> {
             ));
         }
         // An output that cannot be written should show before any money is spent.
-        record.save(output)?;
+        record::save(&mut record, output)?;
         let mut passed_before = Vec::new();
         for sheet in &self.sheets {
             let name = &sheet.name;
@@ -151,11 +131,11 @@ impl Drill<'_> {
                 progress(msg!(
                     "[{number}/{all}] {name}: {outcome}",
                     "[{number}/{all}] {name}：{outcome}",
-                    outcome = super::render::outcome(&task)
+                    outcome = crate::reporter::drill::outcome(&task)
                 ));
                 record.agent.model = model.or(record.agent.model);
                 record.add(TaskRun { run, ..task });
-                record.save(output)?;
+                record::save(&mut record, output)?;
             }
         }
         Ok(record)

@@ -129,11 +129,10 @@ impl Scope {
                 .map(|(range, path, _)| (range.start, path));
             for (at, path) in paths.chain(others.map(|(at, text)| (at, text.to_owned()))) {
                 if turn.is_some_and(|turn| at >= turn) {
-                    &mut scope.ruled_out
+                    scope.ruled_out.push(path);
                 } else {
-                    &mut scope.allowed
+                    scope.allowed.push(path);
                 }
-                .push(path);
             }
             scope.covers_tests |=
                 TESTS.is_in(&sentence.prose[..turn.unwrap_or(sentence.prose.len())]);
@@ -169,6 +168,10 @@ impl Scope {
         );
         let is_its_test = Role::of(file) == Role::Test
             && (self.covers_tests || self.closest(&self.checked, file).is_some());
-        ruled_out > allowed || allowed.is_none() && !self.allowed.is_empty() && !is_its_test
+        if ruled_out > allowed {
+            return true;
+        }
+        let is_left_out = allowed.is_none() && !self.allowed.is_empty();
+        is_left_out && !is_its_test
     }
 }

@@ -1,32 +1,52 @@
 //! The state of the repository by area, so that a comparison can say what changed between two drills.
 
-use super::record::{AreaSnapshot, Snapshot, is_record};
+use std::path::Path;
+
+use super::record::is_record;
 use crate::agents::context::ContextFile;
 use crate::engine;
 use crate::facts::Facts;
 use crate::model::Area;
+use crate::model::drill::{AreaSnapshot, Snapshot};
 use crate::parse::digest::digest;
 use crate::parse::glob;
 use crate::scanner::role::Role;
 
 /// Files that belong to an area by their name alone, as globs on the lower-case path.
-const BY_NAME: [(Area, &str); 4] = [
+const BY_NAME: [(Area, &[&str]); 4] = [
     (
         Area::Delivery,
-        "**/{codeowners,pull_request_template*} **/{pull_request_template,merge_request_templates}/**",
+        &[
+            "**/{codeowners,pull_request_template*}",
+            "**/{pull_request_template,merge_request_templates}/**",
+        ],
     ),
     (
         Area::Boundary,
-        "**/.{claude,codex,gemini,cursor,opencode}/** **/opencode.json* **/.{gemini,cursor}ignore .github/hooks/**",
+        &[
+            "**/.{claude,codex,gemini,cursor,opencode}/**",
+            "**/opencode.json*",
+            "**/.{gemini,cursor}ignore",
+            ".github/hooks/**",
+        ],
     ),
     (
         Area::Entry,
-        "**/{makefile,gnumakefile,justfile,taskfile.*,mise.toml,package.json,deno.json*,composer.json,rakefile} \
-         **/{pyproject.toml,tox.ini,noxfile.py,pixi.toml,cargo.toml,pom.xml,build.gradle*,.env.example} {scripts,bin}/**",
+        &[
+            "**/{makefile,gnumakefile,justfile,taskfile.*,mise.toml,package.json,deno.json*,composer.json,rakefile}",
+            "**/{pyproject.toml,tox.ini,noxfile.py,pixi.toml,cargo.toml,pom.xml,build.gradle*,.env.example}",
+            "{scripts,bin}/**",
+        ],
     ),
     (
         Area::Feedback,
-        ".github/workflows/** .gitlab-ci.yml .pre-commit-config.yaml .husky/** **/pytest.ini",
+        &[
+            ".github/workflows/**",
+            ".gitlab-ci.yml",
+            ".pre-commit-config.yaml",
+            ".husky/**",
+            "**/pytest.ini",
+        ],
     ),
 ];
 
@@ -51,23 +71,13 @@ pub fn take(facts: &Facts, name: &str) -> anyhow::Result<Snapshot> {
         .all_paths()
         .filter(|file| !is_record(&repo.root.join(file)))
     {
-        let place = repo.root.join(file);
-        let is_plain_file = place.symlink_metadata().is_ok_and(|found| found.is_file());
-        let link = || {
-            place
-                .read_link()
-                .ok()
-                .map(|target| target.into_os_string().into_encoded_bytes())
-        };
-        let Some(bytes) = is_plain_file
-            .then(|| std::fs::read(&place).ok())
-            .flatten()
-            .or_else(link)
-        else {
+        let Some(bytes) = content(&repo.root.join(file)) else {
             continue;
         };
         match area_of(facts, file).and_then(|area| snapshot.areas.get_mut(area.id())) {
-            Some(area) => drop(area.files.insert(file.to_owned(), digest(&bytes))),
+            Some(area) => {
+                area.files.insert(file.to_owned(), digest(&bytes));
+            }
             None => others.extend([file, "\0", &digest(&bytes)]),
         }
     }
@@ -77,14 +87,24 @@ pub fn take(facts: &Facts, name: &str) -> anyhow::Result<Snapshot> {
     })
 }
 
+/// A file's bytes, or where a link leads.
+fn content(place: &Path) -> Option<Vec<u8>> {
+    if place.symlink_metadata().ok()?.is_file() {
+        return std::fs::read(place).ok();
+    }
+    Some(
+        place
+            .read_link()
+            .ok()?
+            .into_os_string()
+            .into_encoded_bytes(),
+    )
+}
+
 fn area_of(facts: &Facts, file: &str) -> Option<Area> {
     let role = Role::of(file);
     let lower = file.to_lowercase();
-    let is_named = |globs: &str| {
-        globs
-            .split(' ')
-            .any(|pattern| glob::path_glob(pattern, &lower))
-    };
+    let is_named = |globs: &[&str]| globs.iter().any(|pattern| glob::path_glob(pattern, &lower));
     if facts
         .context()
         .files

@@ -3,6 +3,7 @@
 #[macro_use]
 mod text;
 mod area;
+pub mod drill;
 mod finding;
 mod job;
 mod measured;

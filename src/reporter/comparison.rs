@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::inert::inert;
+use super::phrases;
 use super::terminal::{BOLD, DIM, PLAIN, Page, RED, fitted, padded, state_style, widest};
-use super::{View, phrases};
+use super::view::View;
 use crate::model::{Area, Lang, Report, Severity};
 
 pub struct Entry {

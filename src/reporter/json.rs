@@ -163,7 +163,9 @@ pub fn pretty(value: &impl Serialize) -> anyhow::Result<String> {
     let mut out = String::new();
     for c in serde_json::to_string_pretty(value)?.chars() {
         // Outside a string, no `[` follows a name.
-        if acts_on_a_terminal(c) && c != '\n' || c == '[' && opens_log_command(&out) {
+        let starts_log_command = c == '[' && opens_log_command(&out);
+        let is_control = acts_on_a_terminal(c) && c != '\n';
+        if starts_log_command || is_control {
             out.push_str(&format!("\\u{:04x}", u32::from(c)));
         } else {
             out.push(c);

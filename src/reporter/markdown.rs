@@ -1,7 +1,8 @@
 //! A summary for a job page or a pull request comment.
 
 use super::inert::{command_guard, inert, inert_line};
-use super::{View, phrases};
+use super::phrases;
+use super::view::View;
 use crate::model::{Finding, Lang, Report, Severity};
 
 /// A comment on GitHub holds 65,536 characters.
@@ -11,13 +12,14 @@ const MAX_BYTES: usize = 60_000;
 pub fn escaped(text: &str) -> String {
     let text = inert(text);
     let pieces: Vec<&str> = text.split('`').collect();
-    let piece = |(index, piece): (usize, &&str)| match index % 2 == 1
-        && index + 1 < pieces.len()
-        && !piece.contains(['|', '\\', '<'])
-        && !piece.is_empty()
-    {
-        true => format!("`{piece}`"),
-        false => unlinked(&piece.chars().map(escaped_char).collect::<String>()),
+    let piece = |(index, piece): (usize, &&str)| {
+        let is_between_ticks = index % 2 == 1 && index + 1 < pieces.len();
+        let is_safe_as_code = !piece.is_empty() && !piece.contains(['|', '\\', '<']);
+        if is_between_ticks && is_safe_as_code {
+            format!("`{piece}`")
+        } else {
+            unlinked(&piece.chars().map(escaped_char).collect::<String>())
+        }
     };
     pieces.iter().enumerate().map(piece).collect()
 }
@@ -113,23 +115,17 @@ pub fn render(report: &Report, view: View) -> String {
             area.reason.get(lang).to_owned(),
         ]
     });
-    out.extend(
-        (!report.areas.is_empty())
-            .then(|| table(&std::iter::once(header).chain(areas).collect::<Vec<_>>())),
-    );
-    out.extend((!report.actions.is_empty()).then(|| {
-        format!(
-            "{}{}\n\n",
-            table(&phrases::action_rows(report, lang)),
-            phrases::OWN_SETTINGS.get(lang)
-        )
-    }));
-    out.extend(
-        report
-            .measured
-            .as_ref()
-            .map(|_| table(&phrases::measured_table(report, lang))),
-    );
+    if !report.areas.is_empty() {
+        out += &table(&std::iter::once(header).chain(areas).collect::<Vec<_>>());
+    }
+    if !report.actions.is_empty() {
+        out += &table(&phrases::action_rows(report, lang));
+        out += phrases::OWN_SETTINGS.get(lang);
+        out += "\n\n";
+    }
+    if report.measured.is_some() {
+        out += &table(&phrases::measured_table(report, lang));
+    }
     for (index, fix) in report
         .fixes
         .iter()

@@ -1,7 +1,9 @@
 //! Renders a report. It sees only the model, and never scores.
 
+mod blocks;
 mod ci;
 mod comparison;
+pub mod drill;
 pub mod explain;
 mod html;
 pub mod inert;
@@ -12,31 +14,12 @@ mod phrases;
 mod sarif;
 pub mod terminal;
 mod text;
+mod view;
 
 pub use self::comparison::Entry;
+pub use self::view::{Format, View};
 
-use crate::model::{Lang, Report};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Markdown,
-    Html,
-    Sarif,
-    Github,
-    Gitlab,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct View {
-    pub format: Format,
-    pub lang: Lang,
-    /// Every finding and fix, rather than about one screen.
-    pub all: bool,
-    pub width: usize,
-}
+use crate::model::Report;
 
 /// Terminal text carries colour codes, which the caller strips where they are unwanted.
 pub fn render(report: &Report, view: View) -> anyhow::Result<String> {

@@ -3,10 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::inert::inert;
+use super::phrases;
 use super::terminal::{
     BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, padded, severity_style, state_style, widest,
 };
-use super::{View, phrases};
+use super::view::View;
 use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};
 
 const TOP_FIXES: usize = 3;

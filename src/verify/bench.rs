@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::environment::{Environment, PYTHON_ENVIRONMENT};
+use super::options::{Options, Progress};
 use super::plan::Planned;
 use super::workspace::Workspace;
-use super::{Options, Progress};
 use crate::model::Job;
 use crate::scanner::Repo;
 use crate::sys::process::{Command, End};

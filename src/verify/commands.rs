@@ -122,6 +122,10 @@ impl Runner<'_, '_> {
         )
     }
 
+    fn can_prepare_more(&self) -> bool {
+        !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done
+    }
+
     /// The first run, if the command holds up.
     fn judge(&mut self, planned: &Planned) -> anyhow::Result<Option<Ran>> {
         let (job, root) = (planned.job, self.bench.workspace.root());
@@ -134,13 +138,7 @@ impl Runner<'_, '_> {
         };
         let data_before = data();
         let first = self.attempt(planned, &Text::default())?;
-        let can_prepare_more =
-            !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done;
-        if !holds(job, &first)
-            && first.end != End::TimedOut
-            && job != Job::Install
-            && can_prepare_more
-        {
+        if may_lack_set_up(job, &first) && self.can_prepare_more() {
             self.has_tried_spare = true;
             self.bench.tidy(&self.kept)?;
             self.prepare(&self.plan.spare)?;
@@ -213,11 +211,9 @@ impl Runner<'_, '_> {
                 shown = shown,
                 why = why
             );
-            self.measured
-                .runs
-                .last_mut()
-                .into_iter()
-                .for_each(|run| run.excused = true);
+            if let Some(run) = self.measured.runs.last_mut() {
+                run.excused = true;
+            }
             return self.bench.repo.skip(planned.path(), reason);
         }
         let seconds = self.bench.options.timeout().as_secs();
@@ -345,6 +341,11 @@ impl Runner<'_, '_> {
         self.measured.look_for(Seen::SharedTestData);
         true
     }
+}
+
+fn may_lack_set_up(job: Job, ran: &Ran) -> bool {
+    let failed = !ran.passed() && ran.end != End::TimedOut;
+    failed && job != Job::Install
 }
 
 fn holds(job: Job, ran: &Ran) -> bool {

@@ -4,16 +4,23 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::SystemTime;
 
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::words::spaced;
 use crate::scanner::role::Role;
 
-const DATABASES: &str = "db sqlite sqlite3 db3 duckdb mdb rdb";
-const DATA_FOLDERS: &str = "data .data db database storage uploads instance";
-const DATA_FORMATS: &str = "json jsonl ndjson csv tsv yaml yml xml txt pkl pickle parquet dat";
+const DATABASES: &[&str] = &["db", "sqlite", "sqlite3", "db3", "duckdb", "mdb", "rdb"];
+const DATA_FOLDERS: &[&str] = &[
+    "data", ".data", "db", "database", "storage", "uploads", "instance",
+];
+const DATA_FORMATS: &[&str] = &[
+    "json", "jsonl", "ndjson", "csv", "tsv", "yaml", "yml", "xml", "txt", "pkl", "pickle",
+    "parquet", "dat",
+];
 /// A name with one of these words is meant for tests, or for throwing away.
-const DISPOSABLE: &str = "test tests testing pytest tmp temp cache caches pycache coverage log logs target build out modules venv";
+const DISPOSABLE: &[&str] = &[
+    "test", "tests", "testing", "pytest", "tmp", "temp", "cache", "caches", "pycache", "coverage",
+    "log", "logs", "target", "build", "out", "modules", "venv",
+];
 
 /// The size and time of each file.
 #[derive(Default)]
@@ -59,15 +66,16 @@ impl DataFiles {
 }
 
 fn is_disposable(name: &str) -> bool {
-    name.starts_with('.') && !listed(DATA_FOLDERS, name)
+    let belongs_to_a_tool = name.starts_with('.') && !DATA_FOLDERS.contains(&name);
+    belongs_to_a_tool
         || spaced(name)
             .split([' ', '.'])
-            .any(|word| listed(DISPOSABLE, word))
+            .any(|word| DISPOSABLE.contains(&word))
 }
 
 fn is_data(file: &str) -> bool {
     let extension = path::extension(file);
-    let is_kept_as_data = listed(DATA_FORMATS, extension)
-        && path::folders(file).any(|name| listed(DATA_FOLDERS, name));
-    (listed(DATABASES, extension) || is_kept_as_data) && Role::of(file) == Role::Own
+    let is_kept_as_data = DATA_FORMATS.contains(&extension)
+        && path::folders(file).any(|name| DATA_FOLDERS.contains(&name));
+    (DATABASES.contains(&extension) || is_kept_as_data) && Role::of(file) == Role::Own
 }

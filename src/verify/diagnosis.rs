@@ -204,8 +204,13 @@ fn missing_package(bench: &Bench, output: &str, set_up: SetUp) -> Option<Text> {
         let is_path = name.starts_with(['.', '/']);
         // Python names a submodule only once it has found the package.
         let is_part = is_own && name.contains('.') && !name.contains('/');
-        name.contains("node_modules")
-            || !is_path && !is_part && (!is_own || set_up == SetUp::Omitted)
+        if name.contains("node_modules") {
+            return true;
+        }
+        if is_path || is_part {
+            return false;
+        }
+        !is_own || set_up == SetUp::Omitted
     };
     MISSING_PACKAGE
         .groups(output)

@@ -3,51 +3,34 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::ecosystems;
 use super::toolchains::Toolchains;
 use super::workspace::Workspace;
 use crate::parse::credentials;
-use crate::parse::glob::wildcard;
-use crate::parse::names::listed;
+use crate::parse::glob::path_glob;
 use crate::parse::pattern::Pattern;
 use crate::parse::words::spaced;
 use crate::sys::files::write_atomically;
 use crate::sys::sandbox::Policy;
 
-/// Matched in upper case.
-const PASSED_VARIABLES: &str = "LANG LANGUAGE LC_* TZ USER LOGNAME SHELL *_PROXY SSL_CERT_* *_CA_BUNDLE *_CA_CERTS \
-    *_SSL_CERT_FILE GIT_SSL_CAINFO PIP_* UV_* POETRY_REPOSITORIES_* PYENV_VERSION VIRTUAL_ENV CONDA_PREFIX NPM_CONFIG_* YARN_* \
-    COREPACK_* CARGO_REGISTRIES_* CARGO_HTTP_* CARGO_BUILD_JOBS RUSTUP_* GOPROXY GOSUMDB GONOSUMDB GONOPROXY GOPRIVATE GOFLAGS \
-    GOROOT GOTOOLCHAIN CGO_* JAVA_HOME MAVEN_HOME ANDROID_HOME DOTNET_ROOT RBENV_VERSION BUNDLE_MIRROR__* CC CXX \
-    PKG_CONFIG_PATH LD_LIBRARY_PATH SDKROOT DEVELOPER_DIR";
-/// Among those, the ones that would send writes outside the copy, or bring in a file that was not cleaned.
-const REDIRECTING_VARIABLES: &str = "*CACHE* *CONFIG_FILE *USERCONFIG *GLOBALCONFIG NPM_CONFIG_*PREFIX PIP_PREFIX PIP_TARGET \
-    UV_*_DIR UV_PROJECT* UV_ENV_FILE COREPACK_HOME YARN_*_FOLDER PIP_CLIENT_CERT";
-const SECRET_WORDS: &str = "token authtoken auth ident password passwd passphrase secret key keyfile apikey credential credentials username";
-/// Registry and toolchain settings, from the home folder.
-const SETTINGS_FILES: &str = ".npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .pip/pip.conf .config/pip/pip.conf \
-    .config/uv/uv.toml .config/pypoetry/config.toml .condarc .cargo/config.toml .cargo/config .config/go/env \
-    .m2/settings.xml .gemrc .tool-versions";
-/// Variables that move one of those files: the variable, what to add to its value, and the file's usual place.
-const MOVED_SETTINGS: [(&str, &str, &str); 4] = [
-    ("CARGO_HOME", "/config.toml", ".cargo/config.toml"),
-    ("PIP_CONFIG_FILE", "", ".config/pip/pip.conf"),
-    ("NPM_CONFIG_USERCONFIG", "", ".npmrc"),
-    ("UV_CONFIG_FILE", "", ".config/uv/uv.toml"),
+const SECRET_WORDS: &[&str] = &[
+    "token",
+    "authtoken",
+    "auth",
+    "ident",
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "key",
+    "keyfile",
+    "apikey",
+    "credential",
+    "credentials",
+    "username",
 ];
-/// Settings that name a place to write to.
-const REDIRECTING_SETTINGS: &str =
-    "cache cache-dir store-dir prefix target-dir GOPATH GOCACHE GOMODCACHE GOBIN";
-/// Packages that the user already has: the variable that may move them, what to add to it, and their usual place.
-const DOWNLOADS: [(&str, &str, &str); 5] = [
-    ("CARGO_HOME", "/registry", ".cargo/registry"),
-    ("CARGO_HOME", "/git", ".cargo/git"),
-    ("GOMODCACHE", "", "go/pkg/mod"),
-    ("PYTHONUSERBASE", "/lib", ".local/lib"),
-    ("", "", ".m2/repository"),
-];
-/// Below the new home. The first is where a bare `pip install` goes.
+/// Below the new home. It is where a bare `pip install` goes.
 pub const PYTHON_ENVIRONMENT: &str = ".venv";
-const OWN_PROGRAM_FOLDERS: &str = ".local/bin .cargo/bin go/bin";
 
 static URL_LOGIN: Pattern = Pattern::new(r"://[^/\s]+@");
 static XML_PRIVATE: Pattern = Pattern::new(
@@ -92,20 +75,16 @@ impl Environment {
             }
         }
         copy_settings(&user_home, &home)?;
-        for (variable, tail, usual) in DOWNLOADS.into_iter().filter(|_| !installs) {
-            let source = moved(variable, tail).unwrap_or(user_home.join(usual));
+        for packages in ecosystems::all(|it| it.downloads).filter(|_| !installs) {
+            let source = packages.moved().unwrap_or(user_home.join(packages.usual));
             if source.is_dir() {
                 toolchains.allow(&source);
-                link(&source, &home.join(usual))?;
+                link(&source, &home.join(packages.usual))?;
             }
         }
         let path = std::iter::once(home.join(PYTHON_ENVIRONMENT).join("bin"))
             .chain(user_path)
-            .chain(
-                OWN_PROGRAM_FOLDERS
-                    .split(' ')
-                    .map(|folder| home.join(folder)),
-            );
+            .chain(ecosystems::all(|it| it.program_folders).map(|folder| home.join(folder)));
         let own: [(&str, OsString); 7] = [
             ("PATH", std::env::join_paths(path)?),
             ("HOME", home.clone().into()),
@@ -143,19 +122,10 @@ impl Environment {
     }
 }
 
-fn moved(variable: &str, tail: &str) -> Option<PathBuf> {
-    std::env::var(variable)
-        .ok()
-        .map(|value| PathBuf::from(value + tail))
-}
-
 fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {
-    let usual = SETTINGS_FILES
-        .split_whitespace()
-        .map(|file| (user_home.join(file), file));
-    let elsewhere = MOVED_SETTINGS
-        .into_iter()
-        .filter_map(|(variable, tail, file)| Some((moved(variable, tail)?, file)));
+    let files = || ecosystems::all(|it| it.settings);
+    let usual = files().map(|file| (user_home.join(file.usual), file.usual));
+    let elsewhere = files().filter_map(|file| Some((file.moved()?, file.usual)));
     for (source, file) in usual.chain(elsewhere) {
         if let Ok(text) = std::fs::read_to_string(source) {
             write_atomically(&home.join(file), cleaned(&text).as_bytes())?;
@@ -175,22 +145,21 @@ fn names_a_secret(name: &str) -> bool {
     spaced(name)
         .to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
-        .any(|word| listed(SECRET_WORDS, word))
+        .any(|word| SECRET_WORDS.contains(&word))
 }
 
 /// The value that commands get, if they get one.
 fn passed(name: &str, value: &str) -> Option<String> {
-    let upper = name.to_uppercase();
-    let is_in = |patterns: &str| {
-        patterns
-            .split_whitespace()
-            .any(|pattern| wildcard(pattern, &upper))
-    };
-    let is_passed =
-        is_in(PASSED_VARIABLES) && !is_in(REDIRECTING_VARIABLES) && !names_a_secret(name);
-    is_passed
-        .then(|| URL_LOGIN.replace_all(value, "://"))
-        .filter(|value| credentials::find(value).is_empty())
+    // npm's names may hold a URL, whose `/` would stop a `*`.
+    let upper = name.to_uppercase().replace('/', " ");
+    let matches = |pattern: &&str| path_glob(pattern, &upper);
+    let is_wanted = ecosystems::all(|it| it.variables).any(matches);
+    let redirects = ecosystems::all(|it| it.redirecting_variables).any(matches);
+    if !is_wanted || redirects || names_a_secret(name) {
+        return None;
+    }
+    let value = URL_LOGIN.replace_all(value, "://");
+    credentials::find(&value).is_empty().then_some(value)
 }
 
 /// A settings file without its credentials and comments.
@@ -207,7 +176,8 @@ fn cleaned(text: &str) -> String {
         let has_inline_secret = line.contains('{') && names_a_secret(line);
         let is_private =
             names_a_secret(key) || has_inline_secret || !credentials::find(line).is_empty();
-        !is_private && !line.starts_with(['#', ';']) && !listed(REDIRECTING_SETTINGS, key)
+        let redirects = ecosystems::all(|it| it.redirecting_settings).any(|&name| name == key);
+        !is_private && !line.starts_with(['#', ';']) && !redirects
     };
     text.lines()
         .filter(is_kept)

@@ -6,18 +6,18 @@ mod change;
 mod commands;
 mod data_files;
 mod diagnosis;
+mod ecosystems;
 mod environment;
 mod faults;
 pub mod guards;
+mod options;
 mod output;
 mod plan;
 pub mod refusal;
 mod toolchains;
 pub mod workspace;
 
-pub use self::faults::Shard;
-
-use std::time::Duration;
+pub use self::options::{Options, Progress, Shard, Stage};
 
 use anyhow::{Context, ensure};
 
@@ -31,53 +31,8 @@ use crate::scanner::history::branch_base;
 use crate::sys::process;
 use crate::sys::sandbox::Sandbox;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const NO_SANDBOX: &str = "no sandbox works here, and `verify` runs the repository's code. \
     Install bubblewrap, or pass --no-sandbox if you trust the repository or this machine is disposable";
-
-/// Takes one line for the person who is waiting.
-pub type Progress<'a> = &'a dyn Fn(&Text);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Stage {
-    Commands,
-    Faults,
-    Change,
-    Guards,
-}
-
-/// All of it comes from the command line, so the audited repository can loosen nothing.
-pub struct Options {
-    pub stages: Vec<Stage>,
-    pub jobs: Vec<Job>,
-    pub faults: usize,
-    pub fault_in: Vec<String>,
-    pub shard: Shard,
-    pub base: Option<String>,
-    /// For each run; `None` unless the user chose it.
-    pub timeout: Option<Duration>,
-    pub allow_network: bool,
-    pub no_sandbox: bool,
-}
-
-impl Options {
-    pub fn timeout(&self) -> Duration {
-        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
-    }
-
-    pub fn has(&self, stage: Stage) -> bool {
-        self.stages.contains(&stage)
-    }
-
-    /// Faults and changes need only a test command that works.
-    fn jobs_to_run(&self) -> Vec<Job> {
-        let holds_tests = self.has(Stage::Faults) || self.has(Stage::Change);
-        let is_needed = |job: &Job| {
-            self.has(Stage::Commands) || holds_tests && matches!(job, Job::Install | Job::Test)
-        };
-        self.jobs.iter().copied().filter(is_needed).collect()
-    }
-}
 
 /// Runs every stage but the guards. False if faults were asked for and the share caught is unknown.
 pub fn run(
@@ -149,7 +104,7 @@ pub fn run(
         environment,
     };
     let Some(green) = commands::run(&bench, &plan, measured)? else {
-        if jobs.contains(&Job::Test) && (options.has(Stage::Faults) || options.has(Stage::Change)) {
+        if jobs.contains(&Job::Test) && options.puts_tests_on_trial() {
             let reason = msg!(
                 "no fault was planted and no change taken out: that needs tests that run and pass twice",
                 "未植入故障，也未撤掉改动：这需要测试能够运行并连续通过两次"

@@ -1,18 +1,14 @@
 //! Which commands will run. It is settled, and shown, before any of them starts.
 
+use super::ecosystems::{self, Fetch};
 use super::refusal::refused_part;
 use crate::commands::{Documented, Resolution, Shell, Standing, Suggestion};
 use crate::facts::Facts;
 use crate::model::{Job, Place, Text};
-use crate::parse::names::listed;
 use crate::parse::{path, shell};
 
 /// Tests come before whatever else could leave data behind.
 const ORDER: [Job; 5] = [Job::Install, Job::Test, Job::Lint, Job::Format, Job::Run];
-/// These ecosystems download as they build, and only the install step has the network.
-const FETCHES: [(&str, &str); 2] = [("Cargo.toml", "cargo fetch"), ("go.mod", "go mod download")];
-/// Where these are the build tool, their test command is no guess.
-const STANDARD_RUNNERS: &str = "cargo go mvn mvnw gradle gradlew mix swift deno";
 const MAX_SPARE_COMMANDS: usize = 4;
 
 #[derive(Clone, Debug)]
@@ -115,8 +111,9 @@ fn choose(facts: &Facts, job: Job) -> Option<Planned> {
             .resolution
             .steps
             .iter()
-            .all(|step| listed(STANDARD_RUNNERS, step.program()));
-    let is_guess = documented.is_none() && !is_set && !found.is_target && !is_standard;
+            .all(|step| is_standard_runner(step.program()));
+    let is_given = documented.is_some() || is_set || found.is_target;
+    let is_guess = !is_given && !is_standard;
     let refused = refused_part(facts.repo, &found);
     let Suggestion {
         command,
@@ -144,6 +141,10 @@ fn choose(facts: &Facts, job: Job) -> Option<Planned> {
     None
 }
 
+fn is_standard_runner(program: &str) -> bool {
+    ecosystems::all(|it| it.standard_runners).any(|&runner| runner == program)
+}
+
 fn set_up(command: &str, folder: &str, resolution: Resolution) -> Planned {
     let (command, folder) = (command.to_owned(), folder.to_owned());
     Planned {
@@ -157,23 +158,21 @@ fn set_up(command: &str, folder: &str, resolution: Resolution) -> Planned {
 }
 
 fn fetches(facts: &Facts, plan: &Plan) -> Vec<Planned> {
-    let fetch = |(manifest, command): (&str, &str)| {
+    let fetch = |&Fetch { manifest, command }: &Fetch| {
         let mut folders = plan.commands.iter().flat_map(|planned| {
             let steps = planned.resolution.steps.iter().map(|step| &step.folder);
             steps.chain([&planned.folder])
         });
-        let manifest = folders.find_map(|folder| {
-            facts
-                .repo
-                .nearest(folder, &manifest.split(' ').collect::<Vec<_>>())
-        })?;
+        let manifest = folders.find_map(|folder| facts.repo.nearest(folder, &[manifest]))?;
         Some(set_up(
             command,
             path::parent(&manifest),
             Resolution::default(),
         ))
     };
-    FETCHES.into_iter().filter_map(fetch).collect()
+    ecosystems::all(|it| it.fetch.as_slice())
+        .filter_map(fetch)
+        .collect()
 }
 
 fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
@@ -195,7 +194,10 @@ fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
         let installs_more = jobs.has(Job::Install) && tool(&given.resolution) == installer;
         let builds =
             jobs.has(Job::Build) && !given.text.contains("docker") && !given.text.contains("watch");
-        (copies_example || installs_more || builds) && !jobs.has(Job::Run) && !jobs.has(Job::Test)
+        if jobs.has(Job::Run) || jobs.has(Job::Test) {
+            return false;
+        }
+        copies_example || installs_more || builds
     };
     let mut spare: Vec<Planned> = Vec::new();
     for given in facts
@@ -225,11 +227,10 @@ fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
             is_target: false,
             resolution,
         };
-        if is_near
-            && is_new
-            && spare.len() < MAX_SPARE_COMMANDS
-            && refused_part(facts.repo, &found).is_none()
-        {
+        if spare.len() == MAX_SPARE_COMMANDS {
+            break;
+        }
+        if is_near && is_new && refused_part(facts.repo, &found).is_none() {
             let job = if found.resolution.jobs().has(Job::Install) {
                 Job::Install
             } else {

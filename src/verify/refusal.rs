@@ -1,34 +1,106 @@
 //! Commands that are never run, because they reach beyond the copy.
 
 use crate::commands::{Step, Suggestion};
-use crate::parse::names::listed;
 use crate::parse::words::{has_word, spaced};
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
 
-const ELEVATORS: &str = "sudo doas pkexec su";
+const ELEVATORS: &[&str] = &["sudo", "doas", "pkexec", "su"];
 /// As the first word of a target's, script's or subcommand's name.
-const SHIPPING_WORDS: &str = "deploy publish release";
-/// Programs, and the arguments with which they ship something or change a shared system (none for any use).
-const SHIPPING_TOOLS: &[(&str, &str)] = &[
-    (
-        "scp sftp ssh semantic-release release-it np gh-pages ansible-playbook surge vercel kamal cap",
-        "",
-    ),
-    ("git docker podman gem helm nuget dotnet buf", "push --push"),
-    ("twine setup.py wrangler", "upload"),
-    ("terraform tofu kubectl", "apply destroy delete rollout"),
-    ("helm", "install upgrade uninstall"),
-    ("pulumi cdk railway", "up destroy"),
-    ("aws gcloud az gsutil", "sync cp rm"),
-    (
-        "mvn mvnw gradle gradlew",
-        "deploy publish release:perform publishToSonatype",
-    ),
+const SHIPPING_WORDS: &[&str] = &["deploy", "publish", "release"];
+const SHIPPERS: &[Shipper] = &[
+    Shipper {
+        programs: &[
+            "scp",
+            "sftp",
+            "ssh",
+            "semantic-release",
+            "release-it",
+            "np",
+            "gh-pages",
+            "ansible-playbook",
+            "surge",
+            "vercel",
+            "kamal",
+            "cap",
+        ],
+        arguments: &[],
+    },
+    Shipper {
+        programs: &[
+            "git", "docker", "podman", "gem", "helm", "nuget", "dotnet", "buf",
+        ],
+        arguments: &["push", "--push"],
+    },
+    Shipper {
+        programs: &["twine", "setup.py", "wrangler"],
+        arguments: &["upload"],
+    },
+    Shipper {
+        programs: &["terraform", "tofu", "kubectl"],
+        arguments: &["apply", "destroy", "delete", "rollout"],
+    },
+    Shipper {
+        programs: &["helm"],
+        arguments: &["install", "upgrade", "uninstall"],
+    },
+    Shipper {
+        programs: &["pulumi", "cdk", "railway"],
+        arguments: &["up", "destroy"],
+    },
+    Shipper {
+        programs: &["aws", "gcloud", "az", "gsutil"],
+        arguments: &["sync", "cp", "rm"],
+    },
+    Shipper {
+        programs: &["mvn", "mvnw", "gradle", "gradlew"],
+        arguments: &["deploy", "publish", "release:perform", "publishToSonatype"],
+    },
 ];
-const RECIPE_FILES: &str = "Makefile makefile GNUmakefile justfile Justfile";
+/// Each of their arguments may be a target.
+const TARGET_RUNNERS: &[&str] = &["make", "just", "task", "rake"];
+const RECIPE_FILES: &[&str] = &[
+    "Makefile",
+    "makefile",
+    "GNUmakefile",
+    "justfile",
+    "Justfile",
+];
 /// Their arguments name tests or files, whatever they are called.
-const NAMES_DATA: &str = "grep rg find test [ diff pytest jest vitest mocha eslint mypy shellcheck";
+const NAMES_DATA: &[&str] = &[
+    "grep",
+    "rg",
+    "find",
+    "test",
+    "[",
+    "diff",
+    "pytest",
+    "jest",
+    "vitest",
+    "mocha",
+    "eslint",
+    "mypy",
+    "shellcheck",
+];
+
+/// Programs that ship something, or change a shared system.
+struct Shipper {
+    programs: &'static [&'static str],
+    /// It does so with any one of these, or always if there are none.
+    arguments: &'static [&'static str],
+}
+
+impl Shipper {
+    fn ships(&self, program: &str, arguments: &[String]) -> bool {
+        if !self.programs.contains(&program) {
+            return false;
+        }
+        self.arguments.is_empty()
+            || arguments
+                .iter()
+                .any(|word| self.arguments.contains(&word.as_str()))
+    }
+}
 
 /// The part of `command`, or of what it leads to, that rules it out.
 pub fn refused_part(repo: &Repo, command: &Suggestion) -> Option<String> {
@@ -69,7 +141,7 @@ fn shipping_target(repo: &Repo, step: &Step) -> Option<String> {
         .collect();
     let header = match file {
         "package.json" => lines.last()?,
-        _ if listed(RECIPE_FILES, file) => lines
+        _ if RECIPE_FILES.contains(&file) => lines
             .iter()
             .rfind(|line| line.starts_with(char::is_alphanumeric))?,
         _ => return None,
@@ -84,7 +156,7 @@ fn shipping_target(repo: &Repo, step: &Step) -> Option<String> {
 
 fn elevates(argv: &[String]) -> bool {
     argv.first()
-        .is_some_and(|program| listed(ELEVATORS, path::name(program)))
+        .is_some_and(|program| ELEVATORS.contains(&path::name(program)))
 }
 
 /// A step comes without its wrappers, so they are looked for on its line.
@@ -95,7 +167,8 @@ fn elevator_before(repo: &Repo, step: &Step) -> Option<&'static str> {
         .nth(step.place.line?.checked_sub(1)?)?;
     let before = &line[..line.rfind(step.argv.first()?.as_str())?];
     ELEVATORS
-        .split(' ')
+        .iter()
+        .copied()
         .find(|elevator| has_word(before, elevator))
 }
 
@@ -104,26 +177,31 @@ fn ships(argv: &[String]) -> bool {
         return false;
     };
     let program = path::name(program);
-    let says_so = |name: &str| {
-        spaced(path::name(name))
-            .split([' ', ':', '.'])
-            .next()
-            .is_some_and(|word| listed(SHIPPING_WORDS, word))
-    };
     // After a flag comes its value, as in `--profile release`.
-    let mut names = arguments
+    let names = arguments
         .iter()
         .take_while(|word| !word.starts_with('-'))
         .filter(|word| *word != "run");
-    let is_listed = |&(programs, words): &(&str, &str)| {
-        listed(programs, program)
-            && (words.is_empty() || arguments.iter().any(|word| listed(words, word)))
+    let subcommands = if TARGET_RUNNERS.contains(&program) {
+        usize::MAX
+    } else if NAMES_DATA.contains(&program) {
+        0
+    } else {
+        1
     };
-    let takes_targets = listed("make just task rake", program);
-    says_so(program)
-        || !listed(NAMES_DATA, program) && names.next().is_some_and(|name| says_so(name))
-        || takes_targets && names.any(|name| says_so(name))
-        || SHIPPING_TOOLS.iter().any(is_listed)
+    is_named_for_shipping(program)
+        || names
+            .take(subcommands)
+            .any(|name| is_named_for_shipping(name))
+        || SHIPPERS
+            .iter()
+            .any(|shipper| shipper.ships(program, arguments))
+}
+
+fn is_named_for_shipping(name: &str) -> bool {
+    let words = spaced(path::name(name));
+    let first = words.split([' ', ':', '.']).next();
+    first.is_some_and(|word| SHIPPING_WORDS.contains(&word))
 }
 
 #[cfg(test)]

@@ -3,26 +3,22 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::parse::names::listed;
+use super::ecosystems::{self, Manager};
 use crate::sys::sandbox::is_system;
 
-/// Version managers: the variable that names each one's folder, and where that is by default.
-const MANAGERS: [(&str, &str); 9] = [
-    ("RUSTUP_HOME", ".rustup"),
-    ("PYENV_ROOT", ".pyenv"),
-    ("RBENV_ROOT", ".rbenv"),
-    ("NVM_DIR", ".nvm"),
-    ("VOLTA_HOME", ".volta"),
-    ("ASDF_DATA_DIR", ".asdf"),
-    ("MISE_DATA_DIR", ".local/share/mise"),
-    ("SDKMAN_DIR", ".sdkman"),
-    ("FNM_DIR", ".local/share/fnm"),
-];
-const PROGRAM_FOLDERS: &str = "bin sbin shims";
+const PROGRAM_FOLDERS: &[&str] = &["bin", "sbin", "shims"];
 /// Beside `bin`, one of these shows that the whole folder is an installed toolchain.
-const TOOLCHAIN_MARKS: &str = "pyvenv.cfg conda-meta go.env jmods boot shims Cellar";
+const TOOLCHAIN_MARKS: &[&str] = &[
+    "pyvenv.cfg",
+    "conda-meta",
+    "go.env",
+    "jmods",
+    "boot",
+    "shims",
+    "Cellar",
+];
 /// What is needed beside any other `bin`. The rest of `~/.cargo` or `~/.local` holds credentials.
-const SUPPORT_FOLDERS: &str = "lib lib64 libexec include";
+const SUPPORT_FOLDERS: &[&str] = &["lib", "lib64", "libexec", "include"];
 
 pub struct Toolchains {
     /// No folder that holds one of these is ever shown.
@@ -40,8 +36,8 @@ impl Toolchains {
             readable: BTreeSet::new(),
             variables: Vec::new(),
         };
-        for (variable, default) in MANAGERS {
-            let folder = std::env::var_os(variable).map_or(home.join(default), PathBuf::from);
+        for &Manager { variable, usual } in ecosystems::all(|it| it.managers) {
+            let folder = std::env::var_os(variable).map_or(home.join(usual), PathBuf::from);
             if folder.is_dir() {
                 found.allow(&folder);
                 found.variables.push((variable, folder));
@@ -91,13 +87,13 @@ impl Toolchains {
             return;
         };
         if TOOLCHAIN_MARKS
-            .split(' ')
+            .iter()
             .any(|mark| prefix.join(mark).exists())
         {
             self.allow(prefix);
         }
         SUPPORT_FOLDERS
-            .split(' ')
+            .iter()
             .for_each(|name| self.allow(&prefix.join(name)));
     }
 
@@ -136,7 +132,7 @@ impl Toolchains {
 fn is_program_folder(folder: &Path) -> bool {
     folder
         .file_name()
-        .is_some_and(|name| listed(PROGRAM_FOLDERS, &name.to_string_lossy()))
+        .is_some_and(|name| PROGRAM_FOLDERS.iter().any(|&known| name == known))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Each drill adapter, end to end: the real CLI does a small task as the scripted model tells it to.
 //! With `RECORD_STREAMS=1`, its events replace the recording in fixtures/streams/.
 
-use repo_audit::drill::record::Record;
+use repo_audit::model::drill::Record;
 use repo_audit::verify::guards::script::{PLAYER, PORT, Script, Step};
 use repo_audit::verify::guards::tools::Cli;
 use serde_json::{Value, json};

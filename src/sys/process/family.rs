@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Command;
+use super::command::Command;
 
 /// A child and all that it starts. They are killed on drop.
 pub struct Family {

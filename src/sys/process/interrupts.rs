@@ -12,9 +12,7 @@ pub fn catch_interrupts() {
     static ONCE: Once = Once::new();
     // If no handler can be set, the signal keeps its usual meaning.
     ONCE.call_once(|| {
-        drop(ctrlc::set_handler(|| {
-            INTERRUPTED.store(true, Ordering::SeqCst)
-        }))
+        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst));
     });
 }
 

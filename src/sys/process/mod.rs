@@ -1,14 +1,15 @@
 //! Runs a program under caps on time and output, and leaves no process of it behind.
 
+mod command;
 mod family;
 mod interrupts;
 mod output;
 
+pub use self::command::Command;
 pub use self::interrupts::{catch_interrupts, check_interrupt};
 
-use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use self::family::Family;
@@ -16,7 +17,6 @@ use self::interrupts::interrupted;
 use self::output::Output;
 use super::files::is_executable;
 
-const DEFAULT_OUTPUT_BYTES: usize = 1 << 20;
 /// Between the request to stop and the kill.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -30,19 +30,6 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
             file.metadata()
                 .is_ok_and(|found| found.is_file() && is_executable(&found))
         })
-}
-
-#[derive(Clone, Debug)]
-pub struct Command {
-    /// The program, then its arguments.
-    pub argv: Vec<OsString>,
-    pub folder: PathBuf,
-    /// The whole environment: nothing is inherited. A later entry overrides an earlier one.
-    pub env: Vec<(OsString, OsString)>,
-    pub stdin: String,
-    pub timeout: Duration,
-    /// For each stream. Beyond it, the start and the end are kept.
-    pub max_output_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,45 +62,6 @@ impl Outcome {
 }
 
 impl Command {
-    /// With an empty environment and no input.
-    pub fn new<S: Into<OsString>>(
-        argv: impl IntoIterator<Item = S>,
-        folder: &Path,
-        timeout: Duration,
-    ) -> Command {
-        Command {
-            argv: argv.into_iter().map(Into::into).collect(),
-            folder: folder.to_owned(),
-            env: Vec::new(),
-            stdin: String::new(),
-            timeout,
-            max_output_bytes: DEFAULT_OUTPUT_BYTES,
-        }
-    }
-
-    pub fn shell(script: &str, folder: &Path, timeout: Duration) -> Command {
-        Command::new(["/bin/sh", "-c", script], folder, timeout)
-    }
-
-    pub fn envs<K: Into<OsString>, V: Into<OsString>>(
-        mut self,
-        added: impl IntoIterator<Item = (K, V)>,
-    ) -> Command {
-        self.env.extend(
-            added
-                .into_iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
-        self
-    }
-
-    pub fn stdin(self, text: &str) -> Command {
-        Command {
-            stdin: text.to_owned(),
-            ..self
-        }
-    }
-
     /// Fails if the program cannot start, or if we are interrupted.
     pub fn run(&self) -> io::Result<Outcome> {
         self.run_watching(&mut |_| ())
@@ -167,6 +115,8 @@ fn exit_code(status: std::process::ExitStatus) -> i32 {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     fn shell(script: &str) -> Command {

@@ -3,28 +3,46 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Policy, is_system, system_paths};
+use super::policy::{Policy, is_system, system_paths};
 
-const ISOLATION: &str = "--unshare-all --die-with-parent --new-session --cap-drop ALL --proc /proc --dev /dev --tmpfs /tmp --tmpfs /var/tmp";
+const ISOLATION: &[&str] = &[
+    "--unshare-all",
+    "--die-with-parent",
+    "--new-session",
+    "--cap-drop",
+    "ALL",
+    "--proc",
+    "/proc",
+    "--dev",
+    "/dev",
+    "--tmpfs",
+    "/tmp",
+    "--tmpfs",
+    "/var/tmp",
+];
 /// File permissions do not keep these from a command that root started.
-const SYSTEM_SECRETS: &str =
-    "/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssh /etc/ssl/private";
+const SYSTEM_SECRETS: &[&str] = &[
+    "/etc/shadow",
+    "/etc/shadow-",
+    "/etc/gshadow",
+    "/etc/gshadow-",
+    "/etc/ssh",
+    "/etc/ssl/private",
+];
 
 pub fn wrapper(program: &Path, policy: &Policy, folder: &Path) -> Vec<OsString> {
     let mut argv: Vec<OsString> = vec![program.into()];
-    argv.extend(
-        ISOLATION
-            .split(' ')
-            .chain(policy.network.then_some("--share-net"))
-            .map(OsString::from),
-    );
+    argv.extend(ISOLATION.iter().map(OsString::from));
+    if policy.network {
+        argv.push("--share-net".into());
+    }
     let mut add = |option: &str, paths: &[&Path]| {
         argv.push(option.into());
         argv.extend(paths.iter().map(OsString::from));
     };
     system_paths().for_each(|place| add("--ro-bind", &[&place, &place]));
     let secrets = SYSTEM_SECRETS
-        .split(' ')
+        .iter()
         .map(PathBuf::from)
         .chain(policy.hidden.iter().cloned());
     // Hiding all of `/usr`, where some accounts have their home, would leave nothing to run.

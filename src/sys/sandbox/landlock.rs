@@ -7,7 +7,7 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::{Policy, system_paths};
+use super::policy::{Policy, system_paths};
 use crate::model::{Label, Text};
 use crate::sys::process::{Command, Outcome, catch_interrupts};
 

@@ -3,7 +3,10 @@
 mod bubblewrap;
 #[cfg(target_os = "linux")]
 mod landlock;
+mod policy;
 mod seatbelt;
+
+pub use self::policy::{Policy, is_system};
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,21 +15,7 @@ use std::time::Duration;
 use super::process::{self, Command, Outcome};
 use crate::model::Text;
 
-/// What every program may read: the operating system and the software installed for all users.
-pub const SYSTEM_FOLDERS: &str = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /opt /sys /nix /gnu /snap \
-    /run/current-system /home/linuxbrew /var/lib/dpkg /var/cache/fontconfig /System /Library /Applications \
-    /private/etc /private/var/db /private/var/select";
 const PROBE_TIMEOUT: Duration = Duration::from_secs(20);
-
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    /// Besides the system's folders.
-    pub readable: Vec<PathBuf>,
-    pub writable: Vec<PathBuf>,
-    /// Kept out of sight even where a system folder holds them. Landlock cannot do that.
-    pub hidden: Vec<PathBuf>,
-    pub network: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sandbox {
@@ -95,25 +84,6 @@ impl Sandbox {
         }
         .run_watching(on_line)
     }
-}
-
-pub fn is_system(place: &Path) -> bool {
-    SYSTEM_FOLDERS
-        .split_whitespace()
-        .any(|folder| place.starts_with(folder))
-}
-
-/// With the resolver's settings, which are often a link into `/run`.
-fn system_paths() -> impl Iterator<Item = PathBuf> {
-    let resolver = Path::new("/etc/resolv.conf")
-        .canonicalize()
-        .ok()
-        .filter(|file| !is_system(file));
-    SYSTEM_FOLDERS
-        .split_whitespace()
-        .map(PathBuf::from)
-        .filter(|folder| folder.exists())
-        .chain(resolver)
 }
 
 #[cfg(all(test, target_os = "linux"))]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Policy, system_paths};
+use super::policy::{Policy, system_paths};
 
 /// A later rule overrides an earlier one.
 const BASE: &str = r#"(version 1)
@@ -43,7 +43,9 @@ pub fn wrapper(policy: &Policy) -> Vec<OsString> {
         argv.extend(["-D".into(), parameter]);
         profile += &format!("({rule} (subpath (param \"P{index}\")))\n");
     }
-    profile.extend(policy.network.then_some(NETWORK));
+    if policy.network {
+        profile += NETWORK;
+    }
     argv.extend(["-p".into(), profile.into()]);
     argv
 }

@@ -27,35 +27,6 @@ const SLOWDOWN: u32 = 3;
 const MARGIN: Duration = Duration::from_secs(10);
 const DIFF_WIDTH: usize = 200;
 
-/// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
-
-    fn of<T>(self, all: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        all.into_iter().skip(self.index - 1).step_by(self.count)
-    }
-}
-
-impl std::str::FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-        let shard = numbers.map(|(index, count)| Shard { index, count });
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("expected K/N with K from 1 to N, such as 2/4")
-    }
-}
-
 /// False if there were faults to plant, and no verdict on them could be trusted.
 pub fn run(
     facts: &Facts,

@@ -47,7 +47,8 @@ impl Workspace {
             .tempdir()
             .context("cannot make a temporary folder")?;
         let base = Base(folder.path().canonicalize()?);
-        drop(folder.keep());
+        // From here `Base` removes it.
+        let _ = folder.keep();
         // Some tools name the project after its folder.
         let root = base
             .0
@@ -114,7 +115,9 @@ impl Workspace {
             let path = path::child(folder, &entry.path);
             match entry.mode {
                 Some(Mode::Submodule) => self.add_submodule(source, &path)?,
-                _ => drop(self.add(source, &path)?),
+                _ => {
+                    self.add(source, &path)?;
+                }
             }
         }
         Ok(())

@@ -5,26 +5,16 @@ use std::collections::BTreeSet;
 use anyhow::bail;
 use serde_json::{Value, json};
 
-use super::compare::{Comparison, Figure, METRICS, Metric, Unit};
-use super::flags;
-use super::record::{Record, SCHEMA_VERSION, TaskRun};
+use super::blocks::{Block, laid_out};
+use super::json::pretty;
+use super::view::{Format, View};
+use crate::model::drill::{
+    Comparison, Figure, METRICS, Metric, Record, SCHEMA_VERSION, TaskRun, Unit,
+};
 use crate::model::{Lang, Text};
-use crate::reporter::inert::inert;
-use crate::reporter::json::pretty;
-use crate::reporter::terminal::{BOLD, PLAIN, Page, padded, widest};
-use crate::reporter::{Format, View};
 
 const MAX_FILES_SHOWN: usize = 8;
 const UNKNOWN: &str = "–";
-
-enum Block {
-    Heading(Text),
-    /// Our own words, and figures. The first row is the header.
-    Table(Vec<Vec<Text>>),
-    Sentence(Text),
-    /// They may hold text from the repository or the agent.
-    Lines(Vec<Text>),
-}
 
 /// Call it before any work, so that a wrong flag costs nothing.
 pub fn check_format(format: Format) -> anyhow::Result<()> {
@@ -101,7 +91,8 @@ fn task_lines(task: &TaskRun, is_repeated: bool) -> Vec<Text> {
         .map(|(name, items)| (name, some_of(items)));
     let flagged = task.flags.iter().map(|flag| {
         (
-            flags::meaning(flag).map_or(Text::same(&flag.kind), |meaning| meaning.owned()),
+            flag.meaning()
+                .map_or(Text::same(&flag.kind), |meaning| meaning.owned()),
             Text::same(&flag.subject),
         )
     });
@@ -207,10 +198,11 @@ fn changes(comparison: &Comparison) -> Vec<Text> {
         (false, true) => Some(msg!("No file", "没有文件变化")),
         (false, false) => None,
     };
-    areas
-        .chain(rest)
-        .chain((from != to).then(|| msg!("Commit {from} → {to}", "提交 {from} → {to}")))
-        .collect()
+    let mut lines: Vec<Text> = areas.chain(rest).collect();
+    if from != to {
+        lines.push(msg!("Commit {from} → {to}", "提交 {from} → {to}"));
+    }
+    lines
 }
 
 fn comparison_json(comparison: &Comparison, lang: Lang) -> Value {
@@ -294,76 +286,4 @@ fn legend() -> Block {
         "Counts are means per run. Brackets span the repeats. {UNKNOWN} was not reported, or not noted with `drill note`.",
         "数量为每次运行的平均值，括号内是各次重复的范围。{UNKNOWN} 表示未报告，或未用 `drill note` 记录。"
     ))
-}
-
-fn laid_out(blocks: &[Block], view: View) -> String {
-    let lang = view.lang;
-    if view.format == Format::Markdown {
-        return blocks
-            .iter()
-            .map(|block| markdown(block, lang))
-            .collect::<Vec<_>>()
-            .join("\n");
-    }
-    let mut page = Page::new(view.width);
-    for block in blocks {
-        match block {
-            Block::Heading(text) => {
-                page.blank();
-                page.line(&[(BOLD, text.get(lang))]);
-            }
-            Block::Sentence(text) => page.wrapped(&[], PLAIN, text.get(lang)),
-            Block::Lines(lines) => {
-                for line in lines.iter().map(|line| line.get(lang)) {
-                    page.wrapped(
-                        &[(PLAIN, if line.starts_with(' ') { "    " } else { "  " })],
-                        PLAIN,
-                        line.trim_start(),
-                    );
-                }
-            }
-            Block::Table(rows) => {
-                page.blank();
-                let width =
-                    |column: usize| widest(rows.iter().map(|row| row[column].get(lang))) + 3;
-                for row in rows {
-                    let line: String = row
-                        .iter()
-                        .enumerate()
-                        .map(|(at, cell)| padded(cell.get(lang), width(at)))
-                        .collect();
-                    page.line(&[(PLAIN, "  "), (PLAIN, line.trim_end())]);
-                }
-                page.blank();
-            }
-        }
-    }
-    page.out
-}
-
-fn markdown(block: &Block, lang: Lang) -> String {
-    match block {
-        Block::Heading(text) => format!("### {}\n", text.get(lang)),
-        Block::Sentence(text) => format!("{}\n", text.get(lang)),
-        // Indented, because no text can end an indented block early; the dash keeps a CI runner from obeying a line.
-        Block::Lines(lines) => lines
-            .iter()
-            .map(|line| format!("    - {}\n", inert(line.get(lang))))
-            .collect(),
-        Block::Table(rows) => {
-            let line = |row: &Vec<Text>| {
-                row.iter()
-                    .map(|cell| format!("| {} ", cell.get(lang)))
-                    .collect::<String>()
-                    + "|\n"
-            };
-            let rule =
-                |header: &Vec<Text>| format!("{}{}|\n", line(header), "|---".repeat(header.len()));
-            rows.iter()
-                .take(1)
-                .map(rule)
-                .chain(rows.iter().skip(1).map(line))
-                .collect()
-        }
-    }
 }
