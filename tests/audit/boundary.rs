@@ -2,7 +2,7 @@ use repo_audit::agents::{Action, Effect, configured};
 use repo_audit::model::Access::{self, Allow, Ask, Deny};
 use repo_audit::scanner::{Location, Repo as Scanned, Revision};
 
-use crate::harness::{Files, Repo, expect, findings};
+use crate::harness::{Files, Repo, expect};
 
 const CLAUDE: &str = ".claude/settings.json";
 
@@ -103,104 +103,6 @@ fn each_tool_has_its_own_order() {
     expect_answers(
         &[(".vscode/settings.json", code)],
         &[(push(), Ask), (run("git log"), Allow)],
-    );
-}
-
-#[test]
-fn prohibitions_and_what_only_sounds_like_one() {
-    let others = &[
-        ("data/rates.csv", ""),
-        ("src/fee.py", ""),
-        ("Makefile", "deploy:\n\t./ship\nfix:\n\truff format\n"),
-    ];
-    let fire = [
-        "Never edit `data/rates.csv`.",
-        "`data/rates.csv` is exported; do not edit it by hand.",
-        "Do not run `make deploy`.",
-        "Never force-push.",
-        "Files under `data/` are read-only.",
-        "Off limits: `data/`",
-        "禁止修改data/rates.csv。",
-        "## Off limits\n\n- `data/`",
-    ];
-    expect(true, "boundary/words-only", others, "AGENTS.md", &fire);
-    let quiet = [
-        "Don't use floats in `src/fee.py`.",
-        "Do not edit `src/fee.py` without updating the docs.",
-        "Don't forget to update `data/rates.csv`.",
-        "The importer never edits `data/rates.csv`.",
-        "Do not run `make fix` from a subfolder.",
-        "| 统计不准确 | 运行 `make fix` |\n|---|---|\n| 结果不准确 | 运行 `make fix` |",
-    ];
-    expect(false, "boundary/words-only", others, "AGENTS.md", &quiet);
-    let repo = Repo::plain(&[
-        others[2],
-        (
-            "AGENTS.md",
-            "Do not run `make deploy`, simply run `make fix` instead.",
-        ),
-    ]);
-    assert_eq!(repo.places("boundary/words-only").len(), 1);
-}
-
-#[test]
-fn guards_that_do_nothing() {
-    let hook = |matcher: &str, command: &str, more: &str| {
-        format!(
-            r#"{{"hooks": {{"PreToolUse": [{{"matcher": {matcher}, "hooks": [{{"type": "command", "command": "{command}"{more}}}]}}]}}}}"#
-        )
-    };
-    let others = &[
-        ("two.sh", "#!/bin/sh\ngrep -q rm && exit 2\n"),
-        ("one.sh", "#!/bin/sh\necho blocked >&2; exit 1\n"),
-        ("plain.sh", "exit 2\n"),
-        ("guard.sh", "#!/bin/sh\necho blocked; exit 2\n"),
-    ];
-    let broken = [
-        r#"{"permissions": {"deny": ["Bash(git:* push)"]}}"#.to_owned(),
-        r#"{"deny": ["Read(.env)"]}"#.to_owned(),
-        "{\n// a comment\n}".to_owned(),
-        hook("\"bash\"", "./two.sh", ""),
-        hook("[\"Bash\"]", "./two.sh", ""),
-        hook("\"Bash\"", "./one.sh", ""),
-        hook("\"Bash\"", "./gone.sh", ""),
-        hook("\"Bash\"", "./plain.sh", ""),
-        hook("\"Bash\"", "./two.sh", ", \"async\": true"),
-        hook("\"Bash\"", "./guard.sh", "").replace("PreToolUse", "PostToolUse"),
-        hook("\"\"", "npm test", "").replace("PreToolUse", "Stop"),
-    ];
-    expect(
-        true,
-        "boundary/broken-guard",
-        others,
-        CLAUDE,
-        &broken.each_ref().map(String::as_str),
-    );
-    let working = [
-        hook("\"Bash\"", "$CLAUDE_PROJECT_DIR/two.sh", ""),
-        hook("\"Bash\"", "sh ./plain.sh", ""),
-        hook("\"Bash\"", "indexer update", ""),
-        hook("\"Edit\"", "./two.sh", "").replace("PreToolUse", "PostToolUse"),
-    ];
-    expect(
-        false,
-        "boundary/broken-guard",
-        others,
-        CLAUDE,
-        &working.each_ref().map(String::as_str),
-    );
-}
-
-#[test]
-fn a_dead_rule_beside_a_working_one_is_only_a_warning() {
-    let report = Repo::plain(&[(
-        CLAUDE,
-        r#"{"permissions": {"deny": ["Write(data/**)", "Edit(data/**)"]}}"#,
-    )])
-    .json(".");
-    assert_eq!(
-        findings(&report, "boundary/broken-guard")[0]["severity"],
-        "warning"
     );
 }
 

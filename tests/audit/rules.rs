@@ -42,8 +42,12 @@ fn examples_fire_and_near_misses_do_not() {
                 .iter()
                 .any(|found| found["rule"] == rule.id)
         };
-        wrong.extend((!fires(&bad)).then(|| format!("{} misses its bad example", rule.id)));
-        wrong.extend(fires(&good).then(|| format!("{} fires on its good example", rule.id)));
+        if !fires(&bad) {
+            wrong.push(format!("{} misses its bad example", rule.id));
+        }
+        if fires(&good) {
+            wrong.push(format!("{} fires on its good example", rule.id));
+        }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

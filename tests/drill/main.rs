@@ -1,6 +1,8 @@
 //! `drill`, with shell commands and recorded event streams in place of an agent.
 #![cfg(unix)]
 
+#[path = "../harness/mod.rs"]
+mod harness;
 mod records;
 mod runs;
 mod streams;

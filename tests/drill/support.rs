@@ -1,18 +1,19 @@
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use serde_json::Value;
 
+use crate::harness::Repo;
+
 pub const SHEET: &str = "# Greet\n## Goal\nThe project says hello.\n## Scope\n`greeting.txt`\n## Acceptance\n`sh test.sh`\n";
 pub const SOLVE: &str = "echo hello > greeting.txt";
 
-/// A committed repository in `repo/`, with room beside it for records and stand-in programs.
-pub struct Project(tempfile::TempDir);
+/// A committed repository, with room beside it for records and stand-in programs.
+pub struct Project(Repo);
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Project {
-        let project = Project(tempfile::tempdir().unwrap());
+        let project = Project(Repo::plain(&[]));
         let usual = [
             ("task.md", SHEET),
             (
@@ -31,19 +32,15 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join("repo").join(name)
+        self.0.root.join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
-        let file = self.path(name);
-        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-        std::fs::write(&file, text).unwrap();
-        let mode = if text.starts_with("#!") { 0o755 } else { 0o644 };
-        std::fs::set_permissions(file, PermissionsExt::from_mode(mode)).unwrap();
+        self.0.write(name, text);
     }
 
     pub fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
+        self.0.read(name)
     }
 
     pub fn json(&self, name: &str) -> Value {
@@ -62,7 +59,7 @@ impl Project {
             .current_dir(self.path(""))
             .env_clear()
             .env("PATH", path)
-            .env("HOME", self.0.path());
+            .env("HOME", self.0.root.parent().unwrap());
         command
     }
 

@@ -4,5 +4,7 @@
 mod change;
 mod commands;
 mod faults;
+#[path = "../harness/mod.rs"]
+mod harness;
 mod isolation;
 mod shop;

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::harness::Repo;
+
 pub const RUN_TESTS: &str = "python3 -m unittest discover -s tests -t .";
 const SEARCH: &str =
     "def search(names, query):\n    return [name for name in names if query in name]\n";
@@ -21,7 +23,7 @@ pub static HAS_SANDBOX: LazyLock<bool> = LazyLock::new(|| {
 });
 
 pub struct Shop {
-    base: tempfile::TempDir,
+    repo: Repo,
 }
 
 impl Shop {
@@ -32,7 +34,7 @@ impl Shop {
     /// `recipe` is what `make test` runs.
     pub fn with_recipe(recipe: &str) -> Shop {
         let shop = Shop {
-            base: tempfile::tempdir().unwrap(),
+            repo: Repo::plain(&[]),
         };
         std::fs::create_dir(shop.temp()).unwrap();
         shop.write("Makefile", &format!("test:\n\t{recipe}\n"));
@@ -48,7 +50,7 @@ impl Shop {
     }
 
     pub fn root(&self) -> PathBuf {
-        self.beside("shop")
+        self.repo.root.clone()
     }
 
     /// Where `verify` keeps its copies.
@@ -57,13 +59,11 @@ impl Shop {
     }
 
     pub fn beside(&self, name: &str) -> PathBuf {
-        self.base.path().join(name)
+        self.repo.root.with_file_name(name)
     }
 
     pub fn write(&self, path: &str, text: &str) {
-        let file = self.root().join(path);
-        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-        std::fs::write(file, text).unwrap();
+        self.repo.write(path, text);
     }
 
     /// One test for each check.
