@@ -45,6 +45,7 @@ pub struct Facts<'r> {
     pub trial: Option<&'r Trial>,
     /// Set by `verify`.
     pub measured: Option<&'r Measurements>,
+    base: Option<&'r Repo>,
     pub resolver: Arc<Resolver<'r>>,
     lazy: Arc<Lazy>,
     tied_to_its_thread: PhantomData<*const ()>,
@@ -152,6 +153,7 @@ impl<'r> Facts<'r> {
             settings,
             trial,
             measured: None,
+            base: None,
             resolver: Arc::new(Resolver::new(repo)),
             lazy: Arc::default(),
             tied_to_its_thread: PhantomData,
@@ -163,6 +165,15 @@ impl<'r> Facts<'r> {
             measured: Some(measured),
             ..self
         }
+    }
+
+    pub fn with_base(self, base: Option<&'r Repo>) -> Facts<'r> {
+        Facts { base, ..self }
+    }
+
+    /// The revision that `--staged` or `--since` compares with.
+    pub fn base(&self) -> Option<&'r Repo> {
+        self.base
     }
 
     /// Does `work` on a plain thread that shares this cache.
@@ -179,6 +190,7 @@ impl<'r> Facts<'r> {
             settings,
             trial,
             measured,
+            base,
             ..
         } = *self;
         let (resolver, lazy) = (Arc::clone(&self.resolver), Arc::clone(&self.lazy));
@@ -188,6 +200,7 @@ impl<'r> Facts<'r> {
                 settings,
                 trial,
                 measured,
+                base,
                 resolver,
                 lazy,
                 tied_to_its_thread: PhantomData,

@@ -1,7 +1,9 @@
 //! The shape of a rule, and of what it finds.
 
 use crate::facts::Facts;
-use crate::model::{Area, Evidence, Example, Label, Place, RuleInfo, Severity, State, Text};
+use crate::model::{
+    Area, Confidence, Evidence, Example, Grounds, Label, Place, RuleInfo, Severity, State, Text,
+};
 
 /// Everything about one rule. `explain`, the rule reference and a test for each example all derive from it.
 pub struct Rule {
@@ -117,6 +119,7 @@ pub struct Problem {
     pub evidence: Option<Evidence>,
     /// How many of the judged things it stands for; 0 for a minor case, which costs a tenth of the weight.
     pub count: usize,
+    pub grounds: Option<Grounds>,
 }
 
 impl Problem {
@@ -129,6 +132,7 @@ impl Problem {
             severity: None,
             evidence: None,
             count: 1,
+            grounds: None,
         }
     }
 
@@ -142,6 +146,17 @@ impl Problem {
     pub fn key(self, key: &str) -> Problem {
         Problem {
             key: key.to_owned(),
+            ..self
+        }
+    }
+
+    /// Says what a finding about a name rests on.
+    pub fn judged(self, confidence: Confidence, signals: Vec<&'static str>) -> Problem {
+        Problem {
+            grounds: Some(Grounds {
+                confidence,
+                signals,
+            }),
             ..self
         }
     }

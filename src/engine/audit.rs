@@ -36,7 +36,8 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
     } else {
         &options.areas
     };
-    let mut report = session.judge(&session.facts(), areas)?;
+    let base = earlier.as_ref().map(|earlier| &earlier.repo);
+    let mut report = session.judge(&session.facts().with_base(base), areas)?;
     if let Some(baseline) = baseline {
         baseline.apply(
             &mut report,

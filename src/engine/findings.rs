@@ -154,6 +154,7 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
             key,
             severity,
             evidence,
+            grounds,
             ..
         } in outcome.problems
         {
@@ -200,6 +201,7 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
                 place,
                 excerpt,
                 rule_cost,
+                grounds,
             });
         }
     }

@@ -83,6 +83,23 @@ impl std::fmt::Display for Place {
     }
 }
 
+/// How sure a finding about a name is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Confidence {
+    /// The repository shows that the name was here.
+    Proven,
+    Likely,
+}
+
+/// What a finding about a name rests on.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Grounds {
+    pub confidence: Confidence,
+    /// The ids of the signals that were seen.
+    pub signals: Vec<&'static str>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static str,
@@ -99,4 +116,6 @@ pub struct Finding {
     pub fingerprint: String,
     /// The points that all of its rule's findings take from the area.
     pub rule_cost: usize,
+    /// Set for a finding about a name.
+    pub grounds: Option<Grounds>,
 }

@@ -11,7 +11,7 @@ mod mending;
 mod report;
 
 pub use self::area::{Area, State, Step, Symptom};
-pub use self::finding::{Evidence, Finding, Place, Severity};
+pub use self::finding::{Confidence, Evidence, Finding, Grounds, Place, Severity};
 pub use self::job::Job;
 pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};
 pub use self::mending::Mending;

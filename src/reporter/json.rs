@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::inert::{acts_on_a_terminal, opens_log_command};
 use crate::model::{
-    Access, Area, ContextCost, Evidence, Fault, Hidden, Lang, Probe, Report, Run, Severity, State,
-    Step, Subject, Symptom,
+    Access, Area, ContextCost, Evidence, Fault, Grounds, Hidden, Lang, Probe, Report, Run,
+    Severity, State, Step, Subject, Symptom,
 };
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -68,6 +68,9 @@ struct FindingEntry<'a> {
     fix: &'a str,
     fingerprint: &'a str,
     excerpt: Option<&'a str>,
+    /// Only for a finding about a name.
+    #[serde(flatten)]
+    grounds: Option<&'a Grounds>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -102,6 +105,7 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
         fix: finding.fix.get(lang),
         fingerprint: &finding.fingerprint,
         excerpt: finding.excerpt.as_deref(),
+        grounds: finding.grounds.as_ref(),
     });
     Document {
         schema_version: SCHEMA_VERSION,
