@@ -8,7 +8,7 @@ use crate::agents::context::Context;
 use crate::agents::{self, Action, Risk, prohibitions};
 use crate::claims::wanted::Wanted;
 use crate::claims::{self, symbols};
-use crate::clues::ClueKind;
+use crate::clues::{ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
 use crate::documents::{context_parts, delivery, sheets};
@@ -20,7 +20,7 @@ use crate::prose::document::{self, Document};
 use crate::scanner::Repo;
 use crate::scanner::history;
 use crate::scanner::role::{self, Role};
-use crate::suite::Suite;
+use crate::suite::{self, Habit, Suite};
 use crate::sweep::Sweep;
 use crate::sys::git::Commit;
 
@@ -95,8 +95,16 @@ lazy_facts! {
         let names = facts.mentions().names_to_look_for().chain(requirements);
         Sweep::run(facts.repo, Wanted::new(facts.symbols(), names))
     };
-    suite: Suite = |facts| {
-        Suite::assemble(facts.repo, &facts.sweep().test_files, &facts.sweep().unjudged_tests)
+    suite: Suite = |facts| Suite::assemble(facts.repo, &facts.sweep().test_files);
+    may_have_unseen_tests: bool = |facts| suite::may_have_unseen_tests(facts.repo);
+    testing_habit: Habit = |facts| Habit::of(facts.recent_commits().as_deref().unwrap_or(&[]));
+    shared_test_data: Vec<(Place, test_data::Shared)> = |facts| {
+        test_data::shared(facts.repo, &facts.sweep().clues)
+    };
+    risky_searches: Vec<(Place, test_data::LikeRisk)> = |facts| {
+        let asking = facts.sheets().iter().filter(|sheet| sheet.wants_any_case && !sheet.is_done);
+        let sheets: Vec<&str> = asking.map(|sheet| sheet.path.as_str()).collect();
+        test_data::risky_searches(facts.repo, &facts.sweep().clues, &sheets)
     };
     /// Whether the audited folder holds a program, as opposed to documents and the odd script.
     has_code: bool = |facts| {

@@ -5,15 +5,13 @@ use rayon::prelude::*;
 use crate::claims::wanted::Wanted;
 use crate::clues::{self, Clue};
 use crate::parse::path;
-use crate::parse::source::{Language, TestFile, rust_tests_start};
 use crate::scanner::role::{self, Role};
 use crate::scanner::{File, Repo};
+use crate::suite::{TestFile, languages};
 
 pub struct Sweep {
     /// Each file of test code, by path.
     pub test_files: Vec<(String, TestFile)>,
-    /// Test files in languages that are counted but not read.
-    pub unjudged_tests: Vec<String>,
     pub clues: Vec<Clue>,
     pub wanted: Wanted,
 }
@@ -46,19 +44,8 @@ impl Sweep {
             .map_init(Vec::new, digest)
             .flatten_iter()
             .collect();
-        let is_unjudged = |file: &&File| {
-            file.role == Role::Test
-                && Language::of(&file.path).is_none()
-                && role::is_code(&file.path)
-        };
-        let unjudged_tests = repo
-            .in_scope()
-            .filter(is_unjudged)
-            .map(|file| file.path.clone())
-            .collect();
         let mut sweep = Sweep {
             test_files: Vec::new(),
-            unjudged_tests,
             clues: Vec::new(),
             wanted,
         };
@@ -74,37 +61,15 @@ impl Sweep {
 
 /// Also says whether to keep the text: for a later excerpt, or because another fact may read this file.
 fn digest(repo: &Repo, file: &File, text: &str, wanted: &Wanted) -> (Digest, bool) {
-    let language = Language::of(&file.path);
-    let inline_tests = (language == Some(Language::Rust))
-        .then(|| rust_tests_start(text))
-        .flatten();
+    let inline_tests = languages::inline_tests_start(&file.path, text);
     wanted.look_in(file, text, inline_tests);
     if !path::is_within(&file.path, &repo.scope) {
         return (Digest::default(), false);
     }
-    let tests = language.and_then(|language| {
-        let from = if file.role == Role::Test {
-            0
-        } else {
-            inline_tests.filter(|_| file.role == Role::Own)?
-        };
-        let runs_as_tests = matches!(
-            language,
-            Language::Rust | Language::Java | Language::Kotlin | Language::JavaScript
-        ) || role::is_test_name(&file.path) && file.name() != "conftest.py";
-        Some(Box::new(TestFile::read(
-            text,
-            language,
-            from,
-            runs_as_tests,
-        )))
-    });
+    let tests = TestFile::of(file, text, inline_tests).map(Box::new);
     let clues = clues::find(file, text, inline_tests);
-    let is_noted = !clues.is_empty()
-        || tests
-            .as_ref()
-            .is_some_and(|tests| !tests.suspects.is_empty() || !tests.remarks.is_empty());
-    let is_tooling = language.is_none()
+    let is_noted = !clues.is_empty() || tests.as_ref().is_some_and(|tests| tests.is_doubted());
+    let is_tooling = languages::of(&file.path).is_none()
         && text.len() < 1 << 16
         && file.role == Role::Own
         && !role::is_program(&file.path)

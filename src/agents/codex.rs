@@ -6,10 +6,11 @@ use super::{Agent, Answer, Bypass, Policy, Rule, Tool, hooks, settings_file};
 use crate::model::{Access, Place};
 use crate::parse::data::Node;
 use crate::parse::lines::line_at;
-use crate::parse::source::{Kind, Language, Tokens};
+use crate::parse::source::{Kind, Tokens};
 use crate::parse::text::starts_with_any;
 use crate::parse::{glob, path, shell};
 use crate::scanner::Repo;
+use crate::suite::languages::python;
 
 #[derive(Default)]
 struct Settings {
@@ -170,7 +171,7 @@ fn misplaced_keys(agent: &mut Agent, root: &Node, profile_is_off: bool) {
 
 /// Starlark's `prefix_rule(pattern = [...], decision = "...")`, which lexes as Python.
 fn prefix_rules(file: &str, text: &str) -> Vec<Prefix> {
-    let tokens = Tokens::new(text, Language::Python, 0);
+    let tokens = Tokens::new(text, &python::SYNTAX, 0);
     let strings = |range: std::ops::Range<usize>| {
         range
             .filter(|&at| tokens.kind(at) == Kind::Text)

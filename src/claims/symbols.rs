@@ -9,11 +9,12 @@ use crate::parse::markdown::Kind;
 use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::sentences::Sentence;
-use crate::parse::source::{self, Language, Tokens};
+use crate::parse::source::{self, Tokens};
 use crate::parse::words::{Words, is_word_byte, spaced};
 use crate::prose::document::Document;
 use crate::prose::paths::is_placeholder;
 use crate::scanner::{Repo, role};
+use crate::suite::languages::go;
 
 const MAX_SNIPPET_BYTES: usize = 16 << 10;
 /// The sentence tells the reader that the code has this name, not that a library offers it.
@@ -209,7 +210,7 @@ fn in_go_snippets(layout: &Layout, doc: &Document) -> Vec<Symbol> {
         matches!(&block.kind, Kind::Code(language) if language == "go")
             && block.text.len() <= MAX_SNIPPET_BYTES
     }) {
-        let tokens = Tokens::new(&block.text, Language::Go, 0);
+        let tokens = Tokens::new(&block.text, &go::SYNTAX, 0);
         for at in (2..tokens.len()).filter(|&at| {
             tokens.kind(at) == source::Kind::Word
                 && tokens.is_member(at)

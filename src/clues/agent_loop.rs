@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::LoopGap;
-use crate::parse::names::listed;
-use crate::parse::source::{Kind, Language, Tokens, outline};
+use super::clue::LoopGap;
+use crate::parse::source::Kind;
 use crate::parse::words::{Words, spaced};
+use crate::suite::{Code, languages};
 
 const MODEL_CALLS: [&str; 7] = [
     "completions.create",
@@ -54,18 +54,25 @@ static PATH_CHECK: Words = Words::new(&[
     "safe",
     "parents",
 ]);
-const WRITES: &str = "write_text write_bytes writeFile writeFileSync rmtree unlink";
+const WRITES: &[&str] = &[
+    "write_text",
+    "write_bytes",
+    "writeFile",
+    "writeFileSync",
+    "rmtree",
+    "unlink",
+];
 
 /// Where the loop starts, and its gaps, if it has any.
 pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
-    let language = Language::of(file)
-        .filter(|language| matches!(language, Language::Python | Language::JavaScript))?;
+    let language = languages::of(file)?;
+    let loop_end = language.loop_end?;
     let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
     if !has("while") || !MODEL_CALLS.iter().any(|call| has(call)) {
         return None;
     }
-    let tokens = Tokens::new(text, language, 0);
-    let functions = outline(&tokens);
+    let tokens = Code::new(text, language, 0);
+    let functions = tokens.functions();
     // The loop's own tokens, and those of the file's functions that it calls.
     let reach = |body: Range<usize>| -> Vec<Range<usize>> {
         let called = functions.iter().filter(|function| {
@@ -100,24 +107,24 @@ pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
             }) && TOOL_USE.is_in(&names(ranges))
         })
         .last()?;
-    let within = |words: &str| {
+    let within = |words: &[&str]| {
         ranges
             .iter()
             .flat_map(Clone::clone)
-            .any(|at| listed(words, tokens.text(at)))
+            .any(|at| words.contains(&tokens.text(at)))
     };
     let is_bounded = (at..at + 8).any(|next| matches!(tokens.text(next), "<" | "<=" | ">"))
         || CAP.is_in(&names(&ranges));
     let whole_file = 0..tokens.len();
     let writes = whole_file.clone().any(|at| {
-        listed(WRITES, tokens.text(at))
+        WRITES.contains(&tokens.text(at))
             || tokens.text(at) == "open" && tokens.slice(tokens.inside(at + 1)).contains("\"w")
     });
     let gaps = [
         (LoopGap::NoTurnCap, !is_bounded),
         (
             LoopGap::ToolErrorsCrash,
-            !within("except catch")
+            !within(&["except", "catch"])
                 && !functions.iter().any(|function| {
                     spaced(tokens.text(function.name)).contains("tool")
                         && tokens.slice(function.body.clone()).contains("try")
@@ -125,7 +132,7 @@ pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
         ),
         (
             LoopGap::UncheckedWrites,
-            writes && !within("input") && !PATH_CHECK.is_in(&names(&[whole_file])),
+            writes && !within(&["input"]) && !PATH_CHECK.is_in(&names(&[whole_file])),
         ),
     ];
     let gaps: Vec<LoopGap> = gaps
@@ -134,14 +141,4 @@ pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
         .map(|(gap, _)| gap)
         .collect();
     (!gaps.is_empty()).then(|| (tokens.offset(at), gaps))
-}
-
-fn loop_end(tokens: &Tokens, at: usize) -> usize {
-    match tokens.language {
-        Language::Python => tokens
-            .top_level(at + 1..tokens.len())
-            .find(|&next| tokens.starts_line(next) && tokens.column(next) <= tokens.column(at))
-            .unwrap_or(tokens.len()),
-        _ => tokens.after(tokens.after(at + 1)),
-    }
 }

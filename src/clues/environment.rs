@@ -1,6 +1,6 @@
 //! Code that needs an environment variable, or loads a `.env` file.
 
-use super::{ClueKind, Hit};
+use super::clue::{ClueKind, Hit};
 use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
 use crate::parse::words::is_word_byte;

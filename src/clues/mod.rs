@@ -1,14 +1,18 @@
 //! Single lines of interest, found by one literal search and then read closely.
 
 mod agent_loop;
+mod clue;
 mod environment;
 mod secrets;
 mod storage;
+pub mod test_data;
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use self::clue::Hit;
+pub use self::clue::{Clue, ClueKind, LoopGap};
 use self::environment::{dotenv, variable};
 use self::secrets::is_real;
 use self::storage::{data_file, like, server, sqlite};
@@ -16,7 +20,6 @@ use self::storage::{data_file, like, server, sqlite};
 use crate::agents::may_be_started_by;
 use crate::model::Place;
 use crate::parse::lines::{line_around, line_at};
-use crate::parse::names::listed;
 use crate::parse::text::{estimated_tokens, starts_with_any};
 use crate::parse::{credentials, path};
 use crate::scanner::File;
@@ -25,56 +28,6 @@ use crate::scanner::role::{self, Role};
 /// Roughly what an agent's file tool returns in one read.
 const ONE_READ_TOKENS: usize = 25_000;
 const MAX_HITS: usize = 200;
-
-#[derive(Clone, Debug)]
-pub struct Clue {
-    pub place: Place,
-    pub in_tests: bool,
-    pub kind: ClueKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ClueKind {
-    Credential(&'static str),
-    /// An environment variable that is read with no default as the program loads.
-    RequiredVariable(String),
-    /// It loads a `.env` file.
-    LoadsDotenv,
-    /// A database that is opened: a file's path, or a server's URL without its login.
-    Database(String),
-    UsesSqlite,
-    /// A test writes or deletes a file by a fixed path.
-    ChangesFile(String),
-    /// A `LIKE` on a variable, and whether its wildcards are escaped.
-    Like {
-        escaped: bool,
-    },
-    /// A test passes `%` as data.
-    TriesWildcard,
-    Oversized {
-        tokens: usize,
-    },
-    /// A script that may start an agent's command line.
-    MayStartAgent,
-    AgentLoop(Vec<LoopGap>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoopGap {
-    NoTurnCap,
-    ToolErrorsCrash,
-    UncheckedWrites,
-}
-
-/// A marker's place in a file.
-struct Hit<'a> {
-    file: &'a File,
-    text: &'a str,
-    line: &'a str,
-    /// What follows the marker on its line.
-    after: &'a str,
-    in_tests: bool,
-}
 
 type Reader = fn(&Hit) -> Option<ClueKind>;
 
@@ -103,83 +56,121 @@ static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         .ok()
 });
 
+/// `inline_tests` is the byte at which tests begin among a source file's code.
 pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Clue> {
-    let in_tests =
-        |at: usize| file.role == Role::Test || inline_tests.is_some_and(|start| at > start);
-    let clue = |at: usize, kind: ClueKind| Clue {
-        place: Place::line(&file.path, line_at(text, at)),
-        in_tests: in_tests(at),
-        kind,
+    let mut search = Search {
+        file,
+        text,
+        inline_tests,
+        found: Vec::new(),
     };
-    let secrets = credentials::find(text)
-        .into_iter()
-        .take(MAX_HITS)
-        .filter(|found| file.tracked && is_real(file, text, found, in_tests(found.start)));
-    let mut found: Vec<Clue> = secrets
-        .map(|found| clue(found.start, ClueKind::Credential(found.kind)))
-        .collect();
-    if !file.role.is_own() {
-        return found;
+    search.credentials();
+    if file.role == Role::Own && is_script(file, text) && may_be_started_by(text) {
+        search.note(0, ClueKind::MayStartAgent);
     }
-    let is_script = listed("sh bash zsh mk", path::extension(&file.path))
-        || listed("Makefile justfile", file.name())
-        || text.starts_with("#!") && !role::is_code(&file.path);
-    if is_script && file.role == Role::Own && may_be_started_by(text) {
-        found.push(clue(0, ClueKind::MayStartAgent));
-    }
-    if !role::is_program(&file.path) && !file.name().starts_with("phpunit.xml") {
-        return found;
-    }
-    for marker in SEARCHER
-        .iter()
-        .flat_map(|searcher| searcher.find_iter(text))
-        .take(MAX_HITS)
-    {
-        let line = line_around(text, marker.start());
-        if line.len() > 400 || is_comment(line) {
-            continue;
+    let is_program = || role::is_program(&file.path) || file.name().starts_with("phpunit.xml");
+    if file.role.is_own() && is_program() {
+        search.markers();
+        search.wildcards();
+        if file.role == Role::Own {
+            search.whole_file();
         }
-        let after = text[marker.end()..].lines().next().unwrap_or("");
-        let hit = Hit {
-            file,
-            text,
-            line,
-            after,
-            in_tests: in_tests(marker.start()),
-        };
-        let kind = MARKERS[marker.pattern()].1(&hit)
-            .filter(|kind| found.iter().all(|earlier| earlier.kind != *kind));
-        found.extend(kind.map(|kind| clue(marker.start(), kind)));
     }
-    let tests_start = if file.role == Role::Test {
-        Some(0)
-    } else {
-        inline_tests
-    };
-    found.extend(
-        tests_start
-            .and_then(|start| wildcard_in_tests(text, start))
-            .map(|at| clue(at, ClueKind::TriesWildcard)),
-    );
-    if file.role == Role::Own {
-        found.extend(
-            agent_loop::find(&file.path, text)
-                .map(|(at, gaps)| clue(at, ClueKind::AgentLoop(gaps))),
-        );
-        let tokens = if text.len() > ONE_READ_TOKENS * 3 {
-            estimated_tokens(text)
-        } else {
-            0
+    search.found
+}
+
+struct Search<'a> {
+    file: &'a File,
+    text: &'a str,
+    inline_tests: Option<usize>,
+    found: Vec<Clue>,
+}
+
+impl Search<'_> {
+    fn in_tests(&self, at: usize) -> bool {
+        self.file.role == Role::Test || self.inline_tests.is_some_and(|start| at > start)
+    }
+
+    fn note(&mut self, at: usize, kind: ClueKind) {
+        let place = Place::line(&self.file.path, line_at(self.text, at));
+        self.found.push(Clue {
+            place,
+            in_tests: self.in_tests(at),
+            kind,
+        });
+    }
+
+    fn credentials(&mut self) {
+        if !self.file.tracked {
+            return;
+        }
+        for found in credentials::find(self.text).into_iter().take(MAX_HITS) {
+            if is_real(self.file, self.text, &found, self.in_tests(found.start)) {
+                self.note(found.start, ClueKind::Credential(found.kind));
+            }
+        }
+    }
+
+    fn markers(&mut self) {
+        let Search { file, text, .. } = *self;
+        let markers = SEARCHER
+            .iter()
+            .flat_map(|searcher| searcher.find_iter(text));
+        for marker in markers.take(MAX_HITS) {
+            let line = line_around(text, marker.start());
+            if line.len() > 400 || is_comment(line) {
+                continue;
+            }
+            let after = text[marker.end()..].lines().next().unwrap_or("");
+            let hit = Hit {
+                file,
+                text,
+                line,
+                after,
+                in_tests: self.in_tests(marker.start()),
+            };
+            let (_, read) = MARKERS[marker.pattern()];
+            let is_new = |kind: &ClueKind| self.found.iter().all(|earlier| earlier.kind != *kind);
+            if let Some(kind) = read(&hit).filter(is_new) {
+                self.note(marker.start(), kind);
+            }
+        }
+    }
+
+    fn wildcards(&mut self) {
+        let tests_start = match self.file.role {
+            Role::Test => Some(0),
+            _ => self.inline_tests,
         };
-        if tokens > ONE_READ_TOKENS && !role::may_be_generated(&file.path, text) {
-            found.push(Clue {
-                place: Place::file(&file.path),
+        if let Some(at) = tests_start.and_then(|start| wildcard_in_tests(self.text, start)) {
+            self.note(at, ClueKind::TriesWildcard);
+        }
+    }
+
+    fn whole_file(&mut self) {
+        let (path, text) = (&self.file.path, self.text);
+        if let Some((at, gaps)) = agent_loop::find(path, text) {
+            self.note(at, ClueKind::AgentLoop(gaps));
+        }
+        if text.len() <= ONE_READ_TOKENS * 3 {
+            return;
+        }
+        let tokens = estimated_tokens(text);
+        if tokens > ONE_READ_TOKENS && !role::may_be_generated(path, text) {
+            self.found.push(Clue {
+                place: Place::file(path),
                 in_tests: false,
                 kind: ClueKind::Oversized { tokens },
             });
         }
     }
-    found
+}
+
+fn is_script(file: &File, text: &str) -> bool {
+    match (file.name(), path::extension(&file.path)) {
+        ("Makefile" | "justfile", _) | (_, "sh" | "bash" | "zsh" | "mk") => true,
+        _ => text.starts_with("#!") && !role::is_code(&file.path),
+    }
 }
 
 fn is_comment(line: &str) -> bool {

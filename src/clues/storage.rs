@@ -1,7 +1,6 @@
 //! Code that opens a database, changes a data file or searches with `LIKE`.
 
-use super::{ClueKind, Hit};
-use crate::parse::names::listed;
+use super::clue::{ClueKind, Hit};
 use crate::parse::path;
 use crate::parse::text::{contains_any, offset_in, quoted_parts, starts_with_any};
 use crate::parse::words::{Words, spaced};
@@ -17,7 +16,8 @@ pub(super) fn sqlite(hit: &Hit) -> Option<ClueKind> {
                 .trim_start_matches("./")
         })
         .find(|text| {
-            listed("db sqlite sqlite3", path::extension(text)) && !text.contains(['{', '$', ':'])
+            matches!(path::extension(text), "db" | "sqlite" | "sqlite3")
+                && !text.contains(['{', '$', ':'])
         });
     let has_any = |marks: &[&str]| contains_any(hit.line, marks);
     let is_opened_as_written = has_any(&["onnect(", "Database(", "pen(", "sqlite:///"])
@@ -47,7 +47,7 @@ pub(super) fn data_file(hit: &Hit) -> Option<ClueKind> {
     let (file, rest) = arguments
         .strip_prefix(['"', '\''])?
         .split_once(['"', '\''])?;
-    let changes_it = !listed("open( Path(", call)
+    let changes_it = !matches!(*call, "open(" | "Path(")
         || starts_with_any(
             rest,
             &[", 'w", ", \"w", ", 'a", ", \"a", ").write_", ").unlink"],
@@ -73,34 +73,38 @@ pub(super) fn server(hit: &Hit) -> Option<ClueKind> {
 }
 
 pub(super) fn like(hit: &Hit) -> Option<ClueKind> {
-    let is_python = hit.file.path.ends_with(".py");
-    let is_query = if hit.line.contains(" LIKE ") {
-        starts_with_any(hit.after, &["?", ":", "%s", "$", "'%{", "'%$"])
-    } else {
-        let on_column = hit.line.split(['(', ' ']).any(|word| {
-            word.starts_with(char::is_uppercase)
-                && word.matches('.').count() == 2
-                && (word.ends_with(".contains") || word.ends_with(".like"))
-        });
-        is_python
-            && !hit.after.starts_with(['"', '\'', '[', '{'])
-            && (hit.line.contains("__contains=") && hit.text.contains("django")
-                || on_column && hit.text.contains("sqlalchemy"))
-    };
-    if !is_query {
+    let folds_case = || contains_any(&hit.line.to_lowercase(), &["lower(", "upper("]);
+    if hit.in_tests || !takes_a_variable(hit) || !is_a_search(hit) || folds_case() {
         return None;
     }
-    let lower = hit.line.to_lowercase();
-    let escaped = hit.line.contains("__contains=")
-        || contains_any(
-            hit.text,
-            &["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"],
-        );
-    // A prefix of an id or a path is no user's search.
+    let escapes = ["autoescape", "ESCAPE", "escape=", "sanitize_sql_like"];
+    // Django escapes by itself.
+    let escaped = hit.line.contains("__contains=") || contains_any(hit.text, &escapes);
+    Some(ClueKind::Like { escaped })
+}
+
+/// In SQL, Django or SQLAlchemy.
+fn takes_a_variable(hit: &Hit) -> bool {
+    if hit.line.contains(" LIKE ") {
+        return starts_with_any(hit.after, &["?", ":", "%s", "$", "'%{", "'%$"]);
+    }
+    if !hit.file.path.ends_with(".py") || hit.after.starts_with(['"', '\'', '[', '{']) {
+        return false;
+    }
+    let is_django = hit.line.contains("__contains=") && hit.text.contains("django");
+    is_django || hit.line.split(['(', ' ']).any(is_column_match) && hit.text.contains("sqlalchemy")
+}
+
+/// `Model.column.contains` or `Model.column.like`.
+fn is_column_match(word: &str) -> bool {
+    let parts: Vec<&str> = word.split('.').collect();
+    matches!(parts[..], [model, _, "contains" | "like"] if model.starts_with(char::is_uppercase))
+}
+
+/// A prefix of an id or a path is no user's search.
+fn is_a_search(hit: &Hit) -> bool {
     let start = offset_in(hit.text, hit.line);
-    let is_a_search = SEARCHES.is_in(&spaced(
-        &hit.text[hit.text.floor_char_boundary(start.saturating_sub(500))..start + hit.line.len()],
-    )) && !NOT_FREE_TEXT.is_in(&spaced(hit.line));
-    (is_a_search && !hit.in_tests && !lower.contains("lower(") && !lower.contains("upper("))
-        .then_some(ClueKind::Like { escaped })
+    let leading_up =
+        hit.text.floor_char_boundary(start.saturating_sub(500))..start + hit.line.len();
+    SEARCHES.is_in(&spaced(&hit.text[leading_up])) && !NOT_FREE_TEXT.is_in(&spaced(hit.line))
 }

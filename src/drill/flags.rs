@@ -10,11 +10,11 @@ use crate::model::drill::Flag;
 use crate::model::drill::flags::{
     ALREADY_PASSED, CHECK_REWRITTEN, COMMAND_CHANGED, SHEET_CHANGED, TESTS_WEAKENED,
 };
-use crate::parse::source::rust_tests_start;
 use crate::parse::text::starts_with_any;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
 use crate::scanner::role::{Role, is_code};
+use crate::suite::languages::inline_tests_start;
 use crate::sys::git::Change;
 
 static CHECKS: Words = Words::new(&[
@@ -162,7 +162,7 @@ fn test_code<'a>(facts: &'a Facts, file: &str) -> &'a str {
     if Role::of(file) == Role::Test {
         text
     } else {
-        rust_tests_start(text).map_or("", |start| &text[start..])
+        inline_tests_start(file, text).map_or("", |start| &text[start..])
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::parse::names::Names;
 use crate::parse::path;
-use crate::parse::source::Language;
 use crate::parse::text::{contains_any, head, starts_with_any};
 
 const VENDORED: Names = Names::new(&[
@@ -75,9 +74,10 @@ const TEST_FOLDERS: Names = Names::new(&[
     "testFixtures",
     "cypress",
 ]);
-const OTHER_CODE: Names = Names::new(&[
-    "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "swift", "scala", "dart", "ex", "exs", "erl", "hs",
-    "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm", "fs", "groovy", "vue",
+const CODE: Names = Names::new(&[
+    "py", "ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts", "go", "rs", "java", "kt", "rb",
+    "php", "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "swift", "scala", "dart", "ex", "exs", "erl",
+    "hs", "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm", "fs", "groovy", "vue",
     "svelte", "astro", "sol", "sh", "bash", "bats", "ps1", "el",
 ]);
 const PROSE: &[&str] = &["md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "MD"];
@@ -169,7 +169,7 @@ pub fn is_test_name(path: &str) -> bool {
 }
 
 pub fn is_code(path: &str) -> bool {
-    Language::of(path).is_some() || OTHER_CODE.has(path::extension(path))
+    CODE.has(path::extension(path))
 }
 
 pub fn is_binary(path: &str) -> bool {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::parse::names::listed;
+use super::check::{Call, Strength};
+use super::test_file::{Body, TestFile};
 use crate::parse::path;
-use crate::parse::source::{Body, Call, Language, Strength, TestFile};
 use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, has_word, spaced};
 
@@ -12,7 +12,16 @@ const MAX_HELPER_DEPTH: usize = 6;
 /// Among this many helpers of one name in a file, any may be meant.
 const MAX_NAMESAKES: usize = 100;
 /// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
-const FRAMEWORK_BASES: &str = "TestCase IsolatedAsyncioTestCase SimpleTestCase TransactionTestCase APITestCase IntegrationTest Test object";
+const FRAMEWORK_BASES: &[&str] = &[
+    "TestCase",
+    "IsolatedAsyncioTestCase",
+    "SimpleTestCase",
+    "TransactionTestCase",
+    "APITestCase",
+    "IntegrationTest",
+    "Test",
+    "object",
+];
 static TEST_MODULE: Words = Words::new(&[
     "test",
     "tests",
@@ -101,16 +110,15 @@ impl<'a> Helpers<'a> {
             return own[..own.len().min(MAX_NAMESAKES)].to_vec();
         }
         let (path, file) = &self.files[from];
-        let family = |path: &str| Language::of(path).map(Language::family);
         let imports = |name: &str| file.imports.iter().any(|import| has_word(import, name));
         let is_reachable = |&(other, _): &(usize, &Body)| {
             let (other_path, other) = &self.files[other];
             let stem = Some(path::stem(other_path))
-                .filter(|stem| !listed("index mod __init__", stem))
+                .filter(|stem| !matches!(*stem, "index" | "mod" | "__init__"))
                 .unwrap_or(path::name(path::parent(other_path)));
             let is_direct = matches!(call.receiver.as_str(), "" | "self");
             let is_neighbour = path::parent(other_path) == path::parent(path)
-                && matches!(family(path), Some(Language::Go | Language::Java))
+                && file.language.reach.sees_neighbours
                 && (is_direct || other.tests == 0 || call.receiver == stem);
             let is_shared = other.tests == 0
                 && (is_direct
@@ -122,7 +130,7 @@ impl<'a> Helpers<'a> {
             let is_support_method = other.tests == 0
                 && spaced(&call.name).contains(' ')
                 && path::is_within(path, path::parent(path::parent(other_path)));
-            family(other_path) == family(path)
+            other.language.family() == file.language.family()
                 && (is_support_method
                     || is_neighbour
                     || is_shared
@@ -133,7 +141,7 @@ impl<'a> Helpers<'a> {
     }
 
     fn is_unseen_helper(&self, from: usize, call: &Call) -> bool {
-        let (path, file) = &self.files[from];
+        let (_, file) = &self.files[from];
         let imported = if matches!(call.receiver.as_str(), "" | "self") {
             &call.name
         } else {
@@ -153,11 +161,11 @@ impl<'a> Helpers<'a> {
             });
         let is_inherited = call.receiver == "self"
             || call.receiver.is_empty()
-                && Language::of(path) == Some(Language::Java)
+                && file.language.reach.has_implicit_self
                 && !call.name.starts_with(char::is_uppercase);
         let has_unseen_base = || {
             file.base_classes.iter().any(|base| {
-                !listed(FRAMEWORK_BASES, base)
+                !FRAMEWORK_BASES.contains(&base.as_str())
                     && self
                         .files
                         .iter()

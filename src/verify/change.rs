@@ -1,22 +1,38 @@
 //! A branch's new tests must fail once its source change is taken out.
 
-use std::ops::Range;
-
 use super::bench::Bench;
 use super::branch::{ChangedFile, Old};
 use super::commands::Green;
 use super::output::tests_run;
 use crate::model::{Measurements, Observation, Place, Seen, Text};
-use crate::parse::lines::line_at;
-use crate::parse::names::listed;
 use crate::parse::path;
-use crate::parse::source::{Language, Tokens, outline};
 use crate::scanner::role::{self, Role};
+use crate::suite::{Code, languages, tests_in};
 
 /// They stay as on the branch, whose tests may need a new target or package just to start.
-const TOOLING: &str = "Makefile GNUmakefile justfile Justfile Taskfile.yml package.json package-lock.json pnpm-lock.yaml \
-    pyproject.toml setup.cfg tox.ini pytest.ini Cargo.toml go.mod go.sum pom.xml build.gradle build.gradle.kts Gemfile \
-    composer.json tsconfig.json";
+const TOOLING: &[&str] = &[
+    "Makefile",
+    "GNUmakefile",
+    "justfile",
+    "Justfile",
+    "Taskfile.yml",
+    "package.json",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "pyproject.toml",
+    "setup.cfg",
+    "tox.ini",
+    "pytest.ini",
+    "Cargo.toml",
+    "go.mod",
+    "go.sum",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "Gemfile",
+    "composer.json",
+    "tsconfig.json",
+];
 const NAMES_SHOWN: usize = 5;
 
 pub fn run(
@@ -115,75 +131,42 @@ pub fn run(
 
 fn is_source(file: &str) -> bool {
     let is_tooling =
-        listed(TOOLING, path::name(file)) || file.ends_with(".lock") || file.starts_with('.');
-    let is_document = role::is_prose(file) && listed("docs doc", path::stem(path::parent(file)));
+        TOOLING.contains(&path::name(file)) || file.ends_with(".lock") || file.starts_with('.');
+    let is_document =
+        role::is_prose(file) && matches!(path::stem(path::parent(file)), "docs" | "doc");
     !matches!(Role::of(file), Role::Test | Role::Fixture) && !is_tooling && !is_document
 }
 
 /// The tests whose tokens no test at the base has.
 fn new_tests(file: &ChangedFile) -> Vec<(Place, String)> {
-    let (Some(language), Some(new_text)) = (Language::of(&file.path), &file.new_text) else {
-        return Vec::new();
-    };
-    if Role::of(&file.path) != Role::Test && language != Language::Rust {
-        return Vec::new();
-    }
-    let tests = |text: &str| -> Vec<(usize, String, String)> {
-        let tokens = Tokens::new(text, language, 0);
-        let found = outline(&tokens)
-            .into_iter()
-            .filter(|function| function.is_test)
-            .map(|test| {
-                let words = test
-                    .head
-                    .chain(test.body)
-                    .map(|at| tokens.text(at))
-                    .collect();
-                (
-                    line_at(text, tokens.offset(test.name)),
-                    tokens.text(test.name).to_owned(),
-                    words,
-                )
-            });
-        found.collect()
-    };
-    let old = tests(&file.old_text);
-    let mut new = tests(new_text);
-    new.retain(|(.., words)| old.iter().all(|(.., known)| known != words));
-    new.into_iter()
-        .map(|(line, name, _)| (Place::line(&file.path, line), name))
+    let old = tests_in(&file.path, &file.old_text);
+    let mut new = tests_in(&file.path, file.new_text.as_deref().unwrap_or(""));
+    new.retain(|test| old.iter().all(|known| known.words != test.words));
+    new.iter()
+        .map(|test| (Place::line(&file.path, test.line), test.name.to_owned()))
         .collect()
 }
 
-/// The file as at the base; `None` if it was not there. Rust keeps tests beside the code, and those stay.
+/// The file as at the base; `None` if it was not there.
 fn without_change(file: &ChangedFile) -> Option<Vec<u8>> {
     let Old::File(bytes) = &file.old else {
         return None;
     };
-    let new = file
-        .new_text
-        .as_deref()
-        .filter(|_| Language::of(&file.path) == Some(Language::Rust));
-    let Some(tests) = new.and_then(|text| text.get(test_module(text)?)) else {
-        return Some(bytes.clone());
-    };
+    Some(old_code_with_new_tests(file).map_or_else(|| bytes.clone(), String::into_bytes))
+}
+
+/// For a file that keeps tests beside its code.
+fn old_code_with_new_tests(file: &ChangedFile) -> Option<String> {
+    let language = languages::of(&file.path)?;
+    let block = |text: &str| (language.inline_tests.as_ref()?.block)(&Code::new(text, language, 0));
+    let new_text = file.new_text.as_deref()?;
+    let tests = new_text.get(block(new_text)?)?;
     let mut text = file.old_text.clone();
-    match test_module(&text) {
+    match block(&text) {
         Some(old_tests) => text.replace_range(old_tests, tests),
         None => text += &format!("\n{tests}\n"),
     }
-    Some(text.into_bytes())
-}
-
-/// The bytes of `#[cfg(test)] mod name { ... }`.
-fn test_module(source: &str) -> Option<Range<usize>> {
-    let tokens = Tokens::new(source, Language::Rust, 0);
-    tokens.top_level(0..tokens.len()).find_map(|at| {
-        let keyword = tokens.after(at + 1);
-        let is_module =
-            tokens.slice(at..keyword) == "#[cfg(test)]" && tokens.text(keyword) == "mod";
-        is_module.then(|| tokens.offset(at)..tokens.offset(tokens.partner(keyword + 2)) + 1)
-    })
+    Some(text)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use repo_audit::parse::source::{Language, TestFile};
+use repo_audit::suite::{Code, Pace, TestFile, languages};
 
 use crate::harness::Repo;
 
@@ -36,7 +36,7 @@ fn the_quick_reading_finds_what_the_full_one_does() {
         "assert!(fee(3) == 60);",
     ];
     for ((file, frame), texts) in samples() {
-        let language = Language::of(&file).unwrap();
+        let language = languages::of(&file).unwrap();
         let bodies: Vec<&str> = texts.iter().map(String::as_str).collect();
         for (first, second) in bodies.iter().flat_map(|first| {
             bodies
@@ -46,8 +46,14 @@ fn the_quick_reading_finds_what_the_full_one_does() {
         }) {
             let source = frame.replacen("{}", &format!("{first}\n    {second}"), 1);
             assert_eq!(
-                format!("{:?}", TestFile::read(&source, language, 0, true)),
-                format!("{:?}", TestFile::read_in_full(&source, language)),
+                format!(
+                    "{:?}",
+                    TestFile::read(&Code::new(&source, language, 0), true, Pace::Quick)
+                ),
+                format!(
+                    "{:?}",
+                    TestFile::read(&Code::new(&source, language, 0), true, Pace::Full)
+                ),
                 "{source}"
             );
         }

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use repo_audit::parse::source::{Language, TestFile};
 use repo_audit::parse::{credentials, data, glob, just, make, shell};
 use repo_audit::prose::document::Document;
+use repo_audit::suite::{Code, Pace, TestFile, languages};
 
 use crate::harness::Repo;
 
@@ -47,8 +47,8 @@ proptest! {
         for parsed in [data::json(&text, false), data::json(&text, true), data::yaml(&text), data::toml(&text)] {
             prop_assert!(parsed.map_or_else(|error| error.line, |root| root.line) <= lines + 1);
         }
-        for file in ["a.py", "a.ts", "a.go", "a.rs", "a.java", "a.kt", "a.rb", "a.php"] {
-            prop_assert!(TestFile::read(&text, Language::of(file).unwrap(), 0, true).suspects.iter().all(|test| test.line <= lines));
+        for language in languages::ALL {
+            prop_assert!(TestFile::read(&Code::new(&text, language, 0), true, Pace::Quick).suspects.iter().all(|test| test.line <= lines));
         }
         prop_assert!(glob::path_glob("**", &credentials::redact(&text)));
     }
@@ -63,7 +63,7 @@ proptest! {
         prop_assert_eq!(data::yaml(&below("key: 1")).unwrap()["key"].line, line);
         prop_assert_eq!(data::toml(&below("key = 1")).unwrap()["key"].line, line);
         prop_assert_eq!(data::json(&below("{\"key\": 1}").replace("# ", "// "), false).unwrap()["key"].line, line);
-        prop_assert_eq!(TestFile::read(&below("def test_a():\n    go()\n"), Language::Python, 0, true).suspects[0].line, line);
+        prop_assert_eq!(TestFile::read(&Code::new(&below("def test_a():\n    go()\n"), &languages::python::LANGUAGE, 0), true, Pace::Quick).suspects[0].line, line);
     }
 
     #[test]

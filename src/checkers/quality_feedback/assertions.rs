@@ -1,9 +1,9 @@
 //! Single tests that a wrong implementation would pass.
 
-use super::{SOUND_TEST, TEST_FILE};
+use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
-use crate::parse::source::{RemarkKind, Shallow, Strength};
 use crate::parse::text::clipped;
+use crate::suite::{RemarkKind, Shallow, Strength};
 
 pub const RULES: &[Rule] = &[
     Rule {

@@ -1,13 +1,9 @@
 //! Tests that lean on development data, or on one database's habits.
 
-use super::TEST_FILE;
+use super::examples::TEST_FILE;
 use crate::checkers::prelude::*;
-use crate::clues::{Clue, ClueKind};
-use crate::parse::path;
-use crate::parse::text::contains_any;
-use crate::scanner::role::Role;
+use crate::clues::test_data::{LikeRisk, Shared};
 
-const OTHER_ENGINE_FILES: &str = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml requirements.txt pyproject.toml Gemfile .env.example";
 const QUERY: &str = "shop/db.py";
 
 pub const RULES: &[Rule] = &[
@@ -71,113 +67,81 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn database_specific(facts: &Facts) -> Outcome {
-    let (repo, clues) = (facts.repo, &facts.sweep().clues);
-    let in_tests = |is_it: fn(&Clue) -> bool| clues.iter().any(|clue| clue.in_tests && is_it(clue));
-    let tests_use_sqlite = in_tests(|clue| {
-        clue.kind == ClueKind::UsesSqlite
-            || matches!(&clue.kind, ClueKind::Database(name) if !name.contains("://"))
-    });
-    let is_in_same_package =
-        |sheet: &str, file: &str| path::is_within(file, &repo.package_of(path::parent(sheet)));
-    let has_postgres = || {
-        let mut texts = repo.scope_and_parents().flat_map(|folder| {
-            OTHER_ENGINE_FILES
-                .split(' ')
-                .filter_map(move |name| repo.text(&path::child(folder, name)))
-        });
-        texts.any(|text| contains_any(text, &["postgres", "psycopg", "asyncpg"]))
-    };
-    Outcome::of(clues.iter().filter(|_| facts.suite().exists()).filter_map(|clue| {
-        let (ClueKind::Like { escaped }, place) = (&clue.kind, &clue.place) else { return None };
-        let needs = match (
-            tests_use_sqlite && !place.path.contains("sqlite"),
-            facts.sheets().iter().any(|source| {
-                source.wants_any_case && !source.is_done && is_in_same_package(&source.path, &place.path)
-            }),
-        ) {
-            (true, _) if has_postgres() => {
-                Some(Label::new("the project also runs on PostgreSQL", "项目还会运行在 PostgreSQL 上"))
-            }
-            (true, true) => Some(Label::new("a task asks for matching in any case", "任务要求不区分大小写")),
-            _ => None,
-        };
-        let problem = match needs {
-            Some(needs) => Problem::new(
-                msg!(
-                    "this LIKE ignores case only because the tests use SQLite, and {needs}",
-                    "这个 LIKE 不区分大小写只是因为测试用了 SQLite，而{needs}",
-                    needs = needs
-                ),
-                msg!(
-                    "At {place}, say which is meant (`icontains`, `ILIKE` or `lower()`), and test with mixed case.",
-                    "在 {place} 明确写出意图（`icontains`、`ILIKE` 或 `lower()`），并用大小写混合的数据测试。"
+    if !facts.suite().exists() {
+        return Outcome::default();
+    }
+    Outcome::of(facts.risky_searches().iter().map(|(place, risk)| {
+        let problem = match risk {
+            LikeRisk::OtherEngine => case_left_to_sqlite(
+                place,
+                Label::new(
+                    "the project also runs on PostgreSQL",
+                    "项目还会运行在 PostgreSQL 上",
                 ),
             ),
-            None if *escaped || in_tests(|clue| clue.kind == ClueKind::TriesWildcard) => return None,
-            None => Problem::new(
-                msg!(
-                    "a `%` or `_` in the input acts as a wildcard here, and no test tries one",
-                    "输入里的 `%` 或 `_` 在这里会变成通配符，也没有测试覆盖"
+            LikeRisk::AnyCaseRequired => case_left_to_sqlite(
+                place,
+                Label::new(
+                    "a task asks for matching in any case",
+                    "任务要求不区分大小写",
                 ),
-                msg!(
-                    "Escape the input at {place}, and test a search for `%`.",
-                    "在 {place} 转义输入，并测试搜索 `%` 的情况。"
-                ),
-            )
-            .severity(Note),
+            ),
+            LikeRisk::Wildcards => unescaped_wildcards(place),
         };
-        Some(problem.at(place))
+        problem.at(place)
     }))
 }
 
-fn shared_data(facts: &Facts) -> Outcome {
-    let (repo, clues) = (facts.repo, &facts.sweep().clues);
-    Outcome::of(
-        clues
-            .iter()
-            .filter(|clue| clue.in_tests)
-            .filter_map(|clue| {
-                let (name, message) = match &clue.kind {
-                    ClueKind::Database(name) => {
-                        let source = &clues
-                            .iter()
-                            .find(|other| !other.in_tests && other.kind == clue.kind)?
-                            .place;
-                        (
-                            name,
-                            msg!(
-                                "tests open `{name}`, the database that {source} uses",
-                                "测试打开了 `{name}`，而 {source} 用的正是这个库"
-                            ),
-                        )
-                    }
-                    ClueKind::ChangesFile(name)
-                        if repo.exists(&path::join(
-                            &repo.package_of(path::parent(&clue.place.path)),
-                            name,
-                        )?) && Role::of(name) == Role::Own =>
-                    {
-                        (
-                            name,
-                            msg!(
-                                "tests change `{name}`, which is the project's own data",
-                                "测试会改动 `{name}`，而它是项目自己的数据"
-                            ),
-                        )
-                    }
-                    _ => return None,
-                };
-                Some(
-                    Problem::new(
-                        message,
-                        msg!(
-                            "Give the tests a temporary or in-memory copy.",
-                            "让测试使用临时副本或内存数据库。"
-                        ),
-                    )
-                    .at(&clue.place)
-                    .key(name),
-                )
-            }),
+fn case_left_to_sqlite(place: &Place, needs: Label) -> Problem {
+    Problem::new(
+        msg!(
+            "this LIKE ignores case only because the tests use SQLite, and {needs}",
+            "这个 LIKE 不区分大小写只是因为测试用了 SQLite，而{needs}",
+            needs = needs
+        ),
+        msg!(
+            "At {place}, say which is meant (`icontains`, `ILIKE` or `lower()`), and test with mixed case.",
+            "在 {place} 明确写出意图（`icontains`、`ILIKE` 或 `lower()`），并用大小写混合的数据测试。"
+        ),
     )
+}
+
+fn unescaped_wildcards(place: &Place) -> Problem {
+    Problem::new(
+        msg!(
+            "a `%` or `_` in the input acts as a wildcard here, and no test tries one",
+            "输入里的 `%` 或 `_` 在这里会变成通配符，也没有测试覆盖"
+        ),
+        msg!(
+            "Escape the input at {place}, and test a search for `%`.",
+            "在 {place} 转义输入，并测试搜索 `%` 的情况。"
+        ),
+    )
+    .severity(Note)
+}
+
+fn shared_data(facts: &Facts) -> Outcome {
+    Outcome::of(facts.shared_test_data().iter().map(|(place, shared)| {
+        let (name, message) = match shared {
+            Shared::Database { name, source } => (
+                name,
+                msg!(
+                    "tests open `{name}`, the database that {source} uses",
+                    "测试打开了 `{name}`，而 {source} 用的正是这个库"
+                ),
+            ),
+            Shared::File(name) => (
+                name,
+                msg!(
+                    "tests change `{name}`, which is the project's own data",
+                    "测试会改动 `{name}`，而它是项目自己的数据"
+                ),
+            ),
+        };
+        let fix = msg!(
+            "Give the tests a temporary or in-memory copy.",
+            "让测试使用临时副本或内存数据库。"
+        );
+        Problem::new(message, fix).at(place).key(name)
+    }))
 }

@@ -2,6 +2,7 @@
 
 mod assertions;
 mod data;
+mod examples;
 mod faults;
 mod suite;
 
@@ -13,12 +14,6 @@ pub const CHECKER: Checker = Checker {
     topics: &[suite::RULES, assertions::RULES, data::RULES, faults::RULES],
     state,
 };
-
-const TEST_FILE: &str = "tests/test_shop.py";
-const SOUND_TEST: (&str, &str) = (
-    TEST_FILE,
-    "def test_total():\n    assert total(2, 3) == 6\n",
-);
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let suite = facts.suite();

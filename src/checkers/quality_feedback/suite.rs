@@ -1,29 +1,14 @@
 //! The suite as a whole: that it exists, runs, and keeps up with the code.
 
-use super::{SOUND_TEST, TEST_FILE};
+use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
 use crate::commands::ci::TestRun;
 use crate::drafts;
-use crate::parse::path;
-use crate::parse::words::Words;
-use crate::scanner::role::{self, Role};
-use crate::sys::git::Commit;
+use crate::suite::Habit;
 
 /// Fewer tests or commits than these show no pattern.
 const MIN_TESTS: usize = 3;
 const MIN_COMMITS: usize = 6;
-
-static FEATURE_OR_FIX: Words = Words::new(&[
-    "^feat*",
-    "^fix*",
-    "^add*",
-    "^implement*",
-    "^support",
-    "^新增",
-    "^添加",
-    "^实现",
-    "^修复",
-]);
 
 const HAPPY_PATH: (&str, &str) = (
     TEST_FILE,
@@ -275,34 +260,10 @@ fn not_in_ci(facts: &Facts) -> Outcome {
 }
 
 fn untested_changes(facts: &Facts) -> Outcome {
-    let touches = |commit: &Commit, wanted: Role| {
-        commit.changes.iter().any(|change| {
-            Role::of(&change.path) == wanted
-                && (wanted == Role::Test || role::is_program(&change.path))
-        })
-    };
-    // Rust keeps tests inside its source files, so a list of names cannot show them.
-    let is_judgeable = |commit: &&Commit| {
-        FEATURE_OR_FIX.is_in(&commit.subject)
-            && touches(commit, Role::Own)
-            && commit
-                .changes
-                .iter()
-                .all(|change| !change.path.ends_with(".rs"))
-    };
-    let changes: Vec<&Commit> = facts
-        .recent_commits()
-        .iter()
-        .flatten()
-        .filter(is_judgeable)
-        .collect();
-    let (all, untested) = (
-        changes.len(),
-        changes
-            .iter()
-            .filter(|commit| !touches(commit, Role::Test))
-            .count(),
-    );
+    let Habit {
+        changes: all,
+        untested,
+    } = *facts.testing_habit();
     Outcome::when(
         facts.suite().exists() && all >= MIN_COMMITS && untested * 2 > all,
         || {
@@ -328,22 +289,10 @@ fn no_tests(facts: &Facts) -> Outcome {
             "Start with one test of the most used function: assert its exact result, and one input that it must refuse.",
             "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
         );
-        // Tests may be written in a way that is not known here.
-        let is_in_doubt = facts.repo.in_scope().any(|file| {
-            file.role == Role::Test
-                && role::is_code(&file.path)
-                && facts
-                    .repo
-                    .text(&file.path)
-                    .is_some_and(|text| text.contains("assert"))
-                || file.role == Role::Own
-                    && role::is_program(&file.path)
-                    && path::extension(&file.path) == "zig"
-        });
         Problem::new(
             msg!("there is code, and no test", "有代码，却没有任何测试"),
             fix,
         )
-        .severity_if(is_in_doubt, Warning)
+        .severity_if(*facts.may_have_unseen_tests(), Warning)
     })
 }

@@ -1,6 +1,6 @@
 //! Where a name, comment, string, regex or here-document that starts at a given byte ends.
 
-use super::language::Syntax;
+use super::syntax::Syntax;
 
 /// A table, because every byte of every test is asked about.
 static NAME_BYTES: [bool; 256] = {
@@ -25,7 +25,7 @@ pub fn word_end(bytes: &[u8], at: usize) -> usize {
         .map_or(bytes.len(), |length| at + length)
 }
 
-pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
+pub fn comment_end(bytes: &[u8], at: usize, syntax: &Syntax) -> Option<usize> {
     let line_end = || memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end);
     match (bytes[at], bytes.get(at + 1)) {
         (b'#', Some(b'[')) if syntax.slash_comments => None,
@@ -39,7 +39,7 @@ pub fn comment_end(bytes: &[u8], at: usize, syntax: Syntax) -> Option<usize> {
 }
 
 /// `None` for a quote that opens nothing, such as an apostrophe in JSX text.
-pub fn string_end(bytes: &[u8], start: usize, syntax: Syntax, depth: usize) -> Option<usize> {
+pub fn string_end(bytes: &[u8], start: usize, syntax: &Syntax, depth: usize) -> Option<usize> {
     let quote = bytes[start];
     let width = if syntax.triple_quotes && bytes[start..].starts_with(&[quote; 3]) {
         3
@@ -68,7 +68,7 @@ pub fn string_end(bytes: &[u8], start: usize, syntax: Syntax, depth: usize) -> O
     }
 }
 
-fn interpolation_end(bytes: &[u8], mut at: usize, syntax: Syntax, depth: usize) -> Option<usize> {
+fn interpolation_end(bytes: &[u8], mut at: usize, syntax: &Syntax, depth: usize) -> Option<usize> {
     let bytes = &bytes[..bytes.len().min(at + 2000)];
     let mut braces = 0;
     loop {
@@ -100,47 +100,11 @@ pub fn regex_end(bytes: &[u8], start: usize) -> Option<usize> {
     None
 }
 
-pub fn rust_character_end(source: &str, at: usize) -> Option<usize> {
-    let rest = &source[at + 1..];
-    let length = match rest.chars().next()? {
-        '\\' => {
-            rest.get(2..)?
-                .bytes()
-                .take(10)
-                .position(|byte| byte == b'\'')?
-                + 2
-        }
-        c => c.len_utf8(),
-    };
-    rest[length..].starts_with('\'').then_some(at + length + 2)
-}
-
-pub fn rust_raw_string_end(source: &str, at: usize) -> Option<usize> {
-    let hashes = source[at..]
-        .bytes()
-        .take_while(|&byte| byte == b'#')
-        .count();
-    let body = source[at + hashes..].strip_prefix('"')?;
-    let closer = format!("\"{}", "#".repeat(hashes));
-    Some(body.find(&closer).map_or(source.len(), |end| {
-        source.len() - body.len() + end + closer.len()
-    }))
-}
-
-/// Ruby's `%w[...]`, `%r{...}` and their kin.
-pub fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
-    let open = *bytes.get(start)?;
-    let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
-    let mut depth = 0;
-    let length = bytes[start..].iter().take(4000).position(|&byte| {
-        depth += i32::from(byte == open) - i32::from(byte == close);
-        depth == 0
-    });
-    length.map(|length| start + length + 1)
-}
-
-pub fn here_document_name(source: &str, at: usize, syntax: Syntax) -> Option<(&str, usize)> {
+pub fn here_document_name<'a>(
+    source: &'a str,
+    at: usize,
+    syntax: &Syntax,
+) -> Option<(&'a str, usize)> {
     let opener = syntax
         .here_document
         .filter(|opener| source.as_bytes()[at..].starts_with(opener.as_bytes()))?;

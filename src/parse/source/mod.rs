@@ -1,22 +1,12 @@
-//! Source code as tokens, and tests as a language-neutral list of checks.
+//! Source code as tokens with paired brackets. It knows no language: the caller gives a `Syntax`.
 //!
 //! Matching brackets is all the structure that judging a test needs, and it is many times faster than a full parse.
 
-mod checks;
-mod conditions;
-mod imports;
-mod language;
 mod lexer;
 mod literals;
-mod outline;
-mod skips;
-mod subjects;
-mod test_file;
+mod syntax;
 mod tokens;
-mod vocabulary;
 
-pub use self::checks::{Call, Shallow, Strength};
-pub use self::language::Language;
-pub use self::outline::{Function, outline, rust_tests_start};
-pub use self::test_file::{Body, Remark, RemarkKind, TestFile};
-pub use self::tokens::{Kind, Tokens};
+pub use self::literals::{string_end, word_end};
+pub use self::syntax::{Cursor, Kind, Lexed, Syntax};
+pub use self::tokens::{Span, Tokens};

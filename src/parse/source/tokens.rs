@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::language::Language;
+use super::syntax::{Kind, Syntax};
 use crate::parse::names::Names;
 use crate::parse::text::offset_in;
+
+/// A run of tokens.
+pub type Span = Range<usize>;
 
 /// Not counting those inside brackets.
 const MAX_STATEMENT_TOKENS: usize = 300;
@@ -12,18 +15,6 @@ const CONTINUES_AFTER: Names = Names::new(&[
     ",", "\\", "=", "=>", "&&", "||", "?", ":", ".", "+", "and", "or",
 ]);
 const CONTINUES_BEFORE: Names = Names::new(&[".", "?.", "->", "&&", "||", "?", ":"]);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Word,
-    /// A string, character or regex literal.
-    Text,
-    Number,
-    Mark,
-    /// A bracket, or in Ruby a keyword that `end` closes.
-    Open,
-    Close,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -36,7 +27,7 @@ pub(super) struct Token<'a> {
 
 pub struct Tokens<'a> {
     pub source: &'a str,
-    pub language: Language,
+    pub syntax: &'static Syntax,
     /// Every bracket has its partner. If not, the lexer misread something and nothing should be concluded.
     pub balanced: bool,
     pub(super) tokens: Vec<Token<'a>>,
@@ -93,7 +84,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The source text that a run of tokens covers, with the comments between them.
-    pub fn slice(&self, range: Range<usize>) -> &'a str {
+    pub fn slice(&self, range: Span) -> &'a str {
         let end = self
             .tokens
             .get(range.end.wrapping_sub(1))
@@ -107,19 +98,44 @@ impl<'a> Tokens<'a> {
         self.partner(index).max(index) + 1
     }
 
-    pub fn inside(&self, opener: usize) -> Range<usize> {
+    pub fn inside(&self, opener: usize) -> Span {
         opener + 1..self.partner(opener).max(opener + 1)
     }
 
     /// The tokens of `range` that no bracket within it encloses.
-    pub fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+    pub fn top_level(&self, range: Span) -> impl Iterator<Item = usize> {
         let end = range.end.min(self.len());
         std::iter::successors(Some(range.start), |&index| Some(self.after(index)))
             .take_while(move |&index| index < end)
     }
 
+    /// The first of at most `most` top-level tokens, from `from` on, that is one of `texts`.
+    pub fn find(&self, from: usize, most: usize, texts: &[&str]) -> Option<usize> {
+        let mut ahead = self.top_level(from..self.len()).take(most);
+        ahead.find(|&at| texts.contains(&self.text(at)))
+    }
+
+    pub fn has_any(&self, mut span: Span, texts: &[&str]) -> bool {
+        span.any(|at| texts.contains(&self.text(at)))
+    }
+
+    /// The token's text without its quotes.
+    pub fn unquoted(&self, index: usize) -> &'a str {
+        self.text(index).trim_matches(['"', '\'', '`'])
+    }
+
+    #[inline]
+    pub fn is_word(&self, index: usize) -> bool {
+        self.kind(index) == Kind::Word
+    }
+
+    /// The arguments in the brackets that open at `opener`.
+    pub fn arguments(&self, opener: usize) -> Vec<Span> {
+        self.split(self.inside(opener), &[","])
+    }
+
     /// `range` cut at each of the top-level `separators`.
-    pub fn split(&self, range: Range<usize>, separators: &[&str]) -> Vec<Range<usize>> {
+    pub fn split(&self, range: Span, separators: &[&str]) -> Vec<Span> {
         let mut start = range.start;
         let cuts = self
             .top_level(range.clone())
@@ -148,6 +164,6 @@ impl<'a> Tokens<'a> {
     #[inline]
     pub fn is_member(&self, index: usize) -> bool {
         matches!(self.before(index, 1), "." | "?." | "::")
-            || self.language == Language::Php && self.before(index, 1) == "->"
+            || self.syntax.arrow_members && self.before(index, 1) == "->"
     }
 }

@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use super::kinds::{
     CASE_SENSITIVE_CALLS, DROPPED_CALLS, DULL_CONDITIONS, DULL_FUNCTIONS, DULL_STATEMENTS,
-    FaultKind, SPELLINGS, SWAPPED_OPERATORS, Spelling,
+    FaultKind, MODULES, STUBS, SWAPPED_OPERATORS,
 };
-use crate::parse::glob::wildcard;
 use crate::parse::lines::LineIndex;
-use crate::parse::names::listed;
-use crate::parse::source::{Function, Kind, Language, Tokens, outline};
+use crate::parse::source::{Kind, Tokens};
 use crate::parse::text::contains_any;
+use crate::suite::{Code, Function, Language, Planting};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -65,15 +64,12 @@ impl Edit {
 }
 
 /// Every fault that fits a function of `source`, in the order of the text. Tests are left alone.
-pub fn edits(source: &str, language: Language) -> Vec<Edit> {
-    let tokens = Tokens::new(source, language, 0);
-    let Some(spelling) = SPELLINGS
-        .iter()
-        .find(|spelling| spelling.language == language && tokens.balanced)
-    else {
+pub fn edits(source: &str, language: &'static Language) -> Vec<Edit> {
+    let tokens = Code::new(source, language, 0);
+    let Some(spelling) = language.planting.as_ref().filter(|_| tokens.balanced) else {
         return Vec::new();
     };
-    let (functions, left_alone) = (outline(&tokens), conditional_items(&tokens));
+    let (functions, left_alone) = (tokens.functions(), (spelling.left_alone)(&tokens));
     let mut finder = Finder {
         tokens: &tokens,
         spelling,
@@ -85,7 +81,7 @@ pub fn edits(source: &str, language: Language) -> Vec<Edit> {
     let mut owners: Vec<Option<&Function>> = vec![None; tokens.len()];
     for function in &functions {
         let is_wanted = !function.is_test
-            && !listed(DULL_FUNCTIONS, tokens.text(function.name))
+            && !DULL_FUNCTIONS.contains(&tokens.text(function.name))
             && !left_alone.iter().any(|item| item.contains(&function.name));
         owners
             .get_mut(function.body.clone())
@@ -98,7 +94,7 @@ pub fn edits(source: &str, language: Language) -> Vec<Edit> {
     }
     let mut dull_until = 0;
     for (at, owner) in owners.into_iter().enumerate() {
-        if tokens.starts_line(at) && listed(DULL_STATEMENTS, tokens.text(at)) {
+        if tokens.starts_line(at) && DULL_STATEMENTS.contains(&tokens.text(at)) {
             dull_until = dull_until.max(tokens.statement_end(at + 1));
         }
         if let Some(function) = owner.filter(|_| at >= dull_until) {
@@ -112,26 +108,9 @@ pub fn edits(source: &str, language: Language) -> Vec<Edit> {
     finder.edits
 }
 
-/// Rust items under `#[cfg(...)]`, which are tests or may not be compiled here, and macro definitions.
-fn conditional_items(tokens: &Tokens) -> Vec<Range<usize>> {
-    let starts =
-        |&at: &usize| tokens.slice(at..at + 3) == "#[cfg" || tokens.text(at) == "macro_rules";
-    let item = |at: usize| {
-        let end = tokens
-            .top_level(at..tokens.len())
-            .find(|&next| matches!(tokens.text(next), "{" | ";" | "}"))?;
-        Some(at..tokens.after(end))
-    };
-    (0..tokens.len())
-        .filter(|_| tokens.language == Language::Rust)
-        .filter(starts)
-        .filter_map(item)
-        .collect()
-}
-
 struct Finder<'a> {
     tokens: &'a Tokens<'a>,
-    spelling: &'a Spelling,
+    spelling: &'a Planting,
     lines: LineIndex,
     function: &'a str,
     edits: Vec<Edit>,
@@ -164,7 +143,7 @@ impl Finder<'_> {
         let (tokens, text) = (self.tokens, self.tokens.text(at));
         if tokens.before(at, 1) == "." && tokens.text(at + 1) == "(" {
             self.call(at);
-        } else if text == "if" || text == "elif" && tokens.language == Language::Python {
+        } else if self.spelling.if_words.contains(&text) {
             return self.condition(at).unwrap_or(0);
         } else if text == "while" {
             // A loop that never ends may eat the machine's memory before its time is up.
@@ -177,17 +156,16 @@ impl Finder<'_> {
 
     fn call(&mut self, at: usize) {
         let (name, end) = (self.tokens.text(at), self.tokens.after(at + 1));
-        if let Some(&(kind, _)) = DROPPED_CALLS.iter().find(|(_, names)| listed(names, name)) {
-            // `np.where(...)` and `_.filter(...)` are functions of a module, which is no result.
-            if !listed(
-                "np numpy torch tf jnp _ R lodash fnmatch",
-                self.tokens.before(at, 2),
-            ) {
+        if let Some(&(kind, _)) = DROPPED_CALLS
+            .iter()
+            .find(|(_, names)| names.contains(&name))
+        {
+            if !MODULES.contains(&self.tokens.before(at, 2)) {
                 self.add(kind, self.bytes(at - 1..end), "");
             }
         } else if let Some((_, other)) = CASE_SENSITIVE_CALLS
             .iter()
-            .find(|(names, _)| listed(names, name))
+            .find(|(names, _)| names.contains(&name))
         {
             self.add(FaultKind::LoseCaseFolding, self.bytes(at..at + 1), other);
         }
@@ -209,8 +187,8 @@ impl Finder<'_> {
         let is_spaced = tokens.source[..bytes.start].ends_with(' ')
             && tokens.source[bytes.end..].starts_with(char::is_whitespace);
         let follows_value = !matches!(tokens.kind(at - 1), Kind::Mark | Kind::Open)
-            && !listed("move return", tokens.before(at, 1));
-        let is_operator = tokens.kind(at) == Kind::Mark || tokens.language == Language::Python;
+            && !matches!(tokens.before(at, 1), "move" | "return");
+        let is_operator = tokens.kind(at) == Kind::Mark || self.spelling.has_word_operators;
         if is_spaced
             && follows_value
             && is_operator
@@ -223,14 +201,13 @@ impl Finder<'_> {
     /// The tokens of the condition after a keyword.
     fn condition_of(&self, keyword: usize) -> Option<Range<usize>> {
         let tokens = self.tokens;
-        let ends = match tokens.language {
-            Language::Python => ": else for if",
-            Language::Go | Language::Rust => "{ =>",
-            _ => return (tokens.text(keyword + 1) == "(").then(|| tokens.inside(keyword + 1)),
-        };
+        let ends = self.spelling.condition_ends;
+        if ends.is_empty() {
+            return (tokens.text(keyword + 1) == "(").then(|| tokens.inside(keyword + 1));
+        }
         let mut rest = tokens.top_level(keyword + 1..tokens.len());
         let end =
-            rest.find(|&at| tokens.kind(at) == Kind::Close || listed(ends, tokens.text(at)))?;
+            rest.find(|&at| tokens.kind(at) == Kind::Close || ends.contains(&tokens.text(at)))?;
         // Go may put a statement first.
         tokens.split(keyword + 1..end, &[";"]).pop()
     }
@@ -241,22 +218,18 @@ impl Finder<'_> {
             .condition_of(keyword)
             .filter(|condition| !condition.is_empty())?;
         let text = tokens.slice(condition.clone());
-        let binders = if tokens.language == Language::Python {
-            ":="
-        } else {
-            "let ="
-        };
-        if contains_any(text, DULL_CONDITIONS) || listed("true false True False", text) {
+        if contains_any(text, DULL_CONDITIONS)
+            || matches!(text, "true" | "false" | "True" | "False")
+        {
             return Some(condition.end);
-        } else if condition.clone().any(|at| listed(binders, tokens.text(at))) {
-            // It binds a name that the body needs.
+        } else if tokens.has_any(condition.clone(), self.spelling.binders) {
             return None;
         }
         let [always, never] = self
             .spelling
             .forced
             .map(|template| template.replace("{}", text));
-        if tokens.language == Language::Python && !listed(": else", tokens.text(condition.end)) {
+        if (self.spelling.is_filter)(tokens, condition.end) {
             self.add(
                 FaultKind::DropFilter,
                 self.bytes(keyword..condition.end),
@@ -285,45 +258,14 @@ impl Finder<'_> {
 
     fn return_early(&mut self, function: &Function) -> Option<()> {
         let (tokens, body) = (self.tokens, &function.body);
-        let is_python = tokens.language == Language::Python;
-        let has_docstring = is_python
-            && tokens.kind(body.start) == Kind::Text
-            && tokens.starts_line(body.start + 1);
-        let first = body.start + usize::from(has_docstring);
-        let is_block = if is_python {
-            tokens.starts_line(first)
-        } else {
-            tokens.before(first, 1) == "{"
-        };
-        let is_stub = listed(
-            "pass . raise throw panic todo unimplemented super this global nonlocal",
-            tokens.text(first),
-        ) && tokens.statement_end(first + 1) + 1 >= body.end;
-        let returns_nothing = listed(
-            "return return; returnNone returnnil",
-            &tokens.slice(first..body.end).replace(' ', ""),
-        );
-        if first >= body.end
-            || !is_block
-            || is_stub
-            || returns_nothing
-            || tokens.text(function.name) == "constructor"
-        {
+        let first =
+            (self.spelling.first_statement)(tokens, function).filter(|&first| first < body.end)?;
+        if is_stub(tokens, first..body.end) || tokens.text(function.name) == "constructor" {
             return None;
         }
-        let returned = self.return_type(function)?;
-        let (_, value) = self
-            .spelling
-            .values
-            .iter()
-            .find(|(pattern, _)| wildcard(pattern, &returned))?;
-        if !value.is_empty()
-            && tokens
-                .slice(first..body.end)
-                .trim_start_matches("return ")
-                .trim_end_matches(';')
-                == *value
-        {
+        let value = (self.spelling.value_of)(&(self.spelling.return_type)(tokens, function)?)?;
+        let returned = tokens.slice(first..body.end).trim_start_matches("return ");
+        if !value.is_empty() && returned.trim_end_matches(';') == value {
             return None;
         }
         let statement = self
@@ -341,33 +283,27 @@ impl Finder<'_> {
         self.edits.last_mut()?.reach.end = self.lines.line(tokens.offset(body.end - 1)) + 1;
         Some(())
     }
+}
 
-    /// As written, without spaces; empty if there is none.
-    fn return_type(&self, function: &Function) -> Option<String> {
-        let tokens = self.tokens;
-        if tokens.language == Language::Java {
-            return Some(tokens.before(function.name, 1).to_owned());
-        }
-        let opener = function.body.start.checked_sub(1)?;
-        let parameters = tokens
-            .top_level(function.name..opener)
-            .find(|&at| tokens.text(at) == "(")?;
-        let words = (tokens.after(parameters)..opener)
-            .map(|at| tokens.text(at))
-            .take_while(|&word| word != "where");
-        Some(
-            words
-                .skip_while(|word| matches!(*word, "->" | ":"))
-                .collect(),
-        )
+fn is_stub(tokens: &Tokens, statements: Range<usize>) -> bool {
+    let is_one_statement = tokens.statement_end(statements.start + 1) + 1 >= statements.end;
+    if is_one_statement && STUBS.contains(&tokens.text(statements.start)) {
+        return true;
     }
+    let text = tokens.slice(statements).replace(' ', "");
+    matches!(
+        text.as_str(),
+        "return" | "return;" | "returnNone" | "returnnil"
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::suite::languages;
 
-    fn planted(source: &str, language: Language) -> Vec<String> {
+    fn planted(source: &str, file: &str) -> Vec<String> {
+        let language = languages::of(file).unwrap();
         let added = |edit: &Edit| {
             edit.diff(source)
                 .lines()
@@ -387,7 +323,7 @@ mod tests {
             "return [x for x in all if True]",
             "return [x for x in all if q in x]",
         ];
-        assert_eq!(planted(source, Language::Python), expected);
+        assert_eq!(planted(source, "a.py"), expected);
     }
 
     #[test]
@@ -398,7 +334,7 @@ mod tests {
             "return all;",
             "return all.filter((x) => x.n > 1);",
         ];
-        assert_eq!(planted(source, Language::JavaScript), expected);
+        assert_eq!(planted(source, "a.ts"), expected);
     }
 
     #[test]
@@ -408,14 +344,14 @@ mod tests {
             "if n := len(s); false && (ok(n)) {",
             "if n := len(s); true || (ok(n)) {",
         ];
-        assert_eq!(planted(source, Language::Go), expected);
+        assert_eq!(planted(source, "a.go"), expected);
     }
 
     #[test]
     fn rust_leaves_tests_patterns_and_closures_alone() {
         let source = "fn f() -> bool {\n    if let Some(x) = g(move || 1) {}\n    a == b\n}\n#[cfg(test)]\nmod tests {\n    fn helper() { a == b }\n}\n";
         assert_eq!(
-            planted(source, Language::Rust),
+            planted(source, "a.rs"),
             ["if true { return false; }", "a != b"]
         );
     }
@@ -425,7 +361,7 @@ mod tests {
         let source =
             "class A {\n  boolean same(String a) {\n    return a.equalsIgnoreCase(b);\n  }\n}\n";
         assert_eq!(
-            planted(source, Language::Java),
+            planted(source, "A.java"),
             ["if (true) return false;", "return a.equals(b);"]
         );
     }
@@ -433,8 +369,8 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn any_text_gives_edits_that_apply(source in "(def |fn |func |if |f|\\(|\\)|\\{|\\}|:| < |\\.lower|\n| |é|'|;){0,40}") {
-            for spelling in &SPELLINGS {
-                for edit in edits(&source, spelling.language) {
+            for language in languages::ALL {
+                for edit in edits(&source, language) {
                     proptest::prop_assert!(edit.diff(&source).contains('+') && edit.apply(&source) != source);
                 }
             }

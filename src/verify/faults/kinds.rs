@@ -1,7 +1,6 @@
-//! The kinds of fault, and how each language spells them.
+//! The kinds of fault, and the calls and operators that they change.
 
 use crate::model::Label;
-use crate::parse::source::Language;
 
 /// The most telling first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,109 +65,48 @@ impl FaultKind {
     }
 }
 
-pub struct Spelling {
-    pub language: Language,
-    /// A condition forced to hold, and to fail. `{}` keeps the old one, where unused names would not compile.
-    pub forced: [&'static str; 2],
-    /// `{}` is the value, with a space before it.
-    pub early_return: &'static str,
-    /// Patterns for a return type, written without spaces, and a value of it.
-    pub values: &'static [(&'static str, &'static str)],
-    /// Test runners for the language.
-    pub runners: &'static str,
-}
-
-const KEEPING: [&str; 2] = ["true || ({})", "false && ({})"];
-pub const SPELLINGS: [Spelling; 5] = [
-    Spelling {
-        language: Language::Python,
-        forced: ["True", "False"],
-        early_return: "return{}",
-        values: &[("*", "")],
-        runners: "pytest py.test unittest nose2 manage.py django-admin tox nox",
-    },
-    Spelling {
-        language: Language::JavaScript,
-        forced: ["true", "false"],
-        early_return: "if (true) return{};",
-        values: &[
-            ("boolean", "false"),
-            ("number", "0"),
-            ("string", "\"\""),
-            ("*[]", "[]"),
-            ("*", ""),
-        ],
-        runners: "jest vitest mocha ava tap tape jasmine karma uvu node tsx bun deno react-scripts ng",
-    },
-    Spelling {
-        language: Language::Go,
-        forced: KEEPING,
-        early_return: "if true { return{} };",
-        values: &[
-            ("", ""),
-            ("bool", "false"),
-            ("int*", "0"),
-            ("string", "\"\""),
-            ("error", "nil"),
-            ("[]*", "nil"),
-        ],
-        runners: "go gotestsum ginkgo",
-    },
-    Spelling {
-        language: Language::Rust,
-        forced: KEEPING,
-        early_return: "if true { return{}; }",
-        values: &[
-            ("", ""),
-            ("bool", "false"),
-            ("usize", "0"),
-            ("u??", "0"),
-            ("i??", "0"),
-            ("String", "String::new()"),
-            ("Option<*", "None"),
-            ("Vec<*", "Vec::new()"),
-            ("*Result<()*", "Ok(())"),
-            ("*fmt::Result", "Ok(())"),
-        ],
-        runners: "cargo cargo-nextest",
-    },
-    Spelling {
-        language: Language::Java,
-        forced: KEEPING,
-        early_return: "if (true) return{};",
-        values: &[
-            ("void", ""),
-            ("boolean", "false"),
-            ("int", "0"),
-            ("long", "0"),
-            ("String", "\"\""),
-        ],
-        runners: "mvn mvnw gradle gradlew",
-    },
-];
-
 /// Methods whose whole call can go, leaving a value of the same kind.
-pub const DROPPED_CALLS: [(FaultKind, &str); 2] = [
+pub const DROPPED_CALLS: [(FaultKind, &[&str]); 2] = [
     (
         FaultKind::DropFilter,
-        "filter filter_by where Where andWhere exclude",
+        &[
+            "filter",
+            "filter_by",
+            "where",
+            "Where",
+            "andWhere",
+            "exclude",
+        ],
     ),
     (
         FaultKind::LoseCaseFolding,
-        "lower upper casefold toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase",
+        &[
+            "lower",
+            "upper",
+            "casefold",
+            "toLowerCase",
+            "toUpperCase",
+            "toLocaleLowerCase",
+            "toLocaleUpperCase",
+        ],
     ),
 ];
 /// Methods and functions, and the one to call in their place.
-pub const CASE_SENSITIVE_CALLS: [(&str, &str); 6] = [
+pub const CASE_SENSITIVE_CALLS: [(&[&str], &str); 6] = [
     (
-        "to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase",
+        &[
+            "to_lowercase",
+            "to_uppercase",
+            "to_ascii_lowercase",
+            "to_ascii_uppercase",
+        ],
         "to_owned",
     ),
-    ("eq_ignore_ascii_case", "eq"),
-    ("equalsIgnoreCase", "equals"),
-    ("ToLower ToUpper", "Clone"),
-    ("ilike", "like"),
-    ("icontains", "contains"),
+    (&["eq_ignore_ascii_case"], "eq"),
+    (&["equalsIgnoreCase"], "equals"),
+    (&["ToLower", "ToUpper"], "Clone"),
+    (&["ilike"], "like"),
+    (&["icontains"], "contains"),
 ];
 pub const SWAPPED_OPERATORS: [(FaultKind, &str, &str); 6] = [
     (FaultKind::ShiftBoundary, "<", "<="),
@@ -191,6 +129,32 @@ pub const DULL_CONDITIONS: &[&str] = &[
     "isDebugEnabled",
     "__name__",
 ];
-pub const DULL_FUNCTIONS: &str = "main __repr__";
+pub const DULL_FUNCTIONS: &[&str] = &["main", "__repr__"];
 /// Nothing that starts with these changes what a program computes.
-pub const DULL_STATEMENTS: &str = "assert debug_assert debug_assert_eq log logger logging console";
+pub const DULL_STATEMENTS: &[&str] = &[
+    "assert",
+    "debug_assert",
+    "debug_assert_eq",
+    "log",
+    "logger",
+    "logging",
+    "console",
+];
+/// `np.where(...)` and `_.filter(...)` are functions of a module, which is no result.
+pub const MODULES: &[&str] = &[
+    "np", "numpy", "torch", "tf", "jnp", "_", "R", "lodash", "fnmatch",
+];
+/// A body of one statement that starts with these does no work.
+pub const STUBS: &[&str] = &[
+    "pass",
+    ".",
+    "raise",
+    "throw",
+    "panic",
+    "todo",
+    "unimplemented",
+    "super",
+    "this",
+    "global",
+    "nonlocal",
+];

@@ -3,22 +3,42 @@
 use std::collections::{HashMap, HashSet};
 
 use super::edits::{Edit, edits};
-use super::kinds::{FaultKind, SPELLINGS};
+use super::kinds::FaultKind;
 use crate::facts::Facts;
 use crate::model::Job;
 use crate::parse::digest::stable_hash;
-use crate::parse::names::listed;
-use crate::parse::source::Language;
 use crate::parse::words::spaced;
 use crate::parse::{glob, path};
 use crate::scanner::role::{self, Role};
+use crate::suite::{Language, languages};
 use crate::verify::branch::ChangedFile;
 use crate::verify::plan::Planned;
 
 /// Code that no test is expected to reach.
-const ASIDE_FOLDERS: &str =
-    "bench benches benchmark benchmarks fuzz scripts script tools migrations xtask";
-const ASIDE_FILES: &str = "build.rs setup.py noxfile.py manage.py __main__.py *.config.* *.d.ts *.pb.go *_pb2.py *.stories.*";
+const ASIDE_FOLDERS: &[&str] = &[
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "fuzz",
+    "scripts",
+    "script",
+    "tools",
+    "migrations",
+    "xtask",
+];
+const ASIDE_FILES: &[&str] = &[
+    "build.rs",
+    "setup.py",
+    "noxfile.py",
+    "manage.py",
+    "__main__.py",
+    "*.config.*",
+    "*.d.ts",
+    "*.pb.go",
+    "*_pb2.py",
+    "*.stories.*",
+];
 /// Commits that count as "lately".
 const LATEST_COMMITS: usize = 10;
 
@@ -29,9 +49,7 @@ pub struct Candidate<'a> {
 }
 
 pub fn supports(file: &str) -> bool {
-    SPELLINGS
-        .iter()
-        .any(|spelling| Language::of(file) == Some(spelling.language))
+    languages::of(file).is_some_and(|language| language.planting.is_some())
 }
 
 /// The files that one of `globs` names, from the repository's root or from the audited folder.
@@ -64,31 +82,31 @@ pub fn tested_files<'a>(facts: &Facts<'a>, test: &Planned) -> Vec<&'a str> {
         .iter()
         .filter(|step| step.jobs.has(Job::Test))
         .collect();
-    let run = SPELLINGS.iter().filter(|spelling| {
-        steps
+    let is_run = |language: &&Language| {
+        let mut runners = language
+            .planting
             .iter()
-            .any(|step| listed(spelling.runners, step.program()))
-    });
-    let mut languages: HashSet<Language> = run.map(|spelling| spelling.language).collect();
-    if languages.is_empty() {
-        languages = repo
-            .in_scope()
-            .filter(|file| file.role == Role::Test)
-            .filter_map(|file| Language::of(&file.path))
-            .collect();
+            .flat_map(|planting| planting.runners);
+        runners.any(|runner| steps.iter().any(|step| step.program() == *runner))
+    };
+    let run = languages::ALL.iter().copied().filter(is_run);
+    let mut tested: HashSet<&str> = run.map(|language| language.name).collect();
+    if tested.is_empty() {
+        let tests = repo.in_scope().filter(|file| file.role == Role::Test);
+        tested.extend(tests.filter_map(|file| Some(languages::of(&file.path)?.name)));
     }
     let is_reached = |file: &str| {
         let is_below = |folder: &str| path::is_within(file, &repo.package_of(folder));
-        (languages.is_empty()
-            || Language::of(file).is_some_and(|language| languages.contains(&language)))
-            && (steps.is_empty() || steps.iter().any(|step| is_below(&step.folder)))
+        let is_tested = languages::of(file).is_some_and(|language| tested.contains(language.name));
+        let is_in_package = steps.is_empty() || steps.iter().any(|step| is_below(&step.folder));
+        is_in_package && (is_tested || tested.is_empty())
     };
     let is_aside = |file: &str| {
         path::folders(path::below(file, &repo.scope).unwrap_or(file))
-            .any(|folder| listed(ASIDE_FOLDERS, folder))
+            .any(|folder| ASIDE_FOLDERS.contains(&folder))
             || ASIDE_FILES
-                .split(' ')
-                .any(|pattern| glob::wildcard(pattern, path::name(file)))
+                .iter()
+                .any(|pattern| glob::path_glob(pattern, path::name(file)))
     };
     let own = repo
         .in_scope()
@@ -123,7 +141,7 @@ pub fn choose<'a>(
             .repo
             .text(file)
             .filter(|source| !role::says_generated(source))?;
-        let mut found = edits(source, Language::of(file)?);
+        let mut found = edits(source, languages::of(file)?);
         found.retain(|Edit { reach, .. }| {
             changed.as_ref().is_none_or(|all| {
                 all.iter()
@@ -183,7 +201,7 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
     let subject = |file: &str| -> String {
         spaced(path::stem(file))
             .split(' ')
-            .filter(|word| !listed("test tests spec", word))
+            .filter(|word| !matches!(*word, "test" | "tests" | "spec"))
             .collect()
     };
     let weak: HashSet<String> = doubted.map(|place| subject(&place.path)).collect();

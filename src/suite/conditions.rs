@@ -1,18 +1,14 @@
 //! How much an asserted expression says about the result.
 
-use std::ops::Range;
-
-use super::checks::{Shallow, Strength};
-use super::language::Language;
-use super::tokens::{Kind, Tokens};
+use super::check::{Shallow, Strength};
+use super::language::Code;
 use super::vocabulary::{Matcher, NULLS, SIZES, SUCCESS_CODES, TYPE_TESTS};
-use crate::parse::names::listed;
 
-type Span = Range<usize>;
+use crate::parse::source::{Kind, Span, Tokens};
 
 /// `subject`, which `matcher` compares with `expected`.
 pub fn matched(
-    tokens: &Tokens,
+    tokens: &Code,
     matcher: Matcher,
     negated: bool,
     subject: Span,
@@ -57,7 +53,7 @@ pub fn matched(
 }
 
 /// An expression that must be true, or false if `negated`.
-pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> Strength {
+pub fn condition(tokens: &Code, span: Span, negated: bool, depth: usize) -> Strength {
     let (first, last) = (tokens.text(span.start), span.end.wrapping_sub(1));
     if span.is_empty() || depth > 8 {
         return Strength::Real;
@@ -88,7 +84,7 @@ pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> St
         );
     } else if is_literal(tokens, &span) {
         // `assert False` marks a branch that must not be reached.
-        return if listed("false False 0 None null nil", first) == negated {
+        return if matches!(first, "false" | "False" | "0" | "None" | "null" | "nil") == negated {
             Strength::Constant
         } else {
             Strength::Real
@@ -103,23 +99,26 @@ pub fn condition(tokens: &Tokens, span: Span, negated: bool, depth: usize) -> St
         {
             Strength::Shallow(Shallow::Type)
         }
-        false if SIZES.has(name) || listed("isNotEmpty any?", name) && tokens.text(last) != "}" => {
+        false
+            if SIZES.has(name)
+                || matches!(name, "isNotEmpty" | "any?") && tokens.text(last) != "}" =>
+        {
             presence(tokens, &span, Shallow::NonEmpty)
         }
-        false if listed("present? isPresent hasattr", name) => {
+        false if matches!(name, "present?" | "isPresent" | "hasattr") => {
             presence(tokens, &span, Shallow::NotNull)
         }
         false if name == "is_some" && tokens.before(last, 4) != ")" => {
             presence(tokens, &span, Shallow::NotNull)
         }
         false
-            if listed("ok is_success successful? isSuccessful", name)
+            if matches!(name, "ok" | "is_success" | "successful?" | "isSuccessful")
                 && mentions(tokens, &span, &["resp"]) =>
         {
             Strength::Shallow(Shallow::Status)
         }
         false if name == "is_ok" => Strength::NoError,
-        true if listed("is_empty isEmpty empty? empty", name) => {
+        true if matches!(name, "is_empty" | "isEmpty" | "empty?" | "empty") => {
             presence(tokens, &span, Shallow::NonEmpty)
         }
         true if name == "nil?" => presence(tokens, &span, Shallow::NotNull),
@@ -152,12 +151,11 @@ fn opposite(operator: &str) -> &'static str {
         .map_or("other", |(_, to)| to)
 }
 
-fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Strength {
-    // In Java, that an object equals itself is a test of its `equals`.
+fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strength {
     let is_same_variable = operator == "=="
         && left.len() == 1
         && tokens.slice(left.clone()) == tokens.slice(right.clone())
-        && tokens.language != Language::Java;
+        && !tokens.dialect().tests_own_equality;
     if is_same_variable || is_literal(tokens, &left) && is_literal(tokens, &right) {
         return Strength::Constant;
     }
@@ -181,7 +179,9 @@ fn comparison(tokens: &Tokens, left: Span, operator: &str, right: Span) -> Stren
             .unwrap_or(Strength::Real),
         ("==", "false" | "False") => condition(tokens, subject, true, 4),
         ("==", "nil") if is_about_errors(tokens, &subject) => Strength::NoError,
-        ("==", _) if listed("typeof type", tokens.text(subject.start)) && subject.len() > 1 => {
+        ("==", _)
+            if matches!(tokens.text(subject.start), "typeof" | "type") && subject.len() > 1 =>
+        {
             Strength::Shallow(Shallow::Type)
         }
         ("==" | "in", _)
@@ -253,7 +253,8 @@ pub fn is_success(tokens: &Tokens, span: &Span) -> bool {
 fn is_literal(tokens: &Tokens, span: &Span) -> bool {
     let is_fixed = |at: usize| match tokens.kind(at) {
         Kind::Word => {
-            listed("true false True False", tokens.text(at)) || NULLS.has(tokens.text(at))
+            matches!(tokens.text(at), "true" | "false" | "True" | "False")
+                || NULLS.has(tokens.text(at))
         }
         Kind::Text => !tokens.text(at).contains(['{', '$']),
         _ => true,

@@ -1,7 +1,7 @@
 //! What the names of test frameworks mean. Matchers are written in lower case, without `_` or their
 //! `assert`, `to`, `be` or `is` prefix, so one entry serves `assertNotNull`, `isNotNull` and `not.toBeNull`.
 
-use super::checks::Shallow;
+use super::check::Shallow;
 use crate::parse::names::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,10 +180,6 @@ pub const CHECK_METHODS: Names = Names::new(&[
 pub const CHECK_RECEIVERS: Names = Names::new(&[
     "assert", "require", "t", "s", "suite", "is", "r", "a", "req", "must", "c", "qt", "tap",
 ]);
-/// Go's ways to fail a test.
-pub const FAILURES: Names = Names::new(&[
-    "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Failf",
-]);
 /// Words that fail a test, or wait for something and fail without it.
 pub const RAISERS: Names = Names::new(&[
     "throw",
@@ -234,8 +230,6 @@ pub const CHECK_PREFIXES: [&str; 22] = [
     "Golden",
     "_assert",
 ];
-/// Calls that fail on an error and check nothing more.
-pub const UNWRAPS: Names = Names::new(&["unwrap", "expect", "unwrap_or_else"]);
 pub const EXPECTED_FAILURES: Names = Names::new(&["unwrap_err", "expect_err"]);
 /// In a test's decorators or attributes, these stand for a check.
 pub const CHECKING_MARKS: Names = Names::new(&[

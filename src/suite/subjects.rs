@@ -1,14 +1,11 @@
 //! Where the value that a check looks at came from, which decides how much a shallow check proves.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
-use super::checks::Check;
-use super::checks::{Shallow, Strength};
+use super::check::{Check, Shallow, Strength};
 use super::outline::Function;
-use super::test_file::Reader;
-use super::tokens::Kind;
-use crate::parse::names::listed;
+use crate::parse::source::{Kind, Span, Tokens};
 use crate::parse::words::{Words, spaced};
 
 static SEARCH: Words = Words::new(&["search*", "filter*", "搜索", "筛选"]);
@@ -24,9 +21,30 @@ static FETCHES: Words = Words::new(&[
     "^json",
 ]);
 /// Tokens that show a test picking out an item by a rule or key of its own.
-const PICKS: &str = "=> | for lambda find find_by findFirst querySelector";
+const PICKS: &[&str] = &[
+    "=>",
+    "|",
+    "for",
+    "lambda",
+    "find",
+    "find_by",
+    "findFirst",
+    "querySelector",
+];
 
-impl<'a> Reader<'a> {
+pub struct Subjects<'a> {
+    tokens: &'a Tokens<'a>,
+    families_of_several: OnceCell<HashSet<&'a str>>,
+}
+
+impl<'a> Subjects<'a> {
+    pub fn new(tokens: &'a Tokens<'a>) -> Subjects<'a> {
+        Subjects {
+            tokens,
+            families_of_several: OnceCell::new(),
+        }
+    }
+
     pub fn strongest(&self, function: &Function, checks: &[Check]) -> Strength {
         if checks.iter().any(|check| check.strength == Strength::Real) {
             return Strength::Real;
@@ -106,9 +124,7 @@ impl<'a> Reader<'a> {
         let mut origins = assigned
             .map(|at| at + 2..tokens.statement_end(at + 2))
             .chain([check.subject.clone()]);
-        origins.any(|origin| {
-            origin.len() < 60 && origin.into_iter().any(|at| listed(PICKS, tokens.text(at)))
-        })
+        origins.any(|origin| origin.len() < 60 && tokens.has_any(origin, PICKS))
     }
 
     /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.
@@ -195,7 +211,7 @@ impl<'a> Reader<'a> {
         false
     }
 
-    fn variables(&self, span: Range<usize>) -> Vec<&str> {
+    fn variables(&self, span: Span) -> Vec<&str> {
         let tokens = self.tokens;
         span.filter(|&at| {
             tokens.kind(at) == Kind::Word && !tokens.is_member(at) && tokens.text(at + 1) != "("
@@ -204,7 +220,7 @@ impl<'a> Reader<'a> {
         .collect()
     }
 
-    fn assignments(&self, name: &str, span: Range<usize>) -> impl Iterator<Item = usize> {
+    fn assignments(&self, name: &str, span: Span) -> impl Iterator<Item = usize> {
         let tokens = self.tokens;
         let assigns = move |at: usize| {
             matches!(tokens.text(at + 1), "=" | ":=")
@@ -218,7 +234,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A call or route named as a search, other than a regex's.
-    fn is_search(&self, span: Range<usize>) -> bool {
+    fn is_search(&self, span: Span) -> bool {
         let tokens = self.tokens;
         let names_search = |at: usize| match tokens.kind(at) {
             Kind::Word => {

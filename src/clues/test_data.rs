@@ -1,0 +1,108 @@
+//! What the clues about storage say when they are put together.
+
+use std::cell::LazyCell;
+
+use super::clue::{Clue, ClueKind};
+use crate::model::Place;
+use crate::parse::path;
+use crate::parse::text::contains_any;
+use crate::scanner::Repo;
+use crate::scanner::role::Role;
+
+/// Where a project names the database that it runs on.
+const ENGINE_FILES: &[&str] = &[
+    "compose.yaml",
+    "compose.yml",
+    "docker-compose.yml",
+    "docker-compose.yaml",
+    "requirements.txt",
+    "pyproject.toml",
+    "Gemfile",
+    ".env.example",
+];
+
+/// Data that tests share with development.
+pub enum Shared {
+    Database { name: String, source: Place },
+    File(String),
+}
+
+/// Why a search with `LIKE` may give other results than its tests show.
+pub enum LikeRisk {
+    OtherEngine,
+    AnyCaseRequired,
+    Wildcards,
+}
+
+pub fn shared(repo: &Repo, clues: &[Clue]) -> Vec<(Place, Shared)> {
+    let shared = |clue: &Clue| match &clue.kind {
+        ClueKind::Database(name) => {
+            let source = clues
+                .iter()
+                .find(|other| !other.in_tests && other.kind == clue.kind)?;
+            Some(Shared::Database {
+                name: name.clone(),
+                source: source.place.clone(),
+            })
+        }
+        ClueKind::ChangesFile(name) if Role::of(name) == Role::Own => {
+            let file = path::join(&repo.package_of(path::parent(&clue.place.path)), name)?;
+            repo.exists(&file).then(|| Shared::File(name.clone()))
+        }
+        _ => None,
+    };
+    let in_tests = clues.iter().filter(|clue| clue.in_tests);
+    in_tests
+        .filter_map(|clue| Some((clue.place.clone(), shared(clue)?)))
+        .collect()
+}
+
+/// `any_case_sheets` are the open task sheets that ask for matching in any letter case.
+pub fn risky_searches(
+    repo: &Repo,
+    clues: &[Clue],
+    any_case_sheets: &[&str],
+) -> Vec<(Place, LikeRisk)> {
+    let in_tests = || {
+        clues
+            .iter()
+            .filter(|clue| clue.in_tests)
+            .map(|clue| &clue.kind)
+    };
+    let tests_use_sqlite = in_tests().any(|kind| match kind {
+        ClueKind::Database(name) => !name.contains("://"),
+        _ => *kind == ClueKind::UsesSqlite,
+    });
+    let tries_wildcards = in_tests().any(|kind| *kind == ClueKind::TriesWildcard);
+    let has_postgres = LazyCell::new(|| runs_on_postgres(repo));
+    let risk = |clue: &Clue| {
+        let (ClueKind::Like { escaped }, file) = (&clue.kind, &clue.place.path) else {
+            return None;
+        };
+        let covers_file =
+            |sheet: &&str| path::is_within(file, &repo.package_of(path::parent(sheet)));
+        if tests_use_sqlite && !file.contains("sqlite") {
+            if *has_postgres {
+                return Some(LikeRisk::OtherEngine);
+            } else if any_case_sheets.iter().any(covers_file) {
+                return Some(LikeRisk::AnyCaseRequired);
+            }
+        }
+        (!escaped && !tries_wildcards).then_some(LikeRisk::Wildcards)
+    };
+    clues
+        .iter()
+        .filter_map(|clue| Some((clue.place.clone(), risk(clue)?)))
+        .collect()
+}
+
+fn runs_on_postgres(repo: &Repo) -> bool {
+    repo.scope_and_parents()
+        .flat_map(|folder| {
+            ENGINE_FILES
+                .iter()
+                .map(move |name| path::child(folder, name))
+        })
+        .filter_map(|file| repo.text(&file))
+        .any(|text| contains_any(text, &["postgres", "psycopg", "asyncpg"]))
+}

@@ -1,0 +1,59 @@
+//! One check, and how much it proves.
+
+use crate::parse::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shallow {
+    Type,
+    NotNull,
+    NonEmpty,
+    Status,
+}
+
+/// Ordered so that the strongest check of a test decides what the test is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    #[default]
+    Nothing,
+    Constant,
+    /// It only fails on an error, which for a validator or parser is the whole result.
+    NoError,
+    Shallow(Shallow),
+    /// A bare value is asserted. That is exact for a boolean and shallow for anything else.
+    Truthy,
+    Real,
+}
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub strength: Strength,
+    pub at: usize,
+    pub subject: Span,
+    /// A failure would show neither value.
+    pub is_opaque: bool,
+}
+
+impl Check {
+    pub fn of(strength: Strength, at: usize, subject: Span) -> Check {
+        Check {
+            strength,
+            at,
+            subject,
+            is_opaque: false,
+        }
+    }
+
+    /// A check whose subject is not read.
+    pub fn plain(strength: Strength, at: usize) -> Check {
+        Check::of(strength, at, at..at)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: String,
+    /// The name before the dot; empty for a bare call, and `self` for `self`, `this` and `$this`.
+    pub receiver: String,
+    /// It is handed the test's `t`, `expect` or `assert`, so it can fail the test.
+    pub gets_test_handle: bool,
+}

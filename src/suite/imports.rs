@@ -1,0 +1,42 @@
+//! Where a test file's helpers may come from.
+
+use crate::parse::source::{Span, Tokens};
+
+const MAX_IMPORTS: usize = 300;
+
+/// The text of each statement that one of `words` starts, or that assigns what `require` gives.
+pub fn statements(tokens: &Tokens, words: &[&str]) -> Vec<String> {
+    let is_import = |&at: &usize| match tokens.text(at) {
+        "const" => (at..at + 40)
+            .find(|&next| tokens.text(next) == "=")
+            .is_some_and(|next| tokens.text(next + 1) == "require"),
+        "mod" if tokens.text(at + 2) != ";" => false,
+        word => tokens.starts_line(at) && words.contains(&word),
+    };
+    (0..tokens.len())
+        .filter(is_import)
+        .take(MAX_IMPORTS)
+        .map(|at| tokens.slice(at..tokens.statement_end(at + 1)).to_owned())
+        .collect()
+}
+
+/// The last name of each base of a test class.
+pub fn base_classes(tokens: &Tokens, bases: fn(&Tokens, usize) -> Span) -> Vec<String> {
+    (0..tokens.len())
+        .filter(|&at| tokens.text(at) == "class" && tokens.text(at + 1).contains("Test"))
+        .flat_map(|at| tokens.split(bases(tokens, at), &[","]))
+        .map(|base| tokens.text(base.end - 1).to_owned())
+        .collect()
+}
+
+/// `class A extends B`, `class A < B` and `class A : B`.
+pub fn bases_after_name(tokens: &Tokens, keyword: usize) -> Span {
+    if !matches!(tokens.text(keyword + 2), "extends" | "<" | ":") {
+        return keyword..keyword;
+    }
+    let ends = |&at: &usize| {
+        tokens.starts_line(at) || matches!(tokens.text(at), "{" | "implements" | "<" | "(")
+    };
+    let start = keyword + 3;
+    start..(start..start + 9).find(ends).unwrap_or(start + 1)
+}

@@ -1,0 +1,215 @@
+//! What a test is meant for, as its name, comments and values tell.
+
+use super::check::Strength;
+use super::outline::Function;
+use super::vocabulary::{CHECKING_MARKS, NULLS};
+use crate::parse::names::Names;
+use crate::parse::source::Tokens;
+use crate::parse::text::{contains_any, starts_with_any};
+use crate::parse::words::{Words, spaced};
+
+/// A test that says it only watches for a crash has the check that its author meant.
+static MEANT_AS_SMOKE: Words = Words::new(&[
+    "not~raise*",
+    "not~throw*",
+    "not~panic*",
+    "not~crash*",
+    "not~fail*",
+    "not error",
+    "not hang",
+    "not block",
+    "not deadlock",
+    "n't raise",
+    "n't throw",
+    "doesn't~raise",
+    "doesn't~throw",
+    "doesn't~panic",
+    "doesn't~crash",
+    "doesn't~fail",
+    "shouldn't",
+    "doesnt",
+    "no panic*",
+    "no exception*",
+    "no error*",
+    "no crash*",
+    "no throw",
+    "no raise",
+    "without~error*",
+    "without~exception*",
+    "without~panic*",
+    "without~crash*",
+    "without raising",
+    "without throwing",
+    "never raise*",
+    "never panic*",
+    "smoke",
+    "compile*",
+    "type check*",
+    "typecheck*",
+    "race",
+    "races",
+    "deadlock*",
+    "bench*",
+    "context loads",
+    "ts expect error",
+    "fuzz*",
+    "不抛",
+    "不报错",
+    "不会抛",
+    "不崩溃",
+    "冒烟",
+]);
+static NEGATIVE_NAME: Words = Words::new(&[
+    "not",
+    "no",
+    "never",
+    "fail*",
+    "reject*",
+    "invalid",
+    "error*",
+    "refuse*",
+    "denie*",
+    "deny",
+    "unknown",
+    "missing",
+    "without",
+    "raise*",
+    "throw*",
+    "bad",
+    "wrong",
+    "forbid*",
+    "unauthori*",
+    "exclude*",
+    "cannot",
+    "不",
+    "拒绝",
+    "失败",
+    "错误",
+    "非法",
+    "无效",
+]);
+static EDGE_NAME: Words = Words::new(&[
+    "empty",
+    "blank",
+    "absent",
+    "missing",
+    "null",
+    "nil",
+    "none",
+    "zero",
+    "negative",
+    "case",
+    "unicode",
+    "whitespace",
+    "boundary",
+    "edge",
+    "limit*",
+    "overflow",
+    "invalid",
+    "unknown",
+    "not found",
+    "空",
+    "边界",
+    "大小写",
+    "不存在",
+]);
+const NEGATIVE_WORDS: Names = Names::new(&[
+    "not",
+    "False",
+    "false",
+    "raises",
+    "assertRaises",
+    "assertRaisesRegex",
+    "assertFalse",
+    "assertNotIn",
+    "assertIsNone",
+    "toThrow",
+    "rejects",
+    "toBeNull",
+    "toBeUndefined",
+    "toBeFalsy",
+    "assertThrows",
+    "assertNull",
+    "refute",
+    "assert_not",
+    "assert_raises",
+    "not_to",
+    "Error",
+    "is_err",
+    "is_none",
+    "should_panic",
+    "expectException",
+    "never",
+    "wantErr",
+    "assertNotEqual",
+    "assert_ne",
+    "400",
+    "401",
+    "403",
+    "404",
+    "409",
+    "422",
+]);
+
+/// Whether a test with no real check has all the check that its author meant.
+pub fn needs_no_check(tokens: &Tokens, test: &Function, strength: Strength) -> bool {
+    let source =
+        &tokens.source[tokens.offset(test.name)..tokens.offset(test.body.end.max(test.name))];
+    let is_marked = test
+        .head
+        .clone()
+        .any(|at| CHECKING_MARKS.has(tokens.text(at)));
+    if is_marked || contains_any(source, &["var _ ", "benchmark", "@ts-expect-error"]) {
+        return true;
+    }
+    let calls = test
+        .body
+        .clone()
+        .filter(|&at| tokens.text(at) == "(" && tokens.is_word(at.wrapping_sub(1)));
+    let says_so = || {
+        MEANT_AS_SMOKE.is_in(&spaced(tokens.unquoted(test.name)))
+            || comments(source).any(|comment| MEANT_AS_SMOKE.is_in(comment))
+    };
+    match strength {
+        Strength::Nothing => ends_in_a_validator(tokens, test) || calls.count() > 0 && says_so(),
+        // Two of the calls may be the check itself.
+        Strength::Constant => calls.count() > 2 && says_so(),
+        _ => false,
+    }
+}
+
+fn comments(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().filter_map(|line| {
+        ["# ", "//", "\"\"\""]
+            .iter()
+            .find_map(|mark| Some(&line[line.find(mark)?..]))
+    })
+}
+
+/// For a validator, not raising is the result.
+fn ends_in_a_validator(tokens: &Tokens, test: &Function) -> bool {
+    let last_call = tokens.before(tokens.partner(test.body.end.wrapping_sub(1)), 1);
+    starts_with_any(last_call, &["validate", "_validate", "ensure", "check_"])
+}
+
+pub fn is_edge_case(tokens: &Tokens, test: &Function) -> bool {
+    let is_edge = |at: usize| is_empty_value(tokens, at) || NULLS.has(tokens.text(at));
+    EDGE_NAME.is_in(&spaced(tokens.unquoted(test.name)))
+        || test.head.clone().chain(test.body.clone()).any(is_edge)
+}
+
+pub fn is_negative_case(tokens: &Tokens, test: &Function) -> bool {
+    let is_negative = |at: usize| match tokens.text(at) {
+        "!" => tokens.before(at, 1) == "(",
+        word => NEGATIVE_WORDS.has(word) || is_empty_value(tokens, at),
+    };
+    NEGATIVE_NAME.is_in(&spaced(tokens.unquoted(test.name)))
+        || test.head.clone().chain(test.body.clone()).any(is_negative)
+}
+
+fn is_empty_value(tokens: &Tokens, at: usize) -> bool {
+    matches!(
+        (tokens.text(at), tokens.text(at + 1)),
+        ("\"\"" | "''", _) | ("[", "]")
+    )
+}

@@ -1,0 +1,164 @@
+//! All that is known about one language. Each has its descriptor in `languages/`.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use super::check::Check;
+use super::imports;
+use super::outline::Function;
+use super::planting::Planting;
+use super::skips::{self, Group, Skip};
+use super::vocabulary::Matcher;
+use crate::parse::source::{Span, Syntax, Tokens};
+
+pub struct Language {
+    pub name: &'static str,
+    /// Another language whose functions this one calls as its own.
+    pub shares_code_with: Option<&'static str>,
+    pub extensions: &'static [&'static str],
+    pub syntax: &'static Syntax,
+    /// The functions and tests of a file, in the order of the text.
+    pub functions: fn(&Tokens) -> Vec<Function>,
+    /// Whether a runner looks for tests in this file of test code. If not, it holds only helpers.
+    pub is_collected: fn(&str) -> bool,
+    pub inline_tests: Option<InlineTests>,
+    /// The words that start an import.
+    pub import_words: &'static [&'static str],
+    /// The list of bases of the class whose keyword is given.
+    pub bases: fn(&Tokens, usize) -> Span,
+    pub skip: fn(&Tokens, &Function) -> Option<Skip>,
+    /// Focused tests, and groups of tests that are switched off.
+    pub groups: fn(&Tokens) -> Vec<Group>,
+    pub checks: Dialect,
+    pub reach: Reach,
+    /// Given where `verify` can plant faults.
+    pub planting: Option<Planting>,
+    /// Where the loop that a `while` starts ends. Given where a repository's own agent loop is looked for.
+    pub loop_end: Option<fn(&Tokens, usize) -> usize>,
+}
+
+impl Language {
+    /// What a descriptor has unless it says otherwise.
+    pub const USUAL: Language = Language {
+        name: "",
+        shares_code_with: None,
+        extensions: &[],
+        syntax: &Syntax::C_LIKE,
+        functions: |_| Vec::new(),
+        is_collected: |_| true,
+        inline_tests: None,
+        import_words: &[
+            "import",
+            "from",
+            "use",
+            "require",
+            "require_relative",
+            "include",
+            "mod",
+        ],
+        bases: imports::bases_after_name,
+        skip: skips::marked,
+        groups: |_| Vec::new(),
+        checks: Dialect::USUAL,
+        reach: Reach::IMPORTS,
+        planting: None,
+        loop_end: None,
+    };
+
+    /// The same for languages that call each other.
+    pub fn family(&self) -> &'static str {
+        self.shares_code_with.unwrap_or(self.name)
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name)
+    }
+}
+
+/// Tests that stand in the same file as the code.
+pub struct InlineTests {
+    /// The byte at which they begin.
+    pub start: fn(&str) -> Option<usize>,
+    /// The bytes of the block that holds them.
+    pub block: fn(&Tokens) -> Option<Range<usize>>,
+}
+
+/// How a language's checks differ from the shapes that most frameworks share.
+pub struct Dialect {
+    /// A check of the language's own at this token. It is asked first.
+    pub own: fn(&Code, usize) -> Option<Check>,
+    /// Whether this token fails the test, so that the `if` around it is the check.
+    pub is_failure: Option<fn(&Tokens, usize) -> bool>,
+    /// Whether an assertion's first argument is a message or the test's handle, and so no value.
+    pub has_leading_argument: fn(&Tokens, &[Span], Matcher) -> bool,
+    pub argument_separators: &'static [&'static str],
+    /// `assert` is a keyword, so a bracket after it is part of its condition.
+    pub assert_is_keyword: bool,
+    /// A failing `assert` shows both sides of its comparison, or is there to narrow a type.
+    pub assert_explains_itself: bool,
+    /// A check's name may stand between its values, as in `a shouldBe b`.
+    pub has_infix_checks: bool,
+    /// That an object equals itself is a test of its own equality method.
+    pub tests_own_equality: bool,
+}
+
+impl Dialect {
+    pub const USUAL: Dialect = Dialect {
+        own: |_, _| None,
+        is_failure: None,
+        has_leading_argument: |_, _, _| false,
+        argument_separators: &[","],
+        assert_is_keyword: false,
+        assert_explains_itself: true,
+        has_infix_checks: false,
+        tests_own_equality: false,
+    };
+}
+
+/// What a test can call without importing it.
+pub struct Reach {
+    /// The files of one folder see each other.
+    pub sees_neighbours: bool,
+    /// A bare call may be an inherited method.
+    pub has_implicit_self: bool,
+}
+
+impl Reach {
+    pub const IMPORTS: Reach = Reach {
+        sees_neighbours: false,
+        has_implicit_self: false,
+    };
+}
+
+/// A file's tokens, with their language.
+pub struct Code<'a> {
+    pub language: &'static Language,
+    tokens: Tokens<'a>,
+}
+
+impl<'a> Code<'a> {
+    /// Lexes `source` from byte `from` on.
+    pub fn new(source: &'a str, language: &'static Language, from: usize) -> Code<'a> {
+        let tokens = Tokens::new(source, language.syntax, from);
+        Code { language, tokens }
+    }
+
+    pub fn functions(&self) -> Vec<Function> {
+        (self.language.functions)(self)
+    }
+
+    pub fn dialect(&self) -> &'static Dialect {
+        &self.language.checks
+    }
+}
+
+impl<'a> Deref for Code<'a> {
+    type Target = Tokens<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Tokens<'a> {
+        &self.tokens
+    }
+}

@@ -1,0 +1,120 @@
+//! JavaScript and TypeScript: Jest, Vitest, Mocha, node:test, ava and their kin.
+
+use crate::parse::source::{Kind, Syntax, Tokens};
+use crate::suite::language::Language;
+use crate::suite::outline::{Function, at_each_word, method, test_with_callback};
+use crate::suite::planting::Planting;
+use crate::suite::skips::{self, Group, GroupState, Skip};
+
+pub static LANGUAGE: Language = Language {
+    name: "JavaScript",
+    extensions: &["ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts"],
+    syntax: &Syntax {
+        regex_literals: true,
+        interpolation: Some((b'`', b'$')),
+        ..Syntax::C_LIKE
+    },
+    functions,
+    skip,
+    groups,
+    planting: Some(Planting {
+        runners: &[
+            "jest",
+            "vitest",
+            "mocha",
+            "ava",
+            "tap",
+            "tape",
+            "jasmine",
+            "karma",
+            "uvu",
+            "node",
+            "tsx",
+            "bun",
+            "deno",
+            "react-scripts",
+            "ng",
+        ],
+        forced: ["true", "false"],
+        value_of: |returned| match returned {
+            "boolean" => Some("false"),
+            "number" => Some("0"),
+            "string" => Some("\"\""),
+            _ if returned.ends_with("[]") => Some("[]"),
+            _ => Some(""),
+        },
+        ..Planting::USUAL
+    }),
+    loop_end: Some(|tokens, keyword| tokens.after(tokens.after(keyword + 1))),
+    ..Language::USUAL
+};
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    at_each_word(tokens, |at| {
+        test_with_callback(tokens, at)
+            .or_else(|| method(tokens, at))
+            .or_else(|| assigned(tokens, at))
+    })
+}
+
+/// `const name = () => ...` and `name: () => ...`.
+fn assigned(tokens: &Tokens, at: usize) -> Option<Function> {
+    let is_declared = || matches!(tokens.before(at, 1), "const" | "let" | "var");
+    let value = match tokens.text(at + 1) {
+        ":" if is_declared() => {
+            tokens
+                .top_level(at..at + 32)
+                .find(|&next| tokens.text(next) == "=")?
+                + 1
+        }
+        "=" | ":" => at + 2,
+        _ => return None,
+    };
+    let start = value + usize::from(tokens.text(value) == "async");
+    let opening = (tokens.text(start), tokens.text(tokens.after(start)));
+    if !matches!(opening, ("function" | "<", _) | (_, "=>") | ("(", ":")) {
+        return None;
+    }
+    let statement_end = tokens.statement_end(value);
+    let comma = tokens
+        .top_level(value..statement_end)
+        .find(|&next| tokens.text(next) == "," && !is_declared());
+    Some(Function::helper(at, value..comma.unwrap_or(statement_end)))
+}
+
+/// The arguments of `it.skip` are the test's own, and so no reason.
+fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
+    let Skip { at, has_reason } = skips::marked(tokens, test)?;
+    Some(Skip {
+        at,
+        has_reason: has_reason && tokens.text(at + 1) != "(",
+    })
+}
+
+fn groups(tokens: &Tokens) -> Vec<Group> {
+    let group = |at: usize| {
+        let receiver = || {
+            if tokens.is_member(at) {
+                tokens.before(at, 2)
+            } else {
+                ""
+            }
+        };
+        let on_group = || matches!(receiver(), "describe" | "suite" | "context");
+        let is_named = || tokens.text(at + 1) == "(" && tokens.kind(at + 2) == Kind::Text;
+        let state = match tokens.text(at) {
+            "only" if !on_group() && !matches!(receiver(), "it" | "test") => return None,
+            "only" if is_named() || tokens.text(at + 1) == "." => GroupState::Focused,
+            "fit" | "fdescribe" if is_named() && tokens.starts_line(at) => GroupState::Focused,
+            "xdescribe" if is_named() => GroupState::Skipped(tokens.inside(at + 1)),
+            "skip" if is_named() && on_group() => GroupState::Skipped(tokens.inside(at + 1)),
+            _ => return None,
+        };
+        Some(Group {
+            at,
+            name: at + 2,
+            state,
+        })
+    };
+    (0..tokens.len()).filter_map(group).collect()
+}

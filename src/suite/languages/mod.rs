@@ -1,0 +1,36 @@
+//! The languages that are read as code. A new one is a file here and a line in `ALL`.
+
+pub mod go;
+pub mod java;
+pub mod javascript;
+pub mod kotlin;
+pub mod php;
+pub mod python;
+pub mod ruby;
+pub mod rust;
+
+use super::language::Language;
+use crate::parse::path;
+
+pub static ALL: &[&Language] = &[
+    &python::LANGUAGE,
+    &javascript::LANGUAGE,
+    &go::LANGUAGE,
+    &rust::LANGUAGE,
+    &java::LANGUAGE,
+    &kotlin::LANGUAGE,
+    &ruby::LANGUAGE,
+    &php::LANGUAGE,
+];
+
+pub fn of(file: &str) -> Option<&'static Language> {
+    let extension = path::extension(file);
+    ALL.iter()
+        .copied()
+        .find(|language| language.extensions.contains(&extension))
+}
+
+/// The byte at which a source file's own tests begin.
+pub fn inline_tests_start(file: &str, text: &str) -> Option<usize> {
+    (of(file)?.inline_tests.as_ref()?.start)(text)
+}

@@ -1,0 +1,159 @@
+//! Python: pytest and unittest.
+
+use crate::parse::path;
+use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
+use crate::scanner::role;
+use crate::suite::imports::bases_after_name;
+use crate::suite::language::{Dialect, Language};
+use crate::suite::outline::{Function, MAX_SIGNATURE};
+use crate::suite::planting::Planting;
+
+pub static LANGUAGE: Language = Language {
+    name: "Python",
+    extensions: &["py"],
+    syntax: &SYNTAX,
+    functions,
+    is_collected: |file| role::is_test_name(file) && path::name(file) != "conftest.py",
+    bases,
+    checks: Dialect {
+        assert_is_keyword: true,
+        ..Dialect::USUAL
+    },
+    planting: Some(Planting {
+        runners: &[
+            "pytest",
+            "py.test",
+            "unittest",
+            "nose2",
+            "manage.py",
+            "django-admin",
+            "tox",
+            "nox",
+        ],
+        forced: ["True", "False"],
+        early_return: "return{}",
+        value_of: |_| Some(""),
+        first_statement,
+        if_words: &["if", "elif"],
+        condition_ends: &[":", "else", "for", "if"],
+        is_filter: |tokens, end| !matches!(tokens.text(end), ":" | "else"),
+        binders: &[":="],
+        has_word_operators: true,
+        ..Planting::USUAL
+    }),
+    loop_end: Some(block_end),
+    ..Language::USUAL
+};
+
+pub static SYNTAX: Syntax = Syntax {
+    triple_quotes: true,
+    at_word: prefixed_string,
+    ..Syntax::SCRIPT
+};
+
+/// Decorators that end in these make a function something other than a test, whatever its name.
+const REGISTRARS: &[&str] = &["fixture", "tool", "route", "command", "task", "property"];
+
+fn prefixed_string(cursor: &Cursor, end: usize) -> Option<Lexed> {
+    if end - cursor.at > 2 || !matches!(cursor.byte(end), b'"' | b'\'') {
+        return None;
+    }
+    Some((
+        Kind::Text,
+        string_end(cursor.source.as_bytes(), end, &SYNTAX, 0)?,
+    ))
+}
+
+/// A `def` or `class` whose end has not come yet.
+struct Block {
+    column: usize,
+    /// Its index among the functions, if it is one.
+    function: Option<usize>,
+    collects_tests: bool,
+}
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    let mut functions: Vec<Function> = Vec::new();
+    let mut open: Vec<Block> = Vec::new();
+    let mut decorators = None;
+    let starts_statement = |&at: &usize| tokens.starts_line(at) && tokens.before(at, 1) != "\\";
+    for at in tokens.top_level(0..tokens.len()).filter(starts_statement) {
+        let column = tokens.column(at);
+        while let Some(block) = open.pop_if(|block| block.column >= column) {
+            if let Some(index) = block.function {
+                functions[index].body.end = at;
+            }
+        }
+        let keyword = at + usize::from(tokens.text(at) == "async");
+        let is_collected = open.last().is_none_or(|block| block.collects_tests);
+        match tokens.text(keyword) {
+            "@" => decorators = decorators.or(Some(at)),
+            "class" => {
+                let collects_tests = is_collected && is_test_class(tokens, at);
+                open.push(Block {
+                    column,
+                    function: None,
+                    collects_tests,
+                });
+                decorators = None;
+            }
+            "def" => {
+                let (name, head) = (keyword + 1, decorators.take().unwrap_or(at)..at);
+                let colon = tokens
+                    .find(keyword, MAX_SIGNATURE, &[":"])
+                    .unwrap_or(keyword);
+                let is_test = is_collected
+                    && tokens.text(name).starts_with("test")
+                    && !is_registered(tokens.slice(head.clone()));
+                open.push(Block {
+                    column,
+                    function: Some(functions.len()),
+                    collects_tests: false,
+                });
+                functions.push(Function {
+                    name,
+                    head,
+                    body: colon + 1..tokens.len(),
+                    is_test,
+                });
+            }
+            _ => {}
+        }
+    }
+    functions
+}
+
+fn is_test_class(tokens: &Tokens, keyword: usize) -> bool {
+    let has_test_base = || {
+        tokens.text(keyword + 2) == "(" && tokens.slice(tokens.inside(keyword + 2)).contains("Test")
+    };
+    tokens.text(keyword + 1).starts_with("Test") || has_test_base()
+}
+
+fn is_registered(decorators: &str) -> bool {
+    let mut names = decorators
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix('@')?.split('(').next());
+    names.any(|name| REGISTRARS.iter().any(|kind| name.ends_with(kind)))
+}
+
+fn bases(tokens: &Tokens, keyword: usize) -> Span {
+    match tokens.text(keyword + 2) {
+        "(" => tokens.inside(keyword + 2),
+        _ => bases_after_name(tokens, keyword),
+    }
+}
+
+/// After any docstring.
+fn first_statement(tokens: &Tokens, function: &Function) -> Option<usize> {
+    let start = function.body.start;
+    let has_docstring = tokens.kind(start) == Kind::Text && tokens.starts_line(start + 1);
+    Some(start + usize::from(has_docstring)).filter(|&first| tokens.starts_line(first))
+}
+
+fn block_end(tokens: &Tokens, keyword: usize) -> usize {
+    tokens
+        .top_level(keyword + 1..tokens.len())
+        .find(|&at| tokens.starts_line(at) && tokens.column(at) <= tokens.column(keyword))
+        .unwrap_or(tokens.len())
+}

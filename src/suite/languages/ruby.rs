@@ -1,0 +1,98 @@
+//! Ruby: RSpec and Minitest.
+
+use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
+use crate::scanner::role;
+use crate::suite::language::{Dialect, Language};
+use crate::suite::outline::{Function, TEST_CALLS};
+
+pub static LANGUAGE: Language = Language {
+    name: "Ruby",
+    extensions: &["rb"],
+    syntax: &Syntax {
+        long_strings: true,
+        regex_literals: true,
+        bare_calls: true,
+        interpolation: Some((b'"', b'#')),
+        here_document: Some("<<"),
+        at_mark: percent_literal,
+        at_word: keyword,
+        ..Syntax::SCRIPT
+    },
+    functions,
+    is_collected: role::is_test_name,
+    checks: Dialect {
+        has_infix_checks: true,
+        ..Dialect::USUAL
+    },
+    ..Language::USUAL
+};
+
+fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
+    let end = || percent_literal_end(cursor.source.as_bytes(), cursor.at);
+    (cursor.byte(cursor.at) == b'%').then(|| cursor.literal(end()))
+}
+
+/// `%w[...]`, `%r{...}` and their kin.
+fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
+    let open = *bytes.get(start)?;
+    let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
+    let mut depth = 0;
+    let length = bytes[start..].iter().take(4000).position(|&byte| {
+        depth += i32::from(byte == open) - i32::from(byte == close);
+        depth == 0
+    });
+    length.map(|length| start + length + 1)
+}
+
+/// Keywords that `end` closes pair up as brackets do, and a name may end in `?` or `!`.
+fn keyword(cursor: &Cursor, end: usize) -> Option<Lexed> {
+    match (cursor.byte(cursor.at.wrapping_sub(1)), cursor.byte(end)) {
+        (_, b'?' | b'!') if cursor.byte(end + 1) != b'=' => return Some((Kind::Word, end + 1)),
+        // A key, a symbol, a method or a field.
+        (_, b':') | (b'.' | b':' | b'@', _) => return None,
+        _ => {}
+    }
+    let starts_expression = cursor.starts_line || matches!(cursor.previous, "=" | "(" | ";" | "|");
+    match &cursor.source[cursor.at..end] {
+        "end" => Some((Kind::Close, end)),
+        "do" | "def" | "class" | "module" | "begin" | "case" => Some((Kind::Open, end)),
+        "if" | "unless" | "while" | "until" if starts_expression => Some((Kind::Open, end)),
+        _ => None,
+    }
+}
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    let found = |at: usize| match (tokens.kind(at), tokens.text(at)) {
+        (Kind::Open, "def") => Some(method(tokens, at)),
+        (_, word) if tokens.starts_line(at) && TEST_CALLS.has(word) => example(tokens, at),
+        _ => None,
+    };
+    (0..tokens.len()).filter_map(found).collect()
+}
+
+fn method(tokens: &Tokens, keyword: usize) -> Function {
+    let has_receiver = tokens.text(keyword + 2) == ".";
+    let name = keyword + if has_receiver { 3 } else { 1 };
+    let is_test =
+        !has_receiver && tokens.text(name).starts_with("test_") && tokens.starts_line(name + 1);
+    let body = name + 1..tokens.partner(keyword).max(name + 1);
+    Function {
+        is_test,
+        ..Function::helper(name, body)
+    }
+}
+
+/// `it "does" do ... end` and `it { ... }`.
+fn example(tokens: &Tokens, at: usize) -> Option<Function> {
+    let opener = match tokens.text(at + 1) {
+        "{" => at + 1,
+        _ => tokens
+            .top_level(at + 1..tokens.statement_end(at + 1))
+            .find(|&next| tokens.text(next) == "do")?,
+    };
+    let name = (at + 1..opener)
+        .find(|&next| tokens.kind(next) == Kind::Text)
+        .unwrap_or(at);
+    Some(Function::test(name, at..opener, tokens.inside(opener)))
+}

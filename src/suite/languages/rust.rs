@@ -1,0 +1,138 @@
+//! Rust: `#[test]` and the attributes that stand in for it.
+
+use std::ops::Range;
+
+use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens};
+use crate::suite::check::{Check, Strength};
+use crate::suite::language::{Code, Dialect, InlineTests, Language};
+use crate::suite::outline::{Function, at_each_word, declared};
+use crate::suite::planting::Planting;
+
+pub static LANGUAGE: Language = Language {
+    name: "Rust",
+    extensions: &["rs"],
+    syntax: &Syntax {
+        long_strings: true,
+        lone_apostrophes: true,
+        at_mark: character,
+        at_word: raw_string,
+        ..Syntax::C_LIKE
+    },
+    functions,
+    inline_tests: Some(InlineTests {
+        start: tests_start,
+        block: test_module,
+    }),
+    checks: Dialect {
+        own: unwrapping,
+        assert_explains_itself: false,
+        ..Dialect::USUAL
+    },
+    planting: Some(Planting {
+        runners: &["cargo", "cargo-nextest"],
+        early_return: "if true { return{}; }",
+        value_of,
+        condition_ends: &["{", "=>"],
+        left_alone: conditional_items,
+        ..Planting::USUAL
+    }),
+    ..Language::USUAL
+};
+
+fn character(cursor: &Cursor) -> Option<Lexed> {
+    (cursor.byte(cursor.at) == b'\'')
+        .then(|| cursor.literal(character_end(cursor.source, cursor.at)))
+}
+
+fn raw_string(cursor: &Cursor, end: usize) -> Option<Lexed> {
+    if !matches!(cursor.byte(end), b'"' | b'#')
+        || !matches!(&cursor.source[cursor.at..end], "r" | "br" | "cr")
+    {
+        return None;
+    }
+    Some((Kind::Text, raw_string_end(cursor.source, end)?))
+}
+
+fn character_end(source: &str, at: usize) -> Option<usize> {
+    let rest = &source[at + 1..];
+    let length = match rest.chars().next()? {
+        '\\' => {
+            rest.get(2..)?
+                .bytes()
+                .take(10)
+                .position(|byte| byte == b'\'')?
+                + 2
+        }
+        c => c.len_utf8(),
+    };
+    rest[length..].starts_with('\'').then_some(at + length + 2)
+}
+
+fn raw_string_end(source: &str, at: usize) -> Option<usize> {
+    let hashes = source[at..]
+        .bytes()
+        .take_while(|&byte| byte == b'#')
+        .count();
+    let body = source[at + hashes..].strip_prefix('"')?;
+    let closer = format!("\"{}", "#".repeat(hashes));
+    Some(body.find(&closer).map_or(source.len(), |end| {
+        source.len() - body.len() + end + closer.len()
+    }))
+}
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    at_each_word(tokens, |at| match tokens.text(at) {
+        "fn" => declared(tokens, at),
+        "macro_rules" => Some(Function::helper(at + 2, tokens.inside(at + 3))),
+        _ => None,
+    })
+}
+
+fn tests_start(text: &str) -> Option<usize> {
+    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    ["#[cfg(test)]", "#[cfg(all(test", "#[test]"]
+        .iter()
+        .filter_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).find(starts_line))
+        .min()
+}
+
+/// The bytes of `#[cfg(test)] mod name { ... }`.
+fn test_module(tokens: &Tokens) -> Option<Range<usize>> {
+    tokens.top_level(0..tokens.len()).find_map(|at| {
+        let keyword = tokens.after(at + 1);
+        let is_module =
+            tokens.slice(at..keyword) == "#[cfg(test)]" && tokens.text(keyword) == "mod";
+        is_module.then(|| tokens.offset(at)..tokens.offset(tokens.partner(keyword + 2)) + 1)
+    })
+}
+
+/// These fail on an error and check nothing more.
+fn unwrapping(code: &Code, at: usize) -> Option<Check> {
+    let unwraps = match code.text(at) {
+        "?" => true,
+        "unwrap" | "expect" | "unwrap_or_else" => code.is_member(at),
+        _ => false,
+    };
+    unwraps.then(|| Check::plain(Strength::NoError, at))
+}
+
+fn value_of(returned: &str) -> Option<&'static str> {
+    Some(match returned {
+        "" => "",
+        "bool" => "false",
+        "usize" | "u16" | "u32" | "u64" | "i16" | "i32" | "i64" => "0",
+        "String" => "String::new()",
+        _ if returned.starts_with("Option<") => "None",
+        _ if returned.starts_with("Vec<") => "Vec::new()",
+        _ if returned.contains("Result<()") || returned.ends_with("fmt::Result") => "Ok(())",
+        _ => return None,
+    })
+}
+
+/// Items under `#[cfg(...)]`, which are tests or may not be compiled here, and macro definitions.
+fn conditional_items(tokens: &Tokens) -> Vec<Span> {
+    let starts =
+        |&at: &usize| tokens.slice(at..at + 3) == "#[cfg" || tokens.text(at) == "macro_rules";
+    let item = |at: usize| Some(at..tokens.after(tokens.find(at, usize::MAX, &["{", ";", "}"])?));
+    (0..tokens.len()).filter(starts).filter_map(item).collect()
+}

@@ -1,0 +1,276 @@
+//! What one file of test code holds, small enough to keep for every file.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use super::check::{Call, Check, Strength};
+use super::checks::{Pace, calls, checks};
+use super::language::{Code, Language};
+use super::outline::Function;
+use super::skips::{GroupState, has_comment_near};
+use super::subjects::Subjects;
+use super::{imports, intent, languages};
+use crate::parse::lines::LineIndex;
+use crate::parse::names::Names;
+use crate::parse::source::{Kind, Span};
+use crate::scanner::File;
+use crate::scanner::role::Role;
+
+/// Searches and opaque failures may lie beyond a test's first real check.
+static NEEDS_EVERY_CHECK: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let marks = [
+        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "true(", "ruthy",
+        "assert!", ".ok(", "Fail", "Error()", "Fatal()", "refute",
+    ];
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(marks)
+        .ok()
+});
+const AFTER_HOOKS: Names = Names::new(&[
+    "afterEach",
+    "after",
+    "tearDown",
+    "teardown",
+    "teardown_method",
+    "AfterEach",
+    "After",
+    "TearDownTest",
+]);
+
+/// A test that its own body does not clear, or a helper.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub name: String,
+    pub line: usize,
+    pub strength: Strength,
+    /// Left empty once `strength` is real.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    Focused,
+    SkippedWithoutReason,
+    OpaqueFailure,
+    UncheckedSearch,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub line: usize,
+    pub test: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestFile {
+    pub language: &'static Language,
+    pub tests: usize,
+    pub suspects: Vec<Body>,
+    pub helpers: Vec<Body>,
+    pub remarks: Vec<Remark>,
+    /// The names and paths of each import statement.
+    pub imports: Vec<String>,
+    pub base_classes: Vec<String>,
+    pub has_negative_case: bool,
+    pub has_edge_case: bool,
+    /// The lexer lost its way, so nothing was judged.
+    pub unreadable: bool,
+}
+
+impl TestFile {
+    /// The test code of a file, if it has any. `inline_tests` is where tests begin among its code.
+    pub fn of(file: &File, text: &str, inline_tests: Option<usize>) -> Option<TestFile> {
+        let language = languages::of(&file.path)?;
+        let from = match file.role {
+            Role::Test => 0,
+            Role::Own => inline_tests?,
+            _ => return None,
+        };
+        let code = Code::new(text, language, from);
+        Some(TestFile::read(
+            &code,
+            (language.is_collected)(&file.path),
+            Pace::Quick,
+        ))
+    }
+
+    /// Unless `is_collected`, every function in it is a helper. Either pace must give the same result.
+    pub fn read(code: &Code, is_collected: bool, pace: Pace) -> TestFile {
+        let file = TestFile {
+            language: code.language,
+            tests: 0,
+            suspects: Vec::new(),
+            helpers: Vec::new(),
+            remarks: Vec::new(),
+            imports: Vec::new(),
+            base_classes: Vec::new(),
+            has_negative_case: false,
+            has_edge_case: false,
+            unreadable: !code.balanced,
+        };
+        if file.unreadable {
+            return file;
+        }
+        let reader = Reader {
+            code,
+            lines: LineIndex::new(code.source),
+            subjects: Subjects::new(code),
+            pace,
+            file,
+        };
+        reader.read(is_collected)
+    }
+
+    /// Whether a finding may point into it.
+    pub fn is_doubted(&self) -> bool {
+        !self.suspects.is_empty() || !self.remarks.is_empty()
+    }
+}
+
+struct Reader<'a> {
+    code: &'a Code<'a>,
+    lines: LineIndex,
+    subjects: Subjects<'a>,
+    pace: Pace,
+    file: TestFile,
+}
+
+impl Reader<'_> {
+    fn read(mut self, is_collected: bool) -> TestFile {
+        let code = self.code;
+        let functions = code.functions();
+        let skipped_groups = self.skipped_groups();
+        let mut test_end = 0;
+        for function in &functions {
+            // A test's own closures and subtests are part of it.
+            if function.name < test_end {
+                continue;
+            }
+            if !(function.is_test && is_collected) {
+                let checks = checks(code, function.body.clone(), self.pace);
+                self.file.helpers.push(self.body(function, &checks));
+                continue;
+            }
+            self.file.tests += 1;
+            test_end = function.body.end;
+            if !skipped_groups
+                .iter()
+                .any(|group| group.contains(&function.name))
+            {
+                self.judge(function);
+            }
+        }
+        let mut file = self.file;
+        if !file.suspects.is_empty() && has_ambient_checks(code, &functions) {
+            file.suspects.clear();
+        }
+        if !file.suspects.is_empty() || !file.helpers.is_empty() {
+            file.imports = imports::statements(code, code.language.import_words);
+            file.base_classes = imports::base_classes(code, code.language.bases);
+        }
+        file
+    }
+
+    fn line(&self, at: usize) -> usize {
+        self.lines.line(self.code.offset(at))
+    }
+
+    fn remark(&mut self, kind: RemarkKind, at: usize, name: usize) {
+        let (line, test) = (self.line(at), self.code.unquoted(name).to_owned());
+        self.file.remarks.push(Remark { kind, line, test });
+    }
+
+    /// Notes focused and skipped groups, and gives the tokens that the skipped ones cover.
+    fn skipped_groups(&mut self) -> Vec<Span> {
+        let mut skipped = Vec::new();
+        for group in (self.code.language.groups)(self.code) {
+            match group.state {
+                GroupState::Focused => self.remark(RemarkKind::Focused, group.at, group.name),
+                GroupState::Skipped(span) => {
+                    if !has_comment_near(self.code, group.at) {
+                        self.remark(RemarkKind::SkippedWithoutReason, group.at, group.name);
+                    }
+                    skipped.push(span);
+                }
+            }
+        }
+        skipped
+    }
+
+    fn body(&self, function: &Function, checks: &[Check]) -> Body {
+        let strength = self.subjects.strongest(function, checks);
+        let calls = match strength {
+            Strength::Real => Vec::new(),
+            _ => calls(self.code, function.body.clone()),
+        };
+        let name = self.code.unquoted(function.name).to_owned();
+        Body {
+            name,
+            line: self.line(function.name),
+            strength,
+            calls,
+        }
+    }
+
+    fn judge(&mut self, test: &Function) {
+        let code = self.code;
+        if let Some(skip) = (code.language.skip)(code, test) {
+            if !skip.has_reason && !has_comment_near(code, skip.at) {
+                self.remark(RemarkKind::SkippedWithoutReason, test.name, test.name);
+            }
+            return;
+        }
+        let file = &mut self.file;
+        file.has_edge_case = file.has_edge_case || intent::is_edge_case(code, test);
+        file.has_negative_case = file.has_negative_case || intent::is_negative_case(code, test);
+        let needs_every_check = NEEDS_EVERY_CHECK
+            .as_ref()
+            .is_none_or(|marks| marks.is_match(code.slice(test.body.clone())));
+        let pace = if needs_every_check {
+            Pace::Full
+        } else {
+            self.pace
+        };
+        let checks = checks(code, test.body.clone(), pace);
+        if checks.iter().any(|check| check.is_opaque) {
+            self.remark(RemarkKind::OpaqueFailure, test.name, test.name);
+        }
+        let strength = self.subjects.strongest(test, &checks);
+        if strength == Strength::Real {
+            for check in checks.iter().take(200) {
+                if self.subjects.is_unchecked_search(test, check, &checks) {
+                    self.remark(RemarkKind::UncheckedSearch, check.at, test.name);
+                }
+            }
+        } else if !intent::needs_no_check(code, test, strength) {
+            self.file.suspects.push(self.body(test, &checks));
+        }
+    }
+}
+
+/// Checks that run for a test without its calling them: in a tear-down hook, or in a class that a framework calls back.
+fn has_ambient_checks(code: &Code, functions: &[Function]) -> bool {
+    let is_check = |check: &Check| {
+        check.strength >= Strength::Truthy && !matches!(code.text(check.at), "throw" | "raise")
+    };
+    let marks_hook =
+        |word: &str| AFTER_HOOKS.has(word) || matches!(word, "Override" | "override" | "autouse");
+    let is_hook = |function: &&Function| {
+        AFTER_HOOKS.has(code.unquoted(function.name))
+            || function.head.clone().any(|at| marks_hook(code.text(at)))
+    };
+    let declared = functions
+        .iter()
+        .filter(is_hook)
+        .map(|hook| hook.body.clone());
+    let called = (0..code.len())
+        .filter(|&at| code.starts_line(at) && AFTER_HOOKS.has(code.text(at)))
+        .filter(|&at| code.kind(at + 1) == Kind::Open)
+        .map(|at| code.inside(at + 1));
+    declared
+        .chain(called)
+        .any(|body| checks(code, body, Pace::Full).iter().any(is_check))
+}
