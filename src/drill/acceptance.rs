@@ -43,9 +43,9 @@ pub fn checks(known: &[&Documented], labelled: &[&Statement], base: &str) -> Vec
             .iter()
             .filter(|argv| argv[0] != "cd" && !seen.contains(argv))
             .collect();
-        // Otherwise it holds prose or output, and only the commands that the audit picked out can be run.
-        let spans_lines = script.contains("<<");
-        if (spans_lines || !unseen.is_empty()) && unseen.iter().all(|argv| can_run(&argv[0])) {
+        let adds_something = script.contains("<<") || !unseen.is_empty();
+        // What cannot run is prose or output, and then only the commands that the audit picked out count.
+        if adds_something && unseen.iter().all(|argv| can_run(&argv[0])) {
             let sets_folder = argvs.iter().any(|argv| argv[0] == "cd");
             let folder = beside()
                 .next()

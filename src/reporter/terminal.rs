@@ -108,28 +108,31 @@ impl Page {
 
 /// Breaks after spaces and between Chinese characters, but not before closing punctuation or within a short code span.
 fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> {
-    let is_wide = |c: char| c >= '\u{2E80}';
     let pairs = line.char_indices().skip(1).zip(line.chars());
-    let breaks = pairs.filter(move |&((_, next), previous)| {
-        next != ' '
-            && !"，。：；、）！？”".contains(next)
-            && !"（“".contains(previous)
-            && (previous == ' ' || is_wide(previous) || is_wide(next))
-    });
-    let in_code = move |at: usize| {
-        line[..at].matches('`').count() % 2 == 1
-            && line[at..]
-                .find('`')
-                .zip(line[..at].rfind('`'))
-                .is_some_and(|(to, from)| at - from + to < 50)
-    };
+    let breaks = pairs.filter(|&((_, next), previous)| may_break(previous, next));
     let ends = breaks
         .map(|((at, _), _)| at)
-        .filter(move |&at| !in_code(at))
+        .filter(move |&at| !is_in_short_span(line, at))
         .chain([line.len()]);
     Box::new(ends.scan(0, move |start, end| {
         Some(textwrap::core::Word::from(
             &line[std::mem::replace(start, end)..end],
         ))
     }))
+}
+
+fn may_break(previous: char, next: char) -> bool {
+    let is_wide = |c: char| c >= '\u{2E80}';
+    if " ，。：；、）！？”".contains(next) || "（“".contains(previous) {
+        return false;
+    }
+    previous == ' ' || is_wide(previous) || is_wide(next)
+}
+
+fn is_in_short_span(line: &str, at: usize) -> bool {
+    const SHORT_BYTES: usize = 50;
+    let (before, after) = line.split_at(at);
+    let is_open = before.matches('`').count() % 2 == 1;
+    let ticks = before.rfind('`').zip(after.find('`'));
+    is_open && ticks.is_some_and(|(from, to)| at - from + to < SHORT_BYTES)
 }

@@ -189,11 +189,10 @@ impl Finder<'_> {
         let follows_value = !matches!(tokens.kind(at - 1), Kind::Mark | Kind::Open)
             && !matches!(tokens.before(at, 1), "move" | "return");
         let is_operator = tokens.kind(at) == Kind::Mark || self.spelling.has_word_operators;
-        if is_spaced
-            && follows_value
-            && is_operator
-            && !(kind == FaultKind::ShiftBoundary && tokens.starts_line(at))
-        {
+        if kind == FaultKind::ShiftBoundary && tokens.starts_line(at) {
+            return;
+        }
+        if is_spaced && follows_value && is_operator {
             self.add(kind, bytes, other);
         }
     }
