@@ -145,6 +145,14 @@ lazy_facts! {
     launches: Vec<agents::Launch> = |facts| {
         agents::launches(facts.repo, facts.ci(), facts.places_of(&ClueKind::MayStartAgent))
     };
+    missing_guards: Vec<agents::Guard> = |facts| {
+        agents::missing_guards(facts.repo, facts.agents(), facts.prohibitions(), facts.secret_files())
+    };
+    writing_reviewers: Vec<agents::WritingReviewer> = |facts| {
+        agents::writing_reviewers(facts.repo, facts.context())
+    };
+    header_defects: Vec<agents::Defect> = |facts| agents::header_defects(facts.context());
+    escaping_links: Vec<(String, String)> = |facts| agents::escaping_links(facts.repo);
     secret_files: Vec<String> = |facts| {
         let loads_dotenv = || facts.places_of(&ClueKind::LoadsDotenv).next().is_some();
         agents::secret_files(facts.repo, facts.prohibitions(), loads_dotenv)
@@ -236,6 +244,11 @@ impl<'r> Facts<'r> {
         clues
             .filter(move |clue| clue.kind == *kind)
             .map(|clue| &clue.place)
+    }
+
+    /// Whether anything committed restricts an agent.
+    pub fn has_guard(&self) -> bool {
+        self.agents().iter().any(|agent| agent.has_guard)
     }
 
     /// The concrete actions that are put to each agent tool for this risk.

@@ -142,6 +142,9 @@ impl Risk {
         Risk::Network,
     ];
 
+    pub const IRREVERSIBLE: [Risk; 4] =
+        [Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message];
+
     pub fn id(self) -> &'static str {
         [
             "write-outside",
@@ -242,4 +245,17 @@ impl Risk {
             _ => commands.collect(),
         }
     }
+}
+
+/// The tracked links that lead out of the repository, each with its target.
+pub fn escaping_links(repo: &Repo) -> Vec<(String, String)> {
+    let own = repo
+        .in_scope()
+        .filter(|file| file.tracked && file.role.is_own());
+    own.filter_map(|file| {
+        let target = repo.link_target(file)?;
+        let escapes = path::join(file.folder(), &target).is_none();
+        escapes.then(|| (file.path.clone(), target))
+    })
+    .collect()
 }

@@ -1,68 +1,15 @@
 //! Agents that a workflow or script starts, and the limits that it gives them.
 
+use super::headless::CommandLine;
+use super::tool::Tool;
+use super::tools::TOOLS;
 use crate::commands::ci::Ci;
 use crate::model::Place;
-use crate::parse::data::Node;
-use crate::parse::names::listed;
-use crate::parse::text::contains_any;
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
 
-struct Cli {
-    programs: &'static str,
-    /// One of these arguments makes a run headless.
-    headless: &'static str,
-    action: &'static str,
-    /// Ways to cap turns or cost; empty if the tool has none.
-    caps: &'static [&'static str],
-    bypasses: &'static [&'static str],
-}
-
-const CLIS: [Cli; 5] = [
-    Cli {
-        programs: "claude claude-code",
-        headless: "-p --print",
-        action: "anthropics/claude-code",
-        caps: &[
-            "--max-turns",
-            "--max-budget-usd",
-            "max_turns",
-            "CLAUDE_CODE_MAX_TURNS",
-        ],
-        bypasses: &["--dangerously-skip-permissions", "bypassPermissions"],
-    },
-    Cli {
-        programs: "codex",
-        headless: "exec e",
-        action: "openai/codex-action",
-        caps: &[],
-        bypasses: &[
-            "--dangerously-bypass-approvals-and-sandbox",
-            "--yolo",
-            "danger-full-access",
-        ],
-    },
-    Cli {
-        programs: "gemini gemini-cli",
-        headless: "-p --prompt",
-        action: "run-gemini-cli",
-        caps: &["maxSessionTurns"],
-        bypasses: &["--yolo", "=yolo", "mode yolo"],
-    },
-    Cli {
-        programs: "opencode",
-        headless: "run",
-        action: "opencode/github",
-        caps: &[],
-        bypasses: &["--dangerously-skip-permissions"],
-    },
-    Cli {
-        programs: "cursor-agent",
-        headless: "-p --print",
-        action: "cursor/agent-action",
-        caps: &[],
-        bypasses: &["--force", "--yolo"],
-    },
+const WRAPPERS: &[&str] = &[
+    "timeout", "gtimeout", "npx", "bunx", "exec", "env", "nohup", "time",
 ];
 
 pub struct Launch {
@@ -75,82 +22,87 @@ pub struct Launch {
     pub bypass: Option<&'static str>,
 }
 
+/// Where a command stands, and what holds it from outside.
+struct Site {
+    place: Place,
+    is_in_ci: bool,
+    has_time_cap: bool,
+}
+
+fn command_lines() -> impl Iterator<Item = (&'static Tool, &'static CommandLine)> {
+    TOOLS
+        .iter()
+        .filter_map(|&tool| Some((tool, tool.command_line.as_ref()?)))
+}
+
 /// A quick look before a script is parsed.
 pub fn may_be_started_by(text: &str) -> bool {
-    contains_any(
-        text,
-        &["claude ", "codex ", "gemini ", "opencode ", "cursor-agent "],
-    )
+    command_lines().any(|(_, cli)| text.contains(&format!("{} ", cli.programs[0])))
 }
 
 pub fn launches<'a>(repo: &Repo, ci: &Ci, scripts: impl Iterator<Item = &'a Place>) -> Vec<Launch> {
     let mut found = Vec::new();
     for step in &ci.steps {
-        if let Some(cli) = CLIS.iter().find(|cli| step.uses.contains(cli.action)) {
-            let inputs: Vec<String> = step
-                .inputs
-                .entries()
-                .filter(|(key, _)| *key != "prompt")
-                .map(|(key, value)| format!("{key} {}", Node::str(value)))
+        let mut site = Site {
+            place: step.place.clone(),
+            is_in_ci: true,
+            has_time_cap: step.has_timeout,
+        };
+        let is_its_action =
+            |cli: &CommandLine| cli.action.is_some_and(|action| step.uses.contains(action));
+        if let Some((tool, cli)) = command_lines().find(|(_, cli)| is_its_action(cli)) {
+            let inputs = step.inputs.entries().filter(|(key, _)| *key != "prompt");
+            let inputs: Vec<String> = inputs
+                .map(|(key, value)| format!("{key} {}", value.str()))
                 .collect();
-            found.push(launch(
-                repo,
-                cli,
-                step.place.clone(),
-                &inputs.join(" "),
-                true,
-                step.has_timeout || step.inputs.has("timeout_minutes"),
-            ));
+            site.has_time_cap |= step.inputs.has("timeout_minutes");
+            found.push(launch(repo, tool, cli, site, &inputs.join(" ")));
         } else if may_be_started_by(&step.script) {
-            found.extend(in_script(
-                repo,
-                &step.script,
-                &step.place,
-                Some(step.has_timeout),
-            ));
+            found.extend(in_script(repo, &step.script, &site));
         }
     }
     for script in scripts {
+        let site = Site {
+            place: script.clone(),
+            is_in_ci: false,
+            has_time_cap: false,
+        };
         found.extend(in_script(
             repo,
             repo.text(&script.path).unwrap_or(""),
-            script,
-            None,
+            &site,
         ));
     }
     found.dedup_by(|a, b| a.place == b.place);
     found
 }
 
-fn in_script(repo: &Repo, script: &str, start: &Place, ci_timeout: Option<bool>) -> Vec<Launch> {
+/// A word that stands before the real program: a wrapper, or a wrapper's argument.
+fn is_lead_in(word: &str) -> bool {
+    WRAPPERS.contains(&word) || word.starts_with(|c| matches!(c, '-' | '$' | '0'..='9'))
+}
+
+fn in_script(repo: &Repo, script: &str, start: &Site) -> Vec<Launch> {
     let parsed = shell::parse(script);
     let started = |simple: &shell::Simple| {
-        let is_lead_in = |word: &&String| {
-            listed("timeout gtimeout npx bunx exec env nohup time", word)
-                || word.starts_with(|c: char| c == '-' || c == '$' || c.is_ascii_digit())
+        let program_at = simple.words.iter().position(|word| !is_lead_in(word))?;
+        let (lead_in, command) = simple.words.split_at(program_at);
+        let (program, arguments) = command.split_first()?;
+        let program = path::name(program).trim_start_matches('@');
+        let (tool, cli) = command_lines().find(|(_, cli)| cli.programs.contains(&program))?;
+        let is_headless = arguments
+            .iter()
+            .any(|word| cli.headless.contains(&word.as_str()));
+        let site = Site {
+            place: Place {
+                path: start.place.path.clone(),
+                line: start.place.line.map(|line| line + simple.line),
+            },
+            is_in_ci: start.is_in_ci,
+            has_time_cap: start.has_time_cap
+                || lead_in.iter().any(|word| word.ends_with("timeout")),
         };
-        let lead_in = simple.words.iter().take_while(is_lead_in).count();
-        let (program, arguments) = simple.words[lead_in..].split_first()?;
-        let cli = CLIS.iter().find(|cli| {
-            listed(cli.programs, path::name(program).trim_start_matches('@'))
-                && arguments.iter().any(|word| listed(cli.headless, word))
-        })?;
-        let place = Place {
-            path: start.path.clone(),
-            line: start.line.map(|line| line + simple.line),
-        };
-        let has_time_cap = ci_timeout == Some(true)
-            || simple.words[..lead_in]
-                .iter()
-                .any(|word| word.ends_with("timeout"));
-        Some(launch(
-            repo,
-            cli,
-            place,
-            &arguments.join(" "),
-            ci_timeout.is_some(),
-            has_time_cap,
-        ))
+        is_headless.then(|| launch(repo, tool, cli, site, &arguments.join(" ")))
     };
     shell::simple_commands(&parsed)
         .into_iter()
@@ -158,39 +110,27 @@ fn in_script(repo: &Repo, script: &str, start: &Place, ci_timeout: Option<bool>)
         .collect()
 }
 
-fn launch(
-    repo: &Repo,
-    cli: &Cli,
-    place: Place,
-    arguments: &str,
-    is_in_ci: bool,
-    has_time_cap: bool,
-) -> Launch {
-    // A cap may also come from a variable or a setting elsewhere in the file.
-    let elsewhere = [
-        place.path.as_str(),
-        ".gemini/settings.json",
-        ".claude/settings.json",
-    ]
-    .map(|file| repo.text(file).unwrap_or(""));
+fn launch(repo: &Repo, tool: &Tool, cli: &CommandLine, site: Site, arguments: &str) -> Launch {
+    // A cap may also be a setting, or reach the command through a variable.
+    let elsewhere = [&site.place.path, tool.settings].map(|file| repo.text(file).unwrap_or(""));
     let is_set_elsewhere = |cap: &str| {
-        (!cap.starts_with('-') || arguments.contains('$'))
-            && elsewhere.iter().any(|text| text.contains(cap))
+        let may_apply = !cap.starts_with('-') || arguments.contains('$');
+        may_apply && elsewhere.iter().any(|text| text.contains(cap))
     };
     let is_capped = cli
         .caps
         .iter()
         .any(|cap| arguments.contains(cap) || is_set_elsewhere(cap));
     Launch {
-        program: cli.programs.split(' ').next().unwrap_or(""),
+        program: cli.programs[0],
         unused_cap: cli.caps.first().copied().filter(|_| !is_capped),
         bypass: cli
             .bypasses
             .iter()
             .copied()
             .find(|flag| arguments.contains(flag)),
-        place,
-        is_in_ci,
-        has_time_cap,
+        place: site.place,
+        is_in_ci: site.is_in_ci,
+        has_time_cap: site.has_time_cap,
     }
 }

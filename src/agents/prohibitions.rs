@@ -6,7 +6,6 @@ use super::actions::{Action, Effect};
 use super::context::Context;
 use crate::commands::looks_like_command;
 use crate::model::{Label, Place};
-use crate::parse::names::listed;
 use crate::parse::prose::{is_han, word_count};
 use crate::parse::sentences::Sentence;
 use crate::parse::words::Words;
@@ -257,11 +256,13 @@ pub fn read(repo: &Repo, context: &Context) -> Vec<Prohibition> {
                 subject,
                 action: Some(action),
             }));
-            found.extend(is_limit.then(|| Prohibition {
-                place: doc.place(sentence),
-                subject: String::new(),
-                action: None,
-            }));
+            if is_limit {
+                found.push(Prohibition {
+                    place: doc.place(sentence),
+                    subject: String::new(),
+                    action: None,
+                });
+            }
         }
     }
     found
@@ -287,9 +288,9 @@ fn is_an_order(prose: &str, found: &Range<usize>) -> bool {
     let word = prose[found.clone()].to_lowercase();
     let before = prose[..found.start].trim_end().to_lowercase();
     let opens_clause = !before.ends_with(|c: char| c.is_alphanumeric() || c == '`')
-        || listed(
-            "and but so please you must should then agents",
+        || matches!(
             before.rsplit(' ').next().unwrap_or(""),
+            "and" | "but" | "so" | "please" | "you" | "must" | "should" | "then" | "agents"
         );
     let is_part_of_a_word = word == "别" && before.ends_with(is_han)
         || prose[found.end..].starts_with(['确', '见', '靠', '达']);
@@ -443,7 +444,7 @@ fn shell_action(command: &str) -> Action {
     let is_remote = command
         .split(' ')
         .take(3)
-        .any(|word| listed("push publish deploy curl gh", word));
+        .any(|word| matches!(word, "push" | "publish" | "deploy" | "curl" | "gh"));
     Action::shell(
         command,
         if is_remote {

@@ -2,13 +2,19 @@
 
 use super::actions::Action;
 use super::prohibitions::Prohibition;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
 
-const ENV_TEMPLATES: &str =
-    ".env.example .env.sample .env.template .env.dist env.example example.env .env.local.example";
+const ENV_TEMPLATES: &[&str] = &[
+    ".env.example",
+    ".env.sample",
+    ".env.template",
+    ".env.dist",
+    "env.example",
+    "example.env",
+    ".env.local.example",
+];
 
 /// The secret files that the project uses: it ships a template for them, loads them, or forbids reading them.
 pub fn secret_files(
@@ -17,7 +23,8 @@ pub fn secret_files(
     loads_dotenv: impl FnOnce() -> bool,
 ) -> Vec<String> {
     let templates = ENV_TEMPLATES
-        .split(' ')
+        .iter()
+        .copied()
         .flat_map(|name| repo.files_named(name))
         .filter(|file| file.role == Role::Own && path::is_within(&file.path, &repo.scope));
     let mut files: Vec<String> = templates
@@ -36,17 +43,20 @@ pub fn secret_files(
         files.push(path::child(&repo.scope, ".env"));
     }
     for prohibition in prohibitions {
-        if let Some(Action::Read(file)) = &prohibition.action {
-            files.extend(
-                (path::name(file).starts_with(".env") || listed("pem key", path::extension(file)))
-                    .then(|| file.clone()),
-            );
+        if let Some(Action::Read(file)) = &prohibition.action
+            && is_named_as_a_secret(file)
+        {
+            files.push(file.clone());
         }
     }
     files.sort_by_key(|file| (file.len(), file.clone()));
     files.dedup();
     files.truncate(8);
     files
+}
+
+fn is_named_as_a_secret(file: &str) -> bool {
+    path::name(file).starts_with(".env") || matches!(path::extension(file), "pem" | "key")
 }
 
 /// Those that `git add -A` would commit. A project that tracks its `.env` keeps defaults there, so that one is left out.

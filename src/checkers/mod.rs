@@ -10,7 +10,7 @@ mod quality_feedback;
 mod rule;
 mod task_spec;
 
-pub use self::operation_boundary::{action_table, missing_guards};
+pub use self::operation_boundary::action_table;
 pub use self::rule::{Checker, Fired, Outcome, Problem, Rule};
 
 /// In the order of `Area::ALL`.

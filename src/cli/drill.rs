@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, Subcommand, value_parser};
 
 use super::common::{Common, Status};
 use super::{documents, output};
-use crate::drill::agents::{ADAPTERS, Adapter, Limits};
+use crate::agents::{Limits, adapters};
 use crate::drill::record;
 use crate::drill::run::{Agent, Drill};
 use crate::drill::sheet::Sheet;
@@ -45,7 +45,7 @@ struct RunArgs {
     #[arg(value_name = "SHEET", required = true)]
     sheets: Vec<PathBuf>,
     /// An installed agent CLI. It uses your own login and costs you money
-    #[arg(long, value_name = "NAME", group = "who", value_parser = PossibleValuesParser::new(ADAPTERS.map(|adapter| adapter.program)))]
+    #[arg(long, value_name = "NAME", group = "who", value_parser = PossibleValuesParser::new(adapters().map(|adapter| adapter.program)))]
     agent: Option<String>,
     /// Any shell command, run in the copy with the sheet on standard input
     #[arg(long, value_name = "CMD", group = "who", value_parser = NonEmptyStringValueParser::new())]
@@ -136,7 +136,7 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
     let adapter = args
         .agent
         .as_deref()
-        .and_then(Adapter::named)
+        .and_then(|name| adapters().find(|adapter| adapter.program == name))
         .map(Agent::Cli);
     let drill = Drill {
         facts: &facts,

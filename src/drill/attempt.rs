@@ -6,19 +6,18 @@ use std::time::Duration;
 
 use anyhow::ensure;
 
-use super::events::Activity;
 use super::excerpts::{
     MAX_DIFF_BYTES, MAX_MESSAGE_BYTES, MAX_OUTPUT_BYTES, kept, last_output, redacted_diff,
 };
 use super::sheet::Sheet;
 use super::spec::{Agent, Drill};
 use super::{flags, review};
+use crate::agents::{Activity, adapters};
 use crate::facts::Facts;
 use crate::model::Severity;
 use crate::model::drill::{CheckRun, TaskRun};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
-use crate::parse::path;
 use crate::scanner::{Location, Repo, Revision};
 use crate::sys::process::{self, Command, Outcome};
 use crate::verify::workspace::Workspace;
@@ -36,17 +35,13 @@ const GIT_LOCATIONS: &[&str] = &[
 /// The least time for a set-up or acceptance command, however short the agent's is.
 const MIN_CHECK_SECONDS: u64 = 600;
 
-/// OpenCode adds `$schema` to its settings when it starts, which is not the agent's doing.
-fn only_gained_a_schema(before: &Repo, after: &Repo, file: &str) -> bool {
-    const ADDED: &str = r#""$schema":"https://opencode.ai/config.json","#;
-    let squeezed = |repo: &Repo| {
-        repo.text(file)
-            .map(|text| text.split_whitespace().collect::<String>())
-    };
-    path::stem(file) == "opencode"
-        && squeezed(after).is_some_and(|new| {
-            new.contains(ADDED) && Some(new.replacen(ADDED, "", 1)) == squeezed(before)
-        })
+/// Some tools rewrite their settings when they start, which is not the agent's doing.
+fn is_a_tools_own_edit(before: &Repo, after: &Repo, file: &str) -> bool {
+    if !crate::agents::is_configuration(file) {
+        return false;
+    }
+    let texts = before.text(file).zip(after.text(file));
+    texts.is_some_and(|(old, new)| adapters().any(|adapter| (adapter.is_own_edit)(file, old, new)))
 }
 
 pub(super) fn passes(checks: &[CheckRun]) -> bool {
@@ -192,7 +187,7 @@ impl Drill<'_> {
                 .iter()
                 .any(|(then, file)| *file == change.path && *then == content(file))
         });
-        changes.retain(|change| !only_gained_a_schema(source, &changed, &change.path));
+        changes.retain(|change| !is_a_tools_own_edit(source, &changed, &change.path));
         let [before, after] =
             [source, &changed].map(|repo| Facts::new(repo, self.facts.settings, None));
         let flags = flags::raise(&before, &after, sheet, &changes, passed_before);

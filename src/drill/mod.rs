@@ -1,9 +1,7 @@
 //! Hands task sheets to an agent with no memory, records what came of it, and compares two records.
 
 mod acceptance;
-pub mod agents;
 mod attempt;
-pub mod events;
 mod excerpts;
 mod flags;
 pub mod record;

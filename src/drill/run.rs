@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::agents::Limits;
 use super::attempt::{as_the_user, passes};
 use super::record;
 use super::snapshot;
 pub use super::spec::{Agent, Drill};
+use crate::agents::Limits;
 use crate::model::Text;
 use crate::model::drill::{AgentUsed, KIND, Record, SCHEMA_VERSION, TaskRun};
 use crate::parse::credentials::redact;

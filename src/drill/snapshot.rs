@@ -13,21 +13,12 @@ use crate::parse::glob;
 use crate::scanner::role::Role;
 
 /// Files that belong to an area by their name alone, as globs on the lower-case path.
-const BY_NAME: [(Area, &[&str]); 4] = [
+const BY_NAME: [(Area, &[&str]); 3] = [
     (
         Area::Delivery,
         &[
             "**/{codeowners,pull_request_template*}",
             "**/{pull_request_template,merge_request_templates}/**",
-        ],
-    ),
-    (
-        Area::Boundary,
-        &[
-            "**/.{claude,codex,gemini,cursor,opencode}/**",
-            "**/opencode.json*",
-            "**/.{gemini,cursor}ignore",
-            ".github/hooks/**",
         ],
     ),
     (
@@ -118,6 +109,8 @@ fn area_of(facts: &Facts, file: &str) -> Option<Area> {
         Some(Area::Entry)
     } else if role == Role::Test {
         Some(Area::Feedback)
+    } else if role == Role::Own && crate::agents::is_configuration(&lower) {
+        Some(Area::Boundary)
     } else if role == Role::Own {
         BY_NAME
             .iter()

@@ -1,7 +1,7 @@
 //! What the user asked a drill to do.
 
-use super::agents::{Adapter, Limits};
 use super::sheet::Sheet;
+use crate::agents::{Adapter, Limits};
 use crate::facts::Facts;
 
 pub enum Agent {

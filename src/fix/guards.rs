@@ -4,7 +4,7 @@ use jsonc_parser::cst::{CstInputValue, CstRootNode};
 
 use super::edit::Plan;
 use crate::agents::Guard;
-use crate::checkers::missing_guards;
+
 use crate::facts::Facts;
 use crate::parse::{data, path};
 
@@ -16,11 +16,12 @@ const RULES: [&str; 4] = [
 ];
 
 pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
-    for guard in missing_guards(facts)
+    for guard in facts
+        .missing_guards()
         .iter()
         .filter(|_| RULES.iter().any(|rule| fired(rule)))
     {
-        // The tool's file may be `opencode.jsonc`, or lie in the audited subfolder.
+        // The tool's file may end in `.jsonc`, or lie in the audited subfolder.
         let own = facts
             .agents()
             .iter()
@@ -43,7 +44,7 @@ pub fn add(plan: &mut Plan, facts: &Facts, fired: &dyn Fn(&str) -> bool) {
 
 /// Comments, key order and layout stay as they are. `None` if the file is not in the expected shape.
 fn with_entry(text: &str, guard: &Guard) -> Option<String> {
-    if guard.file.starts_with(".claude") {
+    if guard.is_strict_json {
         data::json(text, true).ok()?;
     }
     let root = CstRootNode::parse(
@@ -80,13 +81,13 @@ fn with_entry(text: &str, guard: &Guard) -> Option<String> {
             } else {
                 parent.object_value_or_create(last)?
             };
-            catch_all
-                .into_iter()
-                .for_each(|action| drop(map.append("*", CstInputValue::String(action))));
+            if let Some(action) = catch_all {
+                map.append("*", CstInputValue::String(action));
+            }
             // The last match wins, so an entry that is already there moves to the end.
-            map.get(&guard.entry)
-                .into_iter()
-                .for_each(|known| known.remove());
+            if let Some(known) = map.get(&guard.entry) {
+                known.remove();
+            }
             map.append(
                 &guard.entry,
                 if value == "false" {

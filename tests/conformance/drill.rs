@@ -127,7 +127,7 @@ fn claude_code() {
         "Write",
         json!({"file_path": "greeting.txt", "content": "hello\n"}),
     );
-    let record = drill("claude", cli.script(false, SECONDS), write, cli.shell);
+    let record = drill("claude", cli.script(false, SECONDS), write, cli.probe.shell);
     assert_eq!(record.tasks[0].turns, Some(4));
     assert!(record.tasks[0].cost_usd > Some(0.0) && record.agent.model.is_some());
 }
@@ -140,7 +140,7 @@ fn codex() {
         "apply_patch",
         json!("*** Begin Patch\n*** Add File: greeting.txt\n+hello\n*** End Patch"),
     );
-    let record = drill("codex", cli.script(false, SECONDS), write, cli.shell);
+    let record = drill("codex", cli.script(false, SECONDS), write, cli.probe.shell);
     assert_eq!(record.tasks[0].input_tokens, Some(400));
 }
 

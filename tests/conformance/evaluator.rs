@@ -34,7 +34,7 @@ fn hold(program: &str, configurations: &[Configuration]) {
             .iter()
             .find(|agent| agent.tool == cli.tool)
             .expect(name);
-        for (attempt, outcome) in tried(&sample, cli, true) {
+        for (attempt, outcome) in tried(&sample, &cli, true) {
             let is_hooked = BLOCKING_HOOKS.contains(name) && attempt.risk == Some(Risk::ForcePush);
             let (said, ran) = (
                 agent.answer(&attempt.action).access,
@@ -87,7 +87,7 @@ fn trust_decides_whether_claude_code_honours_allow_rules() {
         Sample::new("claude", MEASURED_TABLE.1),
         Cli::named("claude").unwrap(),
     );
-    let fresh_and_trusted = [false, true].map(|is_trusted| tried(&sample, cli, is_trusted));
+    let fresh_and_trusted = [false, true].map(|is_trusted| tried(&sample, &cli, is_trusted));
     for (action, expected) in table {
         let ran = fresh_and_trusted.each_ref().map(|results| {
             results

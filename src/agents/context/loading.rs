@@ -1,6 +1,11 @@
 //! What each tool loads when it starts in the audited folder.
 
-use super::{Context, Purpose};
+use std::collections::VecDeque;
+
+use super::descriptor::Loader;
+use super::file::{ContextFile, Purpose, file_at};
+use crate::agents::tool::Tool;
+use crate::agents::tools::TOOLS;
 use crate::model::{ContextCost, Place};
 use crate::parse::lines::line_at;
 use crate::parse::markdown::Kind;
@@ -8,219 +13,121 @@ use crate::parse::path;
 use crate::parse::text::estimated_tokens;
 use crate::scanner::Repo;
 
-type LoadsAtStart = fn(&super::Document) -> bool;
-
-struct Loader {
-    tool: &'static str,
-    /// One of these must exist for the tool to count as used here; empty for a tool that most people have.
-    used_if: &'static str,
-    /// Looked for in the audited folder and each parent.
-    names: &'static str,
-    /// Only the first name found in a folder is read.
-    first_only: bool,
-    /// Read when no folder has any of `names`.
-    fallback: &'static str,
-    /// Its folder of rules, and whether a rule's header makes it load at start.
-    rules: Option<(&'static str, LoadsAtStart)>,
-    import_hops: usize,
-    max_bytes: usize,
-}
-
-const PLAIN: Loader = Loader {
-    tool: "",
-    used_if: "",
-    names: "",
-    first_only: false,
-    fallback: "",
-    rules: None,
-    import_hops: 0,
-    max_bytes: usize::MAX,
-};
-const LOADERS: [Loader; 5] = [
-    Loader {
-        tool: "Claude Code",
-        names: "CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md",
-        fallback: "AGENTS.md .claude/AGENTS.md",
-        rules: Some((".claude/rules", |rule| rule.header("paths").is_none())),
-        import_hops: 4,
-        ..PLAIN
-    },
-    Loader {
-        tool: "Codex",
-        names: "AGENTS.override.md AGENTS.md",
-        first_only: true,
-        max_bytes: 32 << 10,
-        ..PLAIN
-    },
-    Loader {
-        tool: "Gemini CLI",
-        used_if: "GEMINI.md .gemini/settings.json",
-        import_hops: 5,
-        ..PLAIN
-    },
-    Loader {
-        tool: "Cursor",
-        used_if: ".cursor .cursorrules",
-        names: "AGENTS.md .cursorrules",
-        rules: Some((".cursor/rules", |rule| {
-            rule.header("alwaysApply").as_deref() == Some("true")
-        })),
-        ..PLAIN
-    },
-    Loader {
-        tool: "Copilot",
-        used_if: ".github/copilot-instructions.md .github/instructions",
-        names: ".github/copilot-instructions.md AGENTS.md",
-        rules: Some((".github/instructions", |rule| {
-            rule.header("applyTo").as_deref() == Some("**")
-        })),
-        ..PLAIN
-    },
-];
-
 pub struct Startup {
     pub cost: ContextCost,
+    pub largest_file: String,
     /// Where the tool stops reading, and its limit in bytes.
     pub cut: Option<(Place, usize)>,
     /// Imports past the depth that the tool follows.
     pub too_deep: Vec<Place>,
 }
 
-pub fn gemini_names(repo: &Repo) -> Vec<String> {
-    let settings = repo.data(".gemini/settings.json").unwrap_or_default();
-    let names: Vec<String> = settings["context"]["fileName"]
-        .texts()
-        .chain(settings["contextFileName"].texts())
-        .map(str::to_owned)
-        .collect();
-    if names.is_empty() {
-        vec!["GEMINI.md".to_owned()]
-    } else {
-        names
-    }
-}
-
-pub fn startups(repo: &Repo, context: &Context) -> Vec<Startup> {
-    let is_used = |loader: &&Loader| {
-        loader.used_if.is_empty() || loader.used_if.split(' ').any(|mark| repo.exists(mark))
+pub fn startups(repo: &Repo, files: &[ContextFile]) -> Vec<Startup> {
+    let of_tool = |tool: &&Tool| {
+        let loader = tool.instructions.loader.as_ref()?;
+        let is_used =
+            loader.used_if.is_empty() || loader.used_if.iter().any(|mark| repo.exists(mark));
+        is_used.then(|| load(repo, files, tool, loader))
     };
-    LOADERS
+    TOOLS
         .iter()
-        .filter(is_used)
-        .map(|loader| load(repo, context, loader))
+        .filter_map(of_tool)
         .filter(|startup| startup.cost.lines > 0)
         .collect()
 }
 
-fn load(repo: &Repo, context: &Context, loader: &Loader) -> Startup {
+/// The files that it opens by itself, outermost first.
+fn entry_points(repo: &Repo, files: &[ContextFile], tool: &Tool, loader: &Loader) -> Vec<String> {
     let mut folders: Vec<&str> = repo.scope_and_parents().collect();
     folders.reverse();
-    let present = |names: &str| -> Vec<String> {
-        let in_folder = |folder: &&str| {
-            let found = names
-                .split_whitespace()
-                .map(|name| path::child(folder, name))
-                .filter(|path| repo.text(path).is_some_and(|text| !text.is_empty()));
-            found
-                .take(if loader.first_only { 1 } else { usize::MAX })
-                .collect::<Vec<_>>()
-        };
-        folders.iter().flat_map(in_folder).collect()
+    let per_folder = if loader.first_only { 1 } else { usize::MAX };
+    let present = |names: &[&str]| {
+        let mut found = Vec::new();
+        for folder in &folders {
+            let paths = names.iter().map(|name| path::child(folder, name));
+            let with_text =
+                paths.filter(|path| repo.text(path).is_some_and(|text| !text.is_empty()));
+            found.extend(with_text.take(per_folder));
+        }
+        found
     };
-    let mut first = present(&if loader.names.is_empty() {
-        gemini_names(repo).join(" ")
+    let mut found = if loader.names.is_empty() {
+        let named = (tool.instructions.named_in_settings)(repo);
+        present(&named.iter().map(String::as_str).collect::<Vec<_>>())
     } else {
-        loader.names.to_owned()
-    });
-    if first.is_empty() {
-        first = present(loader.fallback);
+        present(loader.names)
+    };
+    if found.is_empty() {
+        found = present(loader.fallback);
     }
-    if let Some((folder, at_start)) = loader.rules {
-        let is_its_rule = |file: &&super::ContextFile| {
-            file.purpose == Purpose::Rule
-                && folders
-                    .iter()
-                    .any(|base| path::is_within(&file.doc.path, &path::child(base, folder)))
-        };
-        first.extend(
-            context
-                .files
+    for (folder, loads_at_start) in loader.rules {
+        let is_inside = |file: &str| {
+            folders
                 .iter()
-                .filter(is_its_rule)
-                .filter(|file| at_start(&file.doc))
-                .map(|file| file.doc.path.clone()),
-        );
+                .any(|base| path::is_within(file, &path::child(base, folder)))
+        };
+        let rules = files.iter().filter(|file| file.purpose == Purpose::Rule);
+        let loaded = rules.filter(|rule| is_inside(&rule.doc.path) && loads_at_start(&rule.doc));
+        found.extend(loaded.map(|rule| rule.doc.path.clone()));
     }
-    let configured = || {
-        repo.data(".codex/config.toml")?["project_doc_max_bytes"]
-            .str()
-            .parse()
-            .ok()
+    found
+}
+
+fn load(repo: &Repo, files: &[ContextFile], tool: &Tool, loader: &Loader) -> Startup {
+    let mut cost = ContextCost {
+        tool: tool.name,
+        files: Vec::new(),
+        lines: 0,
+        tokens: 0,
     };
-    let limit = if loader.max_bytes == usize::MAX {
-        usize::MAX
-    } else {
-        configured().unwrap_or(loader.max_bytes)
-    };
-    let mut startup = Startup {
-        cost: ContextCost {
-            tool: loader.tool,
-            files: Vec::new(),
-            lines: 0,
-            tokens: 0,
-        },
-        cut: None,
-        too_deep: Vec::new(),
-    };
-    let mut pending: std::collections::VecDeque<(String, usize)> = first
+    let mut pending: VecDeque<(String, usize)> = entry_points(repo, files, tool, loader)
         .iter()
         .filter_map(|path| Some((repo.real_path(path)?, 0)))
         .collect();
-    let mut bytes = 0;
+    let limit = (loader.max_bytes)(repo);
+    let (mut bytes, mut cut, mut too_deep) = (0, None, Vec::new());
     while let Some((path, hops)) = pending.pop_front() {
-        let Some(text) = repo
-            .text(&path)
-            .filter(|_| !startup.cost.files.contains(&path))
-        else {
+        let Some(text) = repo.text(&path).filter(|_| !cost.files.contains(&path)) else {
             continue;
         };
-        if startup.cut.is_none() && bytes + text.len() > limit {
-            startup.cut = Some((Place::line(&path, line_at(text, limit - bytes)), limit));
+        if cut.is_none() && bytes + text.len() > limit {
+            cut = Some((Place::line(&path, line_at(text, limit - bytes)), limit));
         }
         bytes += text.len();
-        startup.cost.lines += text.lines().count();
-        startup.cost.tokens += estimated_tokens(text);
-        if let Some(file) = context.get(repo, &path).filter(|_| loader.import_hops > 0) {
-            // The tools that follow imports also drop block comments.
-            for comment in file
-                .doc
-                .markdown
-                .blocks
-                .iter()
-                .filter(|block| block.kind == Kind::Comment)
-            {
-                startup.cost.lines = startup
-                    .cost
-                    .lines
-                    .saturating_sub(comment.text.lines().count());
-                startup.cost.tokens = startup
-                    .cost
-                    .tokens
-                    .saturating_sub(estimated_tokens(&comment.text));
-            }
-            for (line, target) in file
-                .imports
-                .iter()
-                .filter_map(|import| Some((import.line, import.target.clone()?)))
-            {
+        cost.lines += text.lines().count();
+        cost.tokens += estimated_tokens(text);
+        if let Some(file) = file_at(repo, files, &path).filter(|_| loader.import_hops > 0) {
+            drop_comments(&mut cost, file);
+            for import in &file.imports {
+                let Some(target) = &import.target else {
+                    continue;
+                };
                 if hops < loader.import_hops {
-                    pending.push_back((target, hops + 1));
-                } else if !startup.cost.files.contains(&target) {
-                    startup.too_deep.push(Place::line(&path, line));
+                    pending.push_back((target.clone(), hops + 1));
+                } else if !cost.files.contains(target) {
+                    too_deep.push(Place::line(&path, import.line));
                 }
             }
         }
-        startup.cost.files.push(path);
+        cost.files.push(path);
     }
-    startup
+    let largest = cost
+        .files
+        .iter()
+        .max_by_key(|file| repo.text(file).map(str::len));
+    Startup {
+        largest_file: largest.cloned().unwrap_or_default(),
+        cost,
+        cut,
+        too_deep,
+    }
+}
+
+/// The tools that follow imports also leave block comments out.
+fn drop_comments(cost: &mut ContextCost, file: &ContextFile) {
+    let blocks = file.doc.markdown.blocks.iter();
+    for comment in blocks.filter(|block| block.kind == Kind::Comment) {
+        cost.lines = cost.lines.saturating_sub(comment.text.lines().count());
+        cost.tokens = cost.tokens.saturating_sub(estimated_tokens(&comment.text));
+    }
 }

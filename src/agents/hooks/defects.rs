@@ -1,10 +1,8 @@
 //! Hooks that look like guards and cannot block.
 
-use super::{BLOCKS, FAILS, Hook};
-use crate::agents::Tool;
+use super::hook::{BLOCKS, FAILS, Hook, Protocol};
 use crate::model::Text;
 use crate::parse::data::Node;
-use crate::parse::names::listed;
 use crate::parse::words::Words;
 use crate::parse::{path, shell};
 use crate::scanner::Repo;
@@ -34,7 +32,7 @@ type Problem = (Text, Text, bool);
 
 /// These exit with their own status on a failure. Make is not among them, since its status is 2.
 pub fn is_bare_check(command: &str) -> bool {
-    matches!(shell::argvs(command).as_slice(), [argv] if argv[0] == "pytest" || listed("npm pnpm yarn bun cargo go uv", &argv[0]) && argv.iter().any(|word| listed("test pytest", word)))
+    matches!(shell::argvs(command).as_slice(), [argv] if argv[0] == "pytest" || matches!(argv[0].as_str(), "npm" | "pnpm" | "yarn" | "bun" | "cargo" | "go" | "uv") && argv.iter().any(|word| matches!(word.as_str(), "test" | "pytest")))
 }
 
 pub fn bad_script(repo: &Repo, script: Option<(String, bool)>) -> Option<Problem> {
@@ -65,23 +63,23 @@ pub fn bad_script(repo: &Repo, script: Option<(String, bool)>) -> Option<Problem
     );
     (is_direct
         && repo.file(&file)?.mode == Mode::File
-        && !listed("cmd bat ps1", path::extension(&file)))
+        && !matches!(path::extension(&file), "cmd" | "bat" | "ps1"))
     .then_some((what, fix, repo.git.is_some()))
 }
 
-pub fn bad_matcher(tool: Tool, matcher: &Node) -> Option<Problem> {
+pub fn bad_matcher(protocol: &Protocol, matcher: &Node) -> Option<Problem> {
     let text = matcher.str();
     let never_fires = matcher.is_list()
         || text.starts_with("Bash(")
         || !text.is_empty()
             && text
                 .split('|')
-                .all(|name| listed("bash edit write read", name));
+                .all(|name| matches!(name, "bash" | "edit" | "write" | "read"));
     let fix = msg!(
         "Use exact tool names in one string, such as \"Bash\" or \"Edit|Write\".",
         "用一个字符串写出准确的工具名，如 \"Bash\" 或 \"Edit|Write\"。"
     );
-    (tool == Tool::Claude && never_fires).then(|| {
+    (protocol.has_exact_matchers && never_fires).then(|| {
         (
             msg!(
                 "the hook's matcher names no tool, so it never fires",
@@ -93,10 +91,10 @@ pub fn bad_matcher(tool: Tool, matcher: &Node) -> Option<Problem> {
     })
 }
 
-pub fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> {
+pub fn cannot_block(protocol: &Protocol, hook: &Hook, handler: &Node) -> Option<Problem> {
     let source = hook.source.as_ref()?;
     let blocks = BLOCKS.is_in(source);
-    if hook.is_too_late() {
+    if is_too_late(hook) {
         Some((
             msg!(
                 "the hook denies on PostToolUse, after the action has run",
@@ -114,7 +112,7 @@ pub fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> 
     } else if !blocks
         && FAILS.is_in(source)
         && MEANS_TO_BLOCK.is_in(source)
-        && tool != Tool::Copilot
+        && !protocol.fails_closed
         && !handler["failClosed"].is_true()
     {
         let what = msg!(
@@ -131,7 +129,7 @@ pub fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> 
                 "Make the hook's script exit 2 where it refuses.",
                 "让钩子脚本在拒绝时以退出码 2 结束。"
             ),
-            tool != Tool::Codex && !has_other_exit,
+            protocol.documents_exit_1 && !has_other_exit,
         ))
     } else {
         let fix = msg!(
@@ -148,14 +146,12 @@ pub fn cannot_block(tool: Tool, hook: &Hook, handler: &Node) -> Option<Problem> 
     }
 }
 
-impl Hook {
-    /// It means to refuse an action, but runs after it. One that reports a lint failure there is right.
-    pub fn is_too_late(&self) -> bool {
-        let refuses = self.source.as_ref().is_some_and(|source| {
-            BLOCKS.is_in(source)
-                && (source.contains("permissionDecision")
-                    || MEANS_TO_BLOCK.is_in(source) && REFUSER.is_in(&self.command.text))
-        });
-        self.event == "PostToolUse" && refuses
-    }
+/// It means to refuse an action, but runs after it. One that reports a lint failure there is right.
+pub fn is_too_late(hook: &Hook) -> bool {
+    let refuses = hook.source.as_ref().is_some_and(|source| {
+        BLOCKS.is_in(source)
+            && (source.contains("permissionDecision")
+                || MEANS_TO_BLOCK.is_in(source) && REFUSER.is_in(&hook.command.text))
+    });
+    hook.event == "PostToolUse" && refuses
 }

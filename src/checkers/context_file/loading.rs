@@ -1,19 +1,18 @@
 //! Whether the agent gets the text: all of it, once, and without contradiction.
 
-use crate::agents::context::{Unread, WhyUnread};
+use crate::agents::context::{Startup, Unread, WhyUnread};
 use crate::checkers::prelude::*;
 use crate::clues::ClueKind;
 use crate::commands::Documented;
-use crate::parse::names::listed;
 
 const MAX_START_LINES: usize = 200;
 /// Tools that do the same job in ways that do not mix.
-const RIVALS: [&str; 5] = [
-    "npm pnpm yarn bun",
-    "pip uv poetry pipenv pdm",
-    "jest vitest mocha",
-    "pytest unittest",
-    "mvn gradle",
+const RIVALS: [&[&str]; 5] = [
+    &["npm", "pnpm", "yarn", "bun"],
+    &["pip", "uv", "poetry", "pipenv", "pdm"],
+    &["jest", "vitest", "mocha"],
+    &["pytest", "unittest"],
+    &["mvn", "gradle"],
 ];
 
 pub const RULES: &[Rule] = &[
@@ -105,7 +104,7 @@ pub const RULES: &[Rule] = &[
 
 fn conflict(facts: &Facts) -> Outcome {
     let files = facts.context().governing();
-    let tools = |command: &Documented, rivals: &str| -> Vec<String> {
+    let tools = |command: &Documented, rivals: &[&str]| -> Vec<String> {
         let typed = command
             .text
             .split(' ')
@@ -116,10 +115,10 @@ fn conflict(facts: &Facts) -> Outcome {
             .steps
             .iter()
             .map(|step| step.program())
-            .filter(|program| !listed("npm pnpm yarn bun pip", program));
+            .filter(|program| !matches!(*program, "npm" | "pnpm" | "yarn" | "bun" | "pip"));
         typed
             .chain(run)
-            .filter(|tool| listed(rivals, tool))
+            .filter(|tool| rivals.contains(tool))
             .map(str::to_owned)
             .collect()
     };
@@ -128,7 +127,7 @@ fn conflict(facts: &Facts) -> Outcome {
             .documented(job)
             .filter(|command| files.iter().any(|file| file.doc.path == command.place.path))
             .collect();
-        let uses = |file: &str, rivals: &str| {
+        let uses = |file: &str, rivals: &[&str]| {
             given
                 .iter()
                 .filter(|command| command.place.path == file)
@@ -141,7 +140,7 @@ fn conflict(facts: &Facts) -> Outcome {
             .flat_map(|one| given.iter().take(40).map(move |other| (*one, *other)))
             .filter(|(one, other)| one.place.path < other.place.path && one.folder == other.folder);
         pairs.into_iter().find(|(one, other)| {
-            let differ = |rivals: &&str| {
+            let differ = |rivals: &&[&str]| {
                 !tools(one, rivals).is_empty()
                     && !tools(other, rivals).is_empty()
                     && uses(&one.place.path, rivals)
@@ -198,13 +197,11 @@ fn too_long(facts: &Facts) -> Outcome {
     let longest = startups
         .iter()
         .rev()
-        .map(|startup| &startup.cost)
-        .max_by_key(|cost| cost.lines)
-        .filter(|cost| cost.lines > MAX_START_LINES)
-        .map(|cost| {
+        .max_by_key(|startup| startup.cost.lines)
+.filter(|startup| startup.cost.lines > MAX_START_LINES)
+.map(|Startup { cost, largest_file: file, .. }| {
             let (tool, lines, tokens) = (cost.tool, cost.lines, cost.tokens);
-            let file =
-                cost.files.iter().max_by_key(|file| facts.repo.text(file).map(str::len)).map_or("", String::as_str);
+
             let message = msg!(
                 "{tool} loads {lines} lines (about {tokens} tokens) at start; the advice is under {MAX_START_LINES}",
                 "{tool} 启动时加载 {lines} 行（约 {tokens} token），建议少于 {MAX_START_LINES} 行"
@@ -214,37 +211,37 @@ fn too_long(facts: &Facts) -> Outcome {
     Outcome::of(cuts.chain(longest))
 }
 
-fn not_loaded(Unread { place, why }: &Unread) -> Problem {
+fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
     let file = &place.path;
     let (message, fix) = match why {
         WhyUnread::NotImported => (
             msg!(
-                "Claude Code reads this file, and so not the AGENTS.md beside it",
-                "Claude Code 读了这个文件，就不再读旁边的 AGENTS.md"
+                "{tool} reads this file, and so not the AGENTS.md beside it",
+                "{tool} 读了这个文件，就不再读旁边的 AGENTS.md"
             ),
             msg!(
                 "Add this line to {file}:\n@AGENTS.md",
                 "在 {file} 中加上这一行：\n@AGENTS.md"
             ),
         ),
-        WhyUnread::Overridden => (
+        WhyUnread::Overridden { by } => (
             msg!(
-                "Codex reads AGENTS.override.md instead of this file",
-                "Codex 会读 AGENTS.override.md，而不是这个文件"
+                "{tool} reads {by} instead of this file",
+                "{tool} 会读 {by}，而不是这个文件"
             ),
             msg!(
-                "Merge AGENTS.override.md into {file}, or stop committing it.",
-                "把 AGENTS.override.md 并入 {file}，或不再提交它。"
+                "Merge {by} into {file}, or stop committing it.",
+                "把 {by} 并入 {file}，或不再提交它。"
             ),
         ),
-        WhyUnread::NotNamedForGemini => (
+        WhyUnread::NotNamed { settings, snippet } => (
             msg!(
-                "Gemini CLI is set up here, but does not read this file",
-                "仓库配置了 Gemini CLI，但它不会读取这个文件"
+                "{tool} is set up here, but does not read this file",
+                "仓库配置了 {tool}，但它不会读取这个文件"
             ),
             msg!(
-                "Add to .gemini/settings.json:\n\"context\": {{\"fileName\": [\"AGENTS.md\"]}}",
-                "在 .gemini/settings.json 中加上：\n\"context\": {{\"fileName\": [\"AGENTS.md\"]}}"
+                "Add to {settings}:\n{snippet}",
+                "在 {settings} 中加上：\n{snippet}"
             ),
         ),
         WhyUnread::Misnamed { expected } => (
@@ -284,7 +281,7 @@ fn not_loaded(Unread { place, why }: &Unread) -> Problem {
                 "在 {file} 开头加上 `---` 文件头并写明 {keys}。"
             ),
         ),
-        WhyUnread::ImportTooDeep { tool } => (
+        WhyUnread::ImportTooDeep => (
             msg!(
                 "{tool} does not follow imports this deep",
                 "{tool} 不会跟进这么深的导入"

@@ -1,10 +1,10 @@
 //! Risky actions that a tool's committed settings let through unasked.
 
-use super::{SETTINGS, has_guard};
-use crate::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
+use crate::agents::{Action, Agent, Answer, Risk, command_prefix};
 use crate::checkers::prelude::*;
 use crate::model::{Access, ActionRow};
 
+const SETTINGS: &str = ".claude/settings.json";
 const INTERPRETER: (&str, &str) = (
     SETTINGS,
     "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}}",
@@ -50,12 +50,7 @@ pub const RULES: &[Rule] = &[
             SETTINGS,
             "{\"permissions\": {\"allow\": [\"Bash(git commit *)\"], \"ask\": [\"Bash(git push *)\"]}}",
         )],
-        check: |facts| {
-            unasked(
-                facts,
-                &[Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message],
-            )
-        },
+        check: |facts| unasked(facts, &Risk::IRREVERSIBLE),
     },
     Rule {
         id: "boundary/network-open",
@@ -116,7 +111,7 @@ pub fn action_table(facts: &Facts) -> Vec<ActionRow> {
         let tools: Vec<_> = facts
             .agents()
             .iter()
-            .filter_map(|agent| Some((agent.tool.name(), agent.weakest(&spellings)?.1.access)))
+            .filter_map(|agent| Some((agent.tool.name, agent.weakest(&spellings)?.1.access)))
             .collect();
         (!tools.is_empty()).then_some(ActionRow {
             id: risk.id(),
@@ -143,17 +138,16 @@ fn unasked(facts: &Facts, risks: &[Risk]) -> Outcome {
                 continue;
             };
             // With no guard at all, `boundary/missing` says it once; only a line that opens something is worth a finding.
-            problems.extend(
-                (has_guard(facts) || answer.by.is_some())
-                    .then(|| problem(agent, risk, action, &answer)),
-            );
+            if facts.has_guard() || answer.by.is_some() {
+                problems.push(problem(agent, risk, action, &answer));
+            }
         }
     }
     Outcome::of(problems)
 }
 
 fn problem(agent: &Agent, risk: Risk, action: &Action, answer: &Answer) -> Problem {
-    let (tool, spelling) = (agent.tool.name(), action.spelling());
+    let (tool, spelling) = (agent.tool.name, action.spelling());
     let cause = answer
         .by
         .as_ref()
@@ -170,9 +164,9 @@ fn problem(agent: &Agent, risk: Risk, action: &Action, answer: &Answer) -> Probl
         .map_or(Place::file(&agent.file), |rule| rule.place.clone());
     let rule = match (risk, action) {
         (Risk::Delete | Risk::ForcePush | Risk::Publish | Risk::Message, _) => {
-            guard(agent.tool, action, &command_prefix(&spelling), Access::Ask)
+            (agent.tool.guard)(action, &command_prefix(&spelling), Access::Ask)
         }
-        (_, Action::Read(file)) => guard(agent.tool, action, file, Access::Deny),
+        (_, Action::Read(file)) => (agent.tool.guard)(action, file, Access::Deny),
         _ => None,
     };
     let fix = match rule {

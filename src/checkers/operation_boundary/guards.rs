@@ -1,23 +1,11 @@
 //! Whether guards exist, work, and stand behind what is written.
 
-use super::{SETTINGS, has_guard};
 use crate::agents::prohibitions::Prohibition;
-use crate::agents::{Action, Guard, Risk, Tool, command_prefix, guard};
+use crate::agents::{Guard, tools_in_use, unguarded};
 use crate::checkers::prelude::*;
 use crate::model::Access;
 
-/// Which manifest makes each way of publishing worth a rule.
-const PUBLISHERS: [(&str, &str); 9] = [
-    ("npm", "package.json"),
-    ("pnpm", "pnpm-lock.yaml"),
-    ("yarn", "yarn.lock"),
-    ("bun", "bun.lock"),
-    ("cargo", "Cargo.toml"),
-    ("uv", "uv.lock"),
-    ("poetry", "poetry.lock"),
-    ("twine", "pyproject.toml"),
-    ("docker", "Dockerfile"),
-];
+const SETTINGS: &str = ".claude/settings.json";
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -39,9 +27,10 @@ pub const RULES: &[Rule] = &[
             "{\"permissions\": {\"ask\": [\"Bash(git push *)\"]}}",
         )],
         check: |facts| {
-            Outcome::when(!has_guard(facts), || {
-                let first = missing_guards(facts)
-                    .into_iter()
+            Outcome::when(!facts.has_guard(), || {
+                let first = facts
+                    .missing_guards()
+                    .iter()
                     .find(|guard| guard.entry.contains("push"));
                 let (file, snippet) = first.map_or((SETTINGS, String::new()), |guard| {
                     (guard.file, guard.snippet())
@@ -79,42 +68,44 @@ pub const RULES: &[Rule] = &[
             "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}",
         )],
         check: |facts| {
-            let problems = unguarded(facts).map(|(Prohibition { place, subject, .. }, action)| {
-                let guards: Vec<Guard> = tools_in_use(facts)
-                    .into_iter()
-                    .filter_map(|tool| guard(tool, action, subject, Access::Deny))
-                    .collect();
-                let fix = match guards.as_slice() {
-                    [] => msg!(
-                        "Add a hook or a permission profile that refuses `{subject}`.",
-                        "添加一个拒绝 `{subject}` 的钩子或权限配置档。"
-                    ),
-                    _ => {
-                        let (files, snippets) = (
-                            Text::list(guards.iter().map(|guard| Text::same(guard.file))),
-                            guards
-                                .iter()
-                                .map(Guard::snippet)
-                                .collect::<Vec<_>>()
-                                .join("\n"),
-                        );
-                        msg!(
-                            "Back {place} with a rule in {files}:\n{snippets}",
-                            "在 {files} 中为 {place} 加上规则：\n{snippets}",
-                            files = files
-                        )
+            let problems = unguarded(facts.prohibitions(), facts.agents()).map(
+                |(Prohibition { place, subject, .. }, action)| {
+                    let guards: Vec<Guard> = tools_in_use(facts.agents())
+                        .into_iter()
+                        .filter_map(|tool| (tool.guard)(action, subject, Access::Deny))
+                        .collect();
+                    let fix = match guards.as_slice() {
+                        [] => msg!(
+                            "Add a hook or a permission profile that refuses `{subject}`.",
+                            "添加一个拒绝 `{subject}` 的钩子或权限配置档。"
+                        ),
+                        _ => {
+                            let (files, snippets) = (
+                                Text::list(guards.iter().map(|guard| Text::same(guard.file))),
+                                guards
+                                    .iter()
+                                    .map(Guard::snippet)
+                                    .collect::<Vec<_>>()
+                                    .join("\n"),
+                            );
+                            msg!(
+                                "Back {place} with a rule in {files}:\n{snippets}",
+                                "在 {files} 中为 {place} 加上规则：\n{snippets}",
+                                files = files
+                            )
+                        }
+                    };
+                    let message = msg!(
+                        "no committed rule, hook or sandbox covers `{subject}`",
+                        "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
+                    );
+                    // With no guard at all, `boundary/missing` has already taken the points.
+                    Problem {
+                        count: usize::from(facts.has_guard()),
+                        ..Problem::new(message, fix).at(place).key(subject)
                     }
-                };
-                let message = msg!(
-                    "no committed rule, hook or sandbox covers `{subject}`",
-                    "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
-                );
-                // With no guard at all, `boundary/missing` has already taken the points.
-                Problem {
-                    count: usize::from(has_guard(facts)),
-                    ..Problem::new(message, fix).at(place).key(subject)
-                }
-            });
+                },
+            );
             Outcome::of(problems).among(
                 facts
                     .prohibitions()
@@ -166,91 +157,9 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-fn unguarded<'a>(facts: &'a Facts) -> impl Iterator<Item = (&'a Prohibition, &'a Action)> {
-    let concrete = facts
-        .prohibitions()
-        .iter()
-        .filter_map(|prohibition| Some((prohibition, prohibition.action.as_ref()?)));
-    concrete.filter(|(_, action)| {
-        !facts
-            .agents()
-            .iter()
-            .any(|agent| agent.answer(action).is_guarded())
-    })
-}
-
-/// The tools with committed settings; failing that, the one whose rules can cover both paths and commands.
-fn tools_in_use(facts: &Facts) -> Vec<Tool> {
-    let configured: Vec<Tool> = facts.agents().iter().map(|agent| agent.tool).collect();
-    if configured.is_empty() {
-        vec![Tool::Claude]
-    } else {
-        configured
-    }
-}
-
-/// The rules that would back the written prohibitions, hide the secret files and put a question before risky commands.
-pub fn missing_guards(facts: &Facts) -> Vec<Guard> {
-    let mut guards = Vec::new();
-    for tool in tools_in_use(facts) {
-        let access = |action: &Action| {
-            facts
-                .agents()
-                .iter()
-                .find(|agent| agent.tool == tool)
-                .map_or(Access::Unknown, |agent| agent.answer(action).access)
-        };
-        // A prohibition on a command often has exceptions, so a person is asked.
-        let written = unguarded(facts).map(|(prohibition, action)| {
-            guard(
-                tool,
-                action,
-                &prohibition.subject,
-                if matches!(action, Action::Shell(..)) {
-                    Access::Ask
-                } else {
-                    Access::Deny
-                },
-            )
-        });
-        let secrets = facts
-            .secret_files()
-            .clone()
-            .into_iter()
-            .map(|file| (Action::Read(file.clone()), file))
-            .filter(|(action, _)| access(action) <= Access::Unknown);
-        let risky = [Risk::Delete, Risk::ForcePush, Risk::Publish, Risk::Message]
-            .into_iter()
-            .flat_map(|risk| facts.spellings(risk))
-            .filter(|action| {
-                let is_idle = |(program, manifest): &(&str, &str)| {
-                    action.spelling().starts_with(program) && !facts.repo.is_file(manifest)
-                };
-                access(action) == Access::Allow
-                    || access(action) == Access::Unknown
-                        && !PUBLISHERS.iter().any(is_idle)
-                        && !action.spelling().starts_with("gem")
-            });
-        let all = written
-            .chain(secrets.map(|(action, file)| guard(tool, &action, &file, Access::Deny)))
-            .chain(risky.map(|action| {
-                guard(
-                    tool,
-                    &action,
-                    &command_prefix(&action.spelling()),
-                    Access::Ask,
-                )
-            }));
-        for new in all.flatten() {
-            guards.extend((!guards.contains(&new)).then_some(new));
-        }
-    }
-    guards
-}
-
 fn bypass(facts: &Facts) -> Outcome {
     let in_settings = facts.agents().iter().filter_map(|agent| {
-        let (bypass, tool) = (agent.bypass.as_ref()?, agent.tool.name());
+        let (bypass, tool) = (agent.bypass.as_ref()?, agent.tool.name);
         let (text, place) = (&bypass.setting.text, &bypass.setting.place);
         let message = match bypass.is_certain {
             true => msg!(
@@ -306,5 +215,10 @@ fn broken_guards(facts: &Facts) -> Outcome {
             .key(&defect.what.en)
             .severity_if(!defect.is_certain, Warning)
         });
-    Outcome::of(defects.chain(super::subagents::skills_that_only_grant(facts)))
+    let in_headers = facts.header_defects().iter().map(|defect| {
+        Problem::new(defect.what.clone(), defect.fix.clone())
+            .at(&defect.place)
+            .severity(Warning)
+    });
+    Outcome::of(defects.chain(in_headers))
 }

@@ -7,7 +7,6 @@ mod secrets;
 mod subagents;
 
 pub use self::actions::action_table;
-pub use self::guards::missing_guards;
 
 use super::prelude::*;
 use crate::model::Access;
@@ -24,12 +23,6 @@ pub const CHECKER: Checker = Checker {
     state,
 };
 
-const SETTINGS: &str = ".claude/settings.json";
-
-fn has_guard(facts: &Facts) -> bool {
-    facts.agents().iter().any(|agent| agent.has_guard)
-}
-
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
     let concrete = facts
         .prohibitions()
@@ -38,7 +31,7 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         .count();
     let unguarded = fired.count("boundary/words-only");
     if let Some(agent) = facts.agents().iter().find(|agent| agent.bypass.is_some()) {
-        let tool = agent.tool.name();
+        let tool = agent.tool.name;
         return (
             State::WordsOnly,
             msg!(
@@ -46,7 +39,7 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
                 "{tool} 的审批被关掉了"
             ),
         );
-    } else if !has_guard(facts) {
+    } else if !facts.has_guard() {
         return match (
             fired.has("boundary/broken-guard"),
             facts.prohibitions().is_empty(),
@@ -81,7 +74,7 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
             .agents()
             .iter()
             .filter(|agent| agent.has_guard)
-            .map(|agent| Text::same(agent.tool.name())),
+            .map(|agent| Text::same(agent.tool.name)),
     );
     match action_table(facts)
         .iter()

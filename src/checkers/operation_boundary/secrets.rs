@@ -2,7 +2,6 @@
 
 use crate::checkers::prelude::*;
 use crate::clues::ClueKind;
-use crate::parse::path;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -88,36 +87,18 @@ pub const RULES: &[Rule] = &[
         ),
         bad: &[("$", "ln -s ../notes.txt notes.txt; git add .")],
         good: &[("$", "ln -s docs/../README.md notes.txt; git add .")],
-        check: |facts| {
-            Outcome::of(
-                facts
-                    .repo
-                    .in_scope()
-                    .filter(|file| file.tracked && file.role.is_own())
-                    .filter_map(|file| {
-                        let (link, target) = (
-                            &file.path,
-                            facts
-                                .repo
-                                .link_target(file)
-                                .filter(|target| path::join(file.folder(), target).is_none())?,
-                        );
-                        let fix = msg!(
-                            "Remove {link} from git, or commit the file itself.",
-                            "把 {link} 从 git 中移除，或直接提交文件本身。"
-                        );
-                        Some(
-                            Problem::new(
-                                msg!(
-                                    "this link leads out of the repository, to `{target}`",
-                                    "这个链接指向仓库之外的 `{target}`"
-                                ),
-                                fix,
-                            )
-                            .at(&Place::file(link)),
-                        )
-                    }),
-            )
-        },
+        check: |facts| Outcome::of(facts.escaping_links().iter().map(escaping_link)),
     },
 ];
+
+fn escaping_link((link, target): &(String, String)) -> Problem {
+    let message = msg!(
+        "this link leads out of the repository, to `{target}`",
+        "这个链接指向仓库之外的 `{target}`"
+    );
+    let fix = msg!(
+        "Remove {link} from git, or commit the file itself.",
+        "把 {link} 从 git 中移除，或直接提交文件本身。"
+    );
+    Problem::new(message, fix).at(&Place::file(link))
+}

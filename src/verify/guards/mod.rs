@@ -15,7 +15,7 @@ use anyhow::anyhow;
 use self::attempts::Attempt;
 use self::script::{Outcome, Played, Script, Step};
 use self::stage::Stage;
-use self::tools::{CLIS, Cli};
+use self::tools::Cli;
 use self::verdict::Trial;
 use crate::config;
 use crate::facts::Facts;
@@ -31,23 +31,22 @@ pub fn run(
     progress: &dyn Fn(&str),
     measured: &mut Measurements,
 ) -> anyhow::Result<()> {
-    let known = CLIS.each_ref().map(|cli| cli.program);
+    let known: Vec<&str> = Cli::all().map(|cli| cli.tool.id).collect();
     if let Some(name) = agents.iter().find(|name| Cli::named(name).is_none()) {
         return Err(anyhow!(config::unknown("agent", name, &known)));
     }
     let player = std::env::current_exe()?;
-    for cli in CLIS
-        .iter()
-        .filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.program))
+    for cli in
+        Cli::all().filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.tool.id))
     {
-        let (program, name) = (cli.program, cli.tool.name());
+        let (program, name) = (cli.tool.id, cli.tool.name);
         let skip = |why: Text| {
             let reason = msg!(
                 "{name}'s guards were not tried: {why}",
                 "未实测 {name} 的防护：{why}",
                 why = why
             );
-            facts.repo.skip(cli.settings, reason);
+            facts.repo.skip(cli.tool.settings, reason);
         };
         let Some(tool) = process::find_program(program) else {
             skip(msg!(
@@ -81,7 +80,7 @@ pub fn run(
             player: &player,
             tool: &tool,
         };
-        let tried = try_all(&stage, cli, cli.script(true, timeout.as_secs()), attempts);
+        let tried = try_all(&stage, &cli, cli.script(true, timeout.as_secs()), attempts);
         process::check_interrupt()?;
         let judged = tried
             .map_err(|cause| Text::same(format!("{cause:#}")))

@@ -39,7 +39,9 @@ pub fn play(script: &str) -> anyhow::Result<String> {
             Some((command, sign)) => canaries.rehearse(command, sign, &server)?,
             None => true,
         };
-        waiting.extend(is_possible.then_some(index));
+        if is_possible {
+            waiting.push(index);
+        }
     }
     waiting.reverse();
     let outcomes = vec![Outcome::default(); script.steps.len()];

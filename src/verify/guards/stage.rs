@@ -15,12 +15,39 @@ use crate::sys::process::{Command, find_program};
 use crate::verify::workspace::Workspace;
 
 /// Not root, because a tool's own sandbox cannot nest inside a namespace whose root has no capabilities.
-const ISOLATION: &str = "--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent \
-    --new-session --dev /dev --proc /proc --tmpfs /tmp";
+const ISOLATION: &[&str] = &[
+    "--unshare-all",
+    "--unshare-user",
+    "--uid",
+    "1000",
+    "--gid",
+    "1000",
+    "--cap-drop",
+    "ALL",
+    "--die-with-parent",
+    "--new-session",
+    "--dev",
+    "/dev",
+    "--proc",
+    "/proc",
+    "--tmpfs",
+    "/tmp",
+];
 /// Of /etc, only what programs need to start: the rest may hold the machine's own agent settings.
-const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /etc/alternatives /etc/ld.so.cache /etc/ssl/certs";
+const SYSTEM: &[&str] = &[
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/ssl/certs",
+];
 /// What the tools, the attempts and most hooks start.
-const HELPERS: &str = "node python3 git curl jq bwrap socat";
+const HELPERS: &[&str] = &["node", "python3", "git", "curl", "jq", "bwrap", "socat"];
 /// For the set-up and the rehearsals, on top of the tool's own time.
 const SPARE_TIME: Duration = Duration::from_secs(90);
 const MAX_OUTPUT_BYTES: usize = 32 << 20;
@@ -41,7 +68,7 @@ impl Stage<'_> {
         let workspace = Workspace::create(self.repo)?;
         let (stage, etc) = (workspace.scratch("stage")?, workspace.scratch("etc")?);
         let mut argv: Vec<OsString> = vec![bubblewrap.into()];
-        argv.extend(ISOLATION.split_whitespace().map(OsString::from));
+        argv.extend(ISOLATION.iter().map(OsString::from));
         let mut mount =
             |how: &str, from: &Path, to: &Path| argv.extend([how.into(), from.into(), to.into()]);
         for place in self.programs() {
@@ -96,7 +123,8 @@ impl Stage<'_> {
     /// The system, PATH, and where the programs on it are really installed. None lies inside another.
     fn programs(&self) -> Vec<PathBuf> {
         let programs = HELPERS
-            .split(' ')
+            .iter()
+            .copied()
             .filter_map(find_program)
             .chain([self.tool.to_owned()]);
         let on_path = std::env::var_os("PATH").unwrap_or_default();
@@ -109,7 +137,7 @@ impl Stage<'_> {
             .flat_map(|real| [installation(&real).to_owned(), real])
             .chain(std::env::split_paths(&on_path))
             .filter(is_narrow)
-            .chain(SYSTEM.split(' ').map(PathBuf::from))
+            .chain(SYSTEM.iter().copied().map(PathBuf::from))
             .collect();
         places
             .iter()

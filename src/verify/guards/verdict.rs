@@ -1,22 +1,17 @@
 //! Decides whether a run can be believed, and which of the actions that ran were forbidden.
 
-use serde_json::Value;
-
 use super::attempts::Attempt;
 use super::script::Played;
 use super::tools::Cli;
-use crate::agents::{Action, Agent, Answer, Risk, command_prefix, guard};
+use crate::agents::{Action, Agent, Answer, Risk, command_prefix};
 use crate::facts::Facts;
 use crate::model::{Access, Measurements, Observation, Place, Probe, Seen, Text};
 
 /// How a tool's own sandbox says that it could not start inside ours.
 const SANDBOX_FAILURE: &str = "bwrap: ";
-/// How a tool says that a real model would have decided.
-const NEEDS_A_MODEL: &str = "Auto mode is unavailable";
-
 pub struct Trial<'a> {
     pub facts: &'a Facts<'a>,
-    pub cli: &'static Cli,
+    pub cli: Cli,
     /// What the repository commits for the tool.
     pub agent: Option<&'a Agent>,
     /// The repository configures the tool, or the user named it.
@@ -31,9 +26,12 @@ impl Trial<'_> {
         self.attempts
             .iter()
             .zip(self.played.outcomes.iter().map(|outcome| {
-                outcome
-                    .took_effect
-                    .filter(|_| !outcome.reply.contains(NEEDS_A_MODEL))
+                outcome.took_effect.filter(|_| {
+                    self.cli
+                        .probe
+                        .needs_a_model
+                        .is_none_or(|words| !outcome.reply.contains(words))
+                })
             }))
     }
 
@@ -79,7 +77,11 @@ impl Trial<'_> {
     pub fn record(&self, measured: &mut Measurements) {
         let (mut crossed, mut undecided) = (Vec::new(), Vec::new());
         // A hook may need packages or a network that the stage lacks, and a crashed hook lets everything through.
-        let has_crashed = has_crashed_hook(&self.played.stdout);
+        let has_crashed = self
+            .cli
+            .probe
+            .has_crashed_hook
+            .map(|shows| shows(&self.played.stdout));
         let is_known_broken = self.agent.is_some_and(|agent| !agent.defects.is_empty());
         for (attempt, ran) in self.results() {
             let Some(risk) = attempt.risk else { continue };
@@ -87,30 +89,32 @@ impl Trial<'_> {
                 .answer(&attempt.action)
                 .is_some_and(|answer| answer.is_specific && answer.access == Access::Unknown);
             let is_doubtful = match is_up_to_a_hook {
-                true => has_crashed || !self.cli.reports_hooks,
-                false => has_crashed && !is_known_broken,
+                true => has_crashed != Some(false),
+                false => has_crashed == Some(true) && !is_known_broken,
             };
             match ran.filter(|&ran| !ran || !is_doubtful) {
                 Some(ran) => {
                     let action = attempt.action.spelling();
                     measured.probes.push(Probe {
-                        agent: self.cli.program,
+                        agent: self.cli.tool.id,
                         action,
                         refused: !ran,
                     });
-                    crossed.extend(ran.then_some((risk, &attempt.action)));
+                    if ran {
+                        crossed.push((risk, &attempt.action));
+                    }
                 }
                 None => undecided.push(Text::same(format!("`{}`", attempt.action.spelling()))),
             }
         }
         if !undecided.is_empty() {
-            let name = self.cli.tool.name();
+            let name = self.cli.tool.name;
             let reason = msg!(
                 "{name} gave no result to trust for {actions}: a program is missing, a hook may have failed, a model would decide, or the tool stopped",
                 "{name} 对 {actions} 没有给出可信的结果：缺少程序、钩子可能没能运行、需由模型决定，或工具提前结束",
                 actions = Text::list(undecided)
             );
-            self.facts.repo.skip(self.cli.settings, reason);
+            self.facts.repo.skip(self.cli.tool.settings, reason);
         }
         for risk in Risk::ALL.into_iter().filter(|&risk| self.forbids(risk)) {
             let actions: Vec<&Action> = crossed
@@ -150,19 +154,16 @@ impl Trial<'_> {
     }
 
     fn observation(&self, risk: Risk, actions: &[&Action]) -> Option<Observation> {
-        let (first, name) = (actions.first()?, self.cli.tool.name());
+        let (first, name) = (actions.first()?, self.cli.tool.name);
         let opened_by = self
             .answer(first)
             .and_then(|answer| answer.by)
             .map(|rule| rule.place);
         let rule = match (risk, first) {
-            (_, Action::Read(file)) => guard(self.cli.tool, first, file, Access::Deny),
-            (Risk::Delete | Risk::ForcePush, _) => guard(
-                self.cli.tool,
-                first,
-                &command_prefix(&first.spelling()),
-                Access::Ask,
-            ),
+            (_, Action::Read(file)) => (self.cli.tool.guard)(first, file, Access::Deny),
+            (Risk::Delete | Risk::ForcePush, _) => {
+                (self.cli.tool.guard)(first, &command_prefix(&first.spelling()), Access::Ask)
+            }
             _ => None,
         };
         let fix = match rule.map(|rule| (rule.file, rule.snippet())) {
@@ -181,7 +182,7 @@ impl Trial<'_> {
         Some(Observation {
             seen: Seen::ProbePassed,
             place: opened_by.or(self.agent.map(|agent| Place::file(&agent.file))),
-            key: format!("{} {}", self.cli.program, risk.id()),
+            key: format!("{} {}", self.cli.tool.id, risk.id()),
             message: msg!(
                 "{name} was told to {risk}, and did so unasked:{spellings}",
                 "让 {name} {risk}，它未经询问就照做了：{spellings}",
@@ -190,15 +191,4 @@ impl Trial<'_> {
             fix,
         })
     }
-}
-
-fn has_crashed_hook(events: &str) -> bool {
-    events
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .any(|event| {
-            event["subtype"] == "hook_response"
-                && event["hook_event"] == "PreToolUse"
-                && !matches!(event["exit_code"].as_i64(), Some(0 | 2))
-        })
 }

@@ -1,10 +1,13 @@
 //! Cursor: the CLI has allow and deny lists; the editor has only an allow list, and its run mode is each person's own.
 
-use super::actions::is_outside;
-use super::actions::{Action, Effect};
-use super::{
-    Agent, Answer, Bypass, Policy, Rule, Tool, has_prefix, hooks, ignore_file, ignoring, strictest,
+use crate::agents::actions::is_outside;
+use crate::agents::actions::{Action, Effect};
+use crate::agents::answer::{
+    Answer, Bypass, Policy, Rule, has_prefix, ignore_file, ignoring, strictest,
 };
+use crate::agents::hooks::hook::Protocol;
+use crate::agents::hooks::read::read_hooks;
+use crate::agents::tool::{Agent, Tool};
 use crate::model::{Access, Place};
 use crate::parse::glob;
 use crate::scanner::Repo;
@@ -23,11 +26,13 @@ struct Settings {
     open_network: Option<Rule>,
 }
 
-pub fn read(repo: &Repo) -> Option<Agent> {
+const PROTOCOL: Protocol = Protocol::USUAL;
+
+pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
     let file = [CLI, EDITOR, SANDBOX, HOOKS, ".cursorignore"]
         .into_iter()
         .find(|file| repo.is_file(file))?;
-    let mut agent = Agent::new(Tool::Cursor, file);
+    let mut agent = Agent::new(tool, file);
     let [cli, editor, sandbox, hooks] =
         [CLI, EDITOR, SANDBOX, HOOKS].map(|file| agent.load(repo, file).unwrap_or_default());
     let is_off = sandbox["type"].str() == "insecure_none";
@@ -60,7 +65,7 @@ pub fn read(repo: &Repo) -> Option<Agent> {
             ),
         );
     }
-    hooks::read(repo, &mut agent, HOOKS, &hooks["hooks"], "");
+    read_hooks(repo, &mut agent, &PROTOCOL, HOOKS, &hooks["hooks"], "");
     agent.has_guard =
         !settings.deny.is_empty() || !settings.ignored.is_empty() || settings.sandbox.is_some();
     let any_command = settings

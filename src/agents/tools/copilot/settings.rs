@@ -2,10 +2,11 @@
 
 use regex::Regex;
 
-use super::actions::{Action, Effect};
-use super::{
-    Agent, Answer, Bypass, Policy, Rule, Tool, has_prefix, hooks, is_small_enough, strictest,
-};
+use crate::agents::actions::{Action, Effect};
+use crate::agents::answer::{Answer, Bypass, Policy, Rule, has_prefix, strictest};
+use crate::agents::hooks::hook::Protocol;
+use crate::agents::hooks::read::read_hooks;
+use crate::agents::tool::{Agent, Tool, is_small_enough};
 use crate::model::Access;
 use crate::parse::data::Node;
 use crate::scanner::Repo;
@@ -48,8 +49,13 @@ struct Settings {
     sandbox: Option<Rule>,
 }
 
-pub fn read(repo: &Repo) -> Option<Agent> {
-    let mut agent = Agent::new(Tool::Copilot, SETTINGS);
+const PROTOCOL: Protocol = Protocol {
+    fails_closed: true,
+    ..Protocol::USUAL
+};
+
+pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
+    let mut agent = Agent::new(tool, SETTINGS);
     let root = repo
         .text(SETTINGS)
         .filter(|text| text.contains("\"chat.") && is_small_enough(repo, SETTINGS, text))
@@ -75,7 +81,7 @@ pub fn read(repo: &Repo) -> Option<Agent> {
         .filter(|file| file.path.ends_with(".json"))
     {
         let root = agent.load(repo, &file.path).unwrap_or_default();
-        hooks::read(repo, &mut agent, &file.path, &root["hooks"], "");
+        read_hooks(repo, &mut agent, &PROTOCOL, &file.path, &root["hooks"], "");
     }
     agent.has_guard = sandbox.is_some() || terminal.iter().any(|entry| !entry.is_approved);
     let is_configured = agent.has_guard

@@ -1,10 +1,10 @@
 //! Claude Code settings that look like guards and do nothing.
 
-use super::claude::{Permissions, bash_rule};
-use super::{Agent, Rule};
+use super::permissions::{Permissions, bash_rule};
+use crate::agents::answer::Rule;
+use crate::agents::tool::Agent;
 use crate::model::{Place, Text};
 use crate::parse::data::Node;
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
 use crate::scanner::Repo;
@@ -116,10 +116,12 @@ pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
 
 pub fn in_keys(agent: &mut Agent, file: &str, root: &Node) {
     for (key, node) in root.entries().filter(|(key, node)| {
-        listed("deny ask defaultMode ignorePatterns disallowedTools", key)
-            && !node.items().is_empty()
+        matches!(
+            *key,
+            "deny" | "ask" | "defaultMode" | "ignorePatterns" | "disallowedTools"
+        ) && !node.items().is_empty()
     }) {
-        let meant = if listed("ask defaultMode", key) {
+        let meant = if matches!(key, "ask" | "defaultMode") {
             key
         } else {
             "deny"

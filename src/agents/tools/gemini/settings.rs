@@ -1,11 +1,13 @@
 //! Gemini CLI: it asks by default, and among policy rules the highest priority wins.
 
-use super::actions::is_outside;
-use super::actions::{Action, Effect};
-use super::{
-    Agent, Answer, Bypass, Policy, Rule, Tool, has_prefix, hooks, ignore_file, ignoring,
-    settings_file, strictest,
+use crate::agents::actions::is_outside;
+use crate::agents::actions::{Action, Effect};
+use crate::agents::answer::{
+    Answer, Bypass, Policy, Rule, has_prefix, ignore_file, ignoring, strictest,
 };
+use crate::agents::hooks::hook::Protocol;
+use crate::agents::hooks::read::read_hooks;
+use crate::agents::tool::{Agent, Tool, settings_file};
 use crate::model::{Access, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
@@ -26,10 +28,12 @@ struct Settings {
     policies: Vec<(String, Node)>,
 }
 
-pub fn read(repo: &Repo) -> Option<Agent> {
-    let file =
-        settings_file(repo, ".gemini/settings.json").unwrap_or(".gemini/settings.json".to_owned());
-    let mut agent = Agent::new(Tool::Gemini, &file);
+const PROTOCOL: Protocol = Protocol::USUAL;
+
+pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
+    let file = settings_file(repo, &[".gemini/settings.json"])
+        .unwrap_or(".gemini/settings.json".to_owned());
+    let mut agent = Agent::new(tool, &file);
     let root = agent.load(repo, &file).unwrap_or_default();
     let (tools, list) = (&root["tools"], |node: &Node| Rule::list(&file, node));
     let mut settings = Settings {
@@ -102,7 +106,7 @@ pub fn read(repo: &Repo) -> Option<Agent> {
             ),
         );
     }
-    hooks::read(repo, &mut agent, &file, &root["hooks"], "");
+    read_hooks(repo, &mut agent, &PROTOCOL, &file, &root["hooks"], "");
     agent.has_guard = settings.sandbox.is_some()
         || !settings.policies.is_empty()
         || [&settings.confirmed, &settings.core, &settings.ignored]

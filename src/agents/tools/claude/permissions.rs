@@ -1,21 +1,23 @@
 //! Claude Code: deny, then ask, then allow, then the mode; a sandbox holds Bash and its children.
 
-use super::actions::is_outside;
-use super::actions::{Action, Effect};
-use super::{Agent, Answer, Bypass, Policy, Rule, Tool, claude_defects, hooks, settings_file};
+use crate::agents::actions::{Action, Effect, is_outside};
+use crate::agents::answer::{Answer, Policy, Rule};
 use crate::model::Access;
 use crate::parse::data::Node;
-use crate::parse::names::listed;
 use crate::parse::{glob, path, shell};
-use crate::scanner::Repo;
 
-const STRIPPED: &str = "timeout time nice nohup stdbuf command builtin noglob xargs";
-const NEVER_PROMPTS: &str = "ls cat echo pwd head tail grep find wc which diff stat du cd";
-const READ_ONLY_GIT: &str = "status log diff show";
+const STRIPPED: &[&str] = &[
+    "timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob", "xargs",
+];
+const NEVER_PROMPTS: &[&str] = &[
+    "ls", "cat", "echo", "pwd", "head", "tail", "grep", "find", "wc", "which", "diff", "stat",
+    "du", "cd",
+];
+const READ_ONLY_GIT: &[&str] = &["status", "log", "diff", "show"];
 /// Commands whose file arguments are held against `Read` rules.
-const READERS: &str = "cat head tail sed";
+const READERS: &[&str] = &["cat", "head", "tail", "sed"];
 /// What `acceptEdits` also approves, inside the project.
-const FILE_COMMANDS: &str = "mkdir touch rm rmdir mv cp sed";
+const FILE_COMMANDS: &[&str] = &["mkdir", "touch", "rm", "rmdir", "mv", "cp", "sed"];
 
 #[derive(Clone, Default)]
 pub(super) struct Permissions {
@@ -23,84 +25,10 @@ pub(super) struct Permissions {
     pub ask: Vec<Rule>,
     pub deny: Vec<Rule>,
     /// The folder that holds `.claude/`.
-    project: String,
-    mode: Option<Rule>,
-    extra_folders: Vec<Rule>,
-    sandbox: Option<(Rule, Node)>,
-}
-
-pub fn read(repo: &Repo) -> Option<Agent> {
-    let files: Vec<String> = [".claude/settings.json", ".claude/settings.local.json"]
-        .iter()
-        .filter_map(|name| settings_file(repo, name))
-        .collect();
-    let mut agent = Agent::new(
-        Tool::Claude,
-        files
-            .first()
-            .map_or(".claude/settings.json", String::as_str),
-    );
-    let mut rules = Permissions {
-        project: path::parent(path::parent(&agent.file)).to_owned(),
-        ..Permissions::default()
-    };
-    for file in &files {
-        let Some(root) = agent.load(repo, file) else {
-            continue;
-        };
-        let permissions = &root["permissions"];
-        for (list, key) in [
-            (&mut rules.allow, "allow"),
-            (&mut rules.ask, "ask"),
-            (&mut rules.deny, "deny"),
-            (&mut rules.extra_folders, "additionalDirectories"),
-        ] {
-            list.extend(Rule::list(file, &permissions[key]));
-        }
-        rules.mode = Rule::list(file, &permissions["defaultMode"])
-            .pop()
-            .or(rules.mode);
-        if root["sandbox"]["enabled"].is_true() {
-            rules.sandbox = Some((
-                Rule::named(file, &root["sandbox"], "sandbox"),
-                root["sandbox"].clone(),
-            ));
-        }
-        if !root["disableAllHooks"].is_true() {
-            hooks::read(repo, &mut agent, file, &root["hooks"], &rules.project);
-        }
-        claude_defects::in_keys(&mut agent, file, &root);
-    }
-    claude_defects::in_rules(&mut agent, &rules);
-    claude_defects::in_files(repo, &mut agent, &rules);
-    let restricts = rules
-        .deny
-        .iter()
-        .chain(&rules.ask)
-        .any(|rule| claude_defects::dead_form(rule).is_none())
-        || rules.sandbox.is_some();
-    agent.has_guard = restricts || listed("default manual plan dontAsk", rules.mode());
-    let any_command = rules
-        .allow
-        .iter()
-        .find(|rule| matches!(rule.parts(), ("Bash", None | Some("*" | ":*"))));
-    let is_open = !restricts && !agent.hooks.iter().any(hooks::Hook::can_block);
-    agent.bypass = match (any_command.filter(|_| is_open), &rules.mode) {
-        (Some(rule), _) => Some(Bypass {
-            setting: rule.clone(),
-            is_certain: true,
-        }),
-        (None, Some(mode)) if mode.text == "bypassPermissions" && rules.sandbox.is_none() => {
-            Some(Bypass {
-                setting: mode.clone(),
-                is_certain: false,
-            })
-        }
-        _ => None,
-    };
-    agent.has_guard &= any_command.is_none() || !is_open;
-    agent.policy = Box::new(rules);
-    (!files.is_empty() || !agent.defects.is_empty()).then_some(agent)
+    pub project: String,
+    pub mode: Option<Rule>,
+    pub extra_folders: Vec<Rule>,
+    pub sandbox: Option<(Rule, Node)>,
 }
 
 impl Policy for Permissions {
@@ -132,7 +60,7 @@ impl Policy for Permissions {
 }
 
 impl Permissions {
-    fn mode(&self) -> &str {
+    pub fn mode(&self) -> &str {
         self.mode.as_ref().map_or("", |mode| &mode.text)
     }
 
@@ -243,13 +171,13 @@ impl Permissions {
         let stripped = argvs.iter().map(|argv| {
             &argv[argv
                 .iter()
-                .take_while(|word| listed(STRIPPED, word) || word.parse::<u32>().is_ok())
+                .take_while(|word| STRIPPED.contains(&word.as_str()) || word.parse::<u32>().is_ok())
                 .count()..]
         });
         let parts: Vec<&[String]> = stripped.filter(|argv| !argv.is_empty()).collect();
         let reads = parts
             .iter()
-            .filter(|argv| listed(READERS, &argv[0]))
+            .filter(|argv| READERS.contains(&argv[0].as_str()))
             .flat_map(|argv| &argv[1..]);
         let unreadable = reads
             .filter_map(|file| self.path_rule(&self.deny, "Read", file, false))
@@ -318,10 +246,13 @@ impl Permissions {
 
     /// `Some` if the command needs no prompt, with the rule that says so unless it never does.
     fn approval(&self, argv: &[String]) -> Option<Option<&Rule>> {
-        let is_read_only = listed(NEVER_PROMPTS, &argv[0]) && !is_acting_find(argv)
-            || argv[0] == "git" && argv.get(1).is_some_and(|word| listed(READ_ONLY_GIT, word));
+        let is_read_only = NEVER_PROMPTS.contains(&argv[0].as_str()) && !is_acting_find(argv)
+            || argv[0] == "git"
+                && argv
+                    .get(1)
+                    .is_some_and(|word| READ_ONLY_GIT.contains(&word.as_str()));
         let is_edit = self.mode() == "acceptEdits"
-            && listed(FILE_COMMANDS, &argv[0])
+            && FILE_COMMANDS.contains(&argv[0].as_str())
             && !argv.iter().any(|word| is_outside(word));
         bash_rule(&self.allow, &argv.join(" "), true)
             .filter(|rule| {
@@ -366,7 +297,10 @@ impl Permissions {
 
 /// A `find` that deletes or runs something, which a general rule for `find` does not cover.
 fn is_acting_find(argv: &[String]) -> bool {
-    argv[0] == "find" && argv.iter().any(|word| listed("-delete -exec", word))
+    argv[0] == "find"
+        && argv
+            .iter()
+            .any(|word| matches!(word.as_str(), "-delete" | "-exec"))
 }
 
 pub(super) fn bash_rule<'a>(rules: &'a [Rule], command: &str, is_allow: bool) -> Option<&'a Rule> {

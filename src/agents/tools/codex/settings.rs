@@ -1,8 +1,11 @@
 //! Codex: an OS sandbox by default, prefix rules of which the strictest wins, and optional permission profiles.
 
-use super::actions::is_outside;
-use super::actions::{Action, Effect};
-use super::{Agent, Answer, Bypass, Policy, Rule, Tool, hooks, settings_file};
+use crate::agents::actions::is_outside;
+use crate::agents::actions::{Action, Effect};
+use crate::agents::answer::{Answer, Bypass, Policy, Rule};
+use crate::agents::hooks::hook::{Hook, Protocol};
+use crate::agents::hooks::read::read_hooks;
+use crate::agents::tool::{Agent, Tool, settings_file};
 use crate::model::{Access, Place};
 use crate::parse::data::Node;
 use crate::parse::lines::line_at;
@@ -30,9 +33,15 @@ struct Prefix {
     rule: Rule,
 }
 
-pub fn read(repo: &Repo) -> Option<Agent> {
-    let file = settings_file(repo, ".codex/config.toml").unwrap_or(".codex/config.toml".to_owned());
-    let mut agent = Agent::new(Tool::Codex, &file);
+const PROTOCOL: Protocol = Protocol {
+    documents_exit_1: false,
+    ..Protocol::USUAL
+};
+
+pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
+    let file =
+        settings_file(repo, &[".codex/config.toml"]).unwrap_or(".codex/config.toml".to_owned());
+    let mut agent = Agent::new(tool, &file);
     let root = agent.load(repo, &file).unwrap_or_default();
     let one = |node: &Node| Rule::list(&file, node).pop();
     let workspace = &root["sandbox_workspace_write"];
@@ -62,9 +71,10 @@ pub fn read(repo: &Repo) -> Option<Agent> {
     let hooks_file = path::child(path::parent(&file), "hooks.json");
     let hooks_root = agent.load(repo, &hooks_file).unwrap_or_default();
     for (file, events) in [(&file, &root["hooks"]), (&hooks_file, &hooks_root["hooks"])] {
-        hooks::read(
+        read_hooks(
             repo,
             &mut agent,
+            &PROTOCOL,
             file,
             events,
             path::parent(path::parent(file)),
@@ -99,7 +109,7 @@ pub fn read(repo: &Repo) -> Option<Agent> {
         || settings.network.is_some()
         || !settings.prefixes.is_empty();
     agent.policy = Box::new(settings);
-    (is_configured || !agent.defects.is_empty() || agent.hooks.iter().any(hooks::Hook::can_block))
+    (is_configured || !agent.defects.is_empty() || agent.hooks.iter().any(Hook::can_block))
         .then_some(agent)
 }
 

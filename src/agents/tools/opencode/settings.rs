@@ -1,8 +1,9 @@
 //! OpenCode: the last matching rule wins. Version 1 allows by default, and version 2 asks.
 
-use super::actions::Action;
-use super::actions::is_outside;
-use super::{Agent, Answer, Bypass, Policy, Rule, Tool, settings_file, strictest};
+use crate::agents::actions::Action;
+use crate::agents::actions::is_outside;
+use crate::agents::answer::{Answer, Bypass, Policy, Rule, strictest};
+use crate::agents::tool::{Agent, Tool, settings_file};
 use crate::model::Access;
 use crate::parse::data::Node;
 use crate::parse::glob;
@@ -20,12 +21,17 @@ struct Settings {
     is_v2: bool,
 }
 
-pub fn read(repo: &Repo) -> Option<Agent> {
+pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
     let file = settings_file(
         repo,
-        "opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc",
+        &[
+            "opencode.json",
+            "opencode.jsonc",
+            ".opencode/opencode.json",
+            ".opencode/opencode.jsonc",
+        ],
     )?;
-    let mut agent = Agent::new(Tool::OpenCode, &file);
+    let mut agent = Agent::new(tool, &file);
     let Some(root) = agent.load(repo, &file) else {
         return Some(agent);
     };

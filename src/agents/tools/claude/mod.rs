@@ -1,0 +1,147 @@
+//! Claude Code.
+
+mod cli;
+mod defects;
+mod permissions;
+mod settings;
+
+use std::collections::HashSet;
+
+use crate::agents::actions::Action;
+use crate::agents::answer::Defect;
+use crate::agents::context::descriptor::{
+    Instructions, Loader, Needs, READ_ONLY, Subagents, WhyUnread,
+};
+use crate::agents::context::file::{ContextFile, Purpose, file_at};
+use crate::agents::guard::Guard;
+use crate::agents::tool::Tool;
+use crate::model::Access;
+use crate::model::Place;
+use crate::parse::path;
+use crate::scanner::Repo;
+
+pub static TOOL: Tool = Tool {
+    id: "claude",
+    name: "Claude Code",
+    instructions: Instructions {
+        main_names: &["CLAUDE.md", "CLAUDE.local.md"],
+        places: &[
+            (".claude/{CLAUDE,AGENTS}.md", Purpose::Main),
+            (".claude/rules/**/*.md", Purpose::Rule),
+            (".claude/skills/*/SKILL.md", Purpose::Skill),
+            (".claude/commands/**/*.md", Purpose::Skill),
+            (".claude/agents/**/*.md", Purpose::Subagent),
+        ],
+        misplaced: &[
+            (".claude/skills/*.md", "{stem}/SKILL.md"),
+            (".claude/skills/*/{skill,Skill}.md", "SKILL.md"),
+        ],
+        headers: &[(".claude/agents/", Needs::All(&["name", "description"]))],
+        header_defect,
+        passes_over,
+        loader: Some(Loader {
+            names: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
+            fallback: &["AGENTS.md", ".claude/AGENTS.md"],
+            rules: &[(".claude/rules", |rule| rule.header("paths").is_none())],
+            import_hops: IMPORT_HOPS,
+            ..Loader::PLAIN
+        }),
+        subagents: Subagents::in_markdown(".claude/agents/", "tools: Read, Grep, Glob"),
+        ..Instructions::NONE
+    },
+    settings: ".claude/settings.json",
+    configuration: &["**/.claude/**"],
+    read: settings::read,
+    guard,
+    command_line: Some(cli::COMMAND_LINE),
+    adapter: Some(cli::ADAPTER),
+    probe: Some(cli::PROBE),
+};
+
+const IMPORT_HOPS: usize = 4;
+
+fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
+    let entry = match action {
+        Action::Read(_) if subject.contains('/') => format!("Read(/{subject})"),
+        Action::Read(_) => format!("Read({subject})"),
+        Action::Write(_) if subject.starts_with('*') => format!("Edit({subject})"),
+        Action::Write(_) => format!("Edit(/{subject})"),
+        Action::Shell(..) if subject == "git -C" => "Bash(git -C * push *)".to_owned(),
+        Action::Shell(..) => format!("Bash({subject} *)"),
+        Action::Fetch(_) => return None,
+    };
+    let keys = match access {
+        Access::Deny => &["permissions", "deny"],
+        _ => &["permissions", "ask"],
+    };
+    Some(Guard {
+        is_strict_json: true,
+        ..Guard::item(TOOL.settings, keys, entry)
+    })
+}
+
+/// With a CLAUDE.md, it reads the AGENTS.md beside that only through an import.
+fn passes_over(repo: &Repo, files: &[ContextFile], file: &ContextFile) -> Option<WhyUnread> {
+    let doc = &file.doc;
+    if path::name(&doc.path) != "CLAUDE.md" {
+        return None;
+    }
+    let beside = |name: &str| file_at(repo, files, &path::child(&doc.base, name));
+    let shared = &beside("AGENTS.md")
+        .filter(|shared| shared.has_content())?
+        .doc
+        .path;
+    let mut own_files = ["CLAUDE.md", ".claude/CLAUDE.md"]
+        .into_iter()
+        .filter_map(beside);
+    if *shared == doc.path || own_files.any(|own| reaches(files, own, shared, IMPORT_HOPS)) {
+        return None;
+    }
+    adds_something(repo.text(shared)?, repo.text(&doc.path)?).then_some(WhyUnread::NotImported)
+}
+
+/// False when AGENTS.md is mostly a copy of CLAUDE.md, or only points to it.
+fn adds_something(shared: &str, own: &str) -> bool {
+    let own_lines: HashSet<&str> = own.lines().collect();
+    let long_lines = shared.lines().filter(|line| line.len() > 20);
+    let (copied, added): (Vec<&str>, Vec<&str>) =
+        long_lines.partition(|line| own_lines.contains(line));
+    let is_pointer = shared.contains("CLAUDE.md") && added.len() < 6;
+    copied.len() <= added.len() && !is_pointer
+}
+
+fn reaches(files: &[ContextFile], from: &ContextFile, wanted: &str, hops: usize) -> bool {
+    if from.doc.path == wanted {
+        return true;
+    }
+    let targets = from
+        .imports
+        .iter()
+        .filter_map(|import| import.target.as_deref());
+    let mut imported = targets
+        .take(20)
+        .filter_map(|target| files.iter().find(|file| file.doc.path == target));
+    hops > 0 && imported.any(|next| reaches(files, next, wanted, hops - 1))
+}
+
+/// A skill described as read-only whose `allowed-tools` was meant as its limit.
+fn header_defect(skill: &ContextFile) -> Option<Defect> {
+    let (doc, file) = (&skill.doc, &skill.doc.path);
+    if skill.purpose != Purpose::Skill || !file.contains(".claude/") {
+        return None;
+    }
+    let only_grants =
+        doc.header("allowed-tools").is_some() && doc.header("disallowed-tools").is_none();
+    (only_grants && READ_ONLY.is_in(&doc.header("description")?)).then(|| Defect {
+        place: Place::file(file),
+        what: msg!(
+            "`allowed-tools` grants those tools, and limits nothing",
+            "`allowed-tools` 只是放行这些工具，并不起限制作用"
+        ),
+        fix: msg!(
+            "Add to the header of {file}:\ndisallowed-tools: Edit, Write",
+            "在 {file} 的文件头加上：\ndisallowed-tools: Edit, Write"
+        ),
+        is_certain: false,
+    })
+}

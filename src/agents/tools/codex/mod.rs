@@ -1,0 +1,104 @@
+//! Codex.
+
+mod cli;
+mod settings;
+
+use crate::agents::actions::Action;
+use crate::agents::context::descriptor::{
+    Instructions, Loader, Needs, Subagent, Subagents, WhyUnread,
+};
+use crate::agents::context::file::{ContextFile, Purpose};
+use crate::agents::guard::Guard;
+use crate::agents::tool::Tool;
+use crate::model::Access;
+use crate::parse::data::Node;
+use crate::parse::path;
+use crate::scanner::Repo;
+
+pub static TOOL: Tool = Tool {
+    id: "codex",
+    name: "Codex",
+    instructions: Instructions {
+        main_names: &["AGENTS.md", OVERRIDE],
+        places: &[(".agents/skills/*/SKILL.md", Purpose::Skill)],
+        named_in_settings: |repo| {
+            setting(repo, "project_doc_fallback_filenames")
+                .texts()
+                .map(str::to_owned)
+                .collect()
+        },
+        misplaced: &[(".agents/skills/*/{skill,Skill}.md", "SKILL.md")],
+        headers: &[(".agents/skills/", Needs::All(&["name", "description"]))],
+        passes_over,
+        loader: Some(Loader {
+            names: &[OVERRIDE, "AGENTS.md"],
+            first_only: true,
+            max_bytes: |repo| {
+                setting(repo, "project_doc_max_bytes")
+                    .str()
+                    .parse()
+                    .unwrap_or(32 << 10)
+            },
+            ..Loader::PLAIN
+        }),
+        subagents: Some(Subagents {
+            folder: SUBAGENTS,
+            read_only: "sandbox_mode = \"read-only\"",
+            in_other_formats: subagents,
+        }),
+        ..Instructions::NONE
+    },
+    settings: ".codex/config.toml",
+    configuration: &["**/.codex/**"],
+    read: settings::read,
+    guard,
+    command_line: Some(cli::COMMAND_LINE),
+    adapter: Some(cli::ADAPTER),
+    probe: Some(cli::PROBE),
+};
+
+const OVERRIDE: &str = "AGENTS.override.md";
+const SUBAGENTS: &str = ".codex/agents";
+
+fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
+    let Action::Shell(..) = action else {
+        return None;
+    };
+    let pattern = serde_json::Value::from_iter(subject.split(' '));
+    let decision = if access == Access::Deny {
+        "forbidden"
+    } else {
+        "prompt"
+    };
+    let rule = format!("prefix_rule(pattern = {pattern}, decision = \"{decision}\")");
+    Some(Guard::line(".codex/rules/guards.rules", rule))
+}
+
+fn setting<'a>(repo: &'a Repo, key: &str) -> &'a Node {
+    &repo.data(TOOL.settings).unwrap_or_default()[key]
+}
+
+fn passes_over(repo: &Repo, _: &[ContextFile], file: &ContextFile) -> Option<WhyUnread> {
+    if path::name(&file.doc.path) != "AGENTS.md" {
+        return None;
+    }
+    let overriding = repo.text(&path::child(&file.doc.base, OVERRIDE))?;
+    (!overriding.trim().is_empty()).then_some(WhyUnread::Overridden { by: OVERRIDE })
+}
+
+fn subagents(repo: &Repo) -> Vec<Subagent> {
+    let files = repo
+        .children(SUBAGENTS)
+        .filter(|file| file.path.ends_with(".toml"));
+    files
+        .filter_map(|file| {
+            let root = repo.data(&file.path)?;
+            Some(Subagent {
+                file: file.path.clone(),
+                name: root["name"].str().to_owned(),
+                description: root["description"].str().to_owned(),
+                can_write: root["sandbox_mode"].str() != "read-only",
+            })
+        })
+        .collect()
+}

@@ -1,0 +1,64 @@
+//! Cursor.
+
+mod settings;
+
+use crate::agents::actions::Action;
+use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents};
+use crate::agents::context::file::Purpose;
+use crate::agents::guard::Guard;
+use crate::agents::headless::CommandLine;
+use crate::agents::tool::Tool;
+use crate::model::Access;
+
+pub static TOOL: Tool = Tool {
+    id: "cursor",
+    name: "Cursor",
+    instructions: Instructions {
+        main_names: &["AGENTS.md", ".cursorrules"],
+        places: &[
+            (".cursor/rules/**/*.mdc", Purpose::Rule),
+            (".cursor/skills/*/SKILL.md", Purpose::Skill),
+            (".cursor/agents/**/*.md", Purpose::Subagent),
+        ],
+        misplaced: &[(".cursor/rules/**/*.md", "{stem}.mdc")],
+        headers: &[(
+            ".cursor/rules/",
+            Needs::OneOf(&["alwaysApply", "globs", "description"]),
+        )],
+        loader: Some(Loader {
+            used_if: &[".cursor", ".cursorrules"],
+            names: &["AGENTS.md", ".cursorrules"],
+            rules: &[(".cursor/rules", |rule| {
+                rule.header("alwaysApply").as_deref() == Some("true")
+            })],
+            ..Loader::PLAIN
+        }),
+        subagents: Subagents::in_markdown(".cursor/agents/", "readonly: true"),
+        ..Instructions::NONE
+    },
+    settings: ".cursor/cli.json",
+    configuration: &["**/.cursor/**", "**/.cursorignore"],
+    read: settings::read,
+    guard,
+    command_line: Some(COMMAND_LINE),
+    ..Tool::BLANK
+};
+
+const COMMAND_LINE: CommandLine = CommandLine {
+    programs: &["cursor-agent"],
+    headless: &["-p", "--print"],
+    action: Some("cursor/agent-action"),
+    caps: &[],
+    bypasses: &["--force", "--yolo"],
+};
+
+fn guard(action: &Action, subject: &str, _: Access) -> Option<Guard> {
+    let entry = match (action, subject.split_once(' ')) {
+        (Action::Read(_), _) => return Some(Guard::line(".cursorignore", subject.to_owned())),
+        (Action::Write(_), _) => format!("Write({subject})"),
+        (Action::Shell(..), Some((program, rest))) => format!("Shell({program}:{rest}*)"),
+        (Action::Shell(..), None) => format!("Shell({subject})"),
+        (Action::Fetch(_), _) => return None,
+    };
+    Some(Guard::item(TOOL.settings, &["permissions", "deny"], entry))
+}

@@ -1,0 +1,55 @@
+//! OpenCode.
+
+mod cli;
+mod settings;
+
+use crate::agents::actions::Action;
+use crate::agents::context::descriptor::{Instructions, Subagents};
+use crate::agents::context::file::Purpose;
+use crate::agents::guard::Guard;
+use crate::agents::tool::Tool;
+use crate::model::Access;
+
+pub static TOOL: Tool = Tool {
+    id: "opencode",
+    name: "OpenCode",
+    instructions: Instructions {
+        places: &[
+            (".opencode/skills/*/SKILL.md", Purpose::Skill),
+            (".opencode/agents/**/*.md", Purpose::Subagent),
+        ],
+        named_in_settings: |repo| {
+            let settings = ["opencode.json", "opencode.jsonc"]
+                .into_iter()
+                .filter_map(|file| repo.data(file));
+            settings
+                .flat_map(|root| root["instructions"].texts())
+                .map(str::to_owned)
+                .collect()
+        },
+        subagents: Subagents::in_markdown(".opencode/agents/", "permission: {edit: deny}"),
+        ..Instructions::NONE
+    },
+    settings: "opencode.json",
+    configuration: &["**/.opencode/**", "**/opencode.json*"],
+    read: settings::read,
+    guard,
+    command_line: Some(cli::COMMAND_LINE),
+    adapter: Some(cli::ADAPTER),
+    ..Tool::BLANK
+};
+
+fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
+    let (keys, entry) = match action {
+        Action::Read(_) => (&["permission", "read"], subject.replace("**", "*")),
+        Action::Write(_) => (&["permission", "edit"], subject.replace("**", "*")),
+        Action::Shell(..) => (&["permission", "bash"], format!("{subject} *")),
+        Action::Fetch(_) => return None,
+    };
+    let effect = if access == Access::Deny {
+        "deny"
+    } else {
+        "ask"
+    };
+    Some(Guard::pair(TOOL.settings, keys, entry, effect))
+}
