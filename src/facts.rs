@@ -6,8 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 
 use crate::agents::context::Context;
 use crate::agents::{self, Action, Risk, prohibitions};
-use crate::claims::wanted::Wanted;
-use crate::claims::{self, symbols};
+use crate::claims::{self, Claims, Judgement, Page, Wanted};
 use crate::clues::{ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
@@ -81,19 +80,21 @@ lazy_facts! {
     ci: ci::Ci = |facts| ci::read(facts.repo);
     test_run: ci::TestRun = |facts| ci::test_run(facts.ci(), &facts.resolver);
 
-    mentions: claims::Mentions = |facts| {
-        claims::Mentions::collect(facts.repo, facts.context(), facts.guides())
+    linked_pages: Vec<Document> = |facts| {
+        claims::linked_pages(facts.repo, facts.context(), facts.guides())
     };
-    dead_paths: Vec<claims::Dead> = |facts| {
-        claims::dead(facts.repo, facts.mentions(), &|name| facts.sweep().wanted.mentions(name))
+    /// The paths, symbols and headings that the pages name.
+    claims: Claims = |facts| Claims::collect(facts.repo, &facts.pages());
+    judgements: Vec<Judgement> = |facts| {
+        let base = facts.base.and_then(|base| base.commit.as_deref());
+        claims::judge(facts.repo, base, &facts.pages(), facts.claims(), &facts.sweep().wanted)
     };
-    symbols: Vec<symbols::Symbol> = |facts| symbols::named(facts.repo, facts.context());
 
     sweep: Sweep = |facts| {
         let finished = facts.sheets().iter().flat_map(|source| &source.finished);
-        let requirements = finished.map(|named| named.name.as_str());
-        let names = facts.mentions().names_to_look_for().chain(requirements);
-        Sweep::run(facts.repo, Wanted::new(facts.symbols(), names))
+        let requirements = finished.map(|named| (named.name.clone(), None));
+        let names = facts.claims().sought(facts.repo).chain(requirements);
+        Sweep::run(facts.repo, Wanted::new(names))
     };
     suite: Suite = |facts| Suite::assemble(facts.repo, &facts.sweep().test_files);
     may_have_unseen_tests: bool = |facts| suite::may_have_unseen_tests(facts.repo);
@@ -295,30 +296,28 @@ impl<'r> Facts<'r> {
     /// The folders and source files that a context file names, other than as a command's arguments.
     fn places_named_in(&self, doc: &Document) -> Vec<&str> {
         let own = self
-            .mentions()
-            .found
-            .iter()
+            .claims()
+            .found_paths()
             .filter(|mention| mention.place.path == doc.path);
         let places = own.filter(|mention| match mention.form {
             claims::Form::Argument => false,
             claims::Form::Node => true,
-            _ => context_parts::is_code_or_folder(&mention.path),
+            _ => context_parts::is_code_or_folder(&mention.name),
         });
-        places.map(|mention| mention.path.as_str()).collect()
+        places.map(|mention| mention.name.as_str()).collect()
     }
 
     /// Whether a test or guard backs the absolute `claim` that a sentence makes.
     pub fn backs(&self, claim: &str, doc: &Document, sentence: &Sentence) -> bool {
         let own = self
-            .mentions()
-            .found
-            .iter()
+            .claims()
+            .found_paths()
             .filter(|mention| mention.place.path == doc.path);
         let beside = own.filter(|mention| doc.block(sentence).text.contains(&mention.written));
         absolutes::is_backed(
             self.repo,
             claim,
-            beside.map(|mention| mention.path.as_str()),
+            beside.map(|mention| mention.name.as_str()),
         )
     }
 
@@ -329,6 +328,11 @@ impl<'r> Facts<'r> {
             self.delivery().template.as_ref(),
             description,
         )
+    }
+
+    /// The pages whose names are checked.
+    pub fn pages(&self) -> Vec<Page<'_>> {
+        claims::pages(self.context(), self.guides(), self.linked_pages())
     }
 
     /// Context files with their imports, then README and CONTRIBUTING.

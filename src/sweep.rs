@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::claims::wanted::Wanted;
+use crate::claims::Wanted;
 use crate::clues::{self, Clue};
 use crate::parse::path;
 use crate::scanner::role::{self, Role};

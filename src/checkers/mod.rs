@@ -10,6 +10,7 @@ mod quality_feedback;
 mod rule;
 mod task_spec;
 
+pub use self::context_file::describe_dead_name;
 pub use self::operation_boundary::action_table;
 pub use self::rule::{Checker, Fired, Outcome, Problem, Rule};
 

@@ -120,6 +120,8 @@ pub struct Problem {
     /// How many of the judged things it stands for; 0 for a minor case, which costs a tenth of the weight.
     pub count: usize,
     pub grounds: Option<Grounds>,
+    /// What the excerpt of its line must show.
+    pub focus: String,
 }
 
 impl Problem {
@@ -133,6 +135,7 @@ impl Problem {
             evidence: None,
             count: 1,
             grounds: None,
+            focus: String::new(),
         }
     }
 
@@ -146,6 +149,13 @@ impl Problem {
     pub fn key(self, key: &str) -> Problem {
         Problem {
             key: key.to_owned(),
+            ..self
+        }
+    }
+
+    pub fn about(self, name: &str) -> Problem {
+        Problem {
+            focus: name.to_owned(),
             ..self
         }
     }

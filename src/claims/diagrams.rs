@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::cues;
-use super::lookup::bases_for;
-use super::lookup::{Presence, locate};
-use super::mention::{Form, Mention, Stance};
+use super::claim::{Claim, Presence, Series};
+use super::lookup::{bases_for, locate};
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
-use crate::parse::names::listed;
 use crate::parse::path;
 use crate::prose::document::Document;
 use crate::prose::paths::{has_known_extension, normalized};
@@ -16,6 +13,9 @@ use crate::scanner::Repo;
 
 const MAX_LINES: usize = 600;
 const MAX_LINE_BYTES: usize = 1000;
+const PLAIN_TEXT: &[&str] = &["", "text", "txt", "plaintext", "tree", "plain"];
+/// What stands between a name and the remark on it.
+const REMARK_MARKS: &[&str] = &[" #", "  ", " -", " ←", " (", " <"];
 
 struct Node {
     name: String,
@@ -24,114 +24,106 @@ struct Node {
     remark: String,
 }
 
-pub fn nodes(repo: &Repo, doc: &Document, index: usize) -> Vec<Mention> {
-    let block = &doc.markdown.blocks[index];
+/// The paths that the code block of `template` draws, each as a copy of it.
+pub fn claims(repo: &Repo, doc: &Document, template: &Claim) -> Vec<Claim> {
+    let block = &doc.markdown.blocks[template.block];
     let nodes = match &block.kind {
         _ if is_graph(block) => graph(block),
-        Kind::Code(language)
-            if language.is_empty()
-                || listed("text txt plaintext tree plain", language)
-                || block.text.contains('├') =>
-        {
-            tree(block)
-        }
-        _ => return Vec::new(),
+        Kind::Code(language) if PLAIN_TEXT.contains(&language.as_str()) => tree(block),
+        _ if block.text.contains('├') => tree(block),
+        _ => Vec::new(),
     };
     if nodes.len() < 2 {
         return Vec::new();
     }
-    let (bases, setting) = (bases_for(repo, doc, index), cues::setting(doc, index));
+    let template = Claim {
+        bases: bases_for(repo, doc, template.block),
+        ..template.clone()
+    };
+    let has_sole_root = nodes[1..].iter().all(|node| node.parent.is_some());
     // For each node, the prefix of its children's paths; `None` below a folder that is absent or out of sight.
     let mut prefixes: Vec<Option<String>> = Vec::new();
-    let mut mentions: Vec<(Option<usize>, Presence, Mention)> = Vec::new();
+    let mut claims = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let prefix = node
             .parent
             .map_or(Some(String::new()), |parent| prefixes[parent].clone());
-        let is_sole_root = at == 0 && nodes[1..].iter().all(|other| other.parent.is_some());
-        let Some((prefix, name)) = prefix.zip(normalized(&node.name)) else {
-            prefixes.push(
-                is_sole_root
-                    .then(String::new)
-                    .filter(|_| !node.name.starts_with('~')),
-            );
-            continue;
-        };
-        let path = format!(
-            "{prefix}{}",
-            name.trim_start_matches("./").trim_start_matches('/')
-        );
-        let stance = cues::of_remark(&node.remark).min(setting);
-        let mention = Mention {
-            written: name.clone(),
-            path,
-            place: Place::line(&doc.path, node.line),
-            form: Form::Node,
-            bases: bases.clone(),
-            stance,
-        };
-        // An arrow says "somewhere below", where a tree's branch says "directly in".
-        let is_deeper = || {
-            is_graph(block)
-                && repo
-                    .named(path::name(name.trim_end_matches('/')))
-                    .any(|path| path.contains(&prefix))
-        };
-        let presence = Some(locate(repo, &mention))
-            .filter(|&found| found != Presence::Absent || !is_deeper())
-            .unwrap_or(Presence::Unknowable);
-        let as_folder = format!("{}/", mention.path.trim_end_matches('/'));
-        let holds_children = || {
-            nodes
-                .iter()
-                .filter(|child| child.parent == Some(at))
-                .any(|child| {
-                    locate(
-                        repo,
-                        &Mention {
-                            path: format!("{as_folder}{}", child.name),
-                            ..mention.clone()
-                        },
-                    ) == Presence::Found
-                })
+        let claim = prefix.and_then(|prefix| located(repo, block, &template, node, &prefix));
+        let as_folder = claim
+            .as_ref()
+            .filter(|claim| claim.presence == Presence::Found)
+            .map(|claim| format!("{}/", claim.name.trim_end_matches('/')));
+        let holds_a_child = |folder: &String| {
+            let children = nodes.iter().filter(|child| child.parent == Some(at));
+            let mut found =
+                children.filter_map(|child| located(repo, block, &template, child, folder));
+            found.any(|child| child.presence == Presence::Found)
         };
         // The top line is usually the repository's own name.
-        if is_sole_root && (presence != Presence::Found || !holds_children()) {
-            prefixes.push(Some(String::new()).filter(|_| presence != Presence::Unknowable));
+        if at == 0 && has_sole_root && !as_folder.as_ref().is_some_and(holds_a_child) {
+            let is_seen = claim
+                .is_none_or(|claim| matches!(claim.presence, Presence::Found | Presence::Absent));
+            prefixes.push((is_seen && !node.name.starts_with('~')).then(String::new));
             continue;
         }
-        prefixes.push((presence == Presence::Found).then_some(as_folder));
-        if presence == Presence::Found
-            || presence == Presence::Absent && (name.ends_with('/') || has_known_extension(&name))
-        {
-            mentions.push((node.parent, presence, mention));
-        }
+        prefixes.push(as_folder);
+        claims.extend(claim.filter(|claim| {
+            claim.presence == Presence::Found || is_file_or_folder(repo, &claim.name)
+        }));
     }
-    let count = |wanted: Presence, among: Option<Option<usize>>| {
-        mentions
+    let count = |wanted: Presence| {
+        claims
             .iter()
-            .filter(|(parent, presence, _)| {
-                *presence == wanted && among.is_none_or(|among| among == *parent)
-            })
+            .filter(|claim| claim.presence == wanted)
             .count()
     };
-    let is_this_repository = count(Presence::Found, None) >= count(Presence::Absent, None);
-    let settle = |(parent, _, mention): &(Option<usize>, Presence, Mention)| {
-        let is_anchored =
-            count(Presence::Found, Some(*parent)) > 0 || mention.path != mention.written;
-        let stance = if !is_this_repository || !is_anchored {
-            mention.stance.min(Stance::Doubtful)
-        } else if mention.stance == Stance::Neutral {
-            Stance::Pointed
-        } else {
-            mention.stance
-        };
-        Mention {
-            stance,
-            ..mention.clone()
-        }
+    let is_foreign = count(Presence::Found) < count(Presence::Absent);
+    claims
+        .into_iter()
+        .map(|claim| Claim {
+            is_in_foreign_diagram: is_foreign,
+            ..claim
+        })
+        .collect()
+}
+
+fn located(
+    repo: &Repo,
+    block: &Block,
+    template: &Claim,
+    node: &Node,
+    prefix: &str,
+) -> Option<Claim> {
+    let written = normalized(&node.name)?;
+    let mut claim = Claim {
+        name: format!(
+            "{prefix}{}",
+            written.trim_start_matches("./").trim_start_matches('/')
+        ),
+        place: Place::line(&template.place.path, node.line),
+        series: Some(Series {
+            first_block: template.block,
+            branch: node.parent.map_or(0, |parent| parent + 1),
+        }),
+        after: node.remark.clone(),
+        written,
+        ..template.clone()
     };
-    mentions.iter().map(settle).collect()
+    claim.presence = locate(repo, &claim);
+    // An arrow says "somewhere below", where a tree's branch says "directly in".
+    if claim.presence == Presence::Absent && is_graph(block) {
+        let deeper = repo
+            .named(path::name(claim.trimmed()))
+            .find(|path| path.contains(prefix));
+        if let Some(deeper) = deeper {
+            (claim.name, claim.presence) = (deeper.to_owned(), Presence::Found);
+        }
+    }
+    Some(claim)
+}
+
+fn is_file_or_folder(repo: &Repo, name: &str) -> bool {
+    name.ends_with('/') || has_known_extension(name) || repo.has_extension(path::extension(name))
 }
 
 /// The targets of Mermaid's `click A "./page.md"`.
@@ -195,16 +187,15 @@ fn split_entry(entry: &str) -> (Vec<&str>, &str) {
             .unwrap_or(rest.len());
         let word = &rest[..end];
         // `My Notes/` and `a b.md` are one name.
-        let spaced_end = [" #", "  ", " -", " ←", " (", " <"]
+        let spaced_end = REMARK_MARKS
             .iter()
             .filter_map(|mark| rest.find(mark))
             .min()
             .unwrap_or(rest.len());
-        let is_spaced = !word.ends_with(['/', ','])
-            && !word.contains('.')
-            && spaced_end > end
-            && (rest[..spaced_end].ends_with('/') || has_known_extension(&rest[..spaced_end]));
-        let end = if is_spaced { spaced_end } else { end };
+        let is_complete = |name: &str| name.ends_with('/') || has_known_extension(name);
+        let may_go_on = !word.ends_with(['/', ',']) && !word.contains('.');
+        let is_spaced = may_go_on && is_complete(&rest[..spaced_end.max(end)]);
+        let end = if is_spaced { spaced_end.max(end) } else { end };
         names
             .extend(Some(rest[..end].trim_end_matches([',', ':'])).filter(|name| !name.is_empty()));
         rest = rest[end..].trim_start();
@@ -226,12 +217,8 @@ fn graph(block: &Block) -> Vec<Node> {
                 .unwrap_or((part.trim_end_matches(';'), ""));
             let label = label.trim_end_matches(';').trim_matches([']', '"']);
             let (name, remark) = label.split_once([' ', '<']).unwrap_or((label, ""));
-            if name.contains('/')
-                || has_known_extension(name)
-                || !name.is_empty()
-                    && remark.is_empty()
-                    && name.chars().all(|c| c.is_ascii_lowercase())
-            {
+            let is_one_word = !name.is_empty() && label.chars().all(|c| c.is_ascii_lowercase());
+            if is_one_word || name.contains('/') || has_known_extension(name) {
                 by_id.insert(id, nodes.len());
                 let folder = parent.filter(|&parent: &usize| {
                     !has_known_extension(&nodes[parent].name)

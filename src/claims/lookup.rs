@@ -1,6 +1,8 @@
-//! Whether a mentioned path exists.
+//! Whether a path that a page names exists.
 
-use super::mention::{Form, Mention};
+use unicode_normalization::UnicodeNormalization;
+
+use super::claim::{Claim, Form, Presence};
 use crate::parse::names::Names;
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
@@ -28,90 +30,97 @@ const MADE_BY_TOOLS: Names = Names::new(&[
     "vendor",
     "obj",
 ]);
+/// `.env` stands for the file that people make from `.env.example`.
+const TEMPLATE_ENDINGS: &[&str] = &[".example", ".sample", ".template", ".dist", ".in"];
+const MAX_NAMESAKES: usize = 20;
+const MAX_WORDS_NAMING_FOLDERS: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
-    Found,
-    Absent,
-    /// Ignored, generated, in a submodule or outside the repository.
-    Unknowable,
-}
-
-impl Mention {
-    /// A link, an import and a `./` path must resolve as written.
-    pub(super) fn is_exact(&self) -> bool {
-        self.form == Form::Link || self.path.starts_with("./") || self.path.starts_with("../")
-    }
-
-    pub(super) fn trimmed(&self) -> &str {
-        self.path.trim_start_matches("./").trim_matches('/')
-    }
-
-    /// The path from the root, for each folder that it may be relative to.
-    pub(super) fn candidates(&self) -> impl Iterator<Item = String> {
-        let from_root = self.path.starts_with('/').then_some("");
-        from_root
-            .into_iter()
-            .chain(self.bases.iter().map(String::as_str))
-            .filter_map(|base| path::join(base, self.trimmed()))
-    }
-}
-
-pub fn locate(repo: &Repo, mention: &Mention) -> Presence {
-    let spellings = glob::expand_braces(&mention.path);
+pub fn locate(repo: &Repo, claim: &Claim) -> Presence {
+    let spellings = glob::expand_braces(&claim.name);
     if spellings.len() > 1 {
-        let each: Vec<Presence> = spellings
-            .into_iter()
-            .map(|path| {
-                locate(
-                    repo,
-                    &Mention {
-                        path,
-                        ..mention.clone()
-                    },
-                )
-            })
-            .collect();
-        return [Presence::Found, Presence::Unknowable]
-            .into_iter()
-            .find(|found| each.contains(found))
-            .unwrap_or(Presence::Absent);
+        let each = spellings.into_iter().map(|name| {
+            locate(
+                repo,
+                &Claim {
+                    name,
+                    ..claim.clone()
+                },
+            )
+        });
+        let best = each
+            .min_by_key(|&presence| (presence != Presence::Found, presence == Presence::Absent));
+        return best.unwrap_or(Presence::Absent);
     }
-    let tail = mention.trimmed();
-    let is_found = if glob::has_wildcard(tail) {
-        matches_glob(repo, mention)
-    } else {
-        mention.candidates().any(|path| repo.exists(&path))
-            || !mention.is_exact() && has_tail(repo, tail)
-            || is_module(repo, mention)
-    };
-    let is_hidden = |path: String| {
-        repo.is_out_of_sight(&path)
-            || repo.is_ignored(&path.replace('*', "x"))
-            || path.ends_with('*') && repo.is_ignored(path::parent(&path))
-    };
-    let is_made = || {
-        tail.split('/').enumerate().any(|(at, name)| {
-            MADE_BY_TOOLS.has(name)
-                && (at == 0 && !repo.is_folder(name) || at > 0 && !has_tail(repo, name))
-        })
-    };
-    let leaves_repository = mention
+    if exists(repo, claim) {
+        return Presence::Found;
+    }
+    let tail = claim.trimmed();
+    let mut places: Vec<String> = claim.candidates().collect();
+    if !claim.is_exact() {
+        places.extend(parents(repo, tail).map(|parent| path::child(parent, path::name(tail))));
+    }
+    let leaves_repository = claim
         .bases
         .first()
         .is_some_and(|base| path::join(base, tail).is_none());
-    if is_found {
-        Presence::Found
-    } else if leaves_repository
-        || mention.candidates().any(is_hidden)
-        || is_made()
-        || !mention.is_exact()
-            && parents(repo, tail).any(|parent| is_hidden(path::child(parent, path::name(tail))))
-    {
-        Presence::Unknowable
+    if leaves_repository || places.iter().any(|place| repo.is_out_of_sight(place)) {
+        Presence::OutOfSight
+    } else if places.iter().any(|place| is_ignored(repo, place)) {
+        Presence::Ignored
+    } else if is_made_by_tools(repo, tail) {
+        Presence::MadeByTools
     } else {
         Presence::Absent
     }
+}
+
+fn exists(repo: &Repo, claim: &Claim) -> bool {
+    if claim.is_glob() {
+        return matches_glob(repo, claim);
+    }
+    let tail = claim.trimmed();
+    let has_template = || {
+        TEMPLATE_ENDINGS
+            .iter()
+            .any(|ending| has_tail(repo, &format!("{tail}{ending}")))
+    };
+    let spellings = unicode_forms(tail);
+    claim
+        .candidates()
+        .flat_map(|place| unicode_forms(&place))
+        .any(|place| repo.exists(&place))
+        || !claim.is_exact() && spellings.iter().any(|tail| has_tail(repo, tail))
+        || has_template()
+        || is_module(repo, claim)
+}
+
+/// An accent may be one character or two, and a keyboard and a file system often disagree.
+fn unicode_forms(path: &str) -> Vec<String> {
+    if path.is_ascii() {
+        vec![path.to_owned()]
+    } else {
+        vec![path.to_owned(), path.nfc().collect(), path.nfd().collect()]
+    }
+}
+
+fn is_ignored(repo: &Repo, place: &str) -> bool {
+    repo.is_ignored(&place.replace('*', "x"))
+        || place.ends_with('*') && repo.is_ignored(path::parent(place))
+}
+
+/// A folder of such a name that the repository does track is no tool's.
+fn is_made_by_tools(repo: &Repo, tail: &str) -> bool {
+    let mut made = tail
+        .split('/')
+        .enumerate()
+        .filter(|(_, name)| MADE_BY_TOOLS.has(name));
+    made.any(|(depth, name)| {
+        if depth == 0 {
+            !repo.is_folder(name)
+        } else {
+            !has_tail(repo, name)
+        }
+    })
 }
 
 pub fn has_tail(repo: &Repo, tail: &str) -> bool {
@@ -124,59 +133,69 @@ pub fn parents<'a>(repo: &'a Repo, tail: &'a str) -> impl Iterator<Item = &'a st
     let parent = path::parent(tail);
     repo.named(path::name(parent))
         .filter(move |folder| path::ends_with(folder, parent))
-        .take(20)
+        .take(MAX_NAMESAKES)
 }
 
-/// `src/util` for `src/util.ts`, or `./util.js` as TypeScript imports spell it.
-fn is_module(repo: &Repo, mention: &Mention) -> bool {
-    let tail = mention.trimmed();
-    let stem = tail
-        .strip_suffix(".js")
-        .filter(|_| mention.is_exact() && mention.form != Form::Link)
-        .unwrap_or(tail);
-    let has_stem = |folder: &str| {
-        repo.children(folder).any(|file| {
-            file.name()
-                .strip_prefix(path::name(stem))
-                .is_some_and(|rest| rest.starts_with('.'))
-        })
+/// `src/util` for `src/util.ts`, `./util.js` as TypeScript imports spell it, and `guide.html` as a site serves `guide.md`.
+fn is_module(repo: &Repo, claim: &Claim) -> bool {
+    let tail = claim.trimmed();
+    let built = match claim.form {
+        Form::Link => tail.strip_suffix(".html"),
+        _ => tail.strip_suffix(".js").filter(|_| claim.is_exact()),
     };
-    // `.env` stands for the file that people make from `.env.example`.
-    let has_template = [".example", ".sample", ".template", ".dist", ".in"]
-        .iter()
-        .any(|suffix| has_tail(repo, &format!("{tail}{suffix}")));
-    has_template
-        || !crate::prose::paths::has_known_extension(stem)
-            && !mention.path.ends_with('/')
-            && parents(repo, stem).any(has_stem)
+    let stem = built.unwrap_or(tail);
+    if claim.is_folder() || built.is_none() && repo.has_extension(path::extension(tail)) {
+        return false;
+    }
+    let is_its_file = |name: &str| {
+        name.strip_prefix(path::name(stem))
+            .is_some_and(|rest| rest.starts_with('.'))
+    };
+    let holds_it = |folder: &str| repo.children(folder).any(|file| is_its_file(file.name()));
+    let is_beside_the_page = || {
+        claim.is_exact()
+            && claim
+                .candidates()
+                .any(|place| holds_it(path::parent(&place)))
+    };
+    parents(repo, stem).any(holds_it) || is_beside_the_page()
 }
 
-fn matches_glob(repo: &Repo, mention: &Mention) -> bool {
-    let from_base = mention
+fn matches_glob(repo: &Repo, claim: &Claim) -> bool {
+    let from_base = claim
         .candidates()
         .next()
-        .filter(|_| mention.path.starts_with("../"));
-    let pattern = from_base.as_deref().unwrap_or(mention.trimmed());
-    let anywhere = format!("**/{pattern}/**");
-    let literal = pattern
-        .split(['*', '?', '/', '[', ']'])
-        .max_by_key(|piece| piece.len())
-        .unwrap_or("");
-    let finder = memchr::memmem::Finder::new(literal);
-    pattern.contains('[')
-        || repo
-            .all_paths()
-            .any(|path| finder.find(path.as_bytes()).is_some() && glob::path_glob(&anywhere, path))
+        .filter(|_| claim.name.starts_with("../"));
+    let pattern = from_base.as_deref().unwrap_or(claim.trimmed());
+    // Brackets may be a class of characters or part of a route's name.
+    pattern.contains('[') || first_match(pattern, repo.all_paths()).is_some()
 }
 
-/// How code would spell the path: a file by its name, and a folder, whose name may be any common word, with its parent.
-pub fn telling_part(path: &str) -> &str {
-    let trimmed = path.trim_start_matches("./").trim_matches('/');
-    let names = if path.ends_with('/') { 1 } else { 0 };
-    trimmed
-        .rmatch_indices('/')
-        .nth(names)
-        .map_or(trimmed, |(at, _)| &trimmed[at + 1..])
+/// The first of `paths` that ends with a match of `pattern`, or lies below one.
+pub fn first_match<'a>(pattern: &str, mut paths: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let anywhere = format!("**/{pattern}/**");
+    let literal = pattern
+        .split(['*', '?', '/', '{', '}', ','])
+        .max_by_key(|piece| piece.len());
+    let finder =
+        memchr::memmem::Finder::new(literal.filter(|_| !pattern.contains('{')).unwrap_or(""));
+    paths.find(|path| finder.find(path.as_bytes()).is_some() && glob::path_glob(&anywhere, path))
+}
+
+/// The path that differs from the claim in letter case alone.
+pub fn in_other_case<'a>(repo: &'a Repo, claim: &Claim) -> Option<&'a str> {
+    let tail = claim.trimmed();
+    let wanted: Vec<String> = claim
+        .candidates()
+        .map(|place| place.to_lowercase())
+        .collect();
+    repo.named(path::name(tail))
+        .filter(|path| repo.exists(path))
+        .find(|path| {
+            let lower = path.to_lowercase();
+            wanted.contains(&lower)
+                || !claim.is_exact() && path::ends_with(&lower, &tail.to_lowercase())
+        })
 }
 
 /// The document's own folders, then those that the block, its introductions and its headings name.
@@ -187,25 +206,25 @@ pub fn bases_for(repo: &Repo, doc: &Document, index: usize) -> Vec<String> {
         path::parent(&doc.path).to_owned(),
         String::new(),
     ];
-    for around in std::iter::once(block)
+    let surroundings = std::iter::once(block)
         .chain(doc.markdown.introductions(index))
-        .chain(doc.markdown.headings(block))
-    {
+        .chain(doc.markdown.headings(block));
+    for around in surroundings {
         let words = around
             .text
-            .split(|c: char| c.is_whitespace() || "`()（）:：,".contains(c))
-            .filter(|word| word.contains('/') || around.is_heading() && !word.is_empty());
-        let folders = words
-            .take(12)
-            .flat_map(|word| {
-                [doc.base.as_str(), ""].map(|base| path::join(base, word.trim_start_matches('/')))
-            })
-            .flatten();
-        bases.extend(
-            folders
-                .filter(|folder| !bases.contains(folder) && repo.is_folder(folder))
-                .collect::<Vec<_>>(),
-        );
+            .split(|c: char| c.is_whitespace() || "`()（）:：,".contains(c));
+        let may_be_a_folder =
+            |word: &&str| word.contains('/') || around.is_heading() && !word.is_empty();
+        for word in words.filter(may_be_a_folder).take(MAX_WORDS_NAMING_FOLDERS) {
+            for folder in [doc.base.as_str(), ""]
+                .into_iter()
+                .filter_map(|base| path::join(base, word.trim_start_matches('/')))
+            {
+                if !bases.contains(&folder) && repo.is_folder(&folder) {
+                    bases.push(folder);
+                }
+            }
+        }
     }
     bases.dedup();
     bases

@@ -1,16 +1,30 @@
-//! The paths that context files name, and which of them are dead.
+//! The paths, symbols and headings that the docs name, and which of them are dead.
+//!
+//! A name is a `Claim`. One that does not resolve collects `Signal`s from the tree, from history
+//! and from the words that govern it, and the table in `decision.rs` turns those into a verdict.
 
-mod cues;
+mod claim;
+mod decision;
+mod definitions;
 mod diagrams;
+mod evidence;
 mod extract;
+mod fate;
+mod headings;
+mod judgement;
 mod lookup;
-mod mention;
-mod mentions;
-pub mod symbols;
-mod verdict;
-pub mod wanted;
+mod pages;
+mod past;
+mod signal;
+mod symbols;
+mod wanted;
+mod witnesses;
+mod wording;
 
-pub use self::verdict::{Cause, Dead, dead};
-
-pub use self::mention::Form;
-pub use self::mentions::Mentions;
+pub use self::claim::{Claim, Form, Named, Presence};
+pub use self::decision::Verdict;
+pub use self::extract::Claims;
+pub use self::fate::{Fate, Removal};
+pub use self::judgement::{Judgement, judge};
+pub use self::pages::{Page, Rank, linked_pages, pages};
+pub use self::wanted::Wanted;

@@ -1,240 +1,163 @@
-//! The functions, types and constants that context files name as this repository's.
+//! Functions, types and constants as docs spell them, and whether the source has them.
 
-use std::collections::{HashMap, HashSet};
-
-use super::cues::is_about_something_else;
-use crate::agents::context::Context;
-use crate::model::Place;
-use crate::parse::markdown::Kind;
-use crate::parse::names::listed;
+use super::claim::Claim;
+use super::pages::Rank;
+use super::wanted::{Sought, Wanted};
 use crate::parse::path;
-use crate::parse::sentences::Sentence;
-use crate::parse::source::{self, Tokens};
-use crate::parse::words::{Words, is_word_byte, spaced};
-use crate::prose::document::Document;
-use crate::prose::paths::is_placeholder;
-use crate::scanner::{Repo, role};
-use crate::suite::languages::go;
+use crate::parse::words::{is_word_byte, spaced};
+use crate::scanner::Repo;
 
-const MAX_SNIPPET_BYTES: usize = 16 << 10;
-/// The sentence tells the reader that the code has this name, not that a library offers it.
-static CLAIMS: Words = Words::new(&[
-    "call*",
-    "entry",
-    "defin*",
-    "implement*",
-    "handled",
-    "lives",
-    "exported",
-    "exports",
-    "via",
-    "through",
-    "function",
-    "helper",
-    "constant",
-    "class",
-    "调用",
-    "入口",
-    "定义",
-    "实现",
-    "函数",
-    "常量",
-    "通过",
-    "由",
-    "负责",
-]);
-static OF_A_LIBRARY: Words = Words::new(&[
-    "library",
-    "stdlib",
-    "standard",
-    "built-in",
-    "builtin",
-    "framework",
-    "api",
-    "sdk",
-    "prefer",
-    "style",
-    "naming",
-    "case",
-    "tool",
-    "tools",
-    "mcp",
-    "env*",
-    "variable*",
-    "secret*",
-    "标准库",
-    "框架",
-    "命名",
-    "环境变量",
-]);
+/// Shorter words turn up in any source by chance.
+const MIN_NAME_BYTES: usize = 4;
 /// Packages of Go's standard library that repositories like to reuse as folder names.
-const GO_STANDARD: &str = "context errors fmt http io json log os path strings sync testing time url slices maps sql template filepath exec net hash";
+const GO_STANDARD: &[&str] = &[
+    "context", "errors", "fmt", "http", "io", "json", "log", "os", "path", "strings", "sync",
+    "testing", "time", "url", "slices", "maps", "sql", "template", "filepath", "exec", "net",
+    "hash",
+];
 
-#[derive(Clone, Debug)]
-pub struct Symbol {
-    pub written: String,
-    /// The identifier to look for.
-    pub name: String,
-    /// The Go package that must declare it; otherwise any mention in code will do.
-    pub package: Option<String>,
-    pub place: Place,
-}
-
-/// What the repository's file names reveal about its vocabulary.
-#[derive(Default)]
-struct Layout {
-    go_packages: HashSet<String>,
-    modules: HashSet<String>,
-    /// How many source files end in each word, as in `sync_job.rb`.
-    last_words: HashMap<String, usize>,
-}
-
-impl Layout {
-    fn read(repo: &Repo) -> Layout {
-        let mut layout = Layout::default();
-        for file in repo
-            .under("")
-            .filter(|file| file.role == role::Role::Own && role::is_code(&file.path))
-            .take(20_000)
-        {
-            let stem = spaced(path::stem(&file.path));
-            if let Some((_, last)) = stem.rsplit_once(' ') {
-                *layout.last_words.entry(last.to_owned()).or_default() += 1;
-            }
-            if file.path.ends_with(".go") && !listed(GO_STANDARD, path::name(file.folder())) {
-                layout
-                    .go_packages
-                    .insert(path::name(file.folder()).to_owned());
-            }
-            layout.modules.insert(stem);
-        }
-        layout
-    }
-}
-
-pub fn named(repo: &Repo, context: &Context) -> Vec<Symbol> {
-    let docs: Vec<&Document> = context
-        .instructions()
-        .map(|file| &file.doc)
-        .filter(|doc| doc.readable)
-        .collect();
-    if docs.is_empty() {
-        return Vec::new();
-    }
-    let layout = Layout::read(repo);
-    let mut found = Vec::new();
-    for doc in docs {
-        for sentence in doc.prose() {
-            let block = doc.block(sentence);
-            for (offset, written) in sentence.code_spans(block).take(40) {
-                let Some((name, package)) = claimed(&layout, sentence, offset, written)
-                    .filter(|_| !is_about_something_else(doc, sentence, offset))
-                else {
-                    continue;
-                };
-                found.push(Symbol {
-                    written: written.to_owned(),
-                    name,
-                    package,
-                    place: Place::line(&doc.path, block.line_at(sentence.range.start + offset)),
-                });
-            }
-        }
-        found.extend(in_go_snippets(&layout, doc));
-    }
-    found
-}
-
-fn claimed(
-    layout: &Layout,
-    sentence: &Sentence,
-    offset: usize,
-    written: &str,
-) -> Option<(String, Option<String>)> {
-    let (qualified, is_call) = written
-        .split_once('(')
-        .map_or((written, false), |(name, _)| (name, written.ends_with(')')));
-    let parts: Vec<&str> = qualified
-        .split(['.', ':', '#'])
-        .filter(|part| !part.is_empty())
-        .collect();
-    let (&name, qualifiers) = parts.split_last()?;
-    if !parts.iter().all(|part| part.bytes().all(is_word_byte))
-        || name.len() < 4
-        || name.starts_with('_')
-        || is_placeholder(name)
-        || written.starts_with(['.', ':'])
-    {
-        return None;
-    }
-    let words = spaced(name);
-    let last_word = words.rsplit_once(' ').map(|(_, last)| last);
-    let is_type = name.starts_with(char::is_uppercase)
-        && name.contains(char::is_lowercase)
-        && !name.contains('_');
-    let is_claimed = || {
-        (CLAIMS.is_in(&sentence.prose) || offset == 1 || sentence.text.contains('/'))
-            && !OF_A_LIBRARY.is_in(&sentence.prose)
+/// The qualified name in a code span such as `Cart.merge_lines(a, b)` or `MAX_LINES=9`, if it is one.
+pub fn name_in(span: &str) -> Option<&str> {
+    let end = span.find(['(', '<', '=']).unwrap_or(span.len());
+    let (name, rest) = span.split_at(end);
+    let is_closed =
+        rest.is_empty() || rest.ends_with([')', '>']) || rest.starts_with('=') && is_constant(name);
+    let is_identifier = |part: &str| {
+        part.bytes().all(is_word_byte) && !part.starts_with(|c: char| c.is_ascii_digit())
     };
-    let is_ours = match qualifiers {
-        [package] if layout.go_packages.contains(*package) && is_type => {
-            return Some((name.to_owned(), Some((*package).to_owned())));
-        }
-        [owner] => {
-            layout.modules.contains(&spaced(owner))
-                && owner.starts_with(char::is_uppercase)
-                && is_call
-                && last_word.is_some()
-        }
-        [] if is_type && !is_call => last_word.is_some_and(|last| {
-            layout.last_words.get(last).is_some_and(|&files| files >= 3)
-                && !listed("error exception", last)
-                || is_claimed() && CLAIMS.is_in(&sentence.prose)
-        }),
-        [] if is_call => last_word.is_some() && is_claimed(),
-        [] => {
-            name.contains('_')
-                && !name.contains(char::is_lowercase)
-                && is_claimed()
-                && sentence.text.contains('/')
-        }
-        _ => false,
-    };
-    is_ours.then(|| (name.to_owned(), None))
+    let is_whole = !name.starts_with(['.', ':', '#']) && !name.ends_with(['.', ':', '#', '_']);
+    // One colon makes a script's name or a key, as in `test:unit`.
+    let is_qualified_name =
+        is_whole && !name.replace("::", "").contains(':') && parts(name).all(is_identifier);
+    let is_telling =
+        parts(name).any(is_compound) || rest.starts_with('(') || is_qualified_type(name);
+    (is_closed && is_qualified_name && is_telling && name.len() >= MIN_NAME_BYTES).then_some(name)
 }
 
-/// In Go, `pkg.Name` in a snippet can only mean the repository's own package, or a variable named after it.
-fn in_go_snippets(layout: &Layout, doc: &Document) -> Vec<Symbol> {
-    let mut found = Vec::new();
-    for block in doc.markdown.blocks.iter().filter(|block| {
-        matches!(&block.kind, Kind::Code(language) if language == "go")
-            && block.text.len() <= MAX_SNIPPET_BYTES
-    }) {
-        let tokens = Tokens::new(&block.text, &go::SYNTAX, 0);
-        for at in (2..tokens.len()).filter(|&at| {
-            tokens.kind(at) == source::Kind::Word
-                && tokens.is_member(at)
-                && !tokens.is_member(at - 2)
-        }) {
-            let (package, name) = (tokens.before(at, 2), tokens.text(at));
-            let is_variable = || {
-                block.text.contains(&format!("{package} :="))
-                    || block.text.contains(&format!("{package}, "))
-            };
-            if layout.go_packages.contains(package)
-                && name.starts_with(char::is_uppercase)
-                && !is_placeholder(name)
-                && !is_variable()
-            {
-                let place = Place::line(&doc.path, block.line_at(tokens.offset(at)));
-                found.push(Symbol {
-                    written: format!("{package}.{name}"),
-                    name: name.to_owned(),
-                    package: None,
-                    place,
-                });
-            }
+fn parts(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split(['.', ':', '#']).filter(|part| !part.is_empty())
+}
+
+/// Of two or more words, in any spelling, so that it is unlikely to be anything but an identifier.
+pub fn is_compound(part: &str) -> bool {
+    spaced(part).trim().contains(' ')
+}
+
+/// What is left of a name without its last word, and without its first, where that is still a compound.
+/// A name that was renamed, or made up by analogy, is often one word away from a real one.
+pub fn shorter_names(name: &str) -> impl Iterator<Item = &str> {
+    let bytes = name.as_bytes();
+    let starts_word = |&at: &usize| {
+        bytes[at - 1] == b'_'
+            || bytes[at - 1].is_ascii_lowercase() && bytes[at].is_ascii_uppercase()
+    };
+    let starts: Vec<usize> = (1..bytes.len()).filter(starts_word).collect();
+    let without_last = starts.last().map(|&at| name[..at].trim_end_matches('_'));
+    let without_first = starts.first().map(|&at| &name[at..]);
+    without_last
+        .into_iter()
+        .chain(without_first)
+        .filter(|shorter| is_compound(shorter))
+}
+
+pub fn is_constant(name: &str) -> bool {
+    name.contains('_') && !name.contains(char::is_lowercase)
+}
+
+fn is_qualified_type(name: &str) -> bool {
+    parts(name).count() == 2
+        && parts(name)
+            .next_back()
+            .is_some_and(|last| last.starts_with(char::is_uppercase))
+}
+
+/// In Go, `folder.Name` can only mean the repository's own package, or a variable named after it.
+pub fn is_go_package(repo: &Repo, name: &str) -> bool {
+    let holds_go = |folder: &str| {
+        path::name(folder) == name && repo.children(folder).any(|file| file.path.ends_with(".go"))
+    };
+    repo.has_extension("go") && !GO_STANDARD.contains(&name) && repo.named(name).any(holds_go)
+}
+
+/// A claim's name, split into what qualifies it and what it is.
+pub struct Symbol<'a> {
+    pub owner: Option<&'a str>,
+    pub member: &'a str,
+    pub is_call: bool,
+    /// The owner is a Go package of this repository.
+    pub is_in_package: bool,
+}
+
+impl<'a> Symbol<'a> {
+    pub fn of(repo: &Repo, claim: &'a Claim) -> Symbol<'a> {
+        let mut from_the_end = parts(&claim.name).rev();
+        let (member, owner) = (from_the_end.next().unwrap_or(""), from_the_end.next());
+        let is_exported = member.starts_with(char::is_uppercase) && from_the_end.next().is_none();
+        Symbol {
+            owner,
+            member,
+            is_call: claim.written.contains('('),
+            is_in_package: is_exported && owner.is_some_and(|owner| is_go_package(repo, owner)),
         }
     }
-    found
+
+    /// A lower-case owner is a variable or a module, which docs name as they please.
+    fn owning_type(&self) -> Option<&'a str> {
+        self.owner
+            .filter(|owner| owner.starts_with(char::is_uppercase))
+    }
+
+    fn searched(&self) -> impl Iterator<Item = &'a str> {
+        let is_telling =
+            self.is_call || is_compound(self.member) || self.member.starts_with(char::is_uppercase);
+        let names = self
+            .owning_type()
+            .into_iter()
+            .chain(is_telling.then_some(self.member));
+        names.filter(|name| name.len() >= MIN_NAME_BYTES)
+    }
+
+    pub fn sought(&self, rank: Rank) -> Vec<Sought> {
+        let mut sought: Vec<Sought> = self
+            .searched()
+            .map(|name| (name.to_owned(), None))
+            .collect();
+        if rank == Rank::Instruction {
+            sought.extend(
+                self.searched()
+                    .flat_map(shorter_names)
+                    .map(|name| (name.to_owned(), None)),
+            );
+        }
+        if self.is_in_package {
+            sought.push((self.member.to_owned(), self.owner.map(str::to_owned)));
+        }
+        sought
+    }
+
+    /// The part that no source file holds and no file is named after.
+    pub fn absent_part(&self, repo: &Repo, wanted: &Wanted) -> Option<&'a str> {
+        match self.owner {
+            Some(package) if self.is_in_package => {
+                (!wanted.package_has(package, self.member)).then_some(self.member)
+            }
+            _ => self
+                .searched()
+                .find(|name| !wanted.mentions(name) && !repo.has_stem(name)),
+        }
+    }
+
+    /// It is this repository's own, as opposed to a library's that the code uses.
+    pub fn is_own(&self, wanted: &Wanted) -> bool {
+        self.is_in_package
+            || is_constant(self.member)
+            || self.searched().any(|name| wanted.defines(name))
+    }
+
+    pub fn has_own_owner(&self, wanted: &Wanted) -> bool {
+        self.is_in_package
+            || self
+                .owning_type()
+                .is_some_and(|owner| wanted.defines(owner))
+    }
 }

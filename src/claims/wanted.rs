@@ -1,11 +1,10 @@
-//! Names from the docs that the sweep looks for in the code.
+//! Names from the docs, and where the source holds them.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 
-use super::symbols::Symbol;
+use super::definitions::is_defined_at;
 use crate::parse::path;
 use crate::parse::words::splits_word;
 use crate::scanner::File;
@@ -13,158 +12,157 @@ use crate::scanner::role::{self, Role};
 
 const IN_CODE: u8 = 1;
 const IN_TESTS: u8 = 2;
-const IN_ITS_PACKAGE: u8 = 4;
+const DEFINED: u8 = 4;
+const IN_ITS_PACKAGE: u8 = 8;
 /// A shorter name would slow the search for all the others, so it is looked for alone.
 const MIN_SEARCHED_BYTES: usize = 4;
 
-pub struct Wanted {
-    /// Sorted.
-    names: Vec<Name>,
-    /// Finds `searched`, which are indexes of `names`.
+/// A name, and the package that should hold it if it must be in one.
+pub type Sought = (String, Option<String>);
+
+/// Finds each of a sorted list of names where it stands whole.
+pub struct Finder {
+    names: Vec<Sought>,
+    /// Finds the names at the indexes in `long`.
     searcher: Option<AhoCorasick>,
-    searched: Vec<usize>,
+    long: Vec<usize>,
+    short: Vec<usize>,
 }
 
-struct Name {
-    text: String,
-    /// The Go package that should declare it.
-    package: Option<String>,
-    seen: AtomicU8,
-}
-
-impl Name {
-    fn is_short(&self) -> bool {
-        self.text.len() < MIN_SEARCHED_BYTES
-    }
-
-    /// Notes it, if it stands whole at `start`.
-    fn look_at(&self, file: &File, text: &str, start: usize, inline_tests: Option<usize>) {
-        let splits = |at: usize| splits_word(text.as_bytes(), at);
-        if splits(start)
-            || !text[start..].starts_with(&self.text)
-            || splits(start + self.text.len())
-        {
-            return;
+impl Finder {
+    pub fn new(names: impl Iterator<Item = Sought>) -> Finder {
+        let mut names: Vec<Sought> = names.filter(|(name, _)| !name.is_empty()).collect();
+        names.sort();
+        names.dedup();
+        let (long, short): (Vec<usize>, Vec<usize>) =
+            (0..names.len()).partition(|&index| names[index].0.len() >= MIN_SEARCHED_BYTES);
+        let build = || {
+            let mut builder = AhoCorasick::builder();
+            builder
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(long.iter().map(|&index| &names[index].0))
+                .ok()
+        };
+        Finder {
+            searcher: (!long.is_empty()).then(build).flatten(),
+            names,
+            long,
+            short,
         }
-        let in_tests = file.role == Role::Test || inline_tests.is_some_and(|tests| start > tests);
-        let in_package = self.package.as_ref().is_some_and(|package| {
-            let before = &text[..start];
-            let is_declared = ["type ", "func ", "var ", "const ", "\t", ") "]
-                .iter()
-                .any(|lead| before.ends_with(lead));
-            is_declared && path::name(file.folder()) == package
-                || before
-                    .strip_suffix('.')
-                    .is_some_and(|before| before.ends_with(package))
-        });
-        self.seen.fetch_or(
-            IN_CODE | (u8::from(in_tests) * IN_TESTS) | (u8::from(in_package) * IN_ITS_PACKAGE),
-            Ordering::Relaxed,
-        );
     }
 
-    fn was_seen(&self, place: u8) -> bool {
-        self.seen.load(Ordering::Relaxed) & place != 0
+    pub fn name(&self, index: usize) -> &str {
+        &self.names[index].0
     }
+
+    /// Calls `found` with the index of a name and its offset, for each place in `text`.
+    pub fn find_in(&self, text: &str, mut found: impl FnMut(usize, usize)) {
+        let mut report = |index: usize, start: usize| {
+            let (name, splits) = (self.name(index), |at| splits_word(text.as_bytes(), at));
+            if text[start..].starts_with(name) && !splits(start) && !splits(start + name.len()) {
+                found(index, start);
+            }
+        };
+        for &index in &self.short {
+            for start in memchr::memmem::find_iter(text.as_bytes(), self.name(index)) {
+                report(index, start);
+            }
+        }
+        let Some(searcher) = &self.searcher else {
+            return;
+        };
+        let mut from = 0;
+        while let Some(hit) = searcher.find(Input::new(text).span(from..text.len())) {
+            from = hit.start() + 1;
+            // The hit is the shortest name here, and the names that it begins follow it in the sorted list.
+            let first = self.long[hit.pattern()];
+            for index in (first..self.names.len())
+                .take_while(|&index| self.name(index).starts_with(self.name(first)))
+            {
+                report(index, hit.start());
+            }
+        }
+    }
+}
+
+pub struct Wanted {
+    finder: Finder,
+    /// For each name, the flags of where it was seen.
+    seen: Vec<AtomicU8>,
 }
 
 impl Wanted {
-    pub fn new<'a>(symbols: &[Symbol], names: impl Iterator<Item = &'a str>) -> Wanted {
-        let symbols = symbols
-            .iter()
-            .map(|symbol| (symbol.name.clone(), symbol.package.clone()));
-        let plain = names.filter(|name| !name.is_empty());
-        let sorted: BTreeSet<_> = symbols
-            .chain(plain.map(|name| (name.to_owned(), None)))
-            .collect();
-        let names: Vec<Name> = sorted
-            .into_iter()
-            .map(|(text, package)| Name {
-                text,
-                package,
-                seen: AtomicU8::new(0),
-            })
-            .collect();
-        let searched: Vec<usize> = (0..names.len())
-            .filter(|&index| !names[index].is_short())
-            .collect();
-        let build = || {
-            AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostFirst)
-                .build(searched.iter().map(|&index| &names[index].text))
-                .ok()
-        };
-        Wanted {
-            searcher: (!searched.is_empty()).then(build).flatten(),
-            names,
-            searched,
-        }
+    pub fn new(names: impl Iterator<Item = Sought>) -> Wanted {
+        let finder = Finder::new(names);
+        let seen = finder.names.iter().map(|_| AtomicU8::new(0)).collect();
+        Wanted { finder, seen }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+        self.seen.is_empty()
     }
 
+    /// `inline_tests` is where the tests start in a file that also holds other code.
     pub fn look_in(&self, file: &File, text: &str, inline_tests: Option<usize>) {
         if role::is_prose(&file.path) || file.name().ends_with("rules") {
             return;
         }
-        for name in self
-            .names
-            .iter()
-            .filter(|name| name.is_short() && (name.package.is_some() || !name.was_seen(IN_TESTS)))
-        {
-            memchr::memmem::find_iter(text.as_bytes(), &name.text)
-                .for_each(|start| name.look_at(file, text, start, inline_tests));
-        }
-        let mut from = 0;
-        while let Some(hit) = self
-            .searcher
-            .as_ref()
-            .and_then(|searcher| searcher.find(Input::new(text).span(from..text.len())))
-        {
-            from = hit.start() + 1;
-            // The hit is the shortest name here, and the names that it begins follow it in the sorted list.
-            let rest = &self.names[self.searched[hit.pattern()]..];
-            for name in rest
-                .iter()
-                .take_while(|name| name.text.starts_with(&rest[0].text))
-            {
-                name.look_at(file, text, hit.start(), inline_tests);
+        let is_code = role::is_code(&file.path);
+        self.finder.find_in(text, |index, start| {
+            let (name, package) = &self.finder.names[index];
+            let known = self.seen[index].load(Ordering::Relaxed);
+            let mut flags = IN_CODE;
+            if file.role == Role::Test || inline_tests.is_some_and(|tests| start > tests) {
+                flags |= IN_TESTS;
             }
-        }
-    }
-
-    /// A name that was never asked for counts as seen, since nothing shows otherwise.
-    fn has(&self, name: &str, package: Option<&str>, place: u8) -> bool {
-        let index = self.names.binary_search_by(|known| {
-            (known.text.as_str(), known.package.as_deref()).cmp(&(name, package))
+            if is_code && known & DEFINED == 0 && is_defined_at(text, start, start + name.len()) {
+                flags |= DEFINED;
+            }
+            if package
+                .as_ref()
+                .is_some_and(|package| is_in_package(file, &text[..start], package))
+            {
+                flags |= IN_ITS_PACKAGE;
+            }
+            if flags & !known != 0 {
+                self.seen[index].fetch_or(flags, Ordering::Relaxed);
+            }
         });
-        let asked = index
-            .ok()
-            .map(|index| &self.names[index])
-            .filter(|name| name.is_short() || self.searcher.is_some());
-        asked.is_none_or(|name| name.was_seen(place))
     }
 
-    /// Whether anything but prose holds this name.
+    /// `None` for a name that was never asked for.
+    fn has(&self, name: &str, package: Option<&str>, flag: u8) -> Option<bool> {
+        let names = &self.finder.names;
+        let index = names
+            .binary_search_by(|(known, of)| (known.as_str(), of.as_deref()).cmp(&(name, package)));
+        Some(self.seen[index.ok()?].load(Ordering::Relaxed) & flag != 0)
+    }
+
+    /// Whether anything but prose holds this name. One that was never asked for counts as seen.
     pub fn mentions(&self, name: &str) -> bool {
-        self.has(name, None, IN_CODE)
+        self.has(name, None, IN_CODE) != Some(false)
     }
 
     pub fn tests_mention(&self, name: &str) -> bool {
-        self.has(name, None, IN_TESTS)
+        self.has(name, None, IN_TESTS) != Some(false)
     }
 
-    pub fn has_symbol(&self, symbol: &Symbol) -> bool {
-        self.has(
-            &symbol.name,
-            symbol.package.as_deref(),
-            if symbol.package.is_some() {
-                IN_ITS_PACKAGE
-            } else {
-                IN_CODE
-            },
-        )
+    pub fn defines(&self, name: &str) -> bool {
+        self.has(name, None, DEFINED) == Some(true)
     }
+
+    pub fn package_has(&self, package: &str, name: &str) -> bool {
+        self.has(name, Some(package), IN_ITS_PACKAGE) != Some(false)
+    }
+}
+
+/// It is declared in the package's folder, or used with the package's name before it.
+fn is_in_package(file: &File, before: &str, package: &str) -> bool {
+    let is_declared = ["type ", "func ", "var ", "const ", "\t", ") "]
+        .iter()
+        .any(|lead| before.ends_with(lead));
+    let is_qualified = before
+        .strip_suffix('.')
+        .is_some_and(|before| before.ends_with(package));
+    is_qualified || is_declared && path::name(file.folder()) == package
 }

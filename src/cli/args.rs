@@ -1,6 +1,7 @@
 //! The command line. Released names never change.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -20,6 +21,38 @@ pub struct Cli {
     pub audit: AuditArgs,
     #[command(flatten)]
     pub common: Common,
+}
+
+/// The command line without subcommands.
+#[derive(Parser)]
+struct OnlyFolders {
+    #[command(flatten)]
+    audit: AuditArgs,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Subcommands whose names were once taken for folders to audit.
+const ONCE_FOLDERS: &[&str] = &["why"];
+
+impl Cli {
+    /// One of `ONCE_FOLDERS` is still a PATH when it and every other word, options aside, name folders.
+    pub fn read() -> Cli {
+        let could_be_a_folder = |word: OsString| {
+            ONCE_FOLDERS.iter().any(|name| word == **name) && Path::new(&word).is_dir()
+        };
+        if std::env::args_os().any(could_be_a_folder)
+            && let Ok(OnlyFolders { audit, common }) = OnlyFolders::try_parse()
+            && audit.paths.iter().all(|path| path.is_dir())
+        {
+            return Cli {
+                command: None,
+                audit,
+                common,
+            };
+        }
+        Cli::parse()
+    }
 }
 
 #[derive(Args)]
@@ -51,6 +84,12 @@ pub enum Command {
         /// A rule or an area; with neither, list every rule
         #[arg(value_name = "RULE|AREA")]
         topic: Option<String>,
+    },
+    /// Show each name in a page, what was looked up, and the verdict, silent ones too
+    Why {
+        /// A context file, README or linked page, perhaps with one of its lines
+        #[arg(value_name = "FILE[:LINE]")]
+        place: String,
     },
     /// Accept today's findings, so that later audits report only new ones
     Baseline {

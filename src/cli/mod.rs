@@ -9,10 +9,11 @@ mod fix;
 mod output;
 
 mod verify;
+mod why;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::args::{Cli, Command};
 use self::common::{Common, Status};
@@ -22,7 +23,7 @@ use crate::model::{Area, RuleInfo};
 use crate::reporter::explain;
 
 pub fn main() -> ExitCode {
-    let status = run(Cli::parse()).unwrap_or_else(|error| {
+    let status = run(Cli::read()).unwrap_or_else(|error| {
         output::problem(&format!("{error:#}"));
         Status::CouldNotRun
     });
@@ -39,6 +40,7 @@ fn run(
     let mut generated = Vec::new();
     match command {
         None => return audit::run(&audit, &common),
+        Some(Command::Why { place }) => return why::run(&place, &common),
         Some(Command::Baseline { path }) => return audit::write_baseline(&path, &common),
         Some(Command::Task {
             file: Some(file), ..

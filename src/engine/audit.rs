@@ -39,10 +39,15 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
     let base = earlier.as_ref().map(|earlier| &earlier.repo);
     let mut report = session.judge(&session.facts().with_base(base), areas)?;
     if let Some(baseline) = baseline {
-        baseline.apply(
-            &mut report,
-            has_all_areas && baseline.folder == session.repo.scope,
-        );
+        if has_all_areas && baseline.folder == session.repo.scope {
+            let has_history = session
+                .repo
+                .git
+                .as_ref()
+                .is_some_and(|git| !git.is_shallow());
+            baseline.note_fixed(&mut report, has_history);
+        }
+        baseline.hide_accepted(&mut report);
     }
     if let Some(earlier) = &earlier {
         earlier.hide_old(&mut report, &session.settings)?;
@@ -75,7 +80,7 @@ pub fn audit_measured(
 ) -> anyhow::Result<Report> {
     let mut report = session.judge(facts, &Area::ALL)?;
     if let Some(baseline) = baseline {
-        baseline.apply(&mut report, false);
+        baseline.hide_accepted(&mut report);
     }
     conclude(&mut report, gate);
     Ok(report)

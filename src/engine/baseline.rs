@@ -9,6 +9,14 @@ use crate::model::{Finding, Report};
 
 pub const FILE_NAME: &str = ".repo-audit-baseline.json";
 const VERSION: u64 = 1;
+/// These find more in a clone that has all its history.
+const NEED_HISTORY: &[&str] = &[
+    "context/stale-path",
+    "context/stale-symbol",
+    "delivery/mixed-changes",
+    "delivery/empty-messages",
+    "feedback/untested-changes",
+];
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
@@ -20,6 +28,10 @@ struct Entry {
 #[derive(Deserialize)]
 pub struct Baseline {
     findings: Vec<Entry>,
+    /// False in older files, which were written when fewer mentions of a dead name were seen. A mention
+    /// that is seen now shifts the fingerprints of the later ones, so those files accept every mention.
+    #[serde(default)]
+    counts_mentions: bool,
     /// The folder whose audit it was written for.
     #[serde(skip)]
     pub folder: String,
@@ -58,35 +70,46 @@ impl Baseline {
             .map(|entry| Ok(format!("\n    {}", serde_json::to_string(entry)?)))
             .collect::<anyhow::Result<Vec<_>>>()?;
         Ok(format!(
-            "{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n",
+            "{{\n  \"version\": {VERSION},\n  \"counts_mentions\": true,\n  \"findings\": [{}\n  ]\n}}\n",
             lines.join(",")
         ))
     }
 
-    /// Hides what is accepted. An entry counts as fixed only if this audit could have found it again.
-    pub fn apply(&self, report: &mut Report, covers_everything: bool) {
+    /// Lists the entries that no longer occur, of those that this audit could have found again.
+    pub fn note_fixed(&self, report: &mut Report, has_history: bool) {
         let current: HashSet<&str> = report
             .findings
             .iter()
             .map(|finding| finding.fingerprint.as_str())
             .collect();
-        let fixed = self
+        let checked = self
             .findings
             .iter()
-            .filter(|entry| covers_everything && !current.contains(entry.fingerprint.as_str()));
-        report.hidden.fixed_baseline_entries = fixed
-            .map(|entry| {
-                format!("{} {}", entry.rule, entry.path.as_deref().unwrap_or(""))
-                    .trim_end()
-                    .to_owned()
-            })
-            .collect();
+            .filter(|entry| has_history || !NEED_HISTORY.contains(&entry.rule.as_str()));
+        let fixed = checked.filter(|entry| !current.contains(entry.fingerprint.as_str()));
+        let describe = |entry: &Entry| match &entry.path {
+            Some(path) => format!("{} {path}", entry.rule),
+            None => entry.rule.clone(),
+        };
+        report.hidden.fixed_baseline_entries = fixed.map(describe).collect();
+    }
+
+    pub fn hide_accepted(&self, report: &mut Report) {
         let accepted: HashSet<&str> = self
             .findings
             .iter()
             .map(|entry| entry.fingerprint.as_str())
             .collect();
-        report.hidden.baseline =
-            report.hide(|finding| accepted.contains(finding.fingerprint.as_str()));
+        report.hidden.baseline = report.hide(|finding| {
+            let is_one_of_many = finding.grounds.is_some() && !self.counts_mentions;
+            accepted.contains(
+                if is_one_of_many {
+                    &finding.family
+                } else {
+                    &finding.fingerprint
+                }
+                .as_str(),
+            )
+        });
     }
 }

@@ -10,7 +10,7 @@ use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::parse::markdown::Kind;
-use crate::parse::text::{clipped, head};
+use crate::parse::text::{clipped, from_near, head};
 
 /// Old paths to new ones, so that a finding keeps its fingerprint when its file is renamed.
 pub type Renames = HashMap<String, String>;
@@ -19,6 +19,7 @@ const MARKER: &str = "repo-audit-ignore ";
 const MAX_EXCERPT: usize = 200;
 /// Of a line, enough for an excerpt even after redaction.
 const MAX_LINE_BYTES: usize = 4000;
+const MAX_SEARCHED_BYTES: usize = 32 << 10;
 const MAX_STACKED_COMMENTS: usize = 20;
 
 /// The lines of the files that findings point at, split once each.
@@ -51,7 +52,7 @@ impl<'a> Sources<'a> {
                 .or_else(|| self.facts.repo.text(path))
                 .unwrap_or("")
                 .lines()
-                .map(|line| head(line.trim_start(), MAX_LINE_BYTES))
+                .map(str::trim_start)
                 .collect()
         });
         lines.get(..line).unwrap_or(&[])
@@ -92,7 +93,7 @@ pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
             // The author of a description on trial must not be able to excuse it.
             let is_commented = above
                 .take(MAX_STACKED_COMMENTS)
-                .map_while(|line| directive(line))
+                .map_while(|line| directive(head(line, MAX_LINE_BYTES)))
                 .any(|(rules, reason)| {
                     rules.contains(&rule.id)
                         && !reason.is_empty()
@@ -155,13 +156,14 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
             severity,
             evidence,
             grounds,
+            focus,
             ..
         } in outcome.problems
         {
             let excerpt = sources
                 .through(place.as_ref())
                 .last()
-                .map(|line| excerpt(rule.id, line));
+                .map(|line| excerpt(rule.id, line, &focus));
             let evidence = evidence.unwrap_or(rule.evidence);
             let severity = facts
                 .settings
@@ -202,18 +204,24 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
                 excerpt,
                 rule_cost,
                 grounds,
+                focus: redact(&focus),
+                family: digest(format!("{identity}\0{}", 0)),
             });
         }
     }
     findings
 }
 
-fn excerpt(rule: &str, line: &str) -> String {
-    let redacted = redact(line);
+fn excerpt(rule: &str, line: &str, focus: &str) -> String {
+    let name_at = head(line, MAX_SEARCHED_BYTES).find(focus).unwrap_or(0);
+    let redacted = redact(head(line, name_at + MAX_LINE_BYTES));
     // Beside a key of known shape often stands its partner, which has none.
     let end = redacted
         .find("[redacted]")
         .filter(|_| rule == "boundary/secret-committed")
         .map_or(redacted.len(), |at| at + "[redacted]".len());
-    clipped(&redacted[..end], MAX_EXCERPT)
+    clipped(
+        &from_near(&redacted[..end], focus, MAX_EXCERPT),
+        MAX_EXCERPT,
+    )
 }

@@ -26,7 +26,7 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         let is_on = |area: Area| areas.contains(&area) && !facts.settings.disable.contains(&area);
         // The longest chain of work starts before any rule asks for it. Should it fail, so does that rule.
         let ahead =
-            is_on(Area::Context).then(|| facts.spawn(scope, |facts| facts.dead_paths().len()));
+            is_on(Area::Context).then(|| facts.spawn(scope, |facts| facts.judgements().len()));
         let actions = if is_on(Area::Boundary) {
             action_table(facts)
         } else {

@@ -2,7 +2,7 @@
 
 use super::edit::Plan;
 use crate::agents::context::WhyUnread;
-use crate::claims::{Cause, Dead, Form};
+use crate::claims::{Fate, Form, Judgement};
 use crate::documents::delivery::Part;
 use crate::drafts;
 use crate::facts::Facts;
@@ -46,8 +46,8 @@ pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fire
         let mut of_rule = findings.iter().filter(|finding| finding.rule == rule);
         of_rule.any(|finding| finding.place.as_ref() == Some(place))
     };
-    for dead in facts.dead_paths() {
-        if is_reported("context/stale-path", &dead.mention.place) {
+    for dead in facts.judgements() {
+        if is_reported("context/stale-path", &dead.claim.place) {
             repoint(plan, dead);
         }
     }
@@ -107,23 +107,23 @@ fn make_it_load(plan: &mut Plan, file: &str, why: &WhyUnread) {
 }
 
 /// Rewrites a path that moved or has the wrong letter case.
-fn repoint(plan: &mut Plan, dead: &Dead) {
-    let (mention, Cause::Moved(new) | Cause::WrongCase(new)) = (&dead.mention, &dead.cause) else {
+fn repoint(plan: &mut Plan, dead: &Judgement) {
+    let (claim, Fate::Moved(new) | Fate::WrongCase(new)) = (&dead.claim, &dead.fate) else {
         return;
     };
-    let from = if mention.path.starts_with('/') {
+    let from = if claim.name.starts_with('/') {
         ""
-    } else if mention.form == Form::Link && !mention.written.starts_with("mdc:") {
-        path::parent(&mention.place.path)
+    } else if claim.form == Form::Link && !claim.written.starts_with("mdc:") {
+        path::parent(&claim.place.path)
     } else {
-        let base = mention.bases.iter().find(|base| path::is_within(new, base));
+        let base = claim.bases.iter().find(|base| path::is_within(new, base));
         base.map_or("", String::as_str)
     };
-    let old = mention.path.trim_start_matches("./").trim_matches('/');
+    let old = claim.name.trim_start_matches("./").trim_matches('/');
     let new = path::relative(new, from);
     // A drawn tree gives a path over several lines.
-    let line = mention.place.line.filter(|_| mention.form != Form::Node);
-    plan.change(&mention.place.path, |text| {
+    let line = claim.place.line.filter(|_| claim.form != Form::Node);
+    plan.change(&claim.place.path, |text| {
         replaced_on_line(text, line?, old, &new)
     });
 }

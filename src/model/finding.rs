@@ -107,6 +107,8 @@ pub struct Finding {
     pub severity: Severity,
     pub evidence: Evidence,
     pub place: Option<Place>,
+    /// What the excerpt must show, however it is cut; empty if nothing in particular.
+    pub focus: String,
     /// The offending line, with credentials redacted.
     pub excerpt: Option<String>,
     pub message: Text,
@@ -114,6 +116,8 @@ pub struct Finding {
     pub fix: Text,
     /// Stays the same when lines move.
     pub fingerprint: String,
+    /// The fingerprint of the first finding in its file that is about the same thing.
+    pub family: String,
     /// The points that all of its rule's findings take from the area.
     pub rule_cost: usize,
     /// Set for a finding about a name.

@@ -4,6 +4,7 @@
 mod text;
 mod area;
 pub mod drill;
+mod explained;
 mod finding;
 mod job;
 mod measured;
@@ -11,6 +12,7 @@ mod mending;
 mod report;
 
 pub use self::area::{Area, State, Step, Symptom};
+pub use self::explained::Explained;
 pub use self::finding::{Confidence, Evidence, Finding, Grounds, Place, Severity};
 pub use self::job::Job;
 pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};

@@ -1,5 +1,7 @@
 //! Parts and sizes of text, always cut between characters.
 
+use unicode_width::UnicodeWidthStr;
+
 /// At most the first `bytes` bytes.
 pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
@@ -55,6 +57,26 @@ pub fn clipped(text: &str, most: usize) -> String {
             + "…";
     }
     short
+}
+
+/// `text`, less as much of its start as it takes for `name` to end within `columns`.
+pub fn from_near(text: &str, name: &str, columns: usize) -> String {
+    // One column is kept for the mark of a cut at the end.
+    let fits = |start: usize, end: usize| text[start..end].width() < columns.saturating_sub(1);
+    let Some(at) = text.find(name).filter(|&at| !fits(0, at + name.len())) else {
+        return text.to_owned();
+    };
+    let lead = columns.saturating_sub(name.width() + 2) / 2;
+    let starts = text[..at].char_indices().rev().map(|(start, _)| start);
+    let start = starts
+        .take_while(|&start| text[start..at].width() <= lead)
+        .last()
+        .unwrap_or(at);
+    if start == 0 {
+        text.to_owned()
+    } else {
+        format!("…{}", &text[start..])
+    }
 }
 
 #[cfg(test)]

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use percent_encoding::percent_decode_str;
+
 use crate::parse::markdown::Block;
 use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::prose::is_han;
 use crate::parse::sentences::Sentence;
-use crate::parse::text::{offset_in, starts_with_any};
+use crate::parse::text::{contains_any, offset_in, starts_with_any};
 use crate::parse::words::spaced;
 use crate::scanner::role;
 
@@ -80,6 +82,7 @@ pub fn has_known_extension(path: &str) -> bool {
     role::is_code(path) || role::is_prose(path) || DATA_EXTENSIONS.has(path::extension(path))
 }
 
+/// A name with one of these stands in for another.
 const STAND_IN_WORDS: &[&str] = &[
     "foo",
     "bar",
@@ -89,9 +92,6 @@ const STAND_IN_WORDS: &[&str] = &[
     "xxxx",
     "xx",
     "yyy",
-    "x",
-    "y",
-    "n",
     "nn",
     "nnn",
     "nnnn",
@@ -106,27 +106,63 @@ const STAND_IN_WORDS: &[&str] = &[
     "sample",
     "placeholder",
     "specific",
-    "name",
     "filename",
     "whatever",
     "abc",
     "xyz",
+];
+/// These say what kind of thing is named. Real names have them too, but beside a word of their own.
+const KIND_WORDS: &[&str] = &[
     "new",
+    "name",
+    "file",
     "path",
+    "feature",
+    "module",
+    "component",
+    "x",
+    "y",
+    "n",
 ];
 
-pub fn is_placeholder(path: &str) -> bool {
-    let is_numbered = path::stem(path)
-        .rsplit_once('-')
-        .is_some_and(|(_, last)| last.len() == 1 && last.parse::<u8>().is_ok());
-    is_numbered
-        || path.contains('[')
-        || path.contains("path/to")
-        || spaced(path)
-            .split(' ')
-            .any(|word| STAND_IN_WORDS.contains(&word))
-        || path.contains("XX")
-        || path.contains("NN")
+/// Whether a path, a symbol or a target is written to be replaced by the reader's own.
+pub fn is_placeholder(name: &str) -> bool {
+    let names_only_a_kind = |part: &str| {
+        let words = spaced(path::stem(part));
+        let own: Vec<&str> = words
+            .split_whitespace()
+            .filter(|word| !matches!(*word, "test" | "tests" | "spec"))
+            .collect();
+        let is_numbered = part.contains('-')
+            && own
+                .last()
+                .is_some_and(|last| matches!(last.as_bytes(), [b'0'..=b'9']));
+        let ends_in_a_variable = own
+            .last()
+            .is_some_and(|last| matches!(*last, "name" | "here" | "case" | "x" | "y" | "n"));
+        is_numbered
+            || ends_in_a_variable
+            || !own.is_empty() && own.iter().all(|word| KIND_WORDS.contains(word))
+    };
+    // `.env.example` is a real file.
+    let words = spaced(
+        name.trim_end_matches(".example")
+            .trim_end_matches(".sample"),
+    );
+    let has_stand_in = words.split(' ').any(|word| STAND_IN_WORDS.contains(&word));
+    has_stand_in
+        || contains_any(name, &["[", "XX", "NN."])
+        || name.split('/').any(names_only_a_kind)
+}
+
+/// The path that a link's target names, without its heading or query.
+pub fn link_path(target: &str) -> Option<String> {
+    let target = target.trim_start_matches("mdc:").split(['#', '?']).next()?;
+    normalized(&unescaped(target)?)
+}
+
+pub fn unescaped(url: &str) -> Option<String> {
+    Some(percent_decode_str(url).decode_utf8().ok()?.into_owned())
 }
 
 /// `text` as a path with `/`, or `None` if it cannot be one in this repository.
@@ -156,29 +192,42 @@ pub fn normalized(text: &str) -> Option<String> {
     .then(|| path.to_owned())
 }
 
-fn is_path_like(path: &str) -> bool {
-    path.contains('/')
-        || has_known_extension(path) && !path.starts_with("*.") && !path.starts_with('.')
-        || path.starts_with('.') && path.len() > 3 && !path.contains('(')
-}
-
 /// The paths that a sentence names, in code spans or bare, with where they stand in it.
 pub fn paths_in(sentence: &Sentence, block: &Block) -> Vec<(Range<usize>, String, Spelling)> {
+    paths_with(sentence, block, &|_| false)
+}
+
+/// As `paths_in`, where `is_file_name` knows more extensions than the usual ones.
+pub fn paths_with(
+    sentence: &Sentence,
+    block: &Block,
+    is_file_name: &dyn Fn(&str) -> bool,
+) -> Vec<(Range<usize>, String, Spelling)> {
+    let has_extension = |path: &str| has_known_extension(path) || is_file_name(path);
+    let is_path_like = |path: &String| match path.strip_prefix('.') {
+        _ if path.contains('/') => true,
+        Some(hidden) => hidden.len() > 2 && !hidden.contains('('),
+        None => has_extension(path) && !path.starts_with("*."),
+    };
+    // `My docs/a.md` cannot be told from a command, but `docs/My page.md` can.
+    let is_one_path = |path: &String| match path.split_once(' ') {
+        Some((first, _)) => {
+            first.contains('/')
+                && !has_extension(first)
+                && has_extension(path)
+                && !starts_a_script(path)
+        }
+        None => is_path_like(path) || FILES_WITHOUT_EXTENSION.contains(&path.as_str()),
+    };
     let spans = sentence.code_spans(block).filter_map(|(offset, text)| {
-        let path = normalized(text).filter(|path| {
-            is_path_like(path) || FILES_WITHOUT_EXTENSION.contains(&path.as_str())
-        })?;
-        let is_spaced_path = path
-            .split(' ')
-            .next()
-            .is_some_and(|first| first.contains('/') && !has_known_extension(first))
-            && has_known_extension(&path)
-            && !starts_a_script(&path);
-        (!path.contains(' ') || is_spaced_path)
-            .then(|| (offset..offset + text.len(), path, Spelling::Code))
+        Some((
+            offset..offset + text.len(),
+            normalized(text).filter(is_one_path)?,
+            Spelling::Code,
+        ))
     });
     let bare = bare_words(&sentence.prose).filter_map(|range| {
-        let path = normalized(&sentence.prose[range.clone()]).filter(|path| is_path_like(path))?;
+        let path = normalized(&sentence.prose[range.clone()]).filter(is_path_like)?;
         Some((range, path, Spelling::Bare))
     });
     spans.chain(bare).take(200).collect()

@@ -15,6 +15,7 @@ mod sarif;
 pub mod terminal;
 mod text;
 mod view;
+pub mod why;
 
 pub use self::comparison::Entry;
 pub use self::view::{Format, View};

@@ -9,6 +9,7 @@ use super::terminal::{
 };
 use super::view::View;
 use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};
+use crate::parse::text::from_near;
 
 const TOP_FIXES: usize = 3;
 
@@ -173,10 +174,9 @@ fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
         .as_ref()
         .filter(|_| !finding.message.en.contains('\n'))
     {
-        page.line(&[
-            (DIM, "  | "),
-            (DIM, &fitted(&inert(excerpt), page.width.saturating_sub(4))),
-        ]);
+        let room = page.width.saturating_sub(4);
+        let shown = fitted(&from_near(&inert(excerpt), &finding.focus, room), room);
+        page.line(&[(DIM, "  | "), (DIM, &shown)]);
     }
     if with_fix {
         page.advice("  ", finding.fix.get(lang));

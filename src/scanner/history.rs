@@ -2,14 +2,13 @@
 
 use anyhow::{Context, anyhow};
 
+use super::listing::is_as_staged;
 use super::repo::Repo;
 use crate::parse::path;
 use crate::parse::text::contains_any;
-use crate::sys::git::{Change, Commit, Git};
+use crate::sys::git::{Change, Commit, Failure, Git, Touch};
 
 const BRANCH_COMMITS: usize = 250;
-/// How far back to look for a path that is gone.
-const REMOVAL_COMMITS: usize = 300;
 const BOT_MARKS: [&str; 6] = [
     "[bot]",
     "dependabot",
@@ -65,57 +64,27 @@ pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
     Some(commits.cloned().collect())
 }
 
-/// A file that was deleted, or moved.
-#[derive(Clone, Debug)]
-pub struct Removal {
-    pub path: String,
-    pub moved_to: Option<String>,
-    /// Not yet committed.
-    pub is_staged: bool,
-}
-
-/// What the index and recent commits removed, newest first, as far as it bears on `paths`.
-pub fn removals(repo: &Repo, paths: &[String]) -> Vec<Removal> {
-    let Some(git) = repo.git.as_ref() else {
-        return Vec::new();
-    };
-    let (staged, committed) = std::thread::scope(|scope| {
-        let staged = scope.spawn(|| {
-            if repo.commit.is_some() {
-                Ok(Vec::new())
-            } else {
-                git.staged_changes("HEAD")
-            }
+impl Repo {
+    /// The changes that would undo what the index and the working tree have changed.
+    pub fn way_back_to_head(&self) -> Result<Vec<Touch>, Failure> {
+        let Some(git) = &self.git else {
+            return Ok(Vec::new());
+        };
+        let edited = git
+            .index()?
+            .into_iter()
+            .filter(|blob| !is_as_staged(&self.root, blob));
+        let unstaged = edited.map(|blob| Touch {
+            commit: String::new(),
+            parent: String::new(),
+            is_new: !self.exists(&blob.path),
+            path: blob.path,
+            blob: Some(blob.id),
         });
-        let committed = git.removals(
-            repo.commit.as_deref().unwrap_or("HEAD"),
-            paths,
-            REMOVAL_COMMITS,
-        );
-        (staged.join().ok().and_then(Result::ok), committed.ok())
-    });
-    let removal = |change: Change, is_staged: bool| match change.renamed_from {
-        Some(path) => Some(Removal {
-            path,
-            moved_to: Some(change.path),
-            is_staged,
-        }),
-        None => (change.status == 'D').then_some(Removal {
-            path: change.path,
-            moved_to: None,
-            is_staged,
-        }),
-    };
-    let staged = staged
-        .into_iter()
-        .flatten()
-        .filter_map(|change| removal(change, true));
-    staged
-        .chain(
-            committed
-                .into_iter()
-                .flatten()
-                .filter_map(|change| removal(change, false)),
-        )
-        .collect()
+        Ok(git
+            .way_back_from_index()?
+            .into_iter()
+            .chain(unstaged)
+            .collect())
+    }
 }

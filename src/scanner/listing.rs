@@ -128,7 +128,7 @@ pub fn stored(git: &Git, commit: Option<&str>) -> Result<Vec<File>, Failure> {
 }
 
 /// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.
-fn is_as_staged(root: &Path, blob: &Blob) -> bool {
+pub fn is_as_staged(root: &Path, blob: &Blob) -> bool {
     let now = || {
         let found = root
             .join(&blob.path)

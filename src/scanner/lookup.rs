@@ -5,9 +5,11 @@ use std::collections::HashMap;
 
 use super::file::{Content, File};
 use super::repo::Repo;
+use super::vocabulary::{Vocabulary, last_word};
 use crate::parse::{glob, path};
 use crate::sys::git::Mode;
 
+const FILES_OF_A_FAMILY: usize = 3;
 const MAX_LINK_HOPS: usize = 8;
 /// A folder with one of these is a package of its own.
 const PACKAGE_FILES: &[&str] = &[
@@ -185,6 +187,27 @@ impl Repo {
             previous = &file.path;
         }
         names
+    }
+
+    fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::of(&self.files))
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.vocabulary().extensions.contains(extension)
+    }
+
+    /// Whether several source files end in the last word of the type `name`, as in `MailJob`.
+    pub fn names_many_files_like(&self, name: &str) -> bool {
+        let last =
+            last_word(name).filter(|_| name.starts_with(char::is_uppercase) && !name.contains('_'));
+        last.and_then(|last| self.vocabulary().last_words.get(&last))
+            .is_some_and(|&files| files >= FILES_OF_A_FAMILY)
+    }
+
+    /// Whether a folder has this name, or a file has it before its first dot.
+    pub fn has_stem(&self, name: &str) -> bool {
+        self.vocabulary().stems.contains(name) || self.named(name).next().is_some()
     }
 
     /// The listed files with exactly this name, less those that the settings exclude.

@@ -11,6 +11,7 @@ mod reading;
 mod repo;
 pub mod role;
 mod skipped;
+mod vocabulary;
 
 pub use self::file::{File, MAX_FILE_BYTES};
 pub use self::reading::read_text;

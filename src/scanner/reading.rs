@@ -134,8 +134,8 @@ impl Repo {
             self.skip(
                 &file.path,
                 msg!(
-                    "it holds binary data, not text",
-                    "内容是二进制数据，不是文本"
+                    "it holds binary data, or UTF-16 with no byte order mark",
+                    "内容是二进制数据，或没有字节序标记的 UTF-16"
                 ),
             );
         }

@@ -12,6 +12,7 @@ use super::commits::Commits;
 use super::file::{Content, File};
 use super::listing;
 use super::role::Role;
+use super::vocabulary::Vocabulary;
 use crate::model::Skipped;
 use crate::parse::path;
 use crate::sys::git::{Commit, Git, Mode};
@@ -66,6 +67,7 @@ pub struct Repo {
     recent_commits: Commits,
     /// Each file and folder by its lower-case name, as the index of a file and a length of its path.
     pub(super) by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
+    pub(super) vocabulary: OnceLock<Vocabulary>,
     /// The compiled `.gitignore` of each folder that was asked about.
     pub(super) ignores: Mutex<HashMap<String, Option<Arc<Gitignore>>>>,
     pub(super) skipped: Mutex<BTreeSet<Skipped>>,
@@ -124,7 +126,7 @@ impl Repo {
             file.role = Role::of(path::below(&file.path, &scope).unwrap_or(&file.path));
         });
         let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
-        let (links, by_name, ignores) = Default::default();
+        let (links, by_name, vocabulary, ignores) = Default::default();
         Ok(Repo {
             root,
             scope,
@@ -134,6 +136,7 @@ impl Repo {
             links,
             recent_commits,
             by_name,
+            vocabulary,
             ignores,
             skipped,
         })
@@ -142,6 +145,11 @@ impl Repo {
     /// Newest first and without merges. `None` without git, and before the first commit.
     pub fn recent_commits(&self) -> Option<&[Commit]> {
         self.git.as_ref().and_then(|_| self.recent_commits.wait())
+    }
+
+    /// The commit whose history leads to these files.
+    pub fn revision(&self) -> &str {
+        self.commit.as_deref().unwrap_or("HEAD")
     }
 
     /// Keeps the matching files from every rule. They still exist for whatever names them.
@@ -161,6 +169,6 @@ impl Repo {
             Ok(index) => self.files[index] = file,
             Err(index) => self.files.insert(index, file),
         }
-        (self.links, self.by_name, self.ignores) = Default::default();
+        (self.links, self.by_name, self.vocabulary, self.ignores) = Default::default();
     }
 }

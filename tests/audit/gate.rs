@@ -100,10 +100,13 @@ fn a_baseline_survives_moved_lines_and_names_what_was_fixed() {
     let repo = Repo::ready(&[]);
     repo.sh(ADD_DEAD_PATH);
     assert_eq!(repo.run("baseline").status, 0);
+    let released = include_str!("../../fixtures/stored/baseline-v1.json");
+    let written = repo.read(".repo-audit-baseline.json");
     assert_eq!(
-        repo.read(".repo-audit-baseline.json"),
-        include_str!("../../fixtures/stored/baseline-v1.json")
+        written.replace("  \"counts_mentions\": true,\n", ""),
+        released
     );
+    repo.write(".repo-audit-baseline.json", released);
     repo.sh("(echo; cat AGENTS.md) > moved; mv moved AGENTS.md");
     let report = repo.json(".");
     assert_eq!(

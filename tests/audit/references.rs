@@ -29,9 +29,133 @@ fn the_newest_move_wins_in_a_long_history() {
         ("src/fees.py", "old = 1\n"),
     ]);
     repo.sh("git mv src/fees.py src/first.py; git commit -qm Move
-        for n in $(seq 150); do git commit -q --allow-empty -m Wait; done");
+        for n in $(seq 350); do git commit -q --allow-empty -m Wait; done");
     let message = || repo.json(".")["findings"][0]["message"].clone();
-    assert_eq!(message(), "`src/fees.py` was moved to `src/first.py`");
+    let moved = |to: &str, commit: &str| {
+        format!(
+            "`src/fees.py` was moved to `{to}` in {}",
+            repo.short_id(commit)
+        )
+    };
+    assert_eq!(message(), moved("src/first.py", "HEAD~350"));
     repo.sh("echo 'new = 2' > src/fees.py; git add .; git commit -qm Add; git mv src/fees.py src/last.py; git commit -qm Move");
-    assert_eq!(message(), "`src/fees.py` was moved to `src/last.py`");
+    assert_eq!(message(), moved("src/last.py", "HEAD"));
+}
+
+/// Only history can tell that this path was ever a file.
+fn with_a_removed_script() -> Repo {
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Start it with `launch.cmd`.\n"),
+        ("launch.cmd", "python app.py\n"),
+    ]);
+    repo.sh("git rm -q launch.cmd; git commit -qm 'Drop the launcher'");
+    repo
+}
+
+#[test]
+fn a_shallow_clone_says_what_it_cannot_check_and_calls_nothing_fixed() {
+    let repo = with_a_removed_script();
+    assert_eq!(repo.run(".").status, 1);
+    repo.run("baseline");
+    repo.sh("git add .; git commit -qm Accept; git clone -q --depth 1 \"file://$PWD\" ../shallow");
+    let report = repo.json("../shallow");
+    assert!(
+        report["skipped"]
+            .to_string()
+            .contains("this clone is shallow")
+    );
+    assert_eq!(
+        report["hidden"]["fixed_baseline_entries"],
+        serde_json::json!([])
+    );
+    assert!(!repo.json(".")["skipped"].to_string().contains("shallow"));
+}
+
+#[test]
+fn the_base_of_a_change_is_proof_in_a_shallow_clone() {
+    let repo = with_a_removed_script();
+    repo.sh("git clone -q --depth 2 \"file://$PWD\" ../shallow");
+    let report = repo.json("../shallow --since HEAD~1");
+    let found = findings(&report, "context/stale-path")[0];
+    assert_eq!(
+        (&found["confidence"], &found["signals"][0]),
+        (&"proven".into(), &"resolved-at-base".into())
+    );
+}
+
+#[test]
+fn a_released_baseline_accepts_every_mention_and_a_new_one_counts_them() {
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Tax lives in `src/tax.py`.\n"),
+        ("src/fees.py", ""),
+    ]);
+    repo.run("baseline");
+    repo.write(
+        "AGENTS.md",
+        "Rates come from `src/tax.py`.\n\nTax lives in `src/tax.py`.\n",
+    );
+    assert!(repo.fires("context/stale-path"));
+    let written = repo.read(".repo-audit-baseline.json");
+    repo.write(
+        ".repo-audit-baseline.json",
+        written.replace("\"counts_mentions\": true,", ""),
+    );
+    assert!(!repo.fires("context/stale-path"));
+}
+
+#[test]
+fn an_excerpt_shows_the_name_however_far_along_its_line() {
+    for filler in ["Fees are worked out per day, ", "费用按天计算，"] {
+        let line = format!("{} and tax lives in `src/tax.py`.\n", filler.repeat(40));
+        let repo = Repo::plain(&[("AGENTS.md", &line), ("src/fees.py", "")]);
+        let report = repo.json(".");
+        assert!(
+            findings(&report, "context/stale-path")[0]["excerpt"]
+                .as_str()
+                .unwrap()
+                .contains("src/tax.py")
+        );
+        let text = repo.run(".").out;
+        assert!(
+            text.lines()
+                .any(|line| line.starts_with("  | …") && line.contains("src/tax.py")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn why_shows_silent_names_too() {
+    let repo = with_a_removed_script();
+    repo.write(".gitignore", "out/\n");
+    repo.write(
+        "AGENTS.md",
+        "Start it with `launch.cmd`.\n\nThe wheel is `out/shop.whl`; see `AGENTS.md`.\n",
+    );
+    let all = repo.run("why AGENTS.md").out;
+    for said in [
+        &repo.short_id("HEAD"),
+        "error (proven)",
+        "ignored: git ignores it",
+        "resolves",
+    ] {
+        assert!(all.contains(said), "{said}: {all}");
+    }
+    let names = &repo.json("why AGENTS.md:3")["names"];
+    assert_eq!(
+        (&names[0]["signals"][0], &names[1]["resolves"]),
+        (&"ignored".into(), &true.into())
+    );
+    assert_eq!(names.as_array().unwrap().len(), 2);
+    assert_eq!(repo.run("why absent.md").status, 2);
+}
+
+#[test]
+fn a_folder_called_why_is_still_audited() {
+    let repo = Repo::plain(&[
+        ("why/app.py", "print(1)\n"),
+        ("AGENTS.md", "See `why/app.py`.\n"),
+    ]);
+    assert!(repo.json("why")["score"].is_number());
+    assert_eq!(repo.json("why AGENTS.md")["names"][0]["resolves"], true);
 }

@@ -18,7 +18,10 @@ fn troubled() -> Repo {
 fn the_terminal_report_fits_80_columns_in_both_languages() {
     let repo = troubled();
     for lang in ["en", "zh"] {
-        let out = repo.run(&format!("--lang {lang}")).out;
+        let out = repo
+            .run(&format!("--lang {lang}"))
+            .out
+            .replace(&repo.short_id("HEAD"), "1a2b3c4");
         assert!(
             out.lines().all(|line| line.width() <= 80) && !out.contains('\x1b'),
             "{out}"

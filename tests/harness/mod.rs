@@ -116,6 +116,11 @@ impl Repo {
         );
     }
 
+    pub fn short_id(&self, revision: &str) -> String {
+        self.sh(&format!("git rev-parse --short=7 {revision} > .git/id"));
+        self.read(".git/id").trim().to_owned()
+    }
+
     pub fn command(&self, args: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_repo-audit"));
         command

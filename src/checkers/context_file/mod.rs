@@ -5,6 +5,7 @@ mod parts;
 mod references;
 mod wording;
 
+pub use self::references::describe_dead_name;
 use super::prelude::*;
 use crate::commands::Standing;
 
@@ -52,10 +53,14 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
             .iter()
             .filter(|command| is_in_context(&command.place))
     };
-    let holding =
-        facts.mentions().found.len() + commands().filter(|command| command.is_usable()).count();
-    let dead = fired.count("context/stale-path")
-        + fired.count("context/stale-symbol")
+    let holding = facts.claims().found_paths().count()
+        + commands().filter(|command| command.is_usable()).count();
+    let stale = ["context/stale-path", "context/stale-symbol"].map(|rule| fired.problems(rule));
+    let dead = stale
+        .into_iter()
+        .flatten()
+        .map(|problem| problem.count)
+        .sum::<usize>()
         + commands()
             .filter(|command| matches!(command.standing, Standing::Unknown(_)))
             .count();

@@ -1,7 +1,7 @@
-//! Whether the paths and symbols that a context file names exist.
+//! Whether the paths, symbols and headings that the docs name exist.
 
 use crate::checkers::prelude::*;
-use crate::claims::{Cause, Dead};
+use crate::claims::{Fate, Judgement, Named, Rank, Removal};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -23,8 +23,9 @@ pub const RULES: &[Rule] = &[
             "Give each rule a module, for example `src/tax.py`.\n",
         )],
         check: |facts| {
-            Outcome::of(facts.dead_paths().iter().map(stale_path))
-                .among(facts.dead_paths().len() + facts.mentions().found.len())
+            let outcome = dead(facts, Named::Path);
+            let failing: usize = outcome.problems.iter().map(|problem| problem.count).sum();
+            outcome.among(failing + facts.claims().found_paths().count())
         },
     },
     Rule {
@@ -48,80 +49,169 @@ pub const RULES: &[Rule] = &[
             "AGENTS.md",
             "Call `read_prices()` first, and encode with `json.dumps()`.\n",
         )],
-        check: |facts| {
-            let absent = facts
-                .symbols()
-                .iter()
-                .filter(|symbol| !facts.sweep().wanted.has_symbol(symbol) && *facts.has_code());
-            Outcome::of(absent.map(|symbol| {
-                let (name, place) = (&symbol.written, &symbol.place);
-                let fix = msg!(
-                    "Give `{name}` its current name at {place}, or delete the sentence.",
-                    "把 {place} 的 `{name}` 改成现在的名字，或删掉这句话。"
-                );
-                Problem::new(
-                    msg!(
-                        "`{name}` is in no source file",
-                        "任何源文件里都没有 `{name}`"
-                    ),
-                    fix,
-                )
-                .at(place)
-                .key(name)
-            }))
-        },
+        check: |facts| dead(facts, Named::Symbol),
+    },
+    Rule {
+        id: "context/stale-anchor",
+        severity: Warning,
+        evidence: Read,
+        weight: 5,
+        title: Label::new("Linked headings exist", "链接指向的标题真实存在"),
+        why: Label::new(
+            "Sent to a section that was renamed or cut, an agent reads another or goes without.",
+            "要看的那一节改了名或被删掉，智能体就会读错一节，或者干脆不读。",
+        ),
+        bad: &[("AGENTS.md", "See [the limits](#limits).\n\n## Off limits\n")],
+        good: &[(
+            "AGENTS.md",
+            "See [the limits](#off-limits).\n\n## Off limits\n",
+        )],
+        check: |facts| dead(facts, Named::Heading),
     },
 ];
 
-fn stale_path(Dead { mention, cause }: &Dead) -> Problem {
-    let (name, place) = (
-        if mention.written.contains('\\') {
-            &mention.written
-        } else {
-            &mention.path
-        },
-        &mention.place,
-    );
-    let replace = |new: &str| {
-        msg!(
-            "At {place}, replace `{name}` with `{new}`.",
-            "把 {place} 的 `{name}` 改为 `{new}`。"
-        )
+fn dead(facts: &Facts, named: Named) -> Outcome {
+    let of_kind = facts
+        .judgements()
+        .iter()
+        .filter(|judged| judged.claim.named == named);
+    Outcome::of(of_kind.filter_map(|judged| {
+        let (claim, verdict) = (&judged.claim, judged.verdict?);
+        let signals = judged.signals.iter().map(|signal| signal.id).collect();
+        let problem = describe_dead_name(judged)
+            .at(&claim.place)
+            .about(&claim.written)
+            .severity(verdict.severity);
+        // A guide is not loaded with every task, so its dead names are minor cases.
+        Some(Problem {
+            count: usize::from(claim.rank == Rank::Instruction),
+            ..problem.judged(verdict.confidence, signals)
+        })
+    }))
+}
+
+pub fn describe_dead_name(judged: &Judgement) -> Problem {
+    match judged.claim.named {
+        Named::Path => stale_path(judged),
+        Named::Symbol => stale_symbol(judged),
+        Named::Heading => stale_heading(judged),
+    }
+}
+
+/// " in 1a2b3c4", to follow "was deleted".
+fn when(removal: Option<&Removal>) -> Text {
+    match removal {
+        Some(Removal::In(commit)) => msg!(" in {commit}", "（{commit}）"),
+        Some(Removal::After(commit)) => msg!(" after {commit}", "（{commit} 之后）"),
+        Some(Removal::Uncommitted) => msg!(" since the last commit", "（尚未提交）"),
+        None => Text::default(),
+    }
+}
+
+fn stale_path(
+    Judgement {
+        claim,
+        fate,
+        removal,
+        ..
+    }: &Judgement,
+) -> Problem {
+    let name = if claim.written.contains('\\') {
+        &claim.written
+    } else {
+        &claim.name
     };
-    let remove = || {
-        msg!(
+    let (place, when) = (&claim.place, when(removal.as_ref()));
+    let message = match fate {
+        Fate::Moved(new) => msg!(
+            "`{name}` was moved to `{new}`{when}",
+            "`{name}` 已移动到 `{new}`{when}",
+            when = when
+        ),
+        Fate::WrongCase(real) => msg!(
+            "`{name}` has the wrong letter case: it is `{real}`",
+            "`{name}` 大小写不对，应为 `{real}`"
+        ),
+        Fate::Elsewhere(other) if removal.is_some() => {
+            msg!(
+                "`{name}` was deleted{when}; there is `{other}`",
+                "`{name}` 已被删除{when}；有一个 `{other}`",
+                when = when
+            )
+        }
+        Fate::Elsewhere(other) => msg!(
+            "`{name}` does not exist; there is `{other}`",
+            "`{name}` 不存在；有一个 `{other}`"
+        ),
+        Fate::Deleted | Fate::DeletedFrom(_) => msg!(
+            "`{name}` was deleted{when}",
+            "`{name}` 已被删除{when}",
+            when = when
+        ),
+        Fate::Unknown if removal.is_some() => {
+            msg!(
+                "`{name}` matches no file; a match was removed{when}",
+                "`{name}` 匹配不到任何文件；原先匹配的文件已被移除{when}",
+                when = when
+            )
+        }
+        Fate::Unknown if claim.is_glob() => {
+            msg!("`{name}` matches no file", "`{name}` 匹配不到任何文件")
+        }
+        Fate::Unknown => msg!("`{name}` does not exist", "`{name}` 不存在"),
+    };
+    let fix = match fate {
+        Fate::Moved(new) | Fate::WrongCase(new) => {
+            msg!(
+                "At {place}, replace `{name}` with `{new}`.",
+                "把 {place} 的 `{name}` 改为 `{new}`。"
+            )
+        }
+        Fate::Elsewhere(other) => msg!(
+            "At {place}, write `{other}` if that is what is meant; otherwise delete the mention.",
+            "如果 {place} 指的是 `{other}`，就改成它；否则删掉。"
+        ),
+        _ => msg!(
             "At {place}, correct `{name}` or delete what is said about it.",
             "改正 {place} 的 `{name}`，或删掉相关内容。"
-        )
+        ),
     };
-    let (message, fix) = match cause {
-        Cause::Moved(new) => (
-            msg!("`{name}` was moved to `{new}`", "`{name}` 已移动到 `{new}`"),
-            replace(new),
+    Problem::new(message, fix).key(&claim.name)
+}
+
+fn stale_symbol(judged: &Judgement) -> Problem {
+    let (name, part, place) = (
+        &judged.claim.written,
+        &judged.absent_part,
+        &judged.claim.place,
+    );
+    let message = match &judged.fate {
+        Fate::DeletedFrom(file) => msg!(
+            "`{part}` was removed from {file}{when}, and is in no source file",
+            "`{part}` 已从 {file} 中移除{when}，任何源文件里都没有它",
+            when = when(judged.removal.as_ref())
         ),
-        Cause::WrongCase(real) => (
-            msg!(
-                "`{name}` has the wrong letter case: it is `{real}`",
-                "`{name}` 大小写不对，应为 `{real}`"
-            ),
-            replace(real),
+        _ => msg!(
+            "`{name}` is in no source file",
+            "任何源文件里都没有 `{name}`"
         ),
-        Cause::Elsewhere(other) => (
-            msg!(
-                "`{name}` does not exist; there is `{other}`",
-                "`{name}` 不存在；有一个 `{other}`"
-            ),
-            msg!(
-                "At {place}, write `{other}` if that is what is meant; otherwise delete the mention.",
-                "如果 {place} 指的是 `{other}`，就改成它；否则删掉。"
-            ),
-        ),
-        Cause::Deleted => (msg!("`{name}` was deleted", "`{name}` 已被删除"), remove()),
-        Cause::Absent if name.contains('*') => (
-            msg!("`{name}` matches no file", "`{name}` 匹配不到任何文件"),
-            remove(),
-        ),
-        Cause::Absent => (msg!("`{name}` does not exist", "`{name}` 不存在"), remove()),
     };
-    Problem::new(message, fix).at(place).key(&mention.path)
+    let fix = msg!(
+        "Give `{name}` its current name at {place}, or delete the sentence.",
+        "把 {place} 的 `{name}` 改成现在的名字，或删掉这句话。"
+    );
+    Problem::new(message, fix).key(name)
+}
+
+fn stale_heading(Judgement { claim, .. }: &Judgement) -> Problem {
+    let ((page, heading), place) = (claim.name.split_once('#').unwrap_or_default(), &claim.place);
+    let message = msg!(
+        "{page} has no heading `#{heading}`",
+        "{page} 里没有 `#{heading}` 这个标题"
+    );
+    let fix = msg!(
+        "At {place}, link to a heading that {page} has now.",
+        "把 {place} 的链接改到 {page} 现有的标题。"
+    );
+    Problem::new(message, fix).key(&claim.name)
 }

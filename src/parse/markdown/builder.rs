@@ -21,6 +21,8 @@ pub struct Builder {
     table_header: Option<usize>,
     links: Vec<(usize, String)>,
     struck_out: usize,
+    /// The block and offset at which an open `<code>` starts.
+    code_tag: Option<(usize, usize)>,
     html: Option<(usize, String)>,
 }
 
@@ -95,6 +97,11 @@ impl Builder {
                     .push(block.text.len() - code.len() - 1..block.text.len() - 1);
             }
             Event::InlineHtml(html) if html.starts_with("<br") => self.current(line).text.push(' '),
+            Event::InlineHtml(html) if &*html == "<code>" => {
+                self.current(line).push("`", line);
+                self.code_tag = Some((self.blocks.len(), self.current(line).text.len()));
+            }
+            Event::InlineHtml(html) if &*html == "</code>" => self.close_code_tag(line),
             // In prose, `<name>` is more often a placeholder than a tag.
             Event::InlineHtml(html) if !html.starts_with("<!--") && !html.contains(['=', '\n']) => {
                 self.current(line).push(&html, line);
@@ -116,6 +123,20 @@ impl Builder {
         {
             self.current(line).text.push_str(marks);
         }
+    }
+
+    fn close_code_tag(&mut self, line: usize) {
+        let end = self.current(line).text.len();
+        let opened = self
+            .code_tag
+            .take()
+            .filter(|&(blocks, _)| blocks == self.blocks.len());
+        let block = self.current(line);
+        if let Some((_, start)) = opened {
+            block.code.retain(|inner| inner.end < start);
+            block.code.push(start..end);
+        }
+        block.push("`", line);
     }
 
     fn close_html(&mut self) {

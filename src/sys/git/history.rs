@@ -2,8 +2,7 @@
 
 use super::process::{Failure, Git};
 
-const MIN_COMMITS_PER_PROCESS: usize = 70;
-const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
+pub const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Commit {
@@ -45,7 +44,13 @@ fn changes(name_status: &str) -> Vec<Change> {
 
 impl Git {
     pub fn is_shallow(&self) -> bool {
-        self.root.join(".git/shallow").exists()
+        let folder = self.root.join(".git");
+        if folder.is_dir() {
+            return folder.join("shallow").exists();
+        }
+        // A worktree or a submodule keeps its history elsewhere.
+        self.run(&["rev-parse", "--is-shallow-repository"], "")
+            .is_ok_and(|said| said.trim() == "true")
     }
 
     /// The full id of the commit that `revision` names.
@@ -105,95 +110,26 @@ impl Git {
 
     /// What the index changes against `commit`.
     pub fn staged_changes(&self, commit: &str) -> Result<Vec<Change>, Failure> {
-        self.name_status(&["diff-index", "--cached", "-M"], &[commit], "")
+        self.name_status(&["diff-index", "--cached", "-M"], &[commit])
     }
 
     pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<Change>, Failure> {
-        self.name_status(&["diff-tree", "-r", "-M"], &[from, to], "")
+        self.name_status(&["diff-tree", "-r", "-M"], &[from, to])
     }
 
-    /// The renames and deletions of those among the latest `most` commits that removed one of `paths`.
-    pub fn removals(
-        &self,
-        from: &str,
-        paths: &[String],
-        most: usize,
-    ) -> Result<Vec<Change>, Failure> {
-        if paths.is_empty() {
-            return Ok(Vec::new());
-        }
-        let commits = self.run(
-            &[
-                "rev-list",
-                "--no-merges",
-                &format!("--max-count={most}"),
-                from,
-                "--",
-            ],
-            "",
-        )?;
-        let commits: Vec<&str> = commits.split_inclusive('\n').collect();
-        // An audit waits for this last, so the commits are shared among a few processes.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let shares = commits.chunks(commits.len().div_ceil(cores).max(MIN_COMMITS_PER_PROCESS));
-        let found: Vec<_> = std::thread::scope(|scope| {
-            let running: Vec<_> = shares
-                .map(|share| scope.spawn(|| self.removals_in(&share.concat(), paths)))
-                .collect();
-            running
-                .into_iter()
-                .map(|thread| {
-                    thread
-                        .join()
-                        .unwrap_or_else(|_| Err("internal error".to_owned()))
-                })
-                .collect()
-        });
-        Ok(found.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
-    }
-
-    /// `commits` holds an id on each line.
-    fn removals_in(&self, commits: &str, paths: &[String]) -> Result<Vec<Change>, Failure> {
-        let options = [
+    pub fn renames_in(&self, commit: &str) -> Result<Vec<Change>, Failure> {
+        let command = [
             "diff-tree",
-            "--stdin",
+            "--no-commit-id",
             "-r",
-            "-s",
-            "--no-renames",
-            "--diff-filter=D",
-            "--",
+            "-M",
+            "-l50",
+            "--diff-filter=R",
         ];
-        let removing = self.run(
-            &options
-                .into_iter()
-                .chain(paths.iter().map(String::as_str))
-                .collect::<Vec<_>>(),
-            commits,
-        )?;
-        if removing.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.name_status(
-            &[
-                "diff-tree",
-                "--stdin",
-                "--no-commit-id",
-                "-r",
-                "-M",
-                "-l50",
-                "--diff-filter=DR",
-            ],
-            &[],
-            &removing,
-        )
+        self.name_status(&command, &[commit])
     }
 
-    fn name_status(
-        &self,
-        command: &[&str],
-        revisions: &[&str],
-        input: &str,
-    ) -> Result<Vec<Change>, Failure> {
+    fn name_status(&self, command: &[&str], revisions: &[&str]) -> Result<Vec<Change>, Failure> {
         Ok(changes(
             &self.run(
                 &[
@@ -204,7 +140,7 @@ impl Git {
                     &["--"],
                 ]
                 .concat(),
-                input,
+                "",
             )?,
         ))
     }

@@ -7,7 +7,9 @@ mod copies;
 mod files;
 mod history;
 mod process;
+mod trail;
 
 pub use self::files::{Blob, Mode};
 pub use self::history::{Change, Commit};
 pub use self::process::{Failure, Git};
+pub use self::trail::Touch;

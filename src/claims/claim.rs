@@ -1,0 +1,111 @@
+//! A name that a page gives as if it were here.
+
+use super::pages::Rank;
+use crate::model::Place;
+use crate::parse::{glob, path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    Path,
+    Symbol,
+    /// The `#heading` of a link.
+    Heading,
+}
+
+/// How a name is written, which decides how it resolves and how much its absence shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A link or an import.
+    Link,
+    /// Between backticks.
+    Code,
+    /// In running text.
+    Bare,
+    /// A node of a diagram, joined to its parents.
+    Node,
+    /// An argument of a command.
+    Argument,
+    /// A qualified name in a block of code.
+    Snippet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Found,
+    Absent,
+    /// Git ignores it, so a clone cannot tell.
+    Ignored,
+    /// In a folder that tools make, such as `node_modules`.
+    MadeByTools,
+    /// In a submodule, outside the repository, or on a page whose headings are generated.
+    OutOfSight,
+}
+
+/// One list, one column of a table, or the children of one node of a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Series {
+    pub first_block: usize,
+    pub branch: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub named: Named,
+    pub form: Form,
+    pub written: String,
+    /// A path with `/` and no position, a symbol without its arguments, or `page#heading`.
+    pub name: String,
+    pub place: Place,
+    /// Indexes of its page, and of its block there.
+    pub page: usize,
+    pub block: usize,
+    pub rank: Rank,
+    /// The folders that a path may be relative to, likeliest first.
+    pub bases: Vec<String>,
+    /// What it is an entry of.
+    pub series: Option<Series>,
+    /// It is part of a diagram that mostly shows some other layout.
+    pub is_in_foreign_diagram: bool,
+    /// The words on either side, as far as they could govern it.
+    pub before: String,
+    pub after: String,
+    /// What the file list says. A symbol stays absent until the source has been searched.
+    pub presence: Presence,
+}
+
+impl Claim {
+    /// A link, an import and a `./` path must resolve as written. Any other may be the end of a path.
+    pub fn is_exact(&self) -> bool {
+        self.form == Form::Link || self.name.starts_with("./") || self.name.starts_with("../")
+    }
+
+    pub fn is_glob(&self) -> bool {
+        glob::has_wildcard(&self.name)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.name.ends_with('/')
+    }
+
+    pub fn trimmed(&self) -> &str {
+        self.name.trim_start_matches("./").trim_matches('/')
+    }
+
+    /// The path from the root, for each folder that it may be relative to.
+    pub fn candidates(&self) -> impl Iterator<Item = String> {
+        let from_root = self.name.starts_with('/').then_some("");
+        let bases = from_root
+            .into_iter()
+            .chain(self.bases.iter().map(String::as_str));
+        bases.filter_map(|base| path::join(base, self.trimmed()))
+    }
+
+    /// How code would spell the path: a file by its name, and a folder, whose name may be any word, with its parent.
+    pub fn as_code_spells_it(&self) -> &str {
+        let trimmed = self.trimmed();
+        let cut = trimmed
+            .rmatch_indices('/')
+            .nth(usize::from(self.is_folder()));
+        cut.map_or(trimmed, |(at, _)| &trimmed[at + 1..])
+    }
+}

@@ -1,0 +1,318 @@
+//! The signals that the tree, the source and the page give about a name that does not resolve.
+
+use std::collections::HashMap;
+
+use super::claim::{Claim, Form, Named, Presence, Series};
+use super::lookup::{has_tail, in_other_case, parents};
+use super::pages::Page;
+use super::signal::{self, Signal};
+use super::symbols::{self, Symbol};
+use super::wanted::Wanted;
+use super::wording::{doubt_after, doubt_before, points_at};
+use crate::parse::text::tail;
+use crate::parse::words::Words;
+use crate::parse::{glob, path};
+use crate::prose::paths::is_placeholder;
+use crate::scanner::Repo;
+use crate::scanner::role::{self, Role};
+
+/// Names to which a tool or custom gives a meaning wherever they stand.
+const CONVENTIONAL_STEMS: &[&str] = &[
+    "AGENTS",
+    "CLAUDE",
+    "GEMINI",
+    "SKILL",
+    "README",
+    "CHANGELOG",
+    "MEMORY",
+    "PLAN",
+    "TODO",
+    "index",
+    "__init__",
+    "conftest",
+    "setup",
+    "mod",
+    "lib",
+    "main",
+    "build",
+    "page",
+    "layout",
+    "route",
+    "package",
+    "Dockerfile",
+];
+/// A command that is said to run "a single test" shows how, on any test.
+static ANY_ONE: Words = Words::new(&[
+    "single",
+    "specific",
+    "individual",
+    "particular",
+    "one",
+    "example",
+    "e.g",
+    "单个",
+    "指定",
+    "特定",
+    "示例",
+]);
+
+/// How many names of a series or a block resolve as this repository's, and how many do not resolve.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    own: usize,
+    absent: usize,
+}
+
+impl Tally {
+    fn mostly_resolves(self) -> bool {
+        self.own > 0 && self.own >= self.absent
+    }
+}
+
+pub struct Evidence<'a> {
+    repo: &'a Repo,
+    pages: &'a [Page<'a>],
+    wanted: &'a Wanted,
+    has_code: bool,
+    by_series: HashMap<(usize, Series), Tally>,
+    by_block: HashMap<(usize, usize), Tally>,
+}
+
+impl<'a> Evidence<'a> {
+    /// `claims` hold their final presence.
+    pub fn new(
+        repo: &'a Repo,
+        pages: &'a [Page],
+        wanted: &'a Wanted,
+        claims: &[Claim],
+    ) -> Evidence<'a> {
+        let mut evidence = Evidence {
+            repo,
+            pages,
+            wanted,
+            has_code: repo.all_paths().any(role::is_program),
+            by_series: HashMap::new(),
+            by_block: HashMap::new(),
+        };
+        for claim in claims.iter().filter(|claim| claim.named != Named::Heading) {
+            let is_own = || claim.named == Named::Path || Symbol::of(repo, claim).is_own(wanted);
+            let own = usize::from(claim.presence == Presence::Found && is_own());
+            let absent = usize::from(claim.presence == Presence::Absent);
+            let of_series = claim
+                .series
+                .map(|series| evidence.by_series.entry((claim.page, series)).or_default());
+            let of_block = evidence
+                .by_block
+                .entry((claim.page, claim.block))
+                .or_default();
+
+            for tally in of_series.into_iter().chain([of_block]) {
+                tally.own += own;
+                tally.absent += absent;
+            }
+        }
+        evidence
+    }
+
+    /// Every signal but those from history. `name` is the part of a symbol that the source lacks.
+    pub fn signals(&self, claim: &Claim, name: &str) -> Vec<Signal> {
+        let mut signals = match (claim.presence, claim.named) {
+            (Presence::Found, _) => return Vec::new(),
+            (Presence::Ignored, _) => return vec![signal::IGNORED],
+            (Presence::MadeByTools, _) => return vec![signal::MADE_BY_TOOLS],
+            (Presence::OutOfSight, _) => return vec![signal::OUT_OF_SIGHT],
+            (Presence::Absent, Named::Heading) => return vec![signal::LINK],
+            (Presence::Absent, Named::Path) => self.of_path(claim),
+            (Presence::Absent, Named::Symbol) => self.of_symbol(claim, name),
+        };
+        signals.extend(self.doubt(claim));
+        signals
+    }
+
+    fn of_path(&self, claim: &Claim) -> Vec<Signal> {
+        let is_link = claim.form == Form::Link;
+        let is_rooted = self.is_rooted(claim);
+        let is_file_or_folder = self.is_file_or_folder(claim);
+        // A path that starts in an unknown folder may be another project's, so the page alone cannot make it an error.
+        let can_be_asserted = is_rooted
+            || is_file_or_folder && is_written_by_hand(claim) && !claim.trimmed().contains('/');
+        let is_pointed_at = is_file_or_folder && points_at(&claim.before);
+        let series = self.series(claim);
+        let is_among_resolving = series.mostly_resolves();
+        let is_anchored = is_link || can_be_asserted && (is_pointed_at || is_among_resolving);
+        let has_other_case =
+            in_other_case(self.repo, claim).is_some_and(|real| Role::of(real).is_own());
+        let is_surely_a_path = is_anchored || is_file_or_folder && claim.trimmed().contains('/');
+        let is_set_apart = claim.form != Form::Bare && is_file_or_folder;
+        seen([
+            (signal::WRONG_CASE, has_other_case && is_surely_a_path),
+            (
+                signal::NAMED_BY_CODE,
+                !is_link && self.may_be_made_by_code(claim, is_rooted),
+            ),
+            (signal::PLACEHOLDER, self.is_placeholder(claim)),
+            (signal::KIND_OF_FILE, is_kind_of_file(claim)),
+            (signal::PERSONAL, is_personal(claim)),
+            (signal::ROUTE, is_route(claim)),
+            (signal::OTHER_LAYOUT, claim.is_in_foreign_diagram),
+            (signal::LINK, is_link),
+            (
+                signal::AMONG_RESOLVING,
+                can_be_asserted && is_among_resolving,
+            ),
+            (signal::POINTED_AT, can_be_asserted && is_pointed_at),
+            (signal::ROOTED, is_rooted),
+            (
+                signal::BESIDE_RESOLVING,
+                is_set_apart && (series.own > 0 || self.is_enumerated_with_own(claim)),
+            ),
+            (signal::SIMILAR_NAME, has_other_case && is_set_apart),
+        ])
+    }
+
+    fn of_symbol(&self, claim: &Claim, name: &str) -> Vec<Signal> {
+        let symbol = Symbol::of(self.repo, claim);
+        let has_own_owner = name == symbol.member && symbol.has_own_owner(self.wanted);
+        let is_owner_itself = symbol.owner == Some(name);
+        let is_compound = symbols::is_compound(name);
+        let has_neighbours =
+            self.series(claim).mostly_resolves() || self.block(claim).mostly_resolves();
+
+        let is_readable = self.pages[claim.page].doc.readable;
+        seen([
+            (
+                signal::UNREAD_WORDS,
+                !is_readable && !self.series(claim).mostly_resolves(),
+            ),
+            (signal::PLACEHOLDER, is_placeholder(name)),
+            (
+                signal::OTHER_OWNER,
+                symbol.owner.is_some() && !has_own_owner && !is_owner_itself,
+            ),
+            (signal::OWN_OWNER, has_own_owner),
+            (signal::CALL, is_compound && symbol.is_call && self.has_code),
+            (signal::BESIDE_RESOLVING, is_compound && has_neighbours),
+            (
+                signal::OWN_FAMILY,
+                is_compound && self.repo.names_many_files_like(name),
+            ),
+            (
+                signal::NEAR_NAME,
+                symbols::shorter_names(name).any(|shorter| self.wanted.defines(shorter)),
+            ),
+        ])
+    }
+
+    fn series(&self, claim: &Claim) -> Tally {
+        let tally = claim
+            .series
+            .and_then(|series| self.by_series.get(&(claim.page, series)));
+        tally.copied().unwrap_or_default()
+    }
+
+    fn block(&self, claim: &Claim) -> Tally {
+        self.by_block
+            .get(&(claim.page, claim.block))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// Most names of its paragraph resolve.
+    fn is_enumerated_with_own(&self, claim: &Claim) -> bool {
+        claim.form == Form::Code && self.block(claim).mostly_resolves()
+    }
+
+    /// It ends in a slash, or in an extension that this repository has.
+    fn is_file_or_folder(&self, claim: &Claim) -> bool {
+        let is_suffix = path::name(claim.trimmed()).starts_with(['_', '.', '*'])
+            && !claim.trimmed().contains('/');
+        claim.is_folder() || !is_suffix && self.repo.has_extension(path::extension(&claim.name))
+    }
+
+    /// It starts in a folder that is here, and is a file or folder rather than a branch, a package or a route.
+    fn is_rooted(&self, claim: &Claim) -> bool {
+        let spellings = glob::expand_braces(claim.trimmed());
+        let (repo, tail) = (self.repo, spellings.first().map_or("", String::as_str));
+        let Some((first, rest)) = tail.split_once('/') else {
+            return false;
+        };
+        let starts_here = claim
+            .bases
+            .iter()
+            .filter_map(|base| path::join(base, first))
+            .any(|folder| repo.is_folder(&folder));
+        let has_parent = parents(repo, tail).next().is_some();
+        match claim.form {
+            Form::Argument => has_parent && role::is_test_name(tail),
+            _ if self.is_file_or_folder(claim) => starts_here || has_parent,
+            _ if role::is_code(tail) => has_parent,
+            Form::Code => has_parent && rest.contains('/') && path::extension(tail).is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Programs write data, settings and notes. Source in a folder of the repository is written by people.
+    fn may_be_made_by_code(&self, claim: &Claim, is_rooted: bool) -> bool {
+        let is_source = is_rooted && role::is_code(&claim.name);
+        !is_source && self.wanted.mentions(claim.as_code_spells_it())
+    }
+
+    /// Only what follows the deepest folder that exists can be a stand-in.
+    fn is_placeholder(&self, claim: &Claim) -> bool {
+        let tail = claim.trimmed();
+        let known = path::ancestors(path::parent(tail))
+            .find(|folder| folder.is_empty() || has_tail(self.repo, folder));
+        is_placeholder(&tail[known.map_or(0, str::len)..])
+    }
+
+    fn doubt(&self, claim: &Claim) -> Option<Signal> {
+        if claim.form == Form::Argument && ANY_ONE.is_in(&claim.before) {
+            return Some(signal::EXAMPLE);
+        }
+        doubt_before(&claim.before)
+            .or_else(|| doubt_after(&claim.after))
+            .or_else(|| self.doubt_of_lead(claim))
+    }
+
+    /// "For example:" governs each entry of the list, and all of the code, that it introduces.
+    fn doubt_of_lead(&self, claim: &Claim) -> Option<Signal> {
+        let markdown = &self.pages[claim.page].doc.markdown;
+        let is_introduced = claim.series.is_some() || markdown.blocks.get(claim.block)?.is_code();
+        let leads = markdown.introductions(claim.block);
+        let lead = leads
+            .first()
+            .filter(|lead| is_introduced && lead.text.trim_end().ends_with([':', '：']))?;
+        doubt_before(tail(&lead.text, 200))
+    }
+}
+
+fn seen<const N: usize>(candidates: [(Signal, bool); N]) -> Vec<Signal> {
+    candidates
+        .into_iter()
+        .filter(|&(_, is_seen)| is_seen)
+        .map(|(signal, _)| signal)
+        .collect()
+}
+
+/// Settings and data are often made on each machine, or kept outside the repository.
+fn is_written_by_hand(claim: &Claim) -> bool {
+    claim.is_folder() || role::is_code(&claim.name) || role::is_prose(&claim.name)
+}
+
+pub fn is_kind_of_file(claim: &Claim) -> bool {
+    let is_bare = matches!(claim.form, Form::Code | Form::Bare) && !claim.name.contains('/');
+    is_bare && CONVENTIONAL_STEMS.contains(&path::stem(&claim.name))
+}
+
+fn is_personal(claim: &Claim) -> bool {
+    path::name(&claim.name)
+        .split('.')
+        .skip(1)
+        .any(|part| part == "local")
+        || path::stem(&claim.name) == "local"
+}
+
+/// People write a leading slash for the root of the repository too, but then before source or a page.
+fn is_route(claim: &Claim) -> bool {
+    claim.name.starts_with('/') && (claim.is_folder() || !is_written_by_hand(claim))
+}

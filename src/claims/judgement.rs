@@ -1,0 +1,198 @@
+//! Takes each claim from its signals to its verdict, asking history only about names that need it.
+
+use super::claim::{Claim, Form, Named, Presence};
+use super::decision::{Verdict, decide};
+use super::evidence::{Evidence, is_kind_of_file};
+use super::extract::Claims;
+use super::fate::{Fate, Removal, Tracer};
+use super::pages::Page;
+use super::past::{self, Question, Sighting};
+use super::signal::{self, Signal};
+use super::symbols::Symbol;
+use super::wanted::Wanted;
+use crate::model::Label;
+use crate::parse::path;
+use crate::prose::paths::has_known_extension;
+use crate::scanner::{Limit, Repo};
+
+const QUESTIONS: Limit = (
+    1_000,
+    Label::new("names to look up in history", "个要在历史中查找的名字"),
+);
+
+pub struct Judgement {
+    /// With its final presence.
+    pub claim: Claim,
+    /// Of a symbol, the part that the source lacks.
+    pub absent_part: String,
+    pub signals: Vec<Signal>,
+    /// `None` when nothing is said about it.
+    pub verdict: Option<Verdict>,
+    pub fate: Fate,
+    pub removal: Option<Removal>,
+}
+
+/// `base` is the commit that `--staged` or `--since` compares with.
+pub fn judge(
+    repo: &Repo,
+    base: Option<&str>,
+    pages: &[Page],
+    claims: &Claims,
+    wanted: &Wanted,
+) -> Vec<Judgement> {
+    let (claims, absent_parts): (Vec<Claim>, Vec<&str>) = claims
+        .0
+        .iter()
+        .map(|claim| searched(repo, wanted, claim))
+        .unzip();
+    let evidence = Evidence::new(repo, pages, wanted, &claims);
+    let questions: Vec<Question> = claims.iter().zip(absent_parts).collect();
+    let sightings = ask_history(repo, base, pages, wanted, &questions);
+
+    let mut judgements = Vec::new();
+    for (&(claim, name), seen) in questions.iter().zip(&sightings) {
+        let mut signals = evidence.signals(claim, name);
+        if let Some(signal) = seen
+            .as_ref()
+            .and_then(|seen| from_history(claim, seen, base, &signals))
+        {
+            signals.insert(0, signal);
+        }
+        let verdict = decide(claim.named, claim.rank, &signals);
+        judgements.push(Judgement {
+            claim: claim.clone(),
+            absent_part: name.to_owned(),
+            signals,
+            verdict,
+            fate: Fate::Unknown,
+            removal: None,
+        });
+    }
+    let dead_paths = judgements
+        .iter()
+        .zip(&sightings)
+        .filter(|(judged, _)| judged.verdict.is_some() && judged.claim.named == Named::Path);
+    let mut tracer = Tracer::new(repo, dead_paths.filter_map(|(_, seen)| seen.as_ref()));
+    for (judged, seen) in judgements
+        .iter_mut()
+        .zip(&sightings)
+        .filter(|(judged, _)| judged.verdict.is_some())
+    {
+        (judged.fate, judged.removal) =
+            tracer.trace(&judged.claim, &judged.absent_part, seen.as_ref());
+    }
+    judgements
+}
+
+/// The claim once the source has been searched, and the part of a symbol that it lacks.
+fn searched<'a>(repo: &Repo, wanted: &Wanted, claim: &'a Claim) -> (Claim, &'a str) {
+    if claim.named != Named::Symbol {
+        return (claim.clone(), "");
+    }
+    let absent = Symbol::of(repo, claim).absent_part(repo, wanted);
+    let presence = if absent.is_some() {
+        Presence::Absent
+    } else {
+        Presence::Found
+    };
+    (
+        Claim {
+            presence,
+            ..claim.clone()
+        },
+        absent.unwrap_or(""),
+    )
+}
+
+/// A sighting, or none, for each of `all`.
+fn ask_history(
+    repo: &Repo,
+    base: Option<&str>,
+    pages: &[Page],
+    wanted: &Wanted,
+    all: &[Question],
+) -> Vec<Option<Sighting>> {
+    let mut sightings = vec![None; all.len()];
+    let mut asked: Vec<usize> = Vec::new();
+    for (index, (claim, _)) in all
+        .iter()
+        .enumerate()
+        .filter(|(_, (claim, _))| is_worth_asking(repo, wanted, claim))
+    {
+        if repo.is_within_limit(&claim.place.path, asked.len(), QUESTIONS) {
+            asked.push(index);
+        }
+    }
+    let Some(git) = repo.git.as_ref().filter(|_| !asked.is_empty()) else {
+        return sightings;
+    };
+    let questions: Vec<Question> = asked.iter().map(|&index| all[index]).collect();
+    match past::sightings(repo, git, base, pages, &questions) {
+        Ok(found) => asked
+            .iter()
+            .zip(found)
+            .for_each(|(&index, seen)| sightings[index] = seen),
+        // Before the first commit there is no history to miss.
+        Err(_) if git.commit_id(repo.revision()).is_err() => {}
+        Err(cause) => repo.skip(
+            ".git",
+            msg!(
+                "history could not be read, so dead names may be missed: {cause}",
+                "无法读取历史，可能漏掉失效的名字：{cause}"
+            ),
+        ),
+    }
+    let unexplained = asked
+        .iter()
+        .filter(|&&index| sightings[index].is_none())
+        .count();
+    if unexplained > 0 && git.is_shallow() {
+        repo.skip(".git", msg!(
+            "this clone is shallow, so history could not show whether {unexplained} unresolved name(s) in the docs are dead; `git fetch --unshallow` brings it",
+            "这是浅克隆，历史无法说明文档里 {unexplained} 个找不到的名字是否已失效；`git fetch --unshallow` 可以取回历史"
+        ));
+    }
+    sightings
+}
+
+/// Words joined by a slash, routes and names that code uses are common, and were never files.
+fn is_worth_asking(repo: &Repo, wanted: &Wanted, claim: &Claim) -> bool {
+    let extension = path::extension(&claim.name);
+    match (claim.presence, claim.named) {
+        (Presence::Absent, Named::Symbol) => true,
+        (Presence::Absent, Named::Path) if claim.is_folder() || repo.has_extension(extension) => {
+            true
+        }
+        (Presence::Absent, Named::Path) if claim.name.starts_with('/') => false,
+        (Presence::Absent, Named::Path) if claim.name.contains('/') => {
+            claim.form != Form::Bare || !extension.is_empty()
+        }
+        (Presence::Absent, Named::Path) => {
+            claim.name.starts_with('.')
+                || has_known_extension(&claim.name)
+                || !wanted.mentions(&claim.name)
+        }
+        _ => false,
+    }
+}
+
+/// A bare name that was once found deep in the tree may have meant any file of its kind.
+fn from_history(
+    claim: &Claim,
+    seen: &Sighting,
+    base: Option<&str>,
+    others: &[Signal],
+) -> Option<Signal> {
+    let is_bare_match = claim.named == Named::Path
+        && !claim.trimmed().contains('/')
+        && claim.candidates().all(|place| place != seen.path);
+    if is_bare_match && (is_kind_of_file(claim) || others.contains(&signal::NAMED_BY_CODE)) {
+        return None;
+    }
+    let is_of_this_change = base.is_some_and(|base| seen.is_uncommitted || seen.commit == base);
+    Some(match (seen.had_the_line, is_of_this_change) {
+        (true, true) => signal::RESOLVED_AT_BASE,
+        (true, false) => signal::REMOVED_SINCE_WRITTEN,
+        (false, _) => signal::WAS_HERE,
+    })
+}

@@ -1,0 +1,276 @@
+//! Whether a name that does not resolve today did at some earlier commit.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use super::claim::{Claim, Named};
+use super::definitions::is_defined_at;
+use super::lookup::first_match;
+use super::pages::Page;
+use super::symbols::is_constant;
+use super::wanted::Finder;
+use super::witnesses::{self, Testimony, Witness};
+use crate::model::Label;
+use crate::parse::path;
+use crate::scanner::decode::decode;
+use crate::scanner::role::{self, Role};
+use crate::scanner::{Limit, Repo};
+use crate::sys::git::{Failure, Git, Touch};
+
+const COMMITS: Limit = (
+    40,
+    Label::new("earlier commits to compare with", "个用于比较的历史提交"),
+);
+const OLD_FILES: Limit = (10_000, Label::new("earlier source files", "个历史源文件"));
+/// A larger source file is rarely written by hand.
+const MAX_OLD_FILE_BYTES: usize = 256 << 10;
+/// How many old files are in memory at once.
+const FILES_PER_READ: usize = 1_000;
+
+/// A claim, and for a symbol the part of it that the source lacks.
+pub type Question<'a> = (&'a Claim, &'a str);
+
+/// The name, as an earlier commit had it.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub commit: String,
+    /// The line stood in its page then, as it does now.
+    pub had_the_line: bool,
+    /// The file or folder that a path meant, or the file that defined a symbol.
+    pub path: String,
+    /// The commit that deleted it, where that is known already.
+    pub deleted_in: Option<String>,
+    /// It went in changes that are not committed yet.
+    pub is_uncommitted: bool,
+}
+
+/// How an earlier state differs from the audited one.
+#[derive(Default)]
+struct Snapshot {
+    /// The files that it had and that are gone.
+    gone: Vec<String>,
+    /// Its version of each file that is gone or has changed, as a path and a blob.
+    old_files: Vec<(String, String)>,
+}
+
+impl Snapshot {
+    /// `touch` leads from the audited state back to this one.
+    fn take(&mut self, touch: Touch) {
+        let Some(blob) = touch.blob else { return };
+        if touch.is_new {
+            self.gone.push(touch.path.clone());
+        }
+        self.old_files.push((touch.path, blob));
+    }
+}
+
+/// The best sighting of each name. `base` is the commit that a change is compared with.
+pub fn sightings(
+    repo: &Repo,
+    git: &Git,
+    base: Option<&str>,
+    pages: &[Page],
+    questions: &[Question],
+) -> Result<Vec<Option<Sighting>>, Failure> {
+    let now = repo.commit.as_deref().unwrap_or(UNCOMMITTED);
+    let given: Vec<&str> = repo
+        .commit
+        .is_none()
+        .then_some(UNCOMMITTED)
+        .into_iter()
+        .chain(base)
+        .collect();
+    let claims: Vec<&Claim> = questions.iter().map(|&(claim, _)| claim).collect();
+    let testimonies = witnesses::call(git, now, &given, pages, &claims)?;
+    let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
+    let open: Vec<_> = asked
+        .iter()
+        .copied()
+        .filter(|(_, testimony)| !matches!(testimony.deletion, Some((_, true))))
+        .collect();
+    let snapshots = snapshots(repo, git, now, &open)?;
+    let definitions = old_definitions(repo, git, &snapshots, &open)?;
+
+    let sight = |&((claim, name), testimony): &(Question, &Testimony)| {
+        let deleted = testimony
+            .deletion
+            .as_ref()
+            .and_then(|(touch, had_the_line)| {
+                Some(Sighting {
+                    commit: touch.parent.clone(),
+                    had_the_line: *had_the_line,
+                    path: claim
+                        .candidates()
+                        .find(|place| path::is_within(&touch.path, place))?,
+                    deleted_in: Some(touch.commit.clone()),
+                    is_uncommitted: false,
+                })
+            });
+        let seen = testimony.witnesses.iter().filter_map(|witness| {
+            let snapshot = snapshots.get(witness.commit.as_str())?;
+            let path = match claim.named {
+                Named::Symbol => defining_file(snapshot, definitions.get(name)?)?,
+                _ => old_path(claim, &snapshot.gone)?,
+            };
+            let Witness {
+                commit,
+                had_the_line,
+            } = witness.clone();
+            Some(Sighting {
+                is_uncommitted: commit == UNCOMMITTED,
+                commit,
+                had_the_line,
+                path,
+                deleted_in: None,
+            })
+        });
+        let (uncommitted, earlier): (Vec<_>, Vec<_>) =
+            seen.partition(|sighting| sighting.is_uncommitted);
+        let all = uncommitted.into_iter().chain(deleted).chain(earlier);
+        all.min_by_key(|sighting| !sighting.had_the_line)
+    };
+    Ok(asked.iter().map(sight).collect())
+}
+
+/// The witness of what the index or the working tree has changed.
+const UNCOMMITTED: &str = "HEAD";
+
+fn snapshots<'a>(
+    repo: &Repo,
+    git: &Git,
+    now: &str,
+    open: &[(Question, &'a Testimony)],
+) -> Result<BTreeMap<&'a str, Snapshot>, Failure> {
+    let mut snapshots: BTreeMap<&str, Snapshot> = BTreeMap::new();
+    for ((claim, _), testimony) in open {
+        for witness in &testimony.witnesses {
+            if !snapshots.contains_key(witness.commit.as_str())
+                && repo.is_within_limit(&claim.place.path, snapshots.len(), COMMITS)
+            {
+                snapshots.insert(&witness.commit, Snapshot::default());
+            }
+        }
+    }
+    let commits: Vec<&str> = snapshots
+        .keys()
+        .copied()
+        .filter(|&commit| commit != UNCOMMITTED)
+        .collect();
+    for touch in git.ways_back(now, &commits)? {
+        if let Some(snapshot) = snapshots.get_mut(touch.commit.as_str()) {
+            snapshot.take(touch);
+        }
+    }
+    if let Some(snapshot) = snapshots.get_mut(UNCOMMITTED) {
+        for touch in repo.way_back_to_head()? {
+            snapshot.take(touch);
+        }
+    }
+    Ok(snapshots)
+}
+
+/// What a path meant among files that are gone. A partial path counts only if it meant one thing.
+fn old_path(claim: &Claim, gone: &[String]) -> Option<String> {
+    let tail = claim.trimmed();
+    let own = || {
+        gone.iter()
+            .map(String::as_str)
+            .filter(|file| Role::of(file).is_own())
+    };
+    if claim.is_glob() || tail.contains('{') {
+        return first_match(tail, own())
+            .filter(|_| tail.contains('/'))
+            .map(str::to_owned);
+    }
+    let exact = claim
+        .candidates()
+        .find(|place| gone.iter().any(|file| path::is_within(file, place)));
+    if exact.is_some() || claim.is_exact() {
+        return exact;
+    }
+    let holding = gone
+        .iter()
+        .filter(|file| file.contains(tail) && Role::of(file).is_own());
+    let meant: BTreeSet<&str> = holding
+        .filter_map(|file| path::ancestors(file).find(|old| path::ends_with(old, tail)))
+        .collect();
+    meant
+        .first()
+        .filter(|_| meant.len() == 1)
+        .map(|&old| old.to_owned())
+}
+
+fn defining_file(snapshot: &Snapshot, blobs: &BTreeSet<&str>) -> Option<String> {
+    let found = snapshot
+        .old_files
+        .iter()
+        .find(|(_, blob)| blobs.contains(blob.as_str()));
+    found.map(|(file, _)| file.clone())
+}
+
+/// For each symbol, the old blobs that define it. Only a file that has changed since can have lost it.
+fn old_definitions<'a>(
+    repo: &Repo,
+    git: &Git,
+    snapshots: &'a BTreeMap<&str, Snapshot>,
+    open: &[(Question, &Testimony)],
+) -> Result<HashMap<String, BTreeSet<&'a str>>, Failure> {
+    let symbols = || {
+        open.iter()
+            .filter(|((claim, _), _)| claim.named == Named::Symbol)
+    };
+    let (mut blobs, mut visited): (BTreeSet<&str>, BTreeSet<&str>) = Default::default();
+    for ((claim, _), testimony) in symbols() {
+        for witness in testimony
+            .witnesses
+            .iter()
+            .filter(|witness| visited.insert(&witness.commit))
+        {
+            let files = snapshots
+                .get(witness.commit.as_str())
+                .into_iter()
+                .flat_map(|snapshot| &snapshot.old_files);
+            for (_, blob) in
+                files.filter(|(file, _)| role::is_code(file) && Role::of(file).is_own())
+            {
+                if repo.is_within_limit(&claim.place.path, blobs.len(), OLD_FILES) {
+                    blobs.insert(blob);
+                }
+            }
+        }
+    }
+    let finder = Finder::new(symbols().map(|((_, name), _)| ((*name).to_owned(), None)));
+    let mut definitions: HashMap<String, BTreeSet<&str>> = HashMap::new();
+    for blobs in Vec::from_iter(blobs).chunks(FILES_PER_READ) {
+        let contents = git.contents(blobs, MAX_OLD_FILE_BYTES)?;
+        let defined: Vec<Vec<usize>> = contents
+            .par_iter()
+            .map(|bytes| defined_in(&finder, bytes.as_deref()))
+            .collect();
+        for (blob, names) in blobs.iter().zip(defined) {
+            for name in names {
+                definitions
+                    .entry(finder.name(name).to_owned())
+                    .or_default()
+                    .insert(blob);
+            }
+        }
+    }
+    Ok(definitions)
+}
+
+/// The indexes of the names that a file defines. An environment variable is defined by being read.
+fn defined_in(finder: &Finder, bytes: Option<&[u8]>) -> Vec<usize> {
+    let text = bytes.and_then(decode).unwrap_or_default();
+    let mut found = Vec::new();
+    finder.find_in(&text, |index, start| {
+        let (name, before) = (finder.name(index), &text[..start]);
+        let is_read_as_a_variable =
+            is_constant(name) && (before.ends_with(['"', '\'']) || before.ends_with("env."));
+        if is_read_as_a_variable || is_defined_at(&text, start, start + name.len()) {
+            found.push(index);
+        }
+    });
+    found
+}

@@ -1,0 +1,89 @@
+//! What can be observed about a name that does not resolve.
+
+use crate::model::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// No clone could show whether it exists.
+    Unknowable,
+    /// It was here, and the page was written for that.
+    Proof,
+    /// It has a reason to be absent.
+    Excuse,
+    /// The page asserts that it exists.
+    Anchor,
+    /// It looks like one of this repository's names.
+    Shape,
+    /// A word that governs it says that it may not exist.
+    Doubt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signal {
+    /// As JSON gives it.
+    pub id: &'static str,
+    pub kind: Kind,
+    pub meaning: Label,
+}
+
+macro_rules! signals {
+    ($($name:ident: $kind:ident, $id:literal, $en:literal, $zh:literal;)*) => {
+        $(pub const $name: Signal = Signal { id: $id, kind: Kind::$kind, meaning: Label::new($en, $zh) };)*
+
+        #[cfg(test)]
+        const ALL: &[Signal] = &[$($name),*];
+    };
+}
+
+signals! {
+    IGNORED: Unknowable, "ignored", "git ignores it", "git 忽略了它";
+    MADE_BY_TOOLS: Unknowable, "made-by-tools", "it is in a folder that tools make", "它在工具生成的目录里";
+    OUT_OF_SIGHT: Unknowable, "out-of-sight", "this checkout cannot show it", "这份检出里看不到它";
+
+    RESOLVED_AT_BASE: Proof, "resolved-at-base", "it resolved before this change", "这次改动之前它还存在";
+    REMOVED_SINCE_WRITTEN: Proof, "removed-since-written", "it was removed after this line was written", "这一行写下之后，它被移除了";
+    WRONG_CASE: Proof, "wrong-case", "only the letter case differs", "只有大小写不同";
+
+    NAMED_BY_CODE: Excuse, "named-by-code", "code or a manifest names it, so it may be made or installed", "代码或清单提到了它，它可能是生成或安装的";
+    PLACEHOLDER: Excuse, "placeholder", "it is a stand-in for a name", "它是占位用的名字";
+    KIND_OF_FILE: Excuse, "kind-of-file", "it stands for a kind of file", "它指的是一类文件";
+    PERSONAL: Excuse, "personal", "each person makes their own", "这是各人自己创建的文件";
+    ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
+    OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram is not this repository", "它所在的图大部分不是这个仓库";
+    SAID_ELSEWHERE: Excuse, "said-elsewhere", "it is said to be in another project", "文中说它在别的项目里";
+    OTHER_OWNER: Excuse, "other-owner", "what qualifies it is not defined here", "它的限定名不是这里定义的";
+
+    LINK: Anchor, "link", "it is a link or an import", "它是链接或导入";
+    AMONG_RESOLVING: Anchor, "among-resolving", "the other entries of its list, table or tree resolve", "同一列表、表格或目录树里的其他条目都存在";
+    POINTED_AT: Anchor, "pointed-at", "the words before it send the reader there", "前面的话让读者去那里";
+
+    ROOTED: Shape, "rooted", "its folder is here, and so are files of its kind", "它的上级目录存在，同类文件也存在";
+    BESIDE_RESOLVING: Shape, "beside-resolving", "a name beside it resolves", "它旁边的名字存在";
+    WAS_HERE: Shape, "was-here", "it was here, but the line came with or after its removal", "它曾经存在，但这一行是在移除时或之后写的";
+    SIMILAR_NAME: Shape, "similar-name", "a file has this name in another letter case", "有一个只差大小写的同名文件";
+    CALL: Shape, "call", "it is written as a call", "它写成了调用的形式";
+    OWN_OWNER: Shape, "own-owner", "what qualifies it is defined here", "它的限定名是这里定义的";
+    OWN_FAMILY: Shape, "own-family", "it ends in the word that several source files end in", "它的结尾与多个源文件名的结尾相同";
+    NEAR_NAME: Shape, "near-name", "without its first or last word, it is a name defined here", "去掉开头或结尾的一个词，就是这里定义的名字";
+
+    EXAMPLE: Doubt, "example", "it is given as an example", "它是作为例子给出的";
+    TO_BE_MADE: Doubt, "to-be-made", "it is said to be made, planned or optional", "文中说它是待创建、计划中或可选的";
+    SAID_GONE: Doubt, "said-gone", "it is said to be gone", "文中说它已经没有了";
+    UNWANTED: Doubt, "unwanted", "it is said to be unwanted", "文中说不要它";
+    UNREAD_WORDS: Doubt, "unread-words", "the words round this symbol are in a language that is not read", "这个符号周围的文字是无法判断的语言";
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_every_signal() {
+        let manual = include_str!("../../docs/references.md");
+        for signal in super::ALL {
+            assert!(
+                manual.contains(&format!("`{}`", signal.id)),
+                "{}",
+                signal.id
+            );
+        }
+    }
+}

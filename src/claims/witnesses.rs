@@ -1,0 +1,191 @@
+//! The past commits that can testify about a name: when its line was written, and just before it went.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::claim::{Claim, Named};
+use super::pages::{Page, Rank};
+use crate::parse::path;
+use crate::parse::text::{head, tail};
+use crate::scanner::MAX_FILE_BYTES;
+use crate::scanner::decode::decode;
+use crate::sys::git::{Failure, Git, Touch};
+
+/// Of a page that changed more often, this many evenly spread versions are read.
+const MAX_VERSIONS: usize = 32;
+/// A long line is compared only this far on each side of the name.
+const BYTES_COMPARED: usize = 100;
+/// Instructions are often moved from one of these to the other.
+const USUAL_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+
+/// A commit, and whether the claim's line stood in its page there as it does now.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub commit: String,
+    pub had_the_line: bool,
+}
+
+pub struct Testimony {
+    pub witnesses: Vec<Witness>,
+    /// The latest commit that deleted the very path, and whether the line was older than that.
+    pub deletion: Option<(Touch, bool)>,
+}
+
+/// One testimony for each claim, from one walk of the history of `now`. `given` commits are asked about every claim.
+pub fn call(
+    git: &Git,
+    now: &str,
+    given: &[&str],
+    pages: &[Page],
+    claims: &[&Claim],
+) -> Result<Vec<Testimony>, Failure> {
+    let files: BTreeMap<usize, Vec<String>> = claims
+        .iter()
+        .map(|claim| (claim.page, files_of(&pages[claim.page])))
+        .collect();
+    let mut paths: BTreeSet<String> = files.values().flatten().cloned().collect();
+    paths.extend(claims.iter().flat_map(|claim| exact_places(claim)));
+    let trail = git.trail(now, &Vec::from_iter(paths))?;
+
+    let versions: BTreeMap<usize, Vec<&str>> = files
+        .iter()
+        .map(|(&page, files)| (page, versions(&trail, files)))
+        .collect();
+    let deletions: Vec<Option<&Touch>> =
+        claims.iter().map(|claim| deletion(&trail, claim)).collect();
+    let mut wanted: BTreeSet<(&str, usize)> = BTreeSet::new();
+    for (&page, commits) in &versions {
+        wanted.extend(commits.iter().chain(given).map(|&commit| (commit, page)));
+    }
+    for (claim, deletion) in claims.iter().zip(&deletions) {
+        wanted.extend(deletion.map(|touch| (touch.parent.as_str(), claim.page)));
+    }
+    let texts = read(git, &wanted, &files)?;
+
+    let lines: BTreeMap<usize, Vec<&str>> = files
+        .keys()
+        .map(|&page| (page, pages[page].doc.source.lines().collect()))
+        .collect();
+    let testify = |(claim, deletion): (&&Claim, Option<&Touch>)| {
+        let line = wording_of(claim, &lines[&claim.page]);
+        let had = |commit: &str, words: &str| {
+            texts
+                .get(&(commit, claim.page))
+                .is_some_and(|text| text.contains(words))
+        };
+        let oldest_with = |words: &str| {
+            versions[&claim.page]
+                .iter()
+                .rev()
+                .copied()
+                .find(|commit| had(commit, words))
+        };
+        // A guide is reported for proofs alone, which only the line's own commit can give.
+        let first_named = (claim.rank == Rank::Instruction)
+            .then(|| oldest_with(&claim.written))
+            .flatten();
+        let commits = given
+            .iter()
+            .copied()
+            .chain(oldest_with(line))
+            .chain(first_named);
+        Testimony {
+            witnesses: commits
+                .map(|commit| Witness {
+                    commit: commit.to_owned(),
+                    had_the_line: had(commit, line),
+                })
+                .collect(),
+            deletion: deletion.map(|touch| (touch.clone(), had(&touch.parent, line))),
+        }
+    };
+    Ok(claims.iter().zip(deletions).map(testify).collect())
+}
+
+/// The files in which a page's text may have stood.
+fn files_of(page: &Page) -> Vec<String> {
+    let file = &page.doc.path;
+    match USUAL_NAMES.contains(&path::name(file)) {
+        true => USUAL_NAMES
+            .map(|name| path::child(path::parent(file), name))
+            .into(),
+        false => vec![file.clone()],
+    }
+}
+
+fn exact_places(claim: &Claim) -> impl Iterator<Item = String> {
+    let is_literal = claim.named == Named::Path && !claim.is_glob();
+    claim
+        .candidates()
+        .filter(move |place| is_literal && !place.is_empty())
+}
+
+fn deletion<'a>(trail: &'a [Touch], claim: &Claim) -> Option<&'a Touch> {
+    let places: Vec<String> = exact_places(claim).collect();
+    let mut deletions = trail
+        .iter()
+        .filter(|touch| touch.blob.is_none() && !places.is_empty());
+    deletions.find(|touch| {
+        places
+            .iter()
+            .any(|place| path::is_within(&touch.path, place))
+    })
+}
+
+/// The commits that changed one of `files`, newest first. The oldest and the newest are always among them.
+fn versions<'a>(trail: &'a [Touch], files: &[String]) -> Vec<&'a str> {
+    let touches = trail
+        .iter()
+        .filter(|touch| touch.blob.is_some() && files.contains(&touch.path));
+    let mut all: Vec<&str> = touches.map(|touch| touch.commit.as_str()).collect();
+    all.dedup();
+    if all.len() <= MAX_VERSIONS {
+        return all;
+    }
+    (0..MAX_VERSIONS)
+        .map(|step| all[step * (all.len() - 1) / (MAX_VERSIONS - 1)])
+        .collect()
+}
+
+/// The text of each page at each commit.
+fn read<'a>(
+    git: &Git,
+    wanted: &BTreeSet<(&'a str, usize)>,
+    files: &BTreeMap<usize, Vec<String>>,
+) -> Result<BTreeMap<(&'a str, usize), String>, Failure> {
+    let each = wanted.iter().flat_map(|&key| {
+        files[&key.1]
+            .iter()
+            .map(move |file| (key, format!("{}:{file}", key.0)))
+    });
+    let (keys, objects): (Vec<_>, Vec<String>) =
+        each.filter(|(_, object)| !object.contains('\n')).unzip();
+    let contents = git.contents(
+        &objects.iter().map(String::as_str).collect::<Vec<_>>(),
+        MAX_FILE_BYTES,
+    )?;
+    let mut texts: BTreeMap<_, String> = BTreeMap::new();
+    for (key, bytes) in keys.into_iter().zip(contents) {
+        if let Some(text) = bytes.as_deref().and_then(decode) {
+            texts.entry(key).or_default().push_str(&text);
+        }
+    }
+    Ok(texts)
+}
+
+/// The claim's line, without the bullet or branch that opens it.
+fn wording_of<'a>(claim: &'a Claim, lines: &[&'a str]) -> &'a str {
+    let line = claim
+        .place
+        .line
+        .and_then(|line| lines.get(line.checked_sub(1)?))
+        .map_or(claim.written.as_str(), |line| line.trim());
+    let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && !"`.[".contains(c));
+    let Some(at) = line.find(&claim.written) else {
+        return line;
+    };
+    let (start, end) = (
+        at - tail(&line[..at], BYTES_COMPARED).len(),
+        at + claim.written.len(),
+    );
+    &line[start..end + head(&line[end..], BYTES_COMPARED).len()]
+}
