@@ -1,14 +1,5 @@
 //! Lists of exact names, such as programs, extensions and keywords.
 
-/// Whether `word` is one of the space-separated entries of `list`.
-pub fn listed(list: &str, word: &str) -> bool {
-    !word.is_empty()
-        && list
-            .as_bytes()
-            .split(|&byte| byte <= b' ')
-            .any(|entry| entry.len() == word.len() && entry.iter().eq(word.as_bytes()))
-}
-
 /// A list that is asked about every token or path. A filter, built at compile time, turns nearly
 /// every other word away without reading the list.
 pub struct Names {

@@ -140,9 +140,10 @@ pub fn is_placeholder(name: &str) -> bool {
         let ends_in_a_variable = own
             .last()
             .is_some_and(|last| matches!(*last, "name" | "here" | "case" | "x" | "y" | "n"));
-        is_numbered
-            || ends_in_a_variable
-            || !own.is_empty() && own.iter().all(|word| KIND_WORDS.contains(word))
+        let is_all_kind = !own.is_empty() && own.iter().all(|word| KIND_WORDS.contains(word));
+        let opens_with_a_variable =
+            matches!(own[..], [kind, "name", ..] if KIND_WORDS.contains(&kind));
+        is_numbered || is_all_kind || opens_with_a_variable || ends_in_a_variable
     };
     // `.env.example` is a real file.
     let words = spaced(
