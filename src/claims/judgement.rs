@@ -47,11 +47,21 @@ pub fn judge(
         .unzip();
     let evidence = Evidence::new(repo, pages, wanted, &claims);
     let questions: Vec<Question> = claims.iter().zip(absent_parts).collect();
-    let sightings = ask_history(repo, base, pages, wanted, &questions);
+    let signals: Vec<Vec<Signal>> = questions
+        .iter()
+        .map(|&(claim, name)| evidence.signals(claim, name))
+        .collect();
+    let is_open = |&index: &usize| {
+        let claim = &claims[index];
+        let if_proven = [&signals[index][..], &[signal::REMOVED_SINCE_WRITTEN]].concat();
+        is_worth_asking(repo, wanted, claim)
+            && decide(claim.named, claim.rank, &if_proven).is_some()
+    };
+    let open = (0..claims.len()).filter(is_open);
+    let sightings = ask_history(repo, base, pages, &questions, open);
 
     let mut judgements = Vec::new();
-    for (&(claim, name), seen) in questions.iter().zip(&sightings) {
-        let mut signals = evidence.signals(claim, name);
+    for ((&(claim, name), seen), mut signals) in questions.iter().zip(&sightings).zip(signals) {
         if let Some(signal) = seen
             .as_ref()
             .and_then(|seen| from_history(claim, seen, base, &signals))
@@ -104,22 +114,18 @@ fn searched<'a>(repo: &Repo, wanted: &Wanted, claim: &'a Claim) -> (Claim, &'a s
     )
 }
 
-/// A sighting, or none, for each of `all`.
+/// A sighting, or none, for each of `all`. Only those at the `open` indexes are asked about.
 fn ask_history(
     repo: &Repo,
     base: Option<&str>,
     pages: &[Page],
-    wanted: &Wanted,
     all: &[Question],
+    open: impl Iterator<Item = usize>,
 ) -> Vec<Option<Sighting>> {
     let mut sightings = vec![None; all.len()];
     let mut asked: Vec<usize> = Vec::new();
-    for (index, (claim, _)) in all
-        .iter()
-        .enumerate()
-        .filter(|(_, (claim, _))| is_worth_asking(repo, wanted, claim))
-    {
-        if repo.is_within_limit(&claim.place.path, asked.len(), QUESTIONS) {
+    for index in open {
+        if repo.is_within_limit(&all[index].0.place.path, asked.len(), QUESTIONS) {
             asked.push(index);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claim::{Claim, Named};
+use super::claim::{Claim, Form, Named};
 use super::pages::{Page, Rank};
 use crate::parse::path;
 use crate::parse::text::{head, tail};
@@ -112,8 +112,12 @@ fn files_of(page: &Page) -> Vec<String> {
     }
 }
 
+/// Each path slows the walk. A guide's many passing mentions make do with the commit of their line.
 fn exact_places(claim: &Claim) -> impl Iterator<Item = String> {
-    let is_literal = claim.named == Named::Path && !claim.is_glob();
+    let is_relied_on = claim.rank == Rank::Instruction
+        || claim.form == Form::Link
+        || claim.trimmed().contains('/');
+    let is_literal = claim.named == Named::Path && !claim.is_glob() && is_relied_on;
     claim
         .candidates()
         .filter(move |place| is_literal && !place.is_empty())
