@@ -53,6 +53,11 @@ impl File {
         path::parent(&self.path)
     }
 
+    /// It is listed, but its content is not here to be read.
+    pub fn is_elsewhere(&self) -> bool {
+        matches!(self.content, Content::Absent)
+    }
+
     pub fn is_regular(&self) -> bool {
         matches!(self.mode, Mode::File | Mode::Executable)
     }

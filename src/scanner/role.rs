@@ -73,12 +73,16 @@ const TEST_FOLDERS: Names = Names::new(&[
     "integrationTest",
     "testFixtures",
     "cypress",
+    "unittest",
+    "unittests",
+    "integration_test",
+    "step_definitions",
 ]);
 const CODE: Names = Names::new(&[
     "py", "ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts", "go", "rs", "java", "kt", "rb",
-    "php", "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "swift", "scala", "dart", "ex", "exs", "erl",
-    "hs", "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm", "fs", "groovy", "vue",
-    "svelte", "astro", "sol", "sh", "bash", "bats", "ps1", "el",
+    "php", "c", "h", "cc", "cpp", "cxx", "hpp", "hh", "hxx", "t", "cs", "swift", "scala", "dart",
+    "ex", "exs", "erl", "hs", "ml", "clj", "lua", "pl", "r", "R", "jl", "zig", "nim", "m", "mm",
+    "fs", "groovy", "vue", "svelte", "astro", "sol", "sh", "bash", "bats", "ps1", "el",
 ]);
 const PROSE: &[&str] = &["md", "mdx", "mdc", "markdown", "rst", "txt", "adoc", "MD"];
 const BINARY: Names = Names::new(&[
@@ -108,20 +112,26 @@ impl Role {
         } else {
             Role::Own
         };
-        let (mut in_package_name, mut in_test_folder) = (false, false);
+        let (mut in_package_name, mut in_test_folder, mut parent) = (false, false, "");
         for folder in path::folders(path) {
-            if VENDORED.has(folder) {
+            let holds_tests = is_test_folder(parent, folder);
+            if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
                 return Role::Vendored;
             } else if SAMPLE_INPUT.has(folder) || folder == "resources" && in_test_folder {
                 return Role::Fixture;
             } else if SAMPLE_PROJECTS.has(folder) && !in_package_name {
                 role = Role::Sample;
-            } else if role == Role::Own && is_test_folder(folder) && !in_package_name {
+            } else if role == Role::Own && holds_tests && !in_package_name {
                 role = Role::Test;
             }
-            in_test_folder |= is_test_folder(folder);
-            // Below these come package names, such as `com/example`.
-            in_package_name |= matches!(folder, "java" | "kotlin" | "scala");
+            in_test_folder |= holds_tests;
+            // Package names, such as `com/example`, come below these and never above `src`.
+            in_package_name = match folder {
+                "java" | "kotlin" | "scala" => true,
+                "src" => false,
+                _ => in_package_name,
+            };
+            parent = folder;
         }
         if path.ends_with(".min.js") {
             Role::Vendored
@@ -136,12 +146,27 @@ impl Role {
     }
 }
 
-fn is_test_folder(folder: &str) -> bool {
+fn is_test_folder(parent: &str, folder: &str) -> bool {
+    // A test project is named after the one that it tests: `Shop.UnitTests`, `ShopTests`.
+    let endings = ["-tests", "_tests", "Tests", ".Test", ".Specs"];
     TEST_FOLDERS.has(folder)
         || starts_with_any(folder, &["test-", "test_", "tests-", "tests_"])
-        || ["-tests", "_tests", ".Tests"]
-            .iter()
-            .any(|suffix| folder.ends_with(suffix))
+        || endings.iter().any(|ending| folder.ends_with(ending))
+        || parent == "src" && is_test_source_set(folder)
+}
+
+/// C and C++ projects keep a copy of theirs, often among their own tests.
+fn is_test_framework(folder: &str) -> bool {
+    folder.starts_with("googletest")
+        || matches!(folder, "gtest" | "gmock" | "googlemock" | "Catch2")
+}
+
+/// Gradle's `commonTest`, `jvmTest` and `testDebug`.
+fn is_test_source_set(folder: &str) -> bool {
+    let is_variant = folder
+        .strip_prefix("test")
+        .is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    is_variant || folder.ends_with("Test") && folder.starts_with(char::is_lowercase)
 }
 
 /// Named as test runners expect.
@@ -155,6 +180,10 @@ pub fn is_test_name(path: &str) -> bool {
         "_spec.",
         "-test.",
         "_tests.",
+        "_unittest.",
+        ".test-d.",
+        "_SUITE.",
+        ".Tests.",
         ".cy.",
         ".e2e-spec.",
     ]
@@ -164,7 +193,7 @@ pub fn is_test_name(path: &str) -> bool {
         || matches!(stem, "tests." | "test." | "conftest.")
         || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end))
             && matches!(extension, "php" | "cs" | "swift" | "scala" | "groovy")
-        || extension == "bats";
+        || matches!(extension, "bats" | "t");
     named && is_code(path)
 }
 

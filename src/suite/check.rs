@@ -15,6 +15,8 @@ pub enum Shallow {
 pub enum Strength {
     #[default]
     Nothing,
+    /// It looks like a check and is never made, like `expect(x)` with no matcher.
+    Unfinished,
     Constant,
     /// It only fails on an error, which for a validator or parser is the whole result.
     NoError,
@@ -47,13 +49,4 @@ impl Check {
     pub fn plain(strength: Strength, at: usize) -> Check {
         Check::of(strength, at, at..at)
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub name: String,
-    /// The name before the dot; empty for a bare call, and `self` for `self`, `this` and `$this`.
-    pub receiver: String,
-    /// It is handed the test's `t`, `expect` or `assert`, so it can fail the test.
-    pub gets_test_handle: bool,
 }

@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use super::check::{Call, Check, Shallow, Strength};
+use super::check::{Check, Shallow, Strength};
 use super::conditions::{condition, is_success, matched, split_comparison};
 use super::language::Code;
 use super::vocabulary::{self as names, Matcher};
-use crate::parse::source::{Span, Tokens};
+use crate::parse::source::{Kind, Span, Tokens};
 use crate::parse::text::starts_with_any;
 
 const ASSERT_PREFIXES: &[&str] = &["assert", "refute", "debug_assert", "prop_assert"];
@@ -32,7 +32,7 @@ pub fn checks(code: &Code, body: Span, pace: Pace) -> Vec<Check> {
     let mut guards = Guards::default();
     for at in body
         .clone()
-        .filter(|&at| code.is_word(at) || code.text(at) == "?")
+        .filter(|&at| matches!(code.kind(at), Kind::Word | Kind::Mark))
     {
         let check = if guards.is_failure(code, at) {
             let is_opaque = code.inside(at + 1).is_empty() && !*logs;
@@ -59,7 +59,7 @@ pub fn checks(code: &Code, body: Span, pace: Pace) -> Vec<Check> {
 struct Guards(Vec<(Span, usize)>);
 
 impl Guards {
-    /// Must be asked of each word in turn.
+    /// Must be asked of each token in turn.
     fn is_failure(&mut self, code: &Code, at: usize) -> bool {
         let Some(is_failure) = code.dialect().is_failure else {
             return false;
@@ -91,7 +91,10 @@ fn guard(tokens: &Tokens, at: usize) -> Option<(Span, usize)> {
     ))
 }
 
-fn check_at(code: &Code, at: usize) -> Option<Check> {
+pub fn check_at(code: &Code, at: usize) -> Option<Check> {
+    if !code.is_word(at) {
+        return (code.dialect().own)(code, at);
+    }
     let (name, next) = (code.text(at), code.text(at + 1));
     let is_variable = match next {
         "=" | ":=" => true,
@@ -119,7 +122,7 @@ fn check_at(code: &Code, at: usize) -> Option<Check> {
         return Some(Check::plain(Strength::Shallow(Shallow::Status), at));
     }
     if starts_with_any(name, ASSERT_PREFIXES) || is_member && is_check_method(code, at) {
-        return Some(assertion(code, at));
+        return Some(assertion(code, at, name));
     }
     if name.starts_with("Must") && next == "(" {
         return Some(Check::plain(Strength::NoError, at));
@@ -133,7 +136,7 @@ fn check_at(code: &Code, at: usize) -> Option<Check> {
 /// The success checks of Supertest, MockMvc and Laravel.
 fn expects_success(tokens: &Tokens, at: usize) -> bool {
     match tokens.text(at) {
-        "expect" if tokens.is_member(at) => {
+        "expect" if tokens.is_member(at) && tokens.text(at + 1) == "(" => {
             let argument = tokens.inside(at + 1);
             argument.len() == 1 && is_success(tokens, &argument)
         }
@@ -169,8 +172,9 @@ fn is_named_like_a_check(code: &Code, at: usize) -> bool {
 }
 
 /// `assert x`, `assertEqual(a, b)`, `assert_eq!(a, b)`, `require.NotNil(t, x)` and their kin.
-fn assertion(code: &Code, at: usize) -> Check {
-    let (name, dialect) = (code.text(at), code.dialect());
+/// `name` is how the assertion at `at` would be called in most frameworks.
+pub fn assertion(code: &Code, at: usize, name: &str) -> Check {
+    let dialect = code.dialect();
     let opener = at + 1 + usize::from(code.text(at + 1) == "!");
     let is_keyword = name == "assert" && dialect.assert_is_keyword;
     let list = if code.text(opener) == "(" && !is_keyword {
@@ -201,9 +205,24 @@ fn assertion(code: &Code, at: usize) -> Check {
 }
 
 /// `expect(subject).not.toBe(x)`, `assertThat(subject).isNotNull().hasSize(2)`, `expect(subject).to be_present`.
-fn chain(code: &Code, at: usize) -> Check {
-    let subject = code.arguments(at + 1).first().cloned().unwrap_or(at..at);
-    let (mut next, mut negated, mut strength) = (code.after(at + 1), false, None);
+pub fn chain(code: &Code, at: usize) -> Check {
+    let (arguments, end) = (code.arguments(at + 1), code.after(at + 1));
+    let subject = arguments.first().cloned().unwrap_or(at..at);
+    let stands_alone =
+        || code.starts_statement(code.chain_start(at)) && code.statement_end(end) == end;
+    let is_dangling =
+        code.dialect().chains_need_a_matcher && arguments.len() == 1 && stands_alone();
+    let strength = if is_dangling {
+        Strength::Unfinished
+    } else {
+        links(code, &subject, end)
+    };
+    Check::of(strength, at, subject)
+}
+
+/// What the matchers that are chained on from the token `from` say of `subject`.
+pub fn links(code: &Code, subject: &Span, from: usize) -> Strength {
+    let (mut next, mut negated, mut strength) = (from, false, None);
     let bare_calls = code.syntax.bare_calls;
     // The matcher follows with no dot, as its argument.
     let mut awaits_matcher = false;
@@ -215,68 +234,38 @@ fn chain(code: &Code, at: usize) -> Check {
         } else {
             link + 1
         };
-        awaits_matcher = bare_calls && !has_brackets && matches!(name, "to" | "not_to" | "to_not");
+        let introduces_matcher = matches!(name, "to" | "not_to" | "to_not");
+        awaits_matcher = bare_calls && introduces_matcher && !has_brackets;
         let is_filler = names::FILLER_LINKS.has(name) && (!bare_calls || awaits_matcher);
-        if matches!(name, "not" | "not_to" | "to_not") {
-            negated = !negated;
-        } else if !is_filler {
-            let expected = match (has_brackets, bare_calls) {
-                (true, _) => code.inside(link + 1),
-                (false, true) => link + 1..code.statement_end(link + 1),
-                (false, false) => link..link,
-            };
-            let (matcher, flips) = names::matcher(name);
-            let found = matched(code, matcher, negated != flips, subject.clone(), expected);
-            strength = strength.max(Some(found));
-        } else if name == "rejects" {
-            strength = Some(Strength::Real);
-        }
+        let found = match name {
+            "rejects" => Strength::Real,
+            _ if introduces_matcher && has_brackets => Strength::Real,
+            "not" | "not_to" | "to_not" => {
+                negated = !negated;
+                continue;
+            }
+            _ if is_filler => continue,
+            _ if is_uncalled_matcher(code, link) => Strength::Unfinished,
+            _ => {
+                let expected = match (has_brackets, bare_calls) {
+                    (true, _) => code.inside(link + 1),
+                    (false, true) => link + 1..code.statement_end(link + 1),
+                    (false, false) => link..link,
+                };
+                let (matcher, flips) = names::matcher(name);
+                matched(code, matcher, negated != flips, subject.clone(), expected)
+            }
+        };
+        strength = strength.max(Some(found));
     }
-    Check::of(strength.unwrap_or(Strength::Real), at, subject)
+    strength.unwrap_or(Strength::Real)
 }
 
-/// Every name that could run a helper: calls, and names that are passed along to be called.
-pub fn calls(code: &Code, body: Span) -> Vec<Call> {
-    let call = |at: usize| {
-        let (next, is_member) = (code.text(at + 1), code.is_member(at));
-        let is_called = matches!(next, "(" | "!" | "{" | "<") || code.syntax.bare_calls;
-        let is_passed = matches!(next, "," | ")") || body.len() == 1;
-        if !(is_called || is_passed) || is_framework(code, at) {
-            return None;
-        }
-        let receiver = match code.before(at, 2) {
-            _ if !is_member && is_called => "",
-            _ if !is_member => "passed",
-            "self" | "this" | "$this" | "static" | "cls" => "self",
-            other => other,
-        };
-        let is_handle = |argument: usize| {
-            matches!(code.text(argument), "t" | "tb" | "expect" | "assert")
-                && matches!(code.text(argument + 1), "," | ")")
-        };
-        let gets_test_handle =
-            next == "(" && code.top_level(code.inside(at + 1)).take(16).any(is_handle);
-        Some((code.text(at), receiver, gets_test_handle))
-    };
-    let mut all: Vec<_> = body
-        .clone()
-        .filter(|&at| code.is_word(at))
-        .filter_map(call)
-        .collect();
-    all.sort_unstable();
-    all.dedup();
-    let owned = |(name, receiver, gets_test_handle): (&str, &str, bool)| Call {
-        name: name.to_owned(),
-        receiver: receiver.to_owned(),
-        gets_test_handle,
-    };
-    all.into_iter().map(owned).collect()
-}
-
-fn is_framework(code: &Code, at: usize) -> bool {
-    match code.text(at) {
-        "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require"
-        | "expect" => true,
-        name => check_at(code, at).is_some() && names::matcher(name).0 != Matcher::Other,
-    }
+/// Jest's `toBeTruthy` without its brackets.
+fn is_uncalled_matcher(code: &Code, link: usize) -> bool {
+    let is_matcher = code
+        .text(link)
+        .strip_prefix("to")
+        .is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    is_matcher && code.statement_end(link + 1) == link + 1
 }

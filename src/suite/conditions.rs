@@ -5,6 +5,46 @@ use super::language::Code;
 use super::vocabulary::{Matcher, NULLS, SIZES, SUCCESS_CODES, TYPE_TESTS};
 
 use crate::parse::source::{Kind, Span, Tokens};
+use crate::parse::words::spaced;
+
+const MAX_DEPTH: usize = 8;
+const RESPONSE: &[&str] = &["resp", "response"];
+const ERRORS: &[&str] = &[
+    "err",
+    "errs",
+    "error",
+    "errors",
+    "exc",
+    "ex",
+    "exception",
+    "exceptions",
+    "violation",
+    "violations",
+    "warning",
+    "warnings",
+    "failure",
+    "failures",
+    "diagnostic",
+    "diagnostics",
+    "cause",
+    "thrown",
+];
+/// That one of these gives anything at all is its answer.
+const QUERIES: &[&str] = &[
+    "selector",
+    "match",
+    "matches",
+    "matched",
+    "calls",
+    "validate",
+    "validator",
+    "verify",
+    "diff",
+    "diffs",
+    "differences",
+    "issues",
+    "problems",
+];
 
 /// `subject`, which `matcher` compares with `expected`.
 pub fn matched(
@@ -43,8 +83,18 @@ pub fn matched(
         {
             Strength::Shallow(Shallow::Status)
         }
+        // RSpec's `exist(path)` asks about its argument.
+        (Matcher::Shallow(Shallow::NotNull), false)
+            if tokens.syntax.bare_calls && !expected.is_empty() =>
+        {
+            Strength::Real
+        }
         (Matcher::Shallow(Shallow::NotNull), false) => {
             constant_or(presence(tokens, &subject, Shallow::NotNull))
+        }
+        (Matcher::Shallow(Shallow::Type), false) => type_check(tokens, &subject),
+        (Matcher::Shallow(Shallow::NonEmpty), false) => {
+            presence(tokens, &subject, Shallow::NonEmpty)
         }
         (Matcher::Shallow(kind), false) => Strength::Shallow(kind),
         (Matcher::NoError, false) => Strength::NoError,
@@ -53,77 +103,84 @@ pub fn matched(
 }
 
 /// An expression that must be true, or false if `negated`.
-pub fn condition(tokens: &Code, span: Span, negated: bool, depth: usize) -> Strength {
-    let (first, last) = (tokens.text(span.start), span.end.wrapping_sub(1));
-    if span.is_empty() || depth > 8 {
+pub fn condition(code: &Code, span: Span, negated: bool, depth: usize) -> Strength {
+    if span.is_empty() || depth > MAX_DEPTH {
         return Strength::Real;
     }
-    let parts = tokens.split(span.clone(), &["and", "&&", "or", "||"]);
+    let inner = |span: Span, negated: bool| condition(code, span, negated, depth + 1);
+    let parts = code.split(span.clone(), &["and", "&&", "or", "||"]);
     if parts.len() > 1 {
-        return parts
-            .into_iter()
-            .map(|part| condition(tokens, part, negated, depth + 1))
-            .max()
-            .unwrap_or(Strength::Real);
-    } else if first == "(" && tokens.partner(span.start) == last {
-        return condition(tokens, tokens.inside(span.start), negated, depth + 1);
-    } else if first == "bool" && tokens.partner(span.start + 1) == last {
-        return condition(tokens, tokens.inside(span.start + 1), negated, depth + 1);
-    } else if matches!(first, "!" | "not") {
-        return condition(tokens, span.start + 1..span.end, !negated, depth + 1);
-    } else if let Some((left, operator, right)) = split_comparison(tokens, &span) {
-        return comparison(
-            tokens,
-            left,
-            if negated {
-                opposite(operator)
-            } else {
-                operator
-            },
-            right,
-        );
-    } else if is_literal(tokens, &span) {
+        let strengths = parts.into_iter().map(|part| inner(part, negated));
+        return strengths.max().unwrap_or(Strength::Real);
+    }
+    let (first, last) = (span.start, span.end - 1);
+    match code.text(first) {
+        "(" if code.partner(first) == last => return inner(code.inside(first), negated),
+        "bool" if code.partner(first + 1) == last => return inner(code.inside(first + 1), negated),
+        "!" | "not" => return inner(first + 1..span.end, !negated),
+        _ => {}
+    }
+    if let Some((left, operator, right)) = split_comparison(code, &span) {
+        let operator = if negated {
+            opposite(operator)
+        } else {
+            operator
+        };
+        return comparison(code, left, operator, right);
+    }
+    if is_literal(code, &span) {
         // `assert False` marks a branch that must not be reached.
-        return if matches!(first, "false" | "False" | "0" | "None" | "null" | "nil") == negated {
+        let is_false = matches!(
+            code.text(first),
+            "false" | "False" | "FALSE" | "0" | "None" | "null" | "nil"
+        );
+        return if is_false == negated {
             Strength::Constant
         } else {
             Strength::Real
         };
     }
-    let name = last_name(tokens, &span);
-    match negated {
-        false
-            if tokens
-                .top_level(span.clone())
-                .any(|at| TYPE_TESTS.has(tokens.text(at))) =>
-        {
-            Strength::Shallow(Shallow::Type)
+    predicate(code, &span, negated)
+}
+
+/// A value or a call that is asserted as it stands.
+fn predicate(code: &Code, span: &Span, negated: bool) -> Strength {
+    let (name, last) = (last_name(code, span), span.end - 1);
+    if negated {
+        return match name {
+            "is_empty" | "isEmpty" | "empty?" | "empty" => presence(code, span, Shallow::NonEmpty),
+            "nil?" | "is_nil" => presence(code, span, Shallow::NotNull),
+            _ => Strength::Real,
+        };
+    }
+    if code
+        .top_level(span.clone())
+        .any(|at| TYPE_TESTS.has(code.text(at)))
+    {
+        return type_check(code, span);
+    }
+    match name {
+        _ if SIZES.has(name) => presence(code, span, Shallow::NonEmpty),
+        "isNotEmpty" | "nonEmpty" | "any?" if code.text(last) != "}" => {
+            presence(code, span, Shallow::NonEmpty)
         }
-        false
-            if SIZES.has(name)
-                || matches!(name, "isNotEmpty" | "any?") && tokens.text(last) != "}" =>
-        {
-            presence(tokens, &span, Shallow::NonEmpty)
-        }
-        false if matches!(name, "present?" | "isPresent" | "hasattr") => {
-            presence(tokens, &span, Shallow::NotNull)
-        }
-        false if name == "is_some" && tokens.before(last, 4) != ")" => {
-            presence(tokens, &span, Shallow::NotNull)
-        }
-        false
-            if matches!(name, "ok" | "is_success" | "successful?" | "isSuccessful")
-                && mentions(tokens, &span, &["resp"]) =>
-        {
+        "present?" | "hasattr" => presence(code, span, Shallow::NotNull),
+        "ok" | "is_success" | "successful?" | "isSuccessful" if mentions(code, span, RESPONSE) => {
             Strength::Shallow(Shallow::Status)
         }
-        false if name == "is_ok" => Strength::NoError,
-        true if matches!(name, "is_empty" | "isEmpty" | "empty?" | "empty") => {
-            presence(tokens, &span, Shallow::NonEmpty)
-        }
-        true if name == "nil?" => presence(tokens, &span, Shallow::NotNull),
-        false if tokens.kind(last) == Kind::Word && !name.ends_with('?') => Strength::Truthy,
+        "is_ok" => Strength::NoError,
+        _ if code.dialect().is_statically_typed || name.ends_with('?') => Strength::Real,
+        _ if code.is_word(last) => Strength::Truthy,
         _ => Strength::Real,
+    }
+}
+
+/// Which error was raised is a result, and so is a type that the compiler could not tell.
+fn type_check(code: &Code, subject: &Span) -> Strength {
+    if code.dialect().is_statically_typed || mentions(code, subject, ERRORS) {
+        Strength::Real
+    } else {
+        Strength::Shallow(Shallow::Type)
     }
 }
 
@@ -155,7 +212,7 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
     let is_same_variable = operator == "=="
         && left.len() == 1
         && tokens.slice(left.clone()) == tokens.slice(right.clone())
-        && !tokens.dialect().tests_own_equality;
+        && !tokens.dialect().is_statically_typed;
     if is_same_variable || is_literal(tokens, &left) && is_literal(tokens, &right) {
         return Strength::Constant;
     }
@@ -178,12 +235,8 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
             .filter(|&found| found != Strength::Truthy)
             .unwrap_or(Strength::Real),
         ("==", "false" | "False") => condition(tokens, subject, true, 4),
-        ("==", "nil") if is_about_errors(tokens, &subject) => Strength::NoError,
-        ("==", _)
-            if matches!(tokens.text(subject.start), "typeof" | "type") && subject.len() > 1 =>
-        {
-            Strength::Shallow(Shallow::Type)
-        }
+        ("==", "nil") if mentions(tokens, &subject, ERRORS) => Strength::NoError,
+        ("==", _) if asks_for_type(tokens, &subject) => type_check(tokens, &subject),
         ("==" | "in", _)
             if is_success(tokens, &expected) && is_status(tokens, &subject, &expected) =>
         {
@@ -200,45 +253,39 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
 
 /// That an error is present, or that a query by text or role finds something, is the result itself.
 fn presence(tokens: &Tokens, subject: &Span, kind: Shallow) -> Strength {
-    let is_query = mentions(
-        tokens,
-        subject,
-        &["queryby", "queryallby", "queryselector", "match", "calls"],
-    );
-    let finds_by_rule = subject
-        .clone()
-        .any(|at| matches!(tokens.text(at), "=>" | "|" | "for" | "lambda"));
-    if is_query || finds_by_rule || is_about_errors(tokens, subject) {
+    let is_query = |at: usize| {
+        ["queryBy", "queryAllBy"]
+            .iter()
+            .any(|start| tokens.text(at).starts_with(start))
+    };
+    let finds_by_rule = tokens.has_any(subject.clone(), &["=>", "|", "for", "lambda", "{", "fn"]);
+    let is_named_so = mentions(tokens, subject, QUERIES) || mentions(tokens, subject, ERRORS);
+
+    if finds_by_rule || is_named_so || subject.clone().any(is_query) {
         Strength::Real
     } else {
         Strength::Shallow(kind)
     }
 }
 
-fn is_about_errors(tokens: &Tokens, span: &Span) -> bool {
-    mentions(
-        tokens,
-        span,
-        &["err", "exception", "violation", "warning", "failure"],
-    )
+fn asks_for_type(tokens: &Tokens, subject: &Span) -> bool {
+    tokens.text(subject.start) == "typeof" || tokens.reads(subject.start, &["type", "("])
 }
 
-fn mentions(tokens: &Tokens, span: &Span, parts: &[&str]) -> bool {
-    let words = span
-        .clone()
-        .filter(|&at| tokens.kind(at) == Kind::Word)
-        .map(|at| tokens.text(at).to_ascii_lowercase());
-    words
-        .into_iter()
-        .any(|word| parts.iter().any(|part| word.contains(part)))
+/// Whether a name in `span` has one of `words` as a whole part: `lastErr` has `err`, and `preferred` does not.
+fn mentions(tokens: &Tokens, span: &Span, words: &[&str]) -> bool {
+    let names = span.clone().filter(|&at| tokens.is_word(at));
+    let is_listed = |part: &str| words.contains(&part.trim_matches(|c: char| !c.is_alphabetic()));
+    names
+        .map(|at| spaced(tokens.text(at)))
+        .any(|name| name.split(' ').any(is_listed))
 }
 
 fn is_status(tokens: &Tokens, subject: &Span, expected: &Span) -> bool {
-    let numeric = expected.clone().any(|at| tokens.kind(at) == Kind::Number);
-    if numeric {
-        mentions(tokens, subject, &["status", "code"])
+    if expected.clone().any(|at| tokens.kind(at) == Kind::Number) {
+        mentions(tokens, subject, &["status", "code", "statuscode"])
     } else {
-        mentions(tokens, expected, &["http", "statuscode"])
+        mentions(tokens, expected, &["http", "code", "httpstatus"])
     }
 }
 
@@ -256,7 +303,11 @@ fn is_literal(tokens: &Tokens, span: &Span) -> bool {
             matches!(tokens.text(at), "true" | "false" | "True" | "False")
                 || NULLS.has(tokens.text(at))
         }
-        Kind::Text => !tokens.text(at).contains(['{', '$']),
+        Kind::Text => {
+            // It may hold code, or be built by a macro.
+            let text = tokens.text(at);
+            !text.contains(['{', '$']) && !text.contains("\\(") && !text.starts_with('~')
+        }
         _ => true,
     };
     !span.is_empty() && span.clone().all(is_fixed)

@@ -29,7 +29,8 @@ impl Habit {
         let is_code = |path: &str| Role::of(path) == Role::Own && role::is_program(path);
         // A list of names cannot show tests that stand inside a source file.
         let may_hold_tests = |path: &str| {
-            languages::of(path).is_some_and(|language| language.inline_tests.is_some())
+            languages::of(path)
+                .is_some_and(|language| language.inline_tests.iter().any(|inline| inline.are_usual))
         };
         let changes: Vec<&Commit> = commits
             .iter()

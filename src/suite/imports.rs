@@ -1,6 +1,7 @@
 //! Where a test file's helpers may come from.
 
 use crate::parse::source::{Span, Tokens};
+use crate::parse::text::contains_any;
 
 const MAX_IMPORTS: usize = 300;
 
@@ -23,10 +24,14 @@ pub fn statements(tokens: &Tokens, words: &[&str]) -> Vec<String> {
 /// The last name of each base of a test class.
 pub fn base_classes(tokens: &Tokens, bases: fn(&Tokens, usize) -> Span) -> Vec<String> {
     (0..tokens.len())
-        .filter(|&at| tokens.text(at) == "class" && tokens.text(at + 1).contains("Test"))
+        .filter(|&at| tokens.text(at) == "class" && is_test_class(tokens.text(at + 1)))
         .flat_map(|at| tokens.split(bases(tokens, at), &[","]))
         .map(|base| tokens.text(base.end - 1).to_owned())
         .collect()
+}
+
+fn is_test_class(name: &str) -> bool {
+    contains_any(name, &["Test", "Spec", "Suite", "Fixture", "Facts"]) || name.ends_with("IT")
 }
 
 /// `class A extends B`, `class A < B` and `class A : B`.
@@ -35,7 +40,11 @@ pub fn bases_after_name(tokens: &Tokens, keyword: usize) -> Span {
         return keyword..keyword;
     }
     let ends = |&at: &usize| {
-        tokens.starts_line(at) || matches!(tokens.text(at), "{" | "implements" | "<" | "(")
+        tokens.starts_line(at)
+            || matches!(
+                tokens.text(at),
+                "{" | "implements" | "with" | "<" | "(" | "[" | ":"
+            )
     };
     let start = keyword + 3;
     start..(start..start + 9).find(ends).unwrap_or(start + 1)

@@ -1,11 +1,13 @@
 //! What a test is meant for, as its name, comments and values tell.
 
-use super::check::Strength;
+use super::check::{Shallow, Strength};
+use super::language::Code;
 use super::outline::Function;
 use super::vocabulary::{CHECKING_MARKS, NULLS};
 use crate::parse::names::Names;
+use crate::parse::path;
 use crate::parse::source::Tokens;
-use crate::parse::text::{contains_any, starts_with_any};
+use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
@@ -53,11 +55,75 @@ static MEANT_AS_SMOKE: Words = Words::new(&[
     "context loads",
     "ts expect error",
     "fuzz*",
+    "crash*",
+    "segfault*",
+    "not~segfault*",
+    "not~leak*",
+    "no leak*",
+    "nothrow",
+    "noexcept",
+    "not~deadlock*",
+    "no~exception*",
+    "without~fail*",
+    "never throw*",
+    "stress",
+    "thread safe*",
+    "concurren*",
+    "perf",
+    "performance",
+    "compilation",
+    "is safe",
+    "safely",
+    "harmless",
+    "tolerate*",
+    "survive*",
+    "idempotent*",
+    "sanity",
+    "stack overflow",
+    "infinite loop",
+    "terminate*",
     "不抛",
     "不报错",
     "不会抛",
     "不崩溃",
     "冒烟",
+]);
+/// Where the alternative is a refusal, getting through is the result.
+static GETS_THROUGH: Words = Words::new(&[
+    "accepts",
+    "accepted",
+    "allow*",
+    "permit*",
+    "is valid",
+    "are valid",
+    "^valid",
+    "^test valid",
+    "passing",
+    "successfully",
+]);
+static ONLY_PRESENCE: Words = Words::new(&[
+    "not null",
+    "non null",
+    "not nil",
+    "non nil",
+    "not none",
+    "not empty",
+    "non empty",
+    "nonempty",
+]);
+static PROBE_FILE: Words = Words::new(&[
+    "test d",
+    "typing",
+    "typecheck*",
+    "compile",
+    "smoke",
+    "bench*",
+    "perf",
+    "performance",
+    "stress",
+    "fuzz*",
+    "race",
+    "leak*",
 ]);
 static NEGATIVE_NAME: Words = Words::new(&[
     "not",
@@ -149,33 +215,75 @@ const NEGATIVE_WORDS: Names = Names::new(&[
     "404",
     "409",
     "422",
+    "Throws",
+    "ThrowsAsync",
+    "Throw",
+    "IsFalse",
+    "Null",
+    "throwsA",
+    "isFalse",
+    "isNull",
+    "intercept",
+    "expectError",
+    "assert_raise",
+    "error",
+    "XCTAssertFalse",
+    "XCTAssertNil",
+    "XCTAssertThrowsError",
+    "EXPECT_FALSE",
+    "EXPECT_THROW",
+    "CHECK_FALSE",
+    "CHECK_THROWS",
 ]);
 
 /// Whether a test with no real check has all the check that its author meant.
-pub fn needs_no_check(tokens: &Tokens, test: &Function, strength: Strength) -> bool {
+pub fn needs_no_check(tokens: &Code, test: &Function, strength: Strength) -> bool {
     let source =
         &tokens.source[tokens.offset(test.name)..tokens.offset(test.body.end.max(test.name))];
     let is_marked = test
         .head
         .clone()
         .any(|at| CHECKING_MARKS.has(tokens.text(at)));
-    if is_marked || contains_any(source, &["var _ ", "benchmark", "@ts-expect-error"]) {
+    if is_marked
+        || source.contains("benchmark")
+        || (tokens.dialect().is_checked_elsewhere)(tokens, test)
+    {
         return true;
     }
     let calls = test
         .body
         .clone()
         .filter(|&at| tokens.text(at) == "(" && tokens.is_word(at.wrapping_sub(1)));
+    let name = spaced(tokens.unquoted(test.name));
     let says_so = || {
-        MEANT_AS_SMOKE.is_in(&spaced(tokens.unquoted(test.name)))
-            || comments(source).any(|comment| MEANT_AS_SMOKE.is_in(comment))
+        MEANT_AS_SMOKE.is_in(&name) || comments(source).any(|comment| MEANT_AS_SMOKE.is_in(comment))
     };
     match strength {
-        Strength::Nothing => ends_in_a_validator(tokens, test) || calls.count() > 0 && says_so(),
+        Strength::Nothing if ends_in_a_validator(tokens, test) => true,
+        Strength::Nothing => calls.count() > 0 && (says_so() || GETS_THROUGH.is_in(&name)),
         // Two of the calls may be the check itself.
         Strength::Constant => calls.count() > 2 && says_so(),
+        Strength::Shallow(_) if MEANT_AS_SMOKE.is_in(&name) => true,
+        Strength::Shallow(Shallow::Status) => GETS_THROUGH.is_in(&name) || sends_head(tokens, test),
+        Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) => ONLY_PRESENCE.is_in(&name),
         _ => false,
     }
+}
+
+/// The answer to a HEAD request has no body to check.
+fn sends_head(tokens: &Tokens, test: &Function) -> bool {
+    test.body
+        .clone()
+        .any(|at| matches!(tokens.unquoted(at), "HEAD" | "head" | "Head" | "MethodHead"))
+}
+
+/// Whether the name of a file or its folder says that its tests only watch for a crash, a type error or slowness.
+pub fn is_file_of_probes(file: &str) -> bool {
+    PROBE_FILE.is_in(&spaced(&format!(
+        "{} {}",
+        path::name(path::parent(file)),
+        path::name(file)
+    )))
 }
 
 fn comments(source: &str) -> impl Iterator<Item = &str> {

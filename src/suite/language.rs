@@ -22,6 +22,12 @@ pub struct Language {
     /// Whether a runner looks for tests in this file of test code. If not, it holds only helpers.
     pub is_collected: fn(&str) -> bool,
     pub inline_tests: Option<InlineTests>,
+    /// Whether a source file's comments hold examples that run as tests.
+    pub has_doctests: fn(&str) -> bool,
+    /// A test may be a plain program, in which no function is marked as one.
+    pub has_test_programs: bool,
+    /// A second function of one name silently takes the place of the first.
+    pub later_definition_wins: bool,
     /// The words that start an import.
     pub import_words: &'static [&'static str],
     /// The list of bases of the class whose keyword is given.
@@ -47,20 +53,15 @@ impl Language {
         functions: |_| Vec::new(),
         is_collected: |_| true,
         inline_tests: None,
-        import_words: &[
-            "import",
-            "from",
-            "use",
-            "require",
-            "require_relative",
-            "include",
-            "mod",
-        ],
+        has_doctests: |_| false,
+        has_test_programs: false,
+        later_definition_wins: false,
+        import_words: &["import"],
         bases: imports::bases_after_name,
         skip: skips::marked,
         groups: |_| Vec::new(),
         checks: Dialect::USUAL,
-        reach: Reach::IMPORTS,
+        reach: Reach::Imports,
         planting: None,
         loop_end: None,
     };
@@ -81,6 +82,10 @@ impl fmt::Debug for Language {
 pub struct InlineTests {
     /// The byte at which they begin.
     pub start: fn(&str) -> Option<usize>,
+    /// They stand among the code and its helpers, not after it, so the whole file is read.
+    pub are_scattered: bool,
+    /// Most projects in the language keep their tests so.
+    pub are_usual: bool,
     /// The bytes of the block that holds them.
     pub block: fn(&Tokens) -> Option<Range<usize>>,
 }
@@ -100,8 +105,13 @@ pub struct Dialect {
     pub assert_explains_itself: bool,
     /// A check's name may stand between its values, as in `a shouldBe b`.
     pub has_infix_checks: bool,
-    /// That an object equals itself is a test of its own equality method.
-    pub tests_own_equality: bool,
+    /// The compiler has checked the declared types. So a check of a type tells kinds apart, an asserted
+    /// value is a boolean, and that an object equals itself tests its own equality.
+    pub is_statically_typed: bool,
+    /// `expect(x)` and `assertThat(x)` check nothing until a matcher follows.
+    pub chains_need_a_matcher: bool,
+    /// Whether the compiler or the framework does this test's checking.
+    pub is_checked_elsewhere: fn(&Tokens, &Function) -> bool,
 }
 
 impl Dialect {
@@ -113,23 +123,20 @@ impl Dialect {
         assert_is_keyword: false,
         assert_explains_itself: true,
         has_infix_checks: false,
-        tests_own_equality: false,
+        is_statically_typed: false,
+        chains_need_a_matcher: false,
+        is_checked_elsewhere: |_, _| false,
     };
 }
 
-/// What a test can call without importing it.
-pub struct Reach {
-    /// The files of one folder see each other.
-    pub sees_neighbours: bool,
-    /// A bare call may be an inherited method.
-    pub has_implicit_self: bool,
-}
-
-impl Reach {
-    pub const IMPORTS: Reach = Reach {
-        sees_neighbours: false,
-        has_implicit_self: false,
-    };
+/// Which helpers a test can call without importing them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Imports,
+    /// Those of its folder.
+    Folder,
+    /// Any in the test code: a bare call may be inherited, and a method may be an extension.
+    Everywhere,
 }
 
 /// A file's tokens, with their language.

@@ -2,7 +2,7 @@
 
 use super::check::Strength;
 use super::checks::{Pace, checks};
-use super::language::Code;
+use super::language::{Code, Language};
 use super::languages;
 use crate::parse::lines::LineIndex;
 use crate::parse::source::Span;
@@ -26,8 +26,14 @@ pub struct ListedCheck<'a> {
 }
 
 pub fn tests_in<'a>(path: &str, text: &'a str) -> Vec<ListedTest<'a>> {
+    let has_inline_tests = |language: &Language| {
+        language
+            .inline_tests
+            .iter()
+            .any(|inline| (inline.start)(text).is_some())
+    };
     let language = languages::of(path)
-        .filter(|language| Role::of(path) == Role::Test || language.inline_tests.is_some());
+        .filter(|language| Role::of(path) == Role::Test || has_inline_tests(language));
     let Some(language) = language else {
         return Vec::new();
     };

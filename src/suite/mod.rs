@@ -1,10 +1,12 @@
 //! The repository's tests: where they are, and what each one checks.
 
+mod calls;
 mod check;
 mod checks;
 mod conditions;
 mod helpers;
 mod history;
+mod idioms;
 mod imports;
 mod intent;
 mod language;

@@ -1,5 +1,7 @@
 //! The shapes of function and test that several languages share.
 
+use std::collections::HashMap;
+
 use crate::parse::names::Names;
 use crate::parse::source::{Kind, Span, Tokens};
 
@@ -24,6 +26,7 @@ const TEST_ANNOTATIONS: Names = Names::new(&[
     "Test",
     "ParameterizedTest",
     "RepeatedTest",
+    "TestTemplate",
     "test",
     "rstest",
     "test_case",
@@ -108,7 +111,7 @@ pub fn body_opener(tokens: &Tokens, from: usize) -> Option<usize> {
 }
 
 /// What stands between the previous declaration and this one.
-fn head_before(tokens: &Tokens, at: usize) -> Span {
+pub fn head_before(tokens: &Tokens, at: usize) -> Span {
     let ends_declaration =
         |start: usize| matches!(tokens.before(start, 1), ";" | "{" | "}" | "fun");
     let mut start = at;
@@ -118,7 +121,7 @@ fn head_before(tokens: &Tokens, at: usize) -> Span {
     start..at
 }
 
-fn is_annotated_test(tokens: &Tokens, head: &Span) -> bool {
+pub fn is_annotated_test(tokens: &Tokens, head: &Span) -> bool {
     let ends_path = |at: usize| tokens.is_member(at) && tokens.text(at + 1) != "::";
     let is_annotation = |at: usize| matches!(tokens.before(at, 1), "@" | "[") || ends_path(at);
     head.clone()
@@ -199,4 +202,98 @@ pub fn test_with_callback(tokens: &Tokens, at: usize) -> Option<Function> {
         .filter(is_callback);
     let callback = callbacks.max_by_key(|argument| argument.len())?;
     Some(Function::test(opener + 1, at..opener, callback))
+}
+
+/// The modifiers on a declaration's line and the `@` annotations above it, where no `;` ends what came before.
+pub fn annotations_before(tokens: &Tokens, keyword: usize) -> Span {
+    let line_start = |from: usize| {
+        let mut at = from;
+        while !tokens.starts_line(at)
+            && !matches!(tokens.before(at, 1), "{" | ";" | "}")
+            && from - at < MAX_HEAD
+        {
+            at = tokens.partner(at - 1).min(at - 1);
+        }
+        at
+    };
+    let mut start = line_start(keyword);
+    while start > 0 && keyword - start < MAX_HEAD {
+        let above = line_start(tokens.partner(start - 1).min(start - 1));
+        if tokens.text(above) != "@"
+            || tokens.has_any(above..start, &["{"]) && tokens.before(start, 1) != ")"
+        {
+            break;
+        }
+        start = above;
+    }
+    start..keyword
+}
+
+/// `it("does") { ... }`, whose first word is at `at`.
+pub fn test_with_block(tokens: &Tokens, at: usize) -> Option<Function> {
+    if tokens.is_member(at) || tokens.text(at + 1) != "(" || tokens.kind(at + 2) != Kind::Text {
+        return None;
+    }
+    let block = Some(tokens.after(at + 1)).filter(|&next| tokens.text(next) == "{")?;
+    Some(Function::test(at + 2, at..block, tokens.inside(block)))
+}
+
+/// `Type name(...) qualifiers { ... }` or `Type name(...) => value;`, in the languages that follow C.
+pub fn typed_function(tokens: &Tokens, name: usize) -> Option<Function> {
+    let parameters = match tokens.text(name + 1) {
+        "(" => name + 1,
+        "<" => tokens
+            .find(name, 16, &["(", ";", "{", "="])
+            .filter(|&at| tokens.reads(at - 1, &[">", "("]))?,
+        _ => return None,
+    };
+    let before = tokens.before(name, 1);
+    let follows_type = match tokens.kind(name.wrapping_sub(1)) {
+        Kind::Word => !matches!(
+            before,
+            "new" | "return" | "await" | "else" | "throw" | "case" | "in" | "is"
+        ),
+        _ => matches!(before, ">" | "]" | "*" | "&" | "?" | "::" | "~" | ")"),
+    };
+    if !follows_type
+        || NOT_FUNCTIONS.has(tokens.text(name))
+        || matches!(tokens.text(name), "foreach" | "using" | "lock")
+    {
+        return None;
+    }
+    let after = tokens.after(parameters);
+    let opener = tokens.find(after, 24, &["{", "=>", ";", ")", "}", "=", ".", "("])?;
+    let body = match tokens.text(opener) {
+        "{" => tokens.inside(opener),
+        "=>" => opener + 1..tokens.find(opener, 400, &[";", ")", "}"])?,
+        _ => return None,
+    };
+    Some(Function::helper(name, body))
+}
+
+/// The names of the tests that a later `def` in the same indented block replaces.
+pub fn redefined(tokens: &Tokens, functions: &[Function]) -> Vec<usize> {
+    let tests = functions
+        .iter()
+        .filter(|function| function.is_test && tokens.before(function.name, 1) == "def");
+    let mut tests = tests.map(|test| test.name).peekable();
+    // The open blocks, each with its indent and its tests by name.
+    let mut blocks: Vec<(usize, HashMap<&str, usize>)> = Vec::new();
+    let (mut replaced, mut bracket_end) = (Vec::new(), 0);
+    for at in 0..tokens.len() {
+        if at >= bracket_end && tokens.starts_line(at) {
+            let indent = tokens.column(at);
+            while blocks.pop_if(|(inner, _)| *inner > indent).is_some() {}
+            if blocks.last().is_none_or(|&(outer, _)| outer < indent) {
+                blocks.push((indent, HashMap::new()));
+            }
+        }
+        if matches!(tokens.text(at), "(" | "[" | "{") {
+            bracket_end = bracket_end.max(tokens.after(at));
+        }
+        if let (Some(name), Some((_, seen))) = (tests.next_if_eq(&at), blocks.last_mut()) {
+            replaced.extend(seen.insert(tokens.text(name), name));
+        }
+    }
+    replaced
 }

@@ -1,7 +1,7 @@
 //! Tests that are switched off or focused.
 
 use super::outline::Function;
-use crate::parse::source::{Kind, Span, Tokens};
+use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{head, starts_with_any, tail};
 
 const NEAR_BYTES: usize = 2000;
@@ -38,39 +38,68 @@ pub enum GroupState {
 
 /// A mark in the test's head, or a call that its body opens with.
 pub fn marked(tokens: &Tokens, test: &Function) -> Option<Skip> {
-    let is_mark = |&at: &usize| match tokens.text(at) {
+    let at = head_mark(tokens, test).or_else(|| opening_skip(tokens, test))?;
+    let is_conditional = tokens.has_any(test.head.start..at.min(test.head.end), &["cfg_attr"]);
+    Some(Skip {
+        at,
+        has_reason: is_conditional || has_argument(tokens, at),
+    })
+}
+
+fn head_mark(tokens: &Tokens, test: &Function) -> Option<usize> {
+    let is_mark = |at: usize| match tokens.text(at) {
         "xit" | "xtest" => true,
         "skip" | "fixme" | "ignore" | "Ignore" | "Disabled" => {
             matches!(tokens.before(at, 1), "." | "@" | "[" | ":" | ",")
         }
         _ => false,
     };
-    let at = test
-        .head
-        .clone()
-        .find(is_mark)
-        .or_else(|| opening_skip(tokens, test))?;
-    Some(Skip {
-        at,
-        has_reason: has_argument(tokens, at),
-    })
+    let mut at = test.head.start;
+    while at < test.head.end && !is_mark(at) {
+        // What stands in an annotation's arguments is data, or marks one of many cases.
+        let is_data = tokens.text(at) == "(" && tokens.before(at, 1) != "cfg_attr";
+        at = if is_data { tokens.after(at) } else { at + 1 };
+    }
+    Some(at).filter(|&at| at < test.head.end)
 }
 
 fn opening_skip(tokens: &Tokens, test: &Function) -> Option<usize> {
     let Span { start, end } = test.body;
+    let is_on_the_test = |at: usize| {
+        matches!(
+            tokens.before(at, 2),
+            "t" | "self" | "$this" | "this" | "static" | "pytest"
+        )
+    };
+    let is_call = |at: usize| !matches!(tokens.text(at + 1), "." | "=" | ":=" | ",");
     (start..end.min(start + 3))
-        .filter(|&at| SKIP_CALLS.contains(&tokens.text(at)))
-        .filter(|&at| at == start || tokens.is_member(at))
+        .filter(|&at| SKIP_CALLS.contains(&tokens.text(at)) && is_call(at))
+        .filter(|&at| at == start || tokens.is_member(at) && is_on_the_test(at))
         .find(|&at| !tokens.has_any(at..tokens.statement_end(at + 1), &["if", "unless"]))
 }
 
 fn has_argument(tokens: &Tokens, at: usize) -> bool {
-    match (tokens.text(at), tokens.text(at + 1)) {
-        (_, "(") => !tokens.inside(at + 1).is_empty(),
-        (_, "=" | ":") => true,
-        ("skip", _) => tokens.kind(at + 1) == Kind::Text && !tokens.starts_line(at + 1),
+    match tokens.text(at + 1) {
+        "(" => !tokens.inside(at + 1).is_empty(),
+        "=" | ":" => true,
+        "do" | "{" => false,
+        _ if tokens.syntax.bare_calls => {
+            matches!(tokens.text(at), "skip" | "pending") && !tokens.starts_line(at + 1)
+        }
         _ => false,
     }
+}
+
+/// Whether it has a reason, if only in a comment beside the mark or above the test's head.
+pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
+    let before_head = tail(&tokens.source[..tokens.offset(test.head.start)], NEAR_BYTES);
+    let above = before_head.rsplit('\n').nth(1).unwrap_or("");
+    // A doc comment there describes the test, and not why it is off.
+    let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]);
+    skip.has_reason
+        || is_remark
+        || has_comment_near(tokens, skip.at)
+        || has_comment_near(tokens, test.name)
 }
 
 /// A comment on, just above or just below the line counts as the reason.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::check::{Check, Shallow, Strength};
+
 use super::outline::Function;
 use crate::parse::source::{Kind, Span, Tokens};
 use crate::parse::words::{Words, spaced};
@@ -49,6 +50,7 @@ impl<'a> Subjects<'a> {
         if checks.iter().any(|check| check.strength == Strength::Real) {
             return Strength::Real;
         }
+        let tells_kinds_apart = self.checks_several_classes(checks);
         let settled = checks.iter().take(100).map(|check| match check.strength {
             Strength::Truthy
                 if self.is_shown_not_boolean(check, checks)
@@ -62,7 +64,9 @@ impl<'a> Subjects<'a> {
             {
                 Strength::Real
             }
-            Strength::Shallow(Shallow::Type) if self.is_one_of_several_kinds(check) => {
+            Strength::Shallow(Shallow::Type)
+                if tells_kinds_apart || self.is_one_of_several_kinds(check) =>
+            {
                 Strength::Real
             }
             other => other,
@@ -124,7 +128,24 @@ impl<'a> Subjects<'a> {
         let mut origins = assigned
             .map(|at| at + 2..tokens.statement_end(at + 2))
             .chain([check.subject.clone()]);
+
         origins.any(|origin| origin.len() < 60 && tokens.has_any(origin, PICKS))
+    }
+
+    /// One test expects different classes of different values.
+    fn checks_several_classes(&self, checks: &[Check]) -> bool {
+        let of_types = checks
+            .iter()
+            .take(100)
+            .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
+        let class = |check: &Check| {
+            let statement = check.at + 1..self.tokens.statement_end(check.at + 1);
+            statement
+                .rev()
+                .take(30)
+                .find_map(|at| self.type_name(at).filter(|_| self.family(at).is_some()))
+        };
+        of_types.filter_map(class).collect::<HashSet<_>>().len() > 1
     }
 
     /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.

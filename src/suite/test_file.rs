@@ -1,14 +1,16 @@
 //! What one file of test code holds, small enough to keep for every file.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::check::{Call, Check, Strength};
-use super::checks::{Pace, calls, checks};
+use super::calls::{Call, calls};
+use super::check::{Check, Strength};
+use super::checks::{Pace, checks};
 use super::language::{Code, Language};
-use super::outline::Function;
-use super::skips::{GroupState, has_comment_near};
+use super::outline::{Function, redefined};
+use super::skips::{GroupState, has_comment_near, is_explained};
 use super::subjects::Subjects;
 use super::{imports, intent, languages};
 use crate::parse::lines::LineIndex;
@@ -20,8 +22,8 @@ use crate::scanner::role::Role;
 /// Searches and opaque failures may lie beyond a test's first real check.
 static NEEDS_EVERY_CHECK: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let marks = [
-        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "true(", "ruthy",
-        "assert!", ".ok(", "Fail", "Error()", "Fatal()", "refute",
+        "earch", "ilter", "EARCH", "ILTER", "?q=", "搜索", "筛选", "True", "TRUE", "true(",
+        "ruthy", "assert!", ".ok(", "Fail", "Error()", "Fatal()", "refute",
     ];
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
@@ -37,6 +39,9 @@ const AFTER_HOOKS: Names = Names::new(&[
     "AfterEach",
     "After",
     "TearDownTest",
+    "TearDown",
+    "Dispose",
+    "on_exit",
 ]);
 
 /// A test that its own body does not clear, or a helper.
@@ -55,6 +60,8 @@ pub enum RemarkKind {
     SkippedWithoutReason,
     OpaqueFailure,
     UncheckedSearch,
+    /// A later test of the same name takes its place.
+    Redefined,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +75,8 @@ pub struct Remark {
 pub struct TestFile {
     pub language: &'static Language,
     pub tests: usize,
+    /// Functions written as tests in a file whose name is not that of a test.
+    pub uncollected: usize,
     pub suspects: Vec<Body>,
     pub helpers: Vec<Body>,
     pub remarks: Vec<Remark>,
@@ -76,17 +85,46 @@ pub struct TestFile {
     pub base_classes: Vec<String>,
     pub has_negative_case: bool,
     pub has_edge_case: bool,
+    pub has_doctests: bool,
     /// The lexer lost its way, so nothing was judged.
     pub unreadable: bool,
 }
 
 impl TestFile {
-    /// The test code of a file, if it has any. `inline_tests` is where tests begin among its code.
-    pub fn of(file: &File, text: &str, inline_tests: Option<usize>) -> Option<TestFile> {
+    fn empty(language: &'static Language) -> TestFile {
+        TestFile {
+            language,
+            tests: 0,
+            uncollected: 0,
+            suspects: Vec::new(),
+            helpers: Vec::new(),
+            remarks: Vec::new(),
+            imports: Vec::new(),
+            base_classes: Vec::new(),
+            has_negative_case: false,
+            has_edge_case: false,
+            has_doctests: false,
+            unreadable: false,
+        }
+    }
+
+    /// The test code of a file, if it has any. `tail` is the byte from which a source file is its own tests.
+    pub fn of(file: &File, text: &str, tail: Option<usize>) -> Option<TestFile> {
         let language = languages::of(&file.path)?;
-        let from = match file.role {
-            Role::Test => 0,
-            Role::Own => inline_tests?,
+        let has_scattered_tests = || {
+            let inline = language.inline_tests.as_ref();
+            inline.is_some_and(|inline| inline.are_scattered && (inline.start)(text).is_some())
+        };
+        let from = match (file.role, tail) {
+            (Role::Test, _) => 0,
+            (Role::Own, Some(start)) => start,
+            (Role::Own, None) if has_scattered_tests() => 0,
+            (Role::Own, None) if (language.has_doctests)(text) => {
+                return Some(TestFile {
+                    has_doctests: true,
+                    ..TestFile::empty(language)
+                });
+            }
             _ => return None,
         };
         let code = Code::new(text, language, from);
@@ -97,19 +135,18 @@ impl TestFile {
         ))
     }
 
+    /// Whether it may hold tests although no function of it was found to be one.
+    pub fn may_hold_other_tests(&self) -> bool {
+        let is_test =
+            |helper: &Body| self.language.has_test_programs || helper.strength >= Strength::Truthy;
+        self.helpers.iter().any(is_test)
+    }
+
     /// Unless `is_collected`, every function in it is a helper. Either pace must give the same result.
     pub fn read(code: &Code, is_collected: bool, pace: Pace) -> TestFile {
         let file = TestFile {
-            language: code.language,
-            tests: 0,
-            suspects: Vec::new(),
-            helpers: Vec::new(),
-            remarks: Vec::new(),
-            imports: Vec::new(),
-            base_classes: Vec::new(),
-            has_negative_case: false,
-            has_edge_case: false,
             unreadable: !code.balanced,
+            ..TestFile::empty(code.language)
         };
         if file.unreadable {
             return file;
@@ -152,6 +189,7 @@ impl Reader<'_> {
             if !(function.is_test && is_collected) {
                 let checks = checks(code, function.body.clone(), self.pace);
                 self.file.helpers.push(self.body(function, &checks));
+                self.file.uncollected += usize::from(function.is_test);
                 continue;
             }
             self.file.tests += 1;
@@ -163,7 +201,26 @@ impl Reader<'_> {
                 self.judge(function);
             }
         }
+        if code.language.later_definition_wins && is_collected {
+            for name in redefined(code, &functions) {
+                self.remark(RemarkKind::Redefined, name, name);
+            }
+        }
         let mut file = self.file;
+        if !file.suspects.is_empty() {
+            let tests: HashSet<&str> = functions
+                .iter()
+                .filter(|function| function.is_test)
+                .map(|test| code.text(test.name))
+                .collect();
+            // One test may run another, with values of its own.
+            let runs_another = |test: &Body| {
+                test.calls.iter().any(|call| {
+                    call.is_direct() && call.name != test.name && tests.contains(call.name.as_str())
+                })
+            };
+            file.suspects.retain(|test| !runs_another(test));
+        }
         if !file.suspects.is_empty() && has_ambient_checks(code, &functions) {
             file.suspects.clear();
         }
@@ -204,7 +261,7 @@ impl Reader<'_> {
         let strength = self.subjects.strongest(function, checks);
         let calls = match strength {
             Strength::Real => Vec::new(),
-            _ => calls(self.code, function.body.clone()),
+            _ => calls(self.code, function),
         };
         let name = self.code.unquoted(function.name).to_owned();
         Body {
@@ -218,7 +275,7 @@ impl Reader<'_> {
     fn judge(&mut self, test: &Function) {
         let code = self.code;
         if let Some(skip) = (code.language.skip)(code, test) {
-            if !skip.has_reason && !has_comment_near(code, skip.at) {
+            if !is_explained(code, test, &skip) {
                 self.remark(RemarkKind::SkippedWithoutReason, test.name, test.name);
             }
             return;
@@ -264,6 +321,7 @@ fn has_ambient_checks(code: &Code, functions: &[Function]) -> bool {
     };
     let declared = functions
         .iter()
+        .filter(|function| !function.is_test)
         .filter(is_hook)
         .map(|hook| hook.body.clone());
     let called = (0..code.len())

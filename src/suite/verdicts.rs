@@ -1,13 +1,15 @@
-//! The test suite: each test that its own body does not clear is followed into its helpers.
+//! The suite as a whole: each test that its own body does not clear is followed into its helpers.
 
 use std::collections::HashSet;
 
 use super::check::Strength;
 use super::helpers::Helpers;
-use super::languages;
-use super::test_file::{RemarkKind, TestFile};
+use super::idioms::{self, Idiom};
+use super::test_file::{Body, RemarkKind, TestFile};
+use super::{intent, languages};
 use crate::model::Place;
 use crate::parse::path;
+use crate::parse::text::clipped;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{File, Repo};
 
@@ -21,7 +23,7 @@ pub struct Verdict {
 #[derive(Default)]
 pub struct Suite {
     pub tests: usize,
-    /// Test files that were counted but not read.
+    /// Files whose tests were counted but not read.
     pub unjudged_files: usize,
     pub weak: Vec<Verdict>,
     pub remarks: Vec<(RemarkKind, Place, String)>,
@@ -33,74 +35,66 @@ pub struct Suite {
 
 impl Suite {
     pub fn assemble(repo: &Repo, files: &[(String, TestFile)]) -> Suite {
-        let is_unread =
-            |file: &&File| role::is_code(&file.path) && languages::of(&file.path).is_none();
-        let test_code = repo.in_scope().filter(|file| file.role == Role::Test);
-        let unjudged: Vec<&str> = test_code
-            .filter(is_unread)
-            .map(|file| file.path.as_str())
-            .collect();
-        let helpers = Helpers::index(files);
+        let largest = files.iter().rev().max_by_key(|(_, file)| file.tests);
         let mut suite = Suite {
-            unjudged_files: unjudged.len(),
+            main_file: largest.map(|(path, _)| path.clone()).unwrap_or_default(),
             ..Suite::default()
         };
-        for (index, (path, file)) in files.iter().enumerate() {
+        for (path, file) in files {
             suite.tests += file.tests;
             suite.has_negative_case |= file.has_negative_case;
             suite.has_edge_case |= file.has_edge_case;
-            suite.remarks.extend(file.remarks.iter().map(|remark| {
-                (
+            for remark in &file.remarks {
+                suite.remarks.push((
                     remark.kind,
                     Place::line(path, remark.line),
                     remark.test.clone(),
-                )
-            }));
+                ));
+            }
+        }
+        suite.judge(repo, files);
+        suite.unjudged_files +=
+            in_other_languages(repo) + in_other_forms(repo, files) + not_checked_out(repo);
+        suite
+    }
+
+    fn judge(&mut self, repo: &Repo, files: &[(String, TestFile)]) {
+        let helpers = Helpers::index(files);
+        let verdict = |file: usize, test: &Body, strength: Strength| Verdict {
+            place: Place::line(&files[file].0, test.line),
+            name: test.name.clone(),
+            strength,
+        };
+        let mut empty = Vec::new();
+        for (index, (path, file)) in files.iter().enumerate() {
             for test in &file.suspects {
-                let strength = helpers.strength(index, test, 0, &mut HashSet::new());
-                if strength < Strength::Truthy && strength != Strength::NoError {
-                    suite.weak.push(Verdict {
-                        place: Place::line(path, test.line),
-                        name: test.name.clone(),
-                        strength,
-                    });
+                match helpers.strength(index, test) {
+                    Strength::Nothing if intent::is_file_of_probes(path) => {}
+                    Strength::Nothing => empty.push((index, test)),
+                    Strength::NoError | Strength::Truthy | Strength::Real => {}
+                    strength => self.weak.push(verdict(index, test, strength)),
                 }
             }
-            if file.unreadable {
-                repo.skip(
-                    path,
-                    msg!(
-                        "its brackets or quotes do not pair up, or nest too deep, so its tests were not judged",
-                        "括号或引号不配对或嵌套过深，其中的测试未作判断"
-                    ),
-                );
-            }
-            // It may be written for a framework that is not known here.
-            suite.unjudged_files += usize::from(
-                file.unreadable
-                    || file.tests == 0
-                        && role::is_test_name(path)
-                        && !file.helpers.is_empty()
-                        && !path.ends_with("conftest.py"),
-            );
         }
-        if let [first, rest @ ..] = &unjudged[..] {
-            let count = rest.len() + 1;
+        for Idiom { call, tests } in idioms::learn(files, &helpers, &mut empty) {
+            let (call, count) = (clipped(call, 60), tests.len());
+            self.unjudged_files += tests.chunk_by(|one, other| one.0 == other.0).count();
             repo.skip(
-                first,
+                &files[tests[0].0].0,
                 msg!(
-                    "test files in a language that is counted but not judged: {count}",
-                    "{count} 个测试文件的语言暂不支持，只计数，不判断"
+                    "{count} tests show no check but share a call of `{call}`, which could not be followed and may be one; they were not judged",
+                    "{count} 个测试看不出断言，但都调用了无法跟踪的 `{call}`，它可能就是断言；这些测试未作判断"
                 ),
             );
         }
-        suite.main_file = files
-            .iter()
-            .rev()
-            .max_by_key(|(_, file)| file.tests)
-            .map(|(path, _)| path.clone())
-            .unwrap_or_default();
-        suite
+        self.weak.extend(
+            empty
+                .into_iter()
+                .map(|(file, test)| verdict(file, test, Strength::Nothing)),
+        );
+        self.weak.sort_by(|one, other| {
+            (&one.place.path, one.place.line).cmp(&(&other.place.path, other.place.line))
+        });
     }
 
     pub fn exists(&self) -> bool {
@@ -114,12 +108,91 @@ impl Suite {
     }
 }
 
-/// Whether tests may be written in a way that is not known here.
+fn is_unread_code(file: &File) -> bool {
+    role::is_code(&file.path) && languages::of(&file.path).is_none()
+}
+
+/// Counts, and lists as skipped, the test files of languages that are not read.
+fn in_other_languages(repo: &Repo) -> usize {
+    let is_test =
+        |file: &&File| file.role == Role::Test && is_unread_code(file) || is_scenario(file);
+    let files: Vec<&File> = repo.in_scope().filter(is_test).collect();
+    let count = files.len();
+    if let Some(first) = files.first() {
+        repo.skip(
+            &first.path,
+            msg!(
+                "test files in a language that is counted but not judged: {count}",
+                "{count} 个测试文件的语言暂不支持，只计数，不判断"
+            ),
+        );
+    }
+    count
+}
+
+/// The scanner lists these as skipped.
+fn not_checked_out(repo: &Repo) -> usize {
+    let test_code = repo
+        .in_scope()
+        .filter(|file| file.role == Role::Test && file.is_elsewhere());
+    test_code
+        .filter(|file| languages::of(&file.path).is_some())
+        .count()
+}
+
+/// Gherkin, which Cucumber and behave run.
+fn is_scenario(file: &File) -> bool {
+    file.role.is_own() && path::extension(&file.path) == "feature"
+}
+
+/// Counts the files that hold tests which were not found as such. They are listed as skipped where
+/// nothing else of their language was judged.
+fn in_other_forms(repo: &Repo, files: &[(String, TestFile)]) -> usize {
+    let with_tests = files.iter().filter(|(_, file)| file.tests > 0);
+    let judged: HashSet<&str> = with_tests.map(|(_, file)| file.language.family()).collect();
+    let (mut count, mut unlisted) = (0, Vec::new());
+    for (path, file) in files.iter().filter(|(_, file)| file.tests == 0) {
+        let is_named_as_test = role::is_test_name(path)
+            && (file.language.is_collected)(path)
+            && !file.helpers.is_empty();
+        if file.unreadable {
+            count += 1;
+            repo.skip(
+                path,
+                msg!(
+                    "its brackets or quotes do not pair up, or nest too deep, so its tests were not judged",
+                    "括号或引号不配对或嵌套过深，其中的测试未作判断"
+                ),
+            );
+        } else if judged.contains(file.language.family()) {
+            count += usize::from(is_named_as_test);
+        } else if is_named_as_test
+            || file.may_hold_other_tests()
+            || file.has_doctests && judged.is_empty()
+        {
+            unlisted.push(path);
+        }
+    }
+    if let Some(first) = unlisted.first() {
+        let count = unlisted.len();
+        repo.skip(
+            first,
+            msg!(
+                "files with doctests, or with tests in a form that is counted but not judged: {count}",
+                "{count} 个文件含有文档测试或暂不支持的测试形式，只计数，不判断"
+            ),
+        );
+    }
+    count + unlisted.len()
+}
+
+/// Whether there may be tests although none was found: in a language that is not read, or in test code
+/// of an unknown form.
 pub fn may_have_unseen_tests(repo: &Repo) -> bool {
     let asserts = |path: &str| repo.text(path).is_some_and(|text| text.contains("assert"));
     repo.in_scope().any(|file| match file.role {
         Role::Test => role::is_code(&file.path) && asserts(&file.path),
-        Role::Own => role::is_program(&file.path) && path::extension(&file.path) == "zig",
+        Role::Own => role::is_program(&file.path) && is_unread_code(file),
         _ => false,
     })
 }

@@ -107,7 +107,7 @@ static MATCHERS: [(Matcher, Names); 13] = [
         ]),
     ),
 ];
-const PREFIXES: [&str; 10] = [
+const PREFIXES: [&str; 11] = [
     "debugassert",
     "propassert",
     "assert",
@@ -116,6 +116,7 @@ const PREFIXES: [&str; 10] = [
     "must",
     "to",
     "have",
+    "are",
     "be",
     "is",
 ];
@@ -199,6 +200,7 @@ pub const RAISERS: Names = Names::new(&[
     "Eventually",
     "Consistently",
     "satisfies",
+    "fatalError",
     "await_until",
     "untilAsserted",
     "raise_for_status",
@@ -242,6 +244,10 @@ pub const CHECKING_MARKS: Names = Names::new(&[
     "fails",
     "failing",
     "DoesNotPerformAssertions",
+    "ExpectedException",
+    "ExpectedResult",
+    "Override",
+    "override",
     "benchmark",
 ]);
 
@@ -257,29 +263,29 @@ pub const TYPE_TESTS: Names = Names::new(&[
     "instance_of?",
     "is_array",
     "is_string",
+    "is_binary",
+    "is_list",
+    "is_map",
+    "is_integer",
 ]);
-pub const SIZES: Names = Names::new(&["len", "length", "size", "count", "Len", "Count"]);
-pub const NULLS: Names = Names::new(&["None", "null", "nil", "undefined", "NULL"]);
+pub const SIZES: Names = Names::new(&["len", "length", "size", "count", "Len", "Count", "Length"]);
+pub const NULLS: Names = Names::new(&["None", "null", "nil", "undefined", "NULL", "nullptr"]);
+/// Not 204, which has no body to check.
 pub const SUCCESS_CODES: Names = Names::new(&[
     "200",
     "201",
     "202",
-    "204",
     "OK",
     "StatusOK",
     "StatusCreated",
     "StatusAccepted",
-    "StatusNoContent",
     "CREATED",
-    "NO_CONTENT",
     "HTTP_OK",
     "HTTP_200_OK",
     "HTTP_201_CREATED",
-    "HTTP_204_NO_CONTENT",
     "success",
     "ok",
     "created",
-    "no_content",
 ]);
 /// Links of a chain that only read well.
 pub const FILLER_LINKS: Names = Names::new(&[
@@ -301,6 +307,7 @@ pub const FILLER_LINKS: Names = Names::new(&[
     "describedAs",
     "withFailMessage",
     "soft",
+    "And",
 ]);
 
 /// What a matcher's name means, and whether it is negated.

@@ -21,15 +21,7 @@ pub const RULES: &[Rule] = &[
             TEST_FILE,
             "def is_six(value):\n    assert value == 6\n\ndef test_total():\n    is_six(total(2, 3))\n",
         )],
-        check: |facts| {
-            let problems = facts.suite().cannot_fail().map(|test| {
-                let (name, place) = (clipped(&test.name, 60), &test.place);
-                let message = if test.strength == Strength::Constant { msg!("`{name}` checks only constants", "`{name}` 只检查了常量") } else { msg!("`{name}` checks nothing", "`{name}` 没有检查任何东西") };
-                let fix = msg!("Code that returns anything at all passes {place}. Assert the exact result or effect that it is named for.", "返回任何结果的代码都能通过 {place}。请断言它名字所说的确切结果或效果。");
-                Problem::new(message, fix).at(place).key(&test.name)
-            });
-            Outcome::of(problems).among(facts.suite().tests)
-        },
+        check: no_assertion,
     },
     Rule {
         id: "feedback/weak-assertion",
@@ -252,5 +244,25 @@ fn remarks(
             let (message, fix) = say(*kind, &clipped(name, 60), place);
             Problem::new(message, fix).at(place).key(name)
         });
+    Outcome::of(problems).among(facts.suite().tests)
+}
+
+fn no_assertion(facts: &Facts) -> Outcome {
+    let problems = facts.suite().cannot_fail().map(|test| {
+        let (name, place) = (clipped(&test.name, 60), &test.place);
+        let message = match test.strength {
+            Strength::Constant => msg!("`{name}` checks only constants", "`{name}` 只检查了常量"),
+            Strength::Unfinished => msg!(
+                "`{name}` has only a check that always passes: it lacks its matcher or call, or is no assertion",
+                "`{name}` 的检查永远通过：它缺少匹配器或调用，或者根本不是断言"
+            ),
+            _ => msg!("`{name}` checks nothing", "`{name}` 没有检查任何东西"),
+        };
+        let fix = msg!(
+            "Code that returns anything at all passes {place}. Assert the exact result or effect that it is named for.",
+            "返回任何结果的代码都能通过 {place}。请断言它名字所说的确切结果或效果。"
+        );
+        Problem::new(message, fix).at(place).key(&test.name)
+    });
     Outcome::of(problems).among(facts.suite().tests)
 }

@@ -2,6 +2,7 @@
 
 use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
+use crate::commands::Documented;
 use crate::commands::ci::TestRun;
 use crate::drafts;
 use crate::suite::Habit;
@@ -289,10 +290,22 @@ fn no_tests(facts: &Facts) -> Outcome {
             "Start with one test of the most used function: assert its exact result, and one input that it must refuse.",
             "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
         );
-        Problem::new(
-            msg!("there is code, and no test", "有代码，却没有任何测试"),
-            fix,
-        )
-        .severity_if(*facts.may_have_unseen_tests(), Warning)
+        let problem = |message: Text| Problem::new(message, fix);
+        let runs_tests = |command: &Documented| {
+            command
+                .resolution
+                .steps
+                .iter()
+                .any(|step| step.jobs.has(Job::Test))
+        };
+        if facts.documented(Job::Test).any(runs_tests) || *facts.may_have_unseen_tests() {
+            problem(msg!(
+                "there is code, and no test was found",
+                "有代码，但没有找到任何测试"
+            ))
+            .severity(Warning)
+        } else {
+            problem(msg!("there is code, and no test", "有代码，却没有任何测试"))
+        }
     })
 }

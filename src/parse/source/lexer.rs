@@ -7,8 +7,8 @@ use super::literals::{
 use super::syntax::{Cursor, Kind, Lexed, Syntax};
 use super::tokens::{Token, Tokens};
 
-const OPERATORS: [&str; 13] = [
-    "===", "!==", "==", "!=", ">=", "<=", "=>", "->", "::", "&&", "||", "?.", ":=",
+const OPERATORS: [&str; 14] = [
+    "===", "!==", "==", "!=", ">=", "<=", "=>", "->", "::", "&&", "||", "?.", ":=", "|>",
 ];
 const MAX_NESTING: usize = 200;
 /// Each costs a search for its partner, and so many show that the lexer has lost its way.

@@ -1,6 +1,6 @@
 //! Where a name, comment, string, regex or here-document that starts at a given byte ends.
 
-use super::syntax::Syntax;
+use super::syntax::{Cursor, Kind, Lexed, Syntax};
 
 /// A table, because every byte of every test is asked about.
 static NAME_BYTES: [bool; 256] = {
@@ -26,11 +26,10 @@ pub fn word_end(bytes: &[u8], at: usize) -> usize {
 }
 
 pub fn comment_end(bytes: &[u8], at: usize, syntax: &Syntax) -> Option<usize> {
-    let line_end = || memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end);
     match (bytes[at], bytes.get(at + 1)) {
         (b'#', Some(b'[')) if syntax.slash_comments => None,
-        (b'#', _) if syntax.hash_comments => Some(line_end()),
-        (b'/', Some(b'/')) if syntax.slash_comments => Some(line_end()),
+        (b'#', _) if syntax.hash_comments => Some(line_end(bytes, at)),
+        (b'/', Some(b'/')) if syntax.slash_comments => Some(line_end(bytes, at)),
         (b'/', Some(b'*')) if syntax.slash_comments => Some(
             memchr::memmem::find(&bytes[at + 2..], b"*/").map_or(bytes.len(), |end| at + end + 4),
         ),
@@ -47,7 +46,11 @@ pub fn string_end(bytes: &[u8], start: usize, syntax: &Syntax, depth: usize) -> 
         1
     };
     let is_long = width == 3 || syntax.long_strings || quote == b'`';
-    let (mut at, mut interpolation) = (start + width, syntax.interpolation.filter(|_| depth < 3));
+    let mut at = start + width;
+    let mut interpolation = syntax
+        .interpolation
+        .filter(|(quotes, _)| depth < 3 && quotes.contains(&quote))
+        .map(|(_, mark)| mark);
     loop {
         match *bytes.get(at)? {
             b'\\' => at += 2,
@@ -55,7 +58,7 @@ pub fn string_end(bytes: &[u8], start: usize, syntax: &Syntax, depth: usize) -> 
             byte if byte == quote && bytes[at..].starts_with(&bytes[start..start + width]) => {
                 return Some(at + width);
             }
-            byte if interpolation == Some((quote, byte)) && bytes.get(at + 1) == Some(&b'{') => {
+            byte if interpolation == Some(byte) && bytes.get(at + 1) == Some(&b'{') => {
                 match interpolation_end(bytes, at + 1, syntax, depth + 1) {
                     Some(end) => at = end,
                     // Trying again at each level would multiply the work.
@@ -129,4 +132,52 @@ pub fn here_document_end(source: &str, mut at: usize, name: &str) -> usize {
         at += line.len();
     }
     at
+}
+
+pub fn line_end(bytes: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end)
+}
+
+/// One character in apostrophes. Any other apostrophe stands alone.
+pub fn character(cursor: &Cursor) -> Option<Lexed> {
+    (cursor.byte(cursor.at) == b'\'')
+        .then(|| cursor.literal(character_end(cursor.source, cursor.at)))
+}
+
+fn character_end(source: &str, at: usize) -> Option<usize> {
+    let rest = &source[at + 1..];
+    let length = match rest.chars().next()? {
+        '\\' => {
+            rest.get(2..)?
+                .bytes()
+                .take(10)
+                .position(|byte| byte == b'\'')?
+                + 2
+        }
+        c => c.len_utf8(),
+    };
+    rest[length..].starts_with('\'').then_some(at + length + 2)
+}
+
+/// Three or more quotes, between which a backslash means nothing.
+pub fn raw_triple_quotes(cursor: &Cursor) -> Option<Lexed> {
+    let body = cursor.source.as_bytes()[cursor.at..].strip_prefix(b"\"\"\"")?;
+    let end = memchr::memmem::find(body, b"\"\"\"").map(|length| {
+        let quotes = body[length..].iter().take_while(|&&byte| byte == b'"');
+        cursor.at + 3 + length + quotes.count()
+    });
+    Some(cursor.literal(end))
+}
+
+/// A preprocessor's line with its continuations, as one token.
+pub fn directive(cursor: &Cursor) -> Option<Lexed> {
+    if !cursor.starts_line || cursor.byte(cursor.at) != b'#' {
+        return None;
+    }
+    let bytes = cursor.source.as_bytes();
+    let mut end = line_end(bytes, cursor.at);
+    while end < bytes.len() && matches!(bytes[..end], [.., b'\\'] | [.., b'\\', b'\r']) {
+        end = line_end(bytes, end + 1);
+    }
+    Some((Kind::Mark, end))
 }

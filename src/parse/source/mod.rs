@@ -7,6 +7,6 @@ mod literals;
 mod syntax;
 mod tokens;
 
-pub use self::literals::{string_end, word_end};
+pub use self::literals::{character, directive, line_end, raw_triple_quotes, string_end, word_end};
 pub use self::syntax::{Cursor, Kind, Lexed, Syntax};
 pub use self::tokens::{Span, Tokens};

@@ -51,8 +51,8 @@ pub struct Syntax {
     pub bare_calls: bool,
     /// `->` reaches a member.
     pub arrow_members: bool,
-    /// The quote inside which, and the mark after which, `{` opens code.
-    pub interpolation: Option<(u8, u8)>,
+    /// The quotes inside which, and the mark after which, `{` opens code.
+    pub interpolation: Option<(&'static [u8], u8)>,
     pub here_document: Option<&'static str>,
     /// A token of the language's own that starts with punctuation.
     pub at_mark: fn(&Cursor) -> Option<Lexed>,

@@ -12,9 +12,9 @@ pub type Span = Range<usize>;
 /// Not counting those inside brackets.
 const MAX_STATEMENT_TOKENS: usize = 300;
 const CONTINUES_AFTER: Names = Names::new(&[
-    ",", "\\", "=", "=>", "&&", "||", "?", ":", ".", "+", "and", "or",
+    ",", "\\", "=", "=>", "&&", "||", "?", ":", ".", "+", "and", "or", "==", "!=",
 ]);
-const CONTINUES_BEFORE: Names = Names::new(&[".", "?.", "->", "&&", "||", "?", ":"]);
+const CONTINUES_BEFORE: Names = Names::new(&[".", "?.", "->", "|>", "==", "&&", "||", "?", ":"]);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -132,6 +132,61 @@ impl<'a> Tokens<'a> {
     /// The arguments in the brackets that open at `opener`.
     pub fn arguments(&self, opener: usize) -> Vec<Span> {
         self.split(self.inside(opener), &[","])
+    }
+
+    /// Whether the tokens from `from` on are exactly `texts`.
+    pub fn reads(&self, from: usize, texts: &[&str]) -> bool {
+        texts
+            .iter()
+            .zip(from..)
+            .all(|(text, at)| self.text(at) == *text)
+    }
+
+    /// Where the chain of members and calls that leads up to a name starts: `a` in `a.b(c).name`.
+    pub fn chain_start(&self, name: usize) -> usize {
+        let mut start = name;
+        for _ in 0..MAX_STATEMENT_TOKENS {
+            if start < 2 || !self.is_member(start) {
+                break;
+            }
+            start -= 2;
+            while start > 0 && self.kind(start) == Kind::Close {
+                start = self.partner(start).min(start - 1);
+                start -=
+                    usize::from(self.ends_value(start.wrapping_sub(1)) && !self.starts_line(start));
+            }
+        }
+        start
+    }
+
+    fn ends_value(&self, index: usize) -> bool {
+        matches!(self.kind(index), Kind::Word | Kind::Close)
+    }
+
+    /// Whether nothing takes the value of the expression that starts here.
+    pub fn starts_statement(&self, index: usize) -> bool {
+        let mut start = index;
+        while matches!(self.before(start, 1), "await" | "new" | "try") && !self.starts_line(start) {
+            start -= 1;
+        }
+        match self.before(start, 1) {
+            "" | ";" | "{" | "}" | ":" | "do" => true,
+            "(" | "[" => false,
+            before => self.starts_line(start) && !CONTINUES_AFTER.has(before),
+        }
+    }
+
+    /// Where the block ends that the line of `header` opens by indenting.
+    pub fn indented_end(&self, header: usize) -> usize {
+        let first = (header.saturating_sub(MAX_STATEMENT_TOKENS)..=header)
+            .rfind(|&at| self.starts_line(at));
+        let indent = first.map_or(0, |first| self.column(first));
+        let ends = |&at: &usize| {
+            self.kind(at) == Kind::Close || self.starts_line(at) && self.column(at) <= indent
+        };
+        self.top_level(header + 1..self.len())
+            .find(ends)
+            .unwrap_or(self.len())
     }
 
     /// `range` cut at each of the top-level `separators`.

@@ -1,9 +1,9 @@
-//! Go: the `testing` package and testify.
+//! Go: the `testing` package, testify and Ginkgo.
 
 use crate::parse::names::Names;
-use crate::parse::source::{Cursor, Lexed, Syntax, Tokens};
-use crate::scanner::role;
-use crate::suite::language::{Dialect, Language, Reach};
+use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
+use crate::suite::check::{Check, Strength};
+use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, body_opener};
 use crate::suite::planting::Planting;
 
@@ -12,9 +12,15 @@ pub static LANGUAGE: Language = Language {
     extensions: &["go"],
     syntax: &SYNTAX,
     functions: |tokens| at_each_word(tokens, |at| function(tokens, at)),
-    is_collected: role::is_test_name,
+    is_collected: |file| file.ends_with("_test.go"),
     checks: Dialect {
+        own: waiting,
         is_failure: Some(is_failure),
+        is_statically_typed: true,
+        chains_need_a_matcher: true,
+        is_checked_elsewhere: |tokens, test| {
+            test.body.clone().any(|at| tokens.reads(at, &["var", "_"]))
+        },
         has_leading_argument: |tokens, arguments, _| {
             arguments
                 .first()
@@ -22,10 +28,7 @@ pub static LANGUAGE: Language = Language {
         },
         ..Dialect::USUAL
     },
-    reach: Reach {
-        sees_neighbours: true,
-        ..Reach::IMPORTS
-    },
+    reach: Reach::Folder,
     planting: Some(Planting {
         runners: &["go", "gotestsum", "ginkgo"],
         early_return: "if true { return{} };",
@@ -59,8 +62,10 @@ fn raw_string(cursor: &Cursor) -> Option<Lexed> {
 }
 
 fn function(tokens: &Tokens, at: usize) -> Option<Function> {
-    if tokens.text(at) != "func" {
-        return None;
+    match tokens.text(at) {
+        "func" => {}
+        "It" | "Specify" => return spec(tokens, at),
+        _ => return None,
     }
     let name = match tokens.text(at + 1) {
         "(" if tokens.starts_line(at) => tokens.after(at + 1),
@@ -70,19 +75,62 @@ fn function(tokens: &Tokens, at: usize) -> Option<Function> {
         }
         _ => at + 1,
     };
-    let is_test = tokens
-        .text(name)
-        .strip_prefix("Test")
-        .is_some_and(|rest| rest != "Main" && !rest.starts_with(char::is_lowercase));
     let body = tokens.inside(body_opener(tokens, name)?);
-    tokens.is_word(name).then_some(Function {
-        is_test,
-        ..Function::helper(name, body)
-    })
+    let mut function = Function::helper(name, body);
+    function.is_test = is_test(tokens, at, &function) && !is_subprocess(tokens, &function);
+    tokens.is_word(name).then_some(function)
+}
+
+/// `func TestX(t *testing.T)`, or a method of a suite by such a name.
+fn is_test(tokens: &Tokens, keyword: usize, function: &Function) -> bool {
+    let rest = tokens.text(function.name).strip_prefix("Test");
+    let parameters = tokens.inside(function.name + 1);
+    let is_method = function.name > keyword + 1;
+    let takes_handle =
+        tokens.has_any(parameters.clone(), &["T"]) && !tokens.has_any(parameters.clone(), &[","]);
+    let returns_nothing = parameters.end + 2 == function.body.start;
+    rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+        && returns_nothing
+        && (takes_handle || is_method)
+}
+
+/// Another test starts it as a program, and sets the variable that it first looks for.
+fn is_subprocess(tokens: &Tokens, function: &Function) -> bool {
+    let is_guarded = tokens.reads(function.body.start, &["if", "os", ".", "Getenv"]);
+    is_guarded
+        && (tokens.has_any(function.body.clone(), &["Exit"])
+            || tokens.text(function.name).contains("Helper"))
+}
+
+/// Ginkgo's `It("does", func() { ... })`.
+fn spec(tokens: &Tokens, at: usize) -> Option<Function> {
+    if tokens.text(at + 1) != "(" || tokens.kind(at + 2) != Kind::Text {
+        return None;
+    }
+    let body = tokens
+        .arguments(at + 1)
+        .pop()
+        .filter(|last| tokens.text(last.start) == "func")?;
+    Some(Function::test(at + 2, at..at + 1, body))
 }
 
 fn is_failure(tokens: &Tokens, at: usize) -> bool {
-    FAILURES.has(tokens.text(at)) && tokens.is_member(at) && is_handle(tokens.before(at, 2))
+    let name = tokens.text(at);
+    if !FAILURES.has(name) || !tokens.is_member(at) {
+        return false;
+    }
+    match tokens.before(at, 2) {
+        "fmt" | "errors" | "xerrors" | "status" | "assert" | "require" => false,
+        receiver => {
+            is_handle(receiver) || matches!(name, "Fatal" | "Fatalf" | "Errorf" | "FailNow")
+        }
+    }
+}
+
+/// A receive that never comes fails the test by timing out.
+fn waiting(code: &Code, at: usize) -> Option<Check> {
+    (code.reads(at, &["<", "-"]) && code.starts_statement(at))
+        .then(|| Check::plain(Strength::NoError, at))
 }
 
 /// The usual names of a `*testing.T`.

@@ -1,7 +1,8 @@
 //! Java: JUnit, TestNG, AssertJ and Mockito.
 
 use crate::parse::source::{Kind, Span, Syntax, Tokens};
-use crate::suite::language::{Dialect, Language, Reach};
+use crate::suite::check::{Check, Strength};
+use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{at_each_word, method};
 use crate::suite::planting::Planting;
 use crate::suite::vocabulary::Matcher;
@@ -18,13 +19,12 @@ pub static LANGUAGE: Language = Language {
         has_leading_argument: leads_with_message,
         argument_separators: &[",", ":"],
         assert_is_keyword: true,
-        tests_own_equality: true,
+        own,
+        is_statically_typed: true,
+        chains_need_a_matcher: true,
         ..Dialect::USUAL
     },
-    reach: Reach {
-        sees_neighbours: true,
-        has_implicit_self: true,
-    },
+    reach: Reach::Everywhere,
     planting: Some(Planting {
         runners: &["mvn", "mvnw", "gradle", "gradlew"],
         return_type: |tokens, function| Some(tokens.before(function.name, 1).to_owned()),
@@ -44,4 +44,14 @@ pub static LANGUAGE: Language = Language {
 pub fn leads_with_message(tokens: &Tokens, arguments: &[Span], matcher: Matcher) -> bool {
     let values = if matcher == Matcher::Equal { 2 } else { 1 };
     arguments.len() > values && tokens.kind(arguments[0].start) == Kind::Text
+}
+
+/// AssertJ's `then(x).is...`, and a project's own `SomethingAssert`.
+pub fn own(code: &Code, at: usize) -> Option<Check> {
+    let is_check = match code.text(at) {
+        "then" => !code.is_member(at) && code.is_member(code.after(at + 1) + 1),
+        "Assert" => false,
+        name => name.ends_with("Assert") && matches!(code.text(at + 1), "(" | "."),
+    };
+    is_check.then(|| Check::plain(Strength::Real, at))
 }

@@ -1,7 +1,9 @@
 //! JavaScript and TypeScript: Jest, Vitest, Mocha, node:test, ava and their kin.
 
 use crate::parse::source::{Kind, Syntax, Tokens};
-use crate::suite::language::Language;
+use crate::parse::words::{Words, spaced};
+use crate::suite::check::{Check, Strength};
+use crate::suite::language::{Code, Dialect, InlineTests, Language};
 use crate::suite::outline::{Function, at_each_word, method, test_with_callback};
 use crate::suite::planting::Planting;
 use crate::suite::skips::{self, Group, GroupState, Skip};
@@ -11,10 +13,23 @@ pub static LANGUAGE: Language = Language {
     extensions: &["ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts"],
     syntax: &Syntax {
         regex_literals: true,
-        interpolation: Some((b'`', b'$')),
+        interpolation: Some((b"`", b'$')),
         ..Syntax::C_LIKE
     },
     functions,
+    inline_tests: Some(InlineTests {
+        start: vitest_block,
+        are_scattered: true,
+        are_usual: false,
+        block: |_| None,
+    }),
+    import_words: &["import"],
+    checks: Dialect {
+        own,
+        chains_need_a_matcher: true,
+        is_checked_elsewhere: is_type_level,
+        ..Dialect::USUAL
+    },
     skip,
     groups,
     planting: Some(Planting {
@@ -48,6 +63,38 @@ pub static LANGUAGE: Language = Language {
     loop_end: Some(|tokens, keyword| tokens.after(tokens.after(keyword + 1))),
     ..Language::USUAL
 };
+
+static ABOUT_TYPES: Words =
+    Words::new(&["type", "types", "typed", "typing*", "infer*", "assignable"]);
+
+fn vitest_block(text: &str) -> Option<usize> {
+    memchr::memmem::find(text.as_bytes(), b"if (import.meta.vitest")
+}
+
+fn own(code: &Code, at: usize) -> Option<Check> {
+    let strength = match code.text(at) {
+        "assertType" | "expectTypeOf" | "expectType" => Strength::Real,
+        // The test fails by timing out unless these are called.
+        "done" | "resolve" if !code.is_member(at) && matches!(code.text(at + 1), "(" | ")") => {
+            Strength::NoError
+        }
+        // A Cypress command fails when it finds nothing.
+        "cy" if code.text(at + 1) == "." => Strength::NoError,
+        _ => return None,
+    };
+    Some(Check::plain(strength, at))
+}
+
+fn is_type_level(tokens: &Tokens, test: &Function) -> bool {
+    let states_a_type = |at: usize| match tokens.text(at) {
+        "const" | "let" => tokens.text(at + 2) == ":",
+        "type" => matches!(tokens.text(at + 2), "=" | "<"),
+        _ => false,
+    };
+    let is_named_so = || ABOUT_TYPES.is_in(&spaced(tokens.unquoted(test.name)));
+    tokens.slice(test.body.clone()).contains("@ts-expect-error")
+        || test.body.clone().any(states_a_type) && is_named_so()
+}
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
     at_each_word(tokens, |at| {
@@ -101,7 +148,12 @@ fn groups(tokens: &Tokens) -> Vec<Group> {
             }
         };
         let on_group = || matches!(receiver(), "describe" | "suite" | "context");
-        let is_named = || tokens.text(at + 1) == "(" && tokens.kind(at + 2) == Kind::Text;
+        // With no callback after it, the text is a reason and not a name.
+        let is_named = || {
+            tokens.text(at + 1) == "("
+                && tokens.kind(at + 2) == Kind::Text
+                && tokens.text(at + 3) != ")"
+        };
         let state = match tokens.text(at) {
             "only" if !on_group() && !matches!(receiver(), "it" | "test") => return None,
             "only" if is_named() || tokens.text(at + 1) == "." => GroupState::Focused,

@@ -1,9 +1,11 @@
 //! Kotlin: kotlin.test, JUnit and Kotest.
 
 use super::java;
-use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, string_end};
+use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, raw_triple_quotes, string_end};
 use crate::suite::language::{Dialect, Language, Reach};
-use crate::suite::outline::{Function, at_each_word, body_opener, test_call_opener};
+use crate::suite::outline::{
+    Function, annotations_before, body_opener, is_annotated_test, test_with_block,
+};
 
 pub static LANGUAGE: Language = Language {
     name: "Kotlin",
@@ -13,20 +15,19 @@ pub static LANGUAGE: Language = Language {
     functions,
     checks: Dialect {
         has_leading_argument: java::leads_with_message,
+        own: java::own,
         has_infix_checks: true,
+        is_statically_typed: true,
+        chains_need_a_matcher: true,
         ..Dialect::USUAL
     },
-    reach: Reach {
-        sees_neighbours: true,
-        ..Reach::IMPORTS
-    },
+    reach: Reach::Everywhere,
     ..Language::USUAL
 };
 
 static SYNTAX: Syntax = Syntax {
-    triple_quotes: true,
-    interpolation: Some((b'"', b'$')),
-    at_mark: quoted_name,
+    interpolation: Some((b"\"", b'$')),
+    at_mark: |cursor| quoted_name(cursor).or_else(|| raw_triple_quotes(cursor)),
     ..Syntax::C_LIKE
 };
 
@@ -36,10 +37,15 @@ fn quoted_name(cursor: &Cursor) -> Option<Lexed> {
 }
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
-    at_each_word(tokens, |at| match tokens.text(at) {
+    let is_spec = tokens.source.contains("Spec");
+    let found = |at: usize| match tokens.text(at) {
         "fun" => function(tokens, at),
-        _ => kotest(tokens, at),
-    })
+        "test" | "it" | "xit" | "xtest" | "scenario" => test_with_block(tokens, at),
+        "should" | "then" | "Then" if is_spec => test_with_block(tokens, at),
+        _ if is_spec && tokens.kind(at) == Kind::Text => string_spec(tokens, at),
+        _ => None,
+    };
+    (0..tokens.len()).filter_map(found).collect()
 }
 
 fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {
@@ -55,16 +61,17 @@ fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {
         "=" => opener + 1..tokens.statement_end(opener + 1),
         _ => return None,
     };
-    Some(Function::helper(name, body).annotated(tokens, keyword))
+    let head = annotations_before(tokens, keyword);
+    Some(Function {
+        name,
+        is_test: is_annotated_test(tokens, &head),
+        head,
+        body,
+    })
 }
 
-/// `test("does") { ... }`.
-fn kotest(tokens: &Tokens, at: usize) -> Option<Function> {
-    let arguments = test_call_opener(tokens, at)?;
-    let block = Some(tokens.after(arguments)).filter(|&next| tokens.text(next) == "{")?;
-    Some(Function::test(
-        arguments + 1,
-        at..arguments,
-        tokens.inside(block),
-    ))
+/// Kotest's `"does" { ... }`.
+fn string_spec(tokens: &Tokens, at: usize) -> Option<Function> {
+    let is_test = tokens.text(at + 1) == "{" && tokens.starts_statement(at);
+    is_test.then(|| Function::test(at, at..at, tokens.inside(at + 1)))
 }

@@ -30,7 +30,8 @@ pub fn of(file: &str) -> Option<&'static Language> {
         .find(|language| language.extensions.contains(&extension))
 }
 
-/// The byte at which a source file's own tests begin.
+/// The byte from which the rest of a source file is its own tests.
 pub fn inline_tests_start(file: &str, text: &str) -> Option<usize> {
-    (of(file)?.inline_tests.as_ref()?.start)(text)
+    let inline = of(file)?.inline_tests.as_ref()?;
+    (!inline.are_scattered).then(|| (inline.start)(text))?
 }

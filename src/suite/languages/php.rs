@@ -2,7 +2,8 @@
 
 use crate::parse::source::{Syntax, Tokens};
 use crate::scanner::role;
-use crate::suite::language::Language;
+use crate::suite::check::{Check, Strength};
+use crate::suite::language::{Code, Dialect, Language};
 use crate::suite::outline::{Function, at_each_word, declared, test_with_callback};
 
 pub static LANGUAGE: Language = Language {
@@ -17,6 +18,15 @@ pub static LANGUAGE: Language = Language {
     },
     functions,
     is_collected: role::is_test_name,
+    import_words: &["use", "require", "include"],
+    checks: Dialect {
+        own,
+        chains_need_a_matcher: true,
+        is_checked_elsewhere: |tokens, test| {
+            head_text(tokens, test).contains("@doesNotPerformAssertions")
+        },
+        ..Dialect::USUAL
+    },
     ..Language::USUAL
 };
 
@@ -29,16 +39,20 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
 
 fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {
     let mut function = declared(tokens, keyword)?;
-    let with_comments =
-        tokens.offset(function.head.start.saturating_sub(1))..tokens.offset(keyword);
-    let is_tagged = tokens
-        .source
-        .get(with_comments)
-        .is_some_and(|head| head.contains("@test"));
-    let is_named =
-        tokens.text(function.name).starts_with("test") && tokens.before(keyword, 1) == "public";
+    let is_tagged = head_text(tokens, &function).contains("@test");
+    let is_named = tokens.text(function.name).starts_with("test")
+        && !matches!(
+            tokens.before(keyword, 1),
+            "private" | "protected" | "static"
+        );
     function.is_test |= is_tagged || is_named;
     Some(function)
+}
+
+/// All that stands before a function's name, with its comments.
+fn head_text<'a>(tokens: &Tokens<'a>, function: &Function) -> &'a str {
+    let bytes = tokens.offset(function.head.start.saturating_sub(1))..tokens.offset(function.name);
+    tokens.source.get(bytes).unwrap_or("")
 }
 
 /// Pest chains expectations after the closure.
@@ -46,4 +60,9 @@ fn pest(tokens: &Tokens, at: usize) -> Option<Function> {
     let mut test = test_with_callback(tokens, at)?;
     test.body.end = tokens.statement_end(tokens.after(test.head.end));
     Some(test)
+}
+
+/// The author's word that the test checks in some other way, or need not.
+fn own(code: &Code, at: usize) -> Option<Check> {
+    (code.text(at) == "addToAssertionCount").then(|| Check::plain(Strength::NoError, at))
 }

@@ -3,8 +3,9 @@
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
 use crate::scanner::role;
+use crate::suite::check::{Check, Strength};
 use crate::suite::imports::bases_after_name;
-use crate::suite::language::{Dialect, Language};
+use crate::suite::language::{Code, Dialect, Language};
 use crate::suite::outline::{Function, MAX_SIGNATURE};
 use crate::suite::planting::Planting;
 
@@ -14,8 +15,12 @@ pub static LANGUAGE: Language = Language {
     syntax: &SYNTAX,
     functions,
     is_collected: |file| role::is_test_name(file) && path::name(file) != "conftest.py",
+    has_doctests: |text| memchr::memmem::find(text.as_bytes(), b"    >>> ").is_some(),
+    later_definition_wins: true,
+    import_words: &["import", "from"],
     bases,
     checks: Dialect {
+        own: never_checked,
         assert_is_keyword: true,
         ..Dialect::USUAL
     },
@@ -41,7 +46,7 @@ pub static LANGUAGE: Language = Language {
         has_word_operators: true,
         ..Planting::USUAL
     }),
-    loop_end: Some(block_end),
+    loop_end: Some(|tokens, keyword| tokens.indented_end(keyword)),
     ..Language::USUAL
 };
 
@@ -151,9 +156,46 @@ fn first_statement(tokens: &Tokens, function: &Function) -> Option<usize> {
     Some(start + usize::from(has_docstring)).filter(|&first| tokens.starts_line(first))
 }
 
-fn block_end(tokens: &Tokens, keyword: usize) -> usize {
-    tokens
-        .top_level(keyword + 1..tokens.len())
-        .find(|&at| tokens.starts_line(at) && tokens.column(at) <= tokens.column(keyword))
-        .unwrap_or(tokens.len())
+/// A mock answers to any attribute, so these slips pass whatever was called. A tuple is always true.
+fn never_checked(code: &Code, at: usize) -> Option<Check> {
+    let is_slip = match code.text(at) {
+        "assert" => is_asserted_tuple(code, at) || asserts_made_up_attribute(code, at),
+        name if is_made_up_attribute(name) => code.is_member(at),
+        name if name.starts_with("assert_") => {
+            code.is_member(at)
+                && code.starts_line(at + 1)
+                && code.starts_statement(code.chain_start(at))
+        }
+        _ => false,
+    };
+    is_slip.then(|| Check::plain(Strength::Unfinished, at))
+}
+
+fn is_made_up_attribute(name: &str) -> bool {
+    matches!(
+        name,
+        "called_once" | "called_with" | "called_once_with" | "not_called" | "has_calls"
+    )
+}
+
+fn asserts_made_up_attribute(code: &Code, keyword: usize) -> bool {
+    let mut names = code.top_level(keyword + 1..code.statement_end(keyword + 1));
+    let is_made_up = |at: usize| code.is_member(at) && is_made_up_attribute(code.text(at));
+    code.text(keyword + 1) != "not" && names.any(is_made_up)
+}
+
+fn is_asserted_tuple(code: &Code, keyword: usize) -> bool {
+    code.text(keyword + 1) == "("
+        && code.starts_line(code.after(keyword + 1))
+        && code.arguments(keyword + 1).len() > 1
+}
+
+/// Whether a test stands outside any class, and nothing else in the file calls it.
+pub fn has_plain_test(text: &str) -> bool {
+    let tokens = Tokens::new(text, &SYNTAX, 0);
+    let is_plain = |test: &Function| test.is_test && tokens.column(test.head.end) == 0;
+    let first = functions(&tokens).into_iter().find(is_plain);
+    first.is_some_and(|test| {
+        (0..tokens.len()).all(|at| at == test.name || tokens.text(at) != tokens.text(test.name))
+    })
 }

@@ -2,7 +2,9 @@
 
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
 use crate::scanner::role;
-use crate::suite::language::{Dialect, Language};
+use crate::suite::check::{Check, Strength};
+use crate::suite::checks::links;
+use crate::suite::language::{Code, Dialect, Language};
 use crate::suite::outline::{Function, TEST_CALLS};
 
 pub static LANGUAGE: Language = Language {
@@ -12,7 +14,7 @@ pub static LANGUAGE: Language = Language {
         long_strings: true,
         regex_literals: true,
         bare_calls: true,
-        interpolation: Some((b'"', b'#')),
+        interpolation: Some((b"\"", b'#')),
         here_document: Some("<<"),
         at_mark: percent_literal,
         at_word: keyword,
@@ -20,8 +22,12 @@ pub static LANGUAGE: Language = Language {
     },
     functions,
     is_collected: role::is_test_name,
+    later_definition_wins: true,
+    import_words: &["require", "require_relative", "include"],
     checks: Dialect {
+        own,
         has_infix_checks: true,
+        chains_need_a_matcher: true,
         ..Dialect::USUAL
     },
     ..Language::USUAL
@@ -65,6 +71,7 @@ fn keyword(cursor: &Cursor, end: usize) -> Option<Lexed> {
 fn functions(tokens: &Tokens) -> Vec<Function> {
     let found = |at: usize| match (tokens.kind(at), tokens.text(at)) {
         (Kind::Open, "def") => Some(method(tokens, at)),
+        (_, "let" | "let!" | "subject") if tokens.starts_line(at) => named_block(tokens, at),
         (_, word) if tokens.starts_line(at) && TEST_CALLS.has(word) => example(tokens, at),
         _ => None,
     };
@@ -95,4 +102,28 @@ fn example(tokens: &Tokens, at: usize) -> Option<Function> {
         .find(|&next| tokens.kind(next) == Kind::Text)
         .unwrap_or(at);
     Some(Function::test(name, at..opener, tokens.inside(opener)))
+}
+
+/// RSpec's `let(:name) { ... }` and `subject { ... }` are helpers.
+fn named_block(tokens: &Tokens, at: usize) -> Option<Function> {
+    let (name, opener) = match tokens.reads(at + 1, &["(", ":"]) {
+        true => (at + 3, tokens.after(at + 1)),
+        false => (at, at + 1),
+    };
+    matches!(tokens.text(opener), "{" | "do").then(|| Function::helper(name, tokens.inside(opener)))
+}
+
+fn own(code: &Code, at: usize) -> Option<Check> {
+    match code.text(at) {
+        "is_expected" => Some(Check::of(
+            links(code, &(at..at + 1), at + 1),
+            at,
+            at..at + 1,
+        )),
+        // Capybara's finders fail when they find nothing.
+        "find" | "click_on" | "click_link" | "click_button" if !code.is_member(at) => {
+            Some(Check::plain(Strength::NoError, at))
+        }
+        _ => None,
+    }
 }

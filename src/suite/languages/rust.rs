@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens};
+use crate::parse::lines::line_around;
+use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, character};
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, InlineTests, Language};
 use crate::suite::outline::{Function, at_each_word, declared};
@@ -21,9 +22,15 @@ pub static LANGUAGE: Language = Language {
     functions,
     inline_tests: Some(InlineTests {
         start: tests_start,
+        are_scattered: false,
+        are_usual: true,
         block: test_module,
     }),
+    has_doctests,
+    import_words: &["use", "mod"],
     checks: Dialect {
+        is_statically_typed: true,
+        is_checked_elsewhere: is_type_level,
         own: unwrapping,
         assert_explains_itself: false,
         ..Dialect::USUAL
@@ -39,11 +46,6 @@ pub static LANGUAGE: Language = Language {
     ..Language::USUAL
 };
 
-fn character(cursor: &Cursor) -> Option<Lexed> {
-    (cursor.byte(cursor.at) == b'\'')
-        .then(|| cursor.literal(character_end(cursor.source, cursor.at)))
-}
-
 fn raw_string(cursor: &Cursor, end: usize) -> Option<Lexed> {
     if !matches!(cursor.byte(end), b'"' | b'#')
         || !matches!(&cursor.source[cursor.at..end], "r" | "br" | "cr")
@@ -51,21 +53,6 @@ fn raw_string(cursor: &Cursor, end: usize) -> Option<Lexed> {
         return None;
     }
     Some((Kind::Text, raw_string_end(cursor.source, end)?))
-}
-
-fn character_end(source: &str, at: usize) -> Option<usize> {
-    let rest = &source[at + 1..];
-    let length = match rest.chars().next()? {
-        '\\' => {
-            rest.get(2..)?
-                .bytes()
-                .take(10)
-                .position(|byte| byte == b'\'')?
-                + 2
-        }
-        c => c.len_utf8(),
-    };
-    rest[length..].starts_with('\'').then_some(at + length + 2)
 }
 
 fn raw_string_end(source: &str, at: usize) -> Option<usize> {
@@ -94,6 +81,28 @@ fn tests_start(text: &str) -> Option<usize> {
         .iter()
         .filter_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).find(starts_line))
         .min()
+}
+
+fn has_doctests(text: &str) -> bool {
+    let fences = memchr::memmem::find_iter(text.as_bytes(), b"```")
+        .map(|at| line_around(text, at).trim_start());
+    let mut labels = fences
+        .take(200)
+        .filter_map(|line| {
+            line.strip_prefix("/// ```")
+                .or(line.strip_prefix("//! ```"))
+        })
+        .step_by(2);
+    labels.any(|label| matches!(label.trim(), "" | "rust" | "should_panic" | "compile_fail"))
+}
+
+/// It declares items or states a type, to see that they compile.
+fn is_type_level(tokens: &Tokens, test: &Function) -> bool {
+    test.body.clone().any(|at| match tokens.text(at) {
+        "fn" | "impl" | "struct" | "enum" | "trait" | "type" => true,
+        "let" => tokens.text(at + 1).starts_with('_') && tokens.text(at + 2) == ":",
+        _ => false,
+    })
 }
 
 /// The bytes of `#[cfg(test)] mod name { ... }`.

@@ -1,0 +1,127 @@
+//! The names in a body that could run a helper.
+
+use super::check::Strength;
+use super::checks::check_at;
+use super::language::Code;
+use super::outline::Function;
+use super::vocabulary::{self, Matcher};
+
+/// The usual names of what a framework hands a test, with which it can be failed.
+const HANDLES: &[&str] = &["t", "tb", "expect", "assert"];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Receiver {
+    None,
+    /// `self`, `this` and their kin.
+    Own,
+    /// The first name of the chain that the call ends.
+    Named(String),
+    /// The name is not called here but passed along, perhaps to be called.
+    Passed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Call {
+    pub name: String,
+    pub receiver: Receiver,
+    /// Nothing takes its value, so it is made for what it does.
+    pub is_statement: bool,
+    /// It is handed the test's handle, or is a function that the test was handed.
+    pub may_fail_the_test: bool,
+    /// It was read as a check, so its name tells nothing more.
+    pub is_judged: bool,
+}
+
+impl Call {
+    pub fn is_direct(&self) -> bool {
+        matches!(self.receiver, Receiver::None | Receiver::Own)
+    }
+
+    /// The name that an import would have to bring in.
+    pub fn root(&self) -> &str {
+        match &self.receiver {
+            Receiver::Named(name) => name,
+            _ => &self.name,
+        }
+    }
+}
+
+pub fn calls(code: &Code, function: &Function) -> Vec<Call> {
+    let words = function.body.clone().filter(|&at| code.is_word(at));
+    let mut all: Vec<Call> = words.filter_map(|at| call(code, function, at)).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
+    let next = code.text(at + 1);
+    let start = code.chain_start(at);
+    let stands_alone = code.starts_statement(start) && code.starts_line(at + 1);
+    let is_called = matches!(next, "(" | "!" | "{" | "<" | "[")
+        || code.syntax.bare_calls
+        || stands_alone
+        || code.reads(at + 1, &["::", "<"]);
+    let is_passed = matches!(next, "," | ")") || function.body.len() == 1;
+    if !(is_called || is_passed) || is_framework(code, at) {
+        return None;
+    }
+    let receiver = match code.text(start) {
+        _ if start == at && is_called => Receiver::None,
+        _ if start == at => Receiver::Passed,
+        "self" | "this" | "$this" | "static" | "cls" | "super" | "base" if at == start + 2 => {
+            Receiver::Own
+        }
+        root => Receiver::Named(root.to_owned()),
+    };
+    let is_statement = is_called && code.starts_statement(start) && ends_chain(code, at);
+    let is_handed_in = || is_statement && is_parameter_called(code, function, start, at);
+    Some(Call {
+        name: code.text(at).to_owned(),
+        receiver,
+        is_statement,
+        is_judged: check_at(code, at).is_some(),
+        may_fail_the_test: next == "(" && gets_handle(code, at + 1) || is_handed_in(),
+    })
+}
+
+fn ends_chain(code: &Code, name: usize) -> bool {
+    let end = match code.text(name + 1) {
+        "(" | "{" => code.after(name + 1),
+        "[" => return false,
+        _ => name + 1,
+    };
+    let is_awaited = code.text(end + 1) == "await";
+    !matches!(code.text(end), "=" | ":=" | ":") && (!code.is_member(end + 1) || is_awaited)
+}
+
+fn gets_handle(code: &Code, opener: usize) -> bool {
+    let is_handle =
+        |at: usize| HANDLES.contains(&code.text(at)) && matches!(code.text(at + 1), "," | ")");
+    code.top_level(code.inside(opener)).take(16).any(is_handle)
+}
+
+/// `check(x)` or `check.accept(x)`, where `check` is a parameter.
+fn is_parameter_called(code: &Code, function: &Function, root: usize, name: usize) -> bool {
+    let invokes = name == root && code.text(name + 1) == "("
+        || matches!(code.text(name), "accept" | "invoke" | "Invoke" | "call");
+    let signature = function.name + 1..function.body.start;
+    invokes && code.has_any(signature, &[code.text(root)])
+}
+
+fn is_framework(code: &Code, at: usize) -> bool {
+    let name = code.text(at);
+    if matches!(
+        name,
+        "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require"
+    ) {
+        return true;
+    }
+    match check_at(code, at) {
+        // The project may have defined a whole check under that name.
+        Some(check) if check.strength == Strength::Unfinished => false,
+
+        Some(_) => name == "expect" || vocabulary::matcher(name).0 != Matcher::Other,
+        None => false,
+    }
+}
