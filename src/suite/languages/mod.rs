@@ -1,5 +1,6 @@
 //! The languages that are read as code. A new one is a file here and a line in `ALL`.
 
+pub mod csharp;
 pub mod go;
 pub mod java;
 pub mod javascript;
@@ -21,6 +22,7 @@ pub static ALL: &[&Language] = &[
     &kotlin::LANGUAGE,
     &ruby::LANGUAGE,
     &php::LANGUAGE,
+    &csharp::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
