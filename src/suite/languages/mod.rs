@@ -1,5 +1,6 @@
 //! The languages that are read as code. A new one is a file here and a line in `ALL`.
 
+pub mod cpp;
 pub mod csharp;
 pub mod go;
 pub mod java;
@@ -23,6 +24,7 @@ pub static ALL: &[&Language] = &[
     &ruby::LANGUAGE,
     &php::LANGUAGE,
     &csharp::LANGUAGE,
+    &cpp::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {

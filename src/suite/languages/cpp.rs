@@ -1,0 +1,220 @@
+//! C and C++: GoogleTest, Catch2, doctest, Boost.Test, Check, Criterion, Unity, cmocka and GLib.
+
+use std::collections::HashSet;
+
+use crate::parse::names::Names;
+use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, character, directive};
+use crate::parse::text::starts_with_any;
+use crate::suite::check::{Check, Strength};
+use crate::suite::checks::assertion;
+use crate::suite::language::{Code, Dialect, Language, Reach};
+use crate::suite::outline::{Function, at_each_word, typed_function};
+use crate::suite::skips::Skip;
+
+pub static LANGUAGE: Language = Language {
+    name: "C++",
+    extensions: &["c", "h", "cc", "cpp", "cxx", "hpp", "hh", "hxx"],
+    syntax: &Syntax {
+        lone_apostrophes: true,
+        arrow_members: true,
+        at_mark: |cursor| directive(cursor).or_else(|| apostrophe(cursor)),
+        at_word: raw_string,
+        ..Syntax::C_LIKE
+    },
+    functions,
+    has_test_programs: true,
+    import_words: &[],
+    skip,
+    checks: Dialect {
+        own,
+        is_statically_typed: true,
+        is_checked_elsewhere,
+        ..Dialect::USUAL
+    },
+    reach: Reach::Everywhere,
+    ..Language::USUAL
+};
+
+/// Macros whose second argument names the test.
+const IN_A_SUITE: Names = Names::new(&[
+    "TEST",
+    "TEST_F",
+    "TEST_P",
+    "TYPED_TEST",
+    "TYPED_TEST_P",
+    "TEST_CASE_METHOD",
+    "TEST_CASE_FIXTURE",
+    "Test",
+]);
+/// Macros whose first argument does.
+const ON_THEIR_OWN: Names = Names::new(&[
+    "TEST_CASE",
+    "SCENARIO",
+    "TEMPLATE_TEST_CASE",
+    "TEST_CASE_TEMPLATE",
+    "BOOST_AUTO_TEST_CASE",
+    "BOOST_FIXTURE_TEST_CASE",
+    "START_TEST",
+]);
+/// Calls that make a test of the plain function that they are given.
+const REGISTRARS: &[&str] = &["RUN_TEST", "cmocka_unit_test", "g_test_add"];
+/// Macros that only arrange or log. Any other may hide a check.
+const NO_CHECKS: Names = Names::new(&[
+    "SECTION",
+    "SUBCASE",
+    "GIVEN",
+    "WHEN",
+    "THEN",
+    "AND_WHEN",
+    "AND_THEN",
+    "INFO",
+    "CAPTURE",
+    "MESSAGE",
+    "SCOPED_TRACE",
+    "LOG",
+    "BOOST_TEST_MESSAGE",
+    "ON_CALL",
+]);
+const CHECK_MACROS: &[&str] = &[
+    "EXPECT",
+    "ASSERT",
+    "REQUIRE",
+    "CHECK",
+    "BOOST_CHECK",
+    "BOOST_REQUIRE",
+    "BOOST_TEST",
+    "TEST_ASSERT",
+];
+const MAX_DELIMITER: usize = 16;
+
+/// Between digits it only separates them.
+fn apostrophe(cursor: &Cursor) -> Option<Lexed> {
+    let follows_number = cursor.previous.starts_with(|c: char| c.is_ascii_digit())
+        && cursor
+            .byte(cursor.at.wrapping_sub(1))
+            .is_ascii_alphanumeric();
+    match cursor.byte(cursor.at) {
+        b'\'' if follows_number => Some((Kind::Mark, cursor.at + 1)),
+        _ => character(cursor),
+    }
+}
+
+/// `R"tag( ... )tag"`.
+fn raw_string(cursor: &Cursor, end: usize) -> Option<Lexed> {
+    if cursor.byte(end) != b'"'
+        || !matches!(
+            &cursor.source[cursor.at..end],
+            "R" | "LR" | "uR" | "UR" | "u8R"
+        )
+    {
+        return None;
+    }
+    let rest = &cursor.source[end + 1..];
+    let tag = &rest[..rest
+        .bytes()
+        .take(MAX_DELIMITER + 1)
+        .position(|byte| byte == b'(')?];
+    let closer = format!("){tag}\"");
+    Some((
+        Kind::Text,
+        rest.find(&closer)
+            .map_or(cursor.source.len(), |at| end + 1 + at + closer.len()),
+    ))
+}
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    let registered: HashSet<&str> = (0..tokens.len())
+        .filter(|&at| tokens.text(at + 1) == "(" && starts_with_any(tokens.text(at), REGISTRARS))
+        .flat_map(|at| tokens.inside(at + 1).take(16).map(|name| tokens.text(name)))
+        .filter(|name| name.contains("test"))
+        .collect();
+    let is_unity = tokens.source.contains("unity.h");
+    let plain = |at: usize| {
+        let name = tokens.text(at);
+        let is_found_by_name =
+            is_unity && name.starts_with("test") && tokens.reads(at + 1, &["(", "void", ")"]);
+        Some(Function {
+            is_test: is_found_by_name || registered.contains(name),
+            ..typed_function(tokens, at)?
+        })
+    };
+    at_each_word(tokens, |at| test_macro(tokens, at).or_else(|| plain(at)))
+}
+
+fn test_macro(tokens: &Tokens, at: usize) -> Option<Function> {
+    let position = match tokens.text(at) {
+        name if IN_A_SUITE.has(name) => 1,
+        name if ON_THEIR_OWN.has(name) => 0,
+        _ => return None,
+    };
+    let block = tokens.after(at + 1);
+    if tokens.text(at + 1) != "(" || tokens.text(block) != "{" {
+        return None;
+    }
+    let arguments = tokens.arguments(at + 1);
+    let name = arguments.get(position).or(arguments.first())?.start;
+    Some(Function::test(name, at..block, tokens.inside(block)))
+}
+
+fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
+    let start = test.body.start;
+    if let Some(at) = test
+        .head
+        .clone()
+        .find(|&at| tokens.text(at).starts_with("DISABLED_"))
+    {
+        return Some(Skip {
+            at,
+            has_reason: false,
+        });
+    }
+    let opens_with_skip = matches!(
+        tokens.text(start),
+        "GTEST_SKIP" | "SKIP" | "TEST_IGNORE" | "TEST_IGNORE_MESSAGE"
+    );
+    opens_with_skip.then(|| Skip {
+        at: start,
+        has_reason: !tokens.reads(start + 1, &["(", ")", ";"]),
+    })
+}
+
+fn own(code: &Code, at: usize) -> Option<Check> {
+    let name = code.text(at);
+    if code.text(at + 1) != "(" || !code.is_word(at) || NO_CHECKS.has(name) {
+        return None;
+    }
+    let matcher = CHECK_MACROS
+        .iter()
+        .find_map(|start| name.strip_prefix(start));
+    match (name, matcher) {
+        ("SUCCEED", _) => Some(Check::plain(Strength::NoError, at)),
+        ("g_assert_nonnull", _) => Some(assertion(code, at, "assertNotNull")),
+        (
+            _,
+            Some(
+                matcher
+                @ ("" | "_TRUE" | "_FALSE" | "_EQ" | "_NE" | "_GT" | "_EQUAL" | "_NOT_NULL"),
+            ),
+        ) => Some(assertion(code, at, &format!("assert{matcher}"))),
+        _ if is_macro(name) || name.contains("assert") || matches!(name, "abort" | "exit") => {
+            Some(Check::plain(Strength::Real, at))
+        }
+        _ => None,
+    }
+}
+
+fn is_macro(name: &str) -> bool {
+    name.len() > 2 && !name.contains(char::is_lowercase)
+}
+
+/// By the compiler, where it only names types; or in a block that the preprocessor may fill.
+fn is_checked_elsewhere(tokens: &Tokens, test: &Function) -> bool {
+    let is_for_the_compiler = |at: usize| {
+        matches!(
+            tokens.text(at),
+            "using" | "typedef" | "constexpr" | "decltype" | "struct"
+        ) || tokens.reads(at, &["(", "void", ")"])
+            || tokens.text(at).starts_with('#')
+    };
+    test.body.clone().any(is_for_the_compiler)
+}
