@@ -10,6 +10,7 @@ pub mod php;
 pub mod python;
 pub mod ruby;
 pub mod rust;
+pub mod swift;
 
 use super::language::Language;
 use crate::parse::path;
@@ -25,6 +26,7 @@ pub static ALL: &[&Language] = &[
     &php::LANGUAGE,
     &csharp::LANGUAGE,
     &cpp::LANGUAGE,
+    &swift::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
