@@ -2,6 +2,7 @@
 
 pub mod cpp;
 pub mod csharp;
+pub mod dart;
 pub mod go;
 pub mod java;
 pub mod javascript;
@@ -27,6 +28,7 @@ pub static ALL: &[&Language] = &[
     &csharp::LANGUAGE,
     &cpp::LANGUAGE,
     &swift::LANGUAGE,
+    &dart::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
