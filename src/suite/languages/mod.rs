@@ -3,6 +3,7 @@
 pub mod cpp;
 pub mod csharp;
 pub mod dart;
+pub mod elixir;
 pub mod go;
 pub mod java;
 pub mod javascript;
@@ -29,6 +30,7 @@ pub static ALL: &[&Language] = &[
     &cpp::LANGUAGE,
     &swift::LANGUAGE,
     &dart::LANGUAGE,
+    &elixir::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
