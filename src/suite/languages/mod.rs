@@ -12,6 +12,7 @@ pub mod php;
 pub mod python;
 pub mod ruby;
 pub mod rust;
+pub mod scala;
 pub mod swift;
 
 use super::language::Language;
@@ -31,6 +32,7 @@ pub static ALL: &[&Language] = &[
     &swift::LANGUAGE,
     &dart::LANGUAGE,
     &elixir::LANGUAGE,
+    &scala::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
