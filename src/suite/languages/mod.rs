@@ -14,6 +14,7 @@ pub mod ruby;
 pub mod rust;
 pub mod scala;
 pub mod swift;
+pub mod zig;
 
 use super::language::Language;
 use crate::parse::path;
@@ -33,6 +34,7 @@ pub static ALL: &[&Language] = &[
     &dart::LANGUAGE,
     &elixir::LANGUAGE,
     &scala::LANGUAGE,
+    &zig::LANGUAGE,
 ];
 
 pub fn of(file: &str) -> Option<&'static Language> {
