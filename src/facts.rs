@@ -97,6 +97,9 @@ lazy_facts! {
         Sweep::run(facts.repo, Wanted::new(names))
     };
     suite: Suite = |facts| Suite::assemble(facts.repo, &facts.sweep().test_files);
+    unrun_tests: Vec<suite::Unrun> = |facts| {
+        suite::unrun(&facts.resolver, &facts.sweep().test_files, facts.commands(), facts.ci())
+    };
     may_have_unseen_tests: bool = |facts| suite::may_have_unseen_tests(facts.repo);
     testing_habit: Habit = |facts| Habit::of(facts.recent_commits().as_deref().unwrap_or(&[]));
     shared_test_data: Vec<(Place, test_data::Shared)> = |facts| {

@@ -5,13 +5,20 @@ mod data;
 mod examples;
 mod faults;
 mod suite;
+mod unrun;
 
 use super::prelude::*;
 use crate::commands::ci::TestRun;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Feedback,
-    topics: &[suite::RULES, assertions::RULES, data::RULES, faults::RULES],
+    topics: &[
+        suite::RULES,
+        unrun::RULES,
+        assertions::RULES,
+        data::RULES,
+        faults::RULES,
+    ],
     state,
 };
 

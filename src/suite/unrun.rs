@@ -1,0 +1,221 @@
+//! Tests that no documented command and no CI step collects.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
+
+use super::collectors::{self, Cause, Collector, Fate, Selection};
+use super::invoked::Invoked;
+use super::language::Language;
+use super::languages;
+use super::test_file::TestFile;
+use crate::commands::ci::Ci;
+use crate::commands::{Documented, Resolver, Step};
+use crate::model::Job;
+use crate::parse::path;
+use crate::parse::words::has_word;
+use crate::scanner::Repo;
+
+/// With more different test runs than this, they are not compared with every file.
+const MAX_RUNS: usize = 60;
+
+pub struct Unrun {
+    /// A file, or the folder of a package none of whose tests run.
+    pub path: String,
+    pub tests: usize,
+    pub cause: Cause,
+    /// A run that comes near them.
+    pub command: String,
+}
+
+pub fn unrun(
+    resolver: &Resolver,
+    files: &[(String, TestFile)],
+    docs: &[Documented],
+    ci: &Ci,
+) -> Vec<Unrun> {
+    let mut invoked = Invoked::by(docs, ci);
+    let (likely, others): (Vec<_>, Vec<_>) = ci
+        .steps
+        .iter()
+        .partition(|step| step.script.contains("test"));
+    let mut found = Vec::new();
+    // Following every step is slow, and can only clear what the likely ones leave.
+    for steps in [likely, others] {
+        for step in steps {
+            invoked.add_ci_step(resolver, step);
+        }
+        found = left_out(resolver.repo, files, &invoked);
+        if found.is_empty() {
+            break;
+        }
+    }
+    found
+}
+
+fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec<Unrun> {
+    let steps = &invoked.steps;
+    let mut seen = HashSet::new();
+    let runs_tests = |step: &&Step| step.jobs.has(Job::Test) || step.jobs.has(Job::TestingBuild);
+    let runs: Vec<&Step> = steps
+        .iter()
+        .filter(runs_tests)
+        .filter(|step| seen.insert((&step.argv, &step.folder)))
+        .collect();
+    if invoked.has_blind_spot || runs.len() > MAX_RUNS {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for language in languages::ALL {
+        let of_language = || {
+            files
+                .iter()
+                .filter(|(_, file)| file.language.name == language.name)
+        };
+        if of_language().next().is_none() {
+            continue;
+        }
+        if let Some(selections) = selections(repo, language, &runs) {
+            found.extend(missed(
+                repo,
+                &of_language().collect::<Vec<_>>(),
+                &selections,
+            ));
+        }
+    }
+    // A command that names them may run them in a way that was not followed.
+    let words = || {
+        steps
+            .iter()
+            .flat_map(|step| &step.argv)
+            .map(String::as_str)
+            .chain(invoked.texts.iter().copied())
+    };
+    let is_named = |unrun: &Unrun| {
+        unrun.cause != Cause::NotInTestCase
+            && words().any(|text| has_word(text, path::name(&unrun.path)))
+    };
+    found.retain(|unrun| !is_named(unrun));
+    found
+}
+
+fn collector_of(step: &Step) -> Option<&'static Collector> {
+    collectors::ALL
+        .iter()
+        .copied()
+        .find(|collector| (collector.is_run_by)(step))
+}
+
+/// What each run of a language's tests selects; `None` if any run that may be one is not understood.
+fn selections<'a>(
+    repo: &'a Repo,
+    language: &Language,
+    runs: &[&'a Step],
+) -> Option<Vec<(&'a Step, Selection<'a>)>> {
+    let mut selections = Vec::new();
+    for &step in runs {
+        match collector_of(step) {
+            Some(collector) if collector.language.name == language.name => {
+                selections.push((step, (collector.select)(repo, step)?))
+            }
+            Some(_) => {}
+            None if is_for_another(language, step) => {}
+            None => return None,
+        }
+    }
+    Some(selections)
+}
+
+fn is_for_another(language: &Language, step: &Step) -> bool {
+    let others = languages::ALL
+        .iter()
+        .filter(|other| other.name != language.name);
+    others
+        .flat_map(|other| &other.planting)
+        .any(|planting| planting.runners.contains(&step.program()))
+}
+
+fn missed(
+    repo: &Repo,
+    files: &[&(String, TestFile)],
+    selections: &[(&Step, Selection)],
+) -> Vec<Unrun> {
+    // The folders in or below which tests run.
+    let mut live_folders: HashSet<&str> = HashSet::new();
+    let mut candidates = Vec::new();
+    for (path, file) in files
+        .iter()
+        .filter(|(_, file)| file.tests + file.uncollected > 0)
+    {
+        let mut fates = Vec::new();
+        let is_covered = selections
+            .iter()
+            .any(|(step, fate_of)| match fate_of(path) {
+                Fate::Missed(cause) => {
+                    fates.push((cause, *step));
+                    false
+                }
+                fate => fate == Fate::Covered,
+            });
+        if is_covered {
+            live_folders.extend(path::ancestors(path::parent(path)));
+        } else if let Some((cause, step)) =
+            fates.into_iter().min_by(|one, other| one.0.cmp(&other.0))
+        {
+            candidates.push((path.as_str(), file, cause, step));
+        }
+    }
+    if live_folders.is_empty() {
+        return Vec::new();
+    }
+    let imported = LazyCell::new(|| imported_names(repo, files));
+    let mut found: BTreeMap<&str, Unrun> = BTreeMap::new();
+    for (path, file, cause, step) in &candidates {
+        let is_about_name = matches!(cause, Cause::Name(_));
+        let is_shared = || imported.contains(path::stem(path)) || is_support(path);
+        if file.tests == 0 && !is_about_name || is_about_name && is_shared() {
+            continue;
+        }
+        let dead_folders =
+            path::ancestors(path::parent(path)).take_while(|folder| !live_folders.contains(folder));
+        let place = match cause {
+            Cause::Package { folder, .. } | Cause::NoPackage(folder) if !folder.is_empty() => {
+                folder
+            }
+            Cause::Path => dead_folders.last().unwrap_or(path),
+            _ => path,
+        };
+        let unrun = || Unrun {
+            path: place.to_owned(),
+            tests: 0,
+            cause: cause.clone(),
+            command: step.argv.join(" "),
+        };
+        found.entry(place).or_insert_with(unrun).tests += file.tests + file.uncollected;
+    }
+    found.into_values().collect()
+}
+
+/// A runner loads these by itself, or they hold tests that others take in.
+fn is_support(file: &str) -> bool {
+    let is_shared_folder = |folder: &str| {
+        matches!(
+            folder,
+            "support" | "shared" | "shared_examples" | "helpers" | "utils" | "cypress" | "e2e"
+        )
+    };
+    matches!(path::stem(file), "conftest" | "__init__" | "index")
+        || path::folders(file).any(is_shared_folder)
+}
+
+/// Every name that a file of test code uses, other than its own: a file that is named so may be imported.
+fn imported_names<'a>(repo: &'a Repo, files: &[&(String, TestFile)]) -> HashSet<&'a str> {
+    let mut names = HashSet::new();
+    for (path, _) in files {
+        let words = repo
+            .text(path)
+            .unwrap_or("")
+            .split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-'));
+        names.extend(words.filter(|word| *word != path::stem(path)));
+    }
+    names
+}
