@@ -75,6 +75,8 @@ lazy_facts! {
     suggestions: Vec<Option<Suggestion>> = |facts| {
         Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into()
     };
+    dead_commands: Vec<commands::Dead> = |facts| commands::dead(facts.commands(), facts.repo, facts.base());
+    configured_commands: Vec<commands::Configured> = |facts| commands::configured(&facts.resolver, facts.settings);
     has_runner_file: bool = |facts| commands::has_runner_file(&facts.resolver, facts.scope());
     fetches_by_itself: bool = |facts| needs::fetches_by_itself(facts.repo);
     ci: ci::Ci = |facts| ci::read(facts.repo);

@@ -1,10 +1,14 @@
 //! The command that a runner or the ecosystem offers for a job, whether or not the docs give it.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use super::resolution::Resolution;
 use super::resolve::Resolver;
 use super::runners::RUNNERS;
 use super::status::Shell;
 use super::toolchains::package_manager;
+use crate::config::Settings;
 use crate::model::{Job, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
@@ -186,7 +190,65 @@ const CONVENTIONS: &[Convention] = &[
         ],
     ),
     (&["Package.swift"], "", &[(Job::Test, "swift test")]),
+    (
+        &["pubspec.yaml"],
+        "flutter",
+        &[
+            (Job::Install, "flutter pub get"),
+            (Job::Test, "flutter test"),
+            (Job::Lint, "flutter analyze"),
+            (Job::Format, "dart format ."),
+        ],
+    ),
+    (
+        &["pubspec.yaml"],
+        "",
+        &[
+            (Job::Install, "dart pub get"),
+            (Job::Test, "dart test"),
+            (Job::Lint, "dart analyze"),
+            (Job::Format, "dart format ."),
+        ],
+    ),
+    (&["build.sbt"], "", &[(Job::Test, "sbt test")]),
+    (
+        &["build.zig"],
+        "test",
+        &[(Job::Test, "zig build test"), (Job::Format, "zig fmt .")],
+    ),
+    (
+        &["MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"],
+        "",
+        &[(Job::Test, "bazel test //...")],
+    ),
+    (
+        &[
+            "global.json",
+            "Directory.Build.props",
+            "*.sln",
+            "*.slnx",
+            "*.csproj",
+        ],
+        "",
+        &[(Job::Test, "dotnet test"), (Job::Format, "dotnet format")],
+    ),
+    (
+        &["meson.build"],
+        "project",
+        &[(Job::Test, "meson setup build && meson test -C build")],
+    ),
+    (&["CMakeLists.txt"], "enable_testing", CTEST),
+    (&["CMakeLists.txt"], "CTest", CTEST),
+    (
+        &["Makefile.am"],
+        "",
+        &[(Job::Test, "autoreconf -i && ./configure && make check")],
+    ),
 ];
+const CTEST: &[(Job, &str)] = &[(
+    Job::Test,
+    "cmake -B build && cmake --build build && ctest --test-dir build",
+)];
 const PYTHON_SETTINGS: &[&str] = &[
     "pyproject.toml",
     "setup.cfg",
@@ -197,8 +259,8 @@ const PYTHON_SETTINGS: &[&str] = &[
 pub fn has_runner_file(resolver: &Resolver, folder: &str) -> bool {
     RUNNERS.iter().any(|runner| {
         resolver
-            .manifests
-            .nearest(runner, folder)
+            .files
+            .nearest(runner.format, folder)
             .is_some_and(|manifest| !manifest.targets.is_empty())
     })
 }
@@ -227,12 +289,13 @@ pub fn defined(resolver: &Resolver, job: Job) -> Option<Suggestion> {
 fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
     let manifests: Vec<_> = RUNNERS
         .iter()
+        .filter(|runner| (runner.is_suggested)(resolver.repo, folder))
         .filter_map(|runner| {
             Some((
                 runner,
                 resolver
-                    .manifests
-                    .nearest(runner, folder)
+                    .files
+                    .nearest(runner.format, folder)
                     .filter(|found| found.folder == folder)?,
             ))
         })
@@ -247,11 +310,10 @@ fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion
             manifest
                 .targets
                 .iter()
-                .any(|target| target.name.trim_end_matches('*') == *name)
+                .any(|target| target.name == *name && !target.is_internal)
         })
         .find_map(|(name, runner, _)| {
-            let prefix = (runner.prefix_in)(resolver.repo, folder);
-            let command = format!("{} {name}", prefix.as_deref().unwrap_or(runner.prefix));
+            let command = format!("{} {name}", runner.prefix);
             let found = Suggestion {
                 is_target: true,
                 ..Suggestion::new(resolver, &command, folder, &Place::default())
@@ -276,9 +338,19 @@ fn node_tool(repo: &Repo, folder: &str) -> &'static str {
 
 fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
     let repo = resolver.repo;
+    let extensions: OnceCell<HashSet<&str>> = OnceCell::new();
     let command = CONVENTIONS.iter().find_map(|(files, word, commands)| {
         let &(_, command) = commands.iter().find(|&&(offered, _)| offered == job)?;
         let marks = |name: &str| {
+            if let Some(extension) = name.strip_prefix("*.") {
+                return extensions
+                    .get_or_init(|| {
+                        repo.children(folder)
+                            .map(|file| path::extension(&file.path))
+                            .collect()
+                    })
+                    .contains(extension);
+            }
             repo.text(&path::child(folder, name))
                 .is_some_and(|text| word.is_empty() || has_word(text, word))
         };
@@ -301,4 +373,31 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
         folder,
         &Place::default(),
     ))
+}
+
+/// A command that the settings give for a job.
+pub struct Configured {
+    pub job: Job,
+    pub place: Place,
+    pub found: Suggestion,
+}
+
+pub fn configured(resolver: &Resolver, settings: &Settings) -> Vec<Configured> {
+    let given = |job: Job| {
+        let command = settings.commands.get(job.id())?;
+        let line = resolver
+            .repo
+            .data(&settings.path)
+            .map(|root| root["commands"][job.id()].line);
+        let place = Place {
+            path: settings.path.clone(),
+            line,
+        };
+        Some(Configured {
+            job,
+            found: Suggestion::new(resolver, command, &settings.folder, &place),
+            place,
+        })
+    };
+    Job::DOCUMENTED.into_iter().filter_map(given).collect()
 }

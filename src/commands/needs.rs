@@ -17,6 +17,21 @@ const COMPOSE_FILES: &[&str] = &[
     "docker-compose.yaml",
 ];
 
+/// The files of build tools that fetch what they need.
+const SELF_FETCHING: &[&str] = &[
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "settings.gradle",
+    "settings.gradle.kts",
+    "build.sbt",
+    "Package.swift",
+    "build.zig",
+    "MODULE.bazel",
+];
+
 /// The container image of a service.
 pub struct Image {
     pub name: String,
@@ -79,8 +94,33 @@ pub fn is_made_once(repo: &Repo, step: &Step, made: &str) -> bool {
         .is_some_and(|text| contains_any(text, &marks))
 }
 
-/// The build tool fetches dependencies on its way, so no install command is needed.
+/// The build tool fetches dependencies on its way, or there are none, so no install command is needed.
 pub fn fetches_by_itself(repo: &Repo) -> bool {
-    repo.nearest(&repo.scope, &["Cargo.toml", "go.mod"])
-        .is_some()
+    let needs_no_packages = || {
+        let Some(package) = repo
+            .first_of(&repo.scope, &["package.json"])
+            .and_then(|file| repo.data(&file))
+        else {
+            return false;
+        };
+        let has_other_manifest = repo
+            .first_of(
+                &repo.scope,
+                &[
+                    "pyproject.toml",
+                    "requirements.txt",
+                    "setup.py",
+                    "Gemfile",
+                    "composer.json",
+                ],
+            )
+            .is_some();
+        !has_other_manifest
+            && !package.has("workspaces")
+            && package
+                .entries()
+                .all(|(key, list)| !key.ends_with("ependencies") || list.entries().next().is_none())
+            && repo.files_named("package.json").count() == 1
+    };
+    repo.nearest(&repo.scope, SELF_FETCHING).is_some() || needs_no_packages()
 }

@@ -1,7 +1,7 @@
 //! What following a command found.
 
 use super::jobs::Jobs;
-use super::runners::Runner;
+use super::missing::Missing;
 use super::status::Swallow;
 use crate::model::{Job, Place};
 use crate::parse::path;
@@ -16,6 +16,8 @@ pub struct Step {
     pub place: Place,
     pub jobs: Jobs,
     pub swallowed: Option<Swallowed>,
+    /// A later command's status takes the place of its own, though that one may fail too.
+    pub masked: bool,
     /// It runs only on some condition, or its failure is handled.
     pub guarded: bool,
     /// It checks nothing, like `echo` or `mkdir`.
@@ -40,21 +42,19 @@ pub struct Swallowed {
     pub how: Swallow,
 }
 
-/// A target or script that the command names and that does not exist.
-#[derive(Clone, Debug)]
-pub struct Missing {
-    /// `None` for a script file.
-    pub runner: Option<&'static Runner>,
-    pub name: String,
-    /// The file that should define it, if there is one.
-    pub manifest: Option<String>,
-    pub nearest: Option<String>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Resolution {
     pub steps: Vec<Step>,
+    /// What it certainly lacks.
     pub missing: Option<Missing>,
+    /// What it may lack.
+    pub suspect: Option<Missing>,
+    /// A target that it names, of which it is unknown whether it exists.
+    pub unchecked: Option<String>,
+    /// Some of what runs was not read, or may differ from the steps.
+    pub is_partial: bool,
+    /// The names of the targets, scripts and folders that it found.
+    pub reached: Vec<String>,
     /// Where the targets that it names are defined.
     pub targets: Vec<Place>,
     /// What those targets' names promise.
@@ -80,6 +80,18 @@ impl Resolution {
         } else {
             done
         }
+    }
+
+    /// The command line itself names something that is not there.
+    pub fn is_unknown(&self) -> bool {
+        self.missing
+            .as_ref()
+            .is_some_and(|missing| missing.caller.is_none())
+    }
+
+    /// What it lacks, or else may lack.
+    pub fn lack(&self) -> Option<&Missing> {
+        self.missing.as_ref().or(self.suspect.as_ref())
     }
 
     /// It resolves, and all it does is print or tidy up.

@@ -1,9 +1,9 @@
 //! Tells a command from the prose round it.
 
 use super::wrappers;
-use crate::parse::shell;
 use crate::parse::text::{starts_with_any, tail};
 use crate::parse::words::Words;
+use crate::parse::{path, shell};
 use crate::prose::paths::{SCRIPT_PLACES, starts_a_script};
 
 /// After "make" or "just", these show a sentence rather than a command.
@@ -24,8 +24,16 @@ pub fn looks_like_command(line: &str) -> bool {
         return false;
     };
     let second = words.next().unwrap_or("");
+    if first.starts_with(".\\") {
+        return matches!(path::extension(first), "ps1" | "cmd" | "bat");
+    }
     if starts_with_any(first, &SCRIPT_PLACES) {
-        return starts_a_script(&format!("{first} {second}"));
+        // `./manage.py test` is run, where `./manage.py` alone may only be named.
+        let is_given_a_word = first.starts_with("./")
+            && matches!(path::extension(first), "py" | "rb")
+            && second.starts_with(|c: char| c.is_ascii_lowercase())
+            && !PROSE_WORDS.contains(&second);
+        return is_given_a_word || starts_a_script(&format!("{first} {second}"));
     }
     wrappers::is_known_program(first)
         && !PROSE_WORDS.contains(&second)

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::jobs;
-use super::runners::RUNNERS;
+use super::runners::{Line, Options, RUNNERS};
+use super::tools;
 use crate::parse::path;
 use crate::parse::shell::assignment;
 
@@ -39,7 +39,9 @@ const WRAPPERS: &[(&[&str], &[&str])] = &[
     (&["npx"], &["-p", "--package"]),
     (&["bunx"], &[]),
     (&["npm", "exec"], &[]),
-    (&["pnpm", "exec"], &[]),
+    (&["devbox", "run"], &[]),
+    (&["fvm"], &[]),
+    (&["bun", "x"], &[]),
     (&["pnpm", "dlx"], &[]),
     (&["yarn", "dlx"], &[]),
     (&["corepack"], &[]),
@@ -60,6 +62,48 @@ const WRAPPERS: &[(&[&str], &[&str])] = &[
     (&["nohup"], &[]),
     (&["timeout"], &["-s", "-k"]),
 ];
+
+/// Wrappers whose own words end at a marker.
+const MARKED: &[(&[&str], &[&str])] = &[
+    (&["mise", "exec"], &["--"]),
+    (&["mise", "x"], &["--"]),
+    (&["nix", "develop"], &["-c", "--command"]),
+    (&["nix", "shell"], &["-c", "--command"]),
+    (&["direnv", "exec"], &["."]),
+    (&["melos", "exec"], &["--"]),
+];
+/// With one of these, a wrapper runs its command in another folder.
+const FOLDER_OPTIONS: &[&str] = &["--directory", "-C", "--chdir", "--workspace", "-w"];
+const CONTAINER_OPTIONS: Options = Options {
+    flags: &["-i", "-t", "-d", "-T"],
+    valued: &[
+        "-f",
+        "--file",
+        "-p",
+        "--project-name",
+        "--publish",
+        "--profile",
+        "--env-file",
+        "-e",
+        "--env",
+        "-v",
+        "--volume",
+        "--mount",
+        "-w",
+        "--workdir",
+        "-u",
+        "--user",
+        "--name",
+        "--network",
+        "--platform",
+        "--entrypoint",
+        "--workspace-folder",
+        "--config",
+    ],
+    ..Options::NONE
+};
+/// Scripts that a framework puts in a project, and that act as its command line.
+pub const PROJECT_SCRIPTS: &[&str] = &["manage.py", "setup.py", "artisan"];
 
 /// The tools, runners and wrappers, less everyday words and helpers that docs do not name.
 static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -83,7 +127,8 @@ static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     runners
         .chain(wrappers)
         .filter(is_telling)
-        .chain(jobs::known_programs())
+        .chain(tools::known_programs())
+        .chain(["nix-shell", "devcontainer", "direnv", "pwsh"])
         .collect()
 });
 
@@ -98,52 +143,123 @@ pub fn is_python(program: &str) -> bool {
             .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
-/// The command that finally runs, once every wrapper is taken off.
-pub fn unwrapped(mut argv: &[String]) -> &[String] {
+/// A command with its wrappers taken off.
+pub struct Unwrapped<'a> {
+    pub argv: &'a [String],
+    /// Where a wrapper's option has it run.
+    pub folder: Option<&'a str>,
+    /// The words that start it in a container, whose files may not be the repository's.
+    pub container: Option<&'a [String]>,
+}
+
+pub fn unwrapped(argv: &[String]) -> Unwrapped<'_> {
+    let mut found = Unwrapped {
+        argv,
+        folder: None,
+        container: None,
+    };
     loop {
-        let program = argv.first().map_or("", |program| path::name(program));
-        let starts = |words: &[&str]| {
-            words.iter().enumerate().all(|(at, &word)| {
-                if at == 0 {
-                    word == program
-                } else {
-                    argv.get(at).is_some_and(|next| next == word)
-                }
-            })
+        let outer = found.argv;
+        let contained = in_container(outer);
+        let Some(inner) = contained
+            .or_else(|| after_wrapper(outer))
+            .or_else(|| after_marker(outer))
+            .or_else(|| after_interpreter(outer))
+            .filter(|inner| !inner.is_empty())
+        else {
+            return found;
         };
-        let after = |marker: &str| {
-            argv.iter()
-                .position(|word| word == marker)
-                .map(|at| &argv[at + 1..])
-        };
-        let rest = if let Some((words, valued)) = WRAPPERS.iter().find(|(words, _)| starts(words)) {
-            let mut rest = &argv[words.len()..];
-            while let Some(word) = rest.first().filter(|word| {
-                word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-                    || assignment(word).is_some()
-            }) {
-                rest = rest
-                    .get(1 + usize::from(valued.contains(&word.as_str()))..)
-                    .unwrap_or(&[]);
-            }
-            Some(rest)
-        } else if is_python(program) && argv.iter().skip(1).take(3).any(|word| word == "-m") {
-            after("-m").filter(|module| module.first().is_some_and(|name| is_known_program(name)))
-        } else if starts(&["mise", "exec"]) || starts(&["mise", "x"]) {
-            after("--")
+        let wrapper = &outer[..outer.len() - inner.len()];
+        if contained.is_some() {
+            found.container = Some(wrapper);
         } else {
-            let runs_known_script = (is_python(program) || program == "php")
-                && argv.get(1).is_some_and(|script| {
-                    matches!(
-                        path::name(script),
-                        "manage.py" | "setup.py" | "artisan" | "phpunit" | "pest"
-                    )
-                });
-            (runs_known_script || starts(&["uv", "pip"])).then(|| &argv[1..])
-        };
-        match rest.filter(|rest| !rest.is_empty()) {
-            Some(rest) => argv = rest,
-            None => return argv,
+            found.folder = folder_option(wrapper).or(found.folder);
         }
+        found.argv = inner;
     }
+}
+
+fn starts_with(argv: &[String], words: &[&str]) -> bool {
+    let given = argv
+        .iter()
+        .enumerate()
+        .map(|(at, word)| if at == 0 { path::name(word) } else { word });
+    given.take(words.len()).eq(words.iter().copied())
+}
+
+fn after_wrapper(argv: &[String]) -> Option<&[String]> {
+    let (words, valued) = WRAPPERS
+        .iter()
+        .find(|(words, _)| starts_with(argv, words))?;
+    let is_its_own = |word: &&String| {
+        word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || assignment(word).is_some()
+    };
+    let mut rest = &argv[words.len()..];
+    while let Some(word) = rest.first().filter(is_its_own) {
+        let takes_a_value =
+            valued.contains(&word.as_str()) || FOLDER_OPTIONS.contains(&word.as_str());
+        rest = rest.get(1 + usize::from(takes_a_value)..)?;
+    }
+    Some(rest)
+}
+
+fn after_marker(argv: &[String]) -> Option<&[String]> {
+    let (_, markers) = MARKED.iter().find(|(words, _)| starts_with(argv, words))?;
+    let at = argv
+        .iter()
+        .position(|word| markers.contains(&word.as_str()))?;
+    Some(&argv[at + 1..])
+}
+
+/// `python -m pytest`, `python manage.py` and `uv pip`.
+fn after_interpreter(argv: &[String]) -> Option<&[String]> {
+    let (program, next) = (path::name(argv.first()?), path::name(argv.get(1)?));
+    if let Some(at) = argv
+        .iter()
+        .take(4)
+        .position(|word| word == "-m")
+        .filter(|_| is_python(program))
+    {
+        return Some(&argv[at + 1..])
+            .filter(|module| module.first().is_some_and(|name| is_known_program(name)));
+    }
+    let is_known_script = PROJECT_SCRIPTS.contains(&next) || matches!(next, "phpunit" | "pest");
+    let hands_over = (is_python(program) || program == "php") && is_known_script
+        || (program, next) == ("uv", "pip");
+    hands_over.then(|| &argv[1..])
+}
+
+/// The command after a container's service or image, if it is one that we can follow.
+fn in_container(argv: &[String]) -> Option<&[String]> {
+    let program = path::name(argv.first()?);
+    if !matches!(
+        program,
+        "docker" | "podman" | "docker-compose" | "podman-compose" | "devcontainer"
+    ) {
+        return None;
+    }
+    let mut line = Line::up_to(1, &argv[1..], &CONTAINER_OPTIONS);
+    let verb_at = usize::from(line.word(0) == "compose");
+    line.read_up_to(verb_at + 1);
+    if !matches!(line.word(verb_at), "run" | "exec") {
+        return None;
+    }
+    // A dev container is named by an option, so the next word is already the command.
+    line.read_up_to(verb_at + 2);
+    let inner = &argv[argv.len() - line.rest.len() - usize::from(program == "devcontainer")..];
+    inner
+        .first()
+        .filter(|first| is_known_program(path::name(first)) || first.starts_with("./"))?;
+    Some(inner)
+}
+
+fn folder_option(wrapper: &[String]) -> Option<&str> {
+    wrapper.iter().enumerate().find_map(|(at, word)| {
+        let (name, attached) = word
+            .split_once('=')
+            .map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
+        FOLDER_OPTIONS
+            .contains(&name)
+            .then(|| attached.or(wrapper.get(at + 1).map(String::as_str)))?
+    })
 }

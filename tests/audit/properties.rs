@@ -41,8 +41,15 @@ proptest! {
     fn parsers_keep_their_lines_within_the_text(text in text()) {
         let lines = text.matches('\n').count() + 1;
         prop_assert!(shell::simple_commands(&shell::parse(&text)).iter().all(|command| command.line < lines));
-        let makefile = make::parse(&text);
-        prop_assert!(makefile.rules.iter().all(|rule| rule.line <= lines) && makefile.variables.expand(&text).len() < 1 << 16);
+        let mut variables = make::Variables::default();
+        for statement in make::parse(&text) {
+            match statement {
+                make::Statement::Rule(rule) => prop_assert!(rule.line <= lines),
+                make::Statement::Assignment(assignment) => variables.assign(&assignment),
+                _ => {}
+            }
+        }
+        prop_assert!(variables.commands(&text).iter().chain(&variables.names(&text)).all(|expanded| expanded.len() < 1 << 16));
         prop_assert!(just::parse(&text).recipes.iter().all(|recipe| recipe.line <= lines));
         for parsed in [data::json(&text, false), data::json(&text, true), data::yaml(&text), data::toml(&text)] {
             prop_assert!(parsed.map_or_else(|error| error.line, |root| root.line) <= lines + 1);
@@ -58,7 +65,7 @@ proptest! {
         let above: String = comments.iter().map(|comment| format!("# {comment}\n")).collect();
         let (line, below) = (comments.len() + 1, |text: &str| format!("{above}{text}"));
         prop_assert_eq!(shell::simple_commands(&shell::parse(&below("ls")))[0].line + 1, line);
-        prop_assert_eq!(make::parse(&below("test:\n")).rules[0].line, line);
+        prop_assert!(matches!(&make::parse(&below("test:\n"))[0], make::Statement::Rule(rule) if rule.line == line));
         prop_assert_eq!(just::parse(&below("test:\n")).recipes[0].line, line);
         prop_assert_eq!(data::yaml(&below("key: 1")).unwrap()["key"].line, line);
         prop_assert_eq!(data::toml(&below("key = 1")).unwrap()["key"].line, line);

@@ -2,6 +2,7 @@
 
 use crate::checkers::prelude::*;
 use crate::drafts;
+use crate::parse::markdown::Block;
 use crate::parse::path;
 use crate::parse::words::Words;
 
@@ -43,6 +44,17 @@ static VAGUE: [(Job, Words); 3] = [
     ),
 ];
 const SOURCE: (&str, &str) = ("app.py", "print('hello')\n");
+static SAYS_TEST: Words = Words::new(&[
+    "test*",
+    "pytest",
+    "unittest*",
+    "runtest*",
+    "run_test*",
+    "spec",
+    "specs",
+    "check",
+    "测试",
+]);
 const NO_COMMANDS: (&str, &str) = ("README.md", "A small shop.\n");
 
 pub const RULES: &[Rule] = &[
@@ -198,11 +210,9 @@ fn undocumented(facts: &Facts, job: Job, applies: bool) -> Outcome {
             };
             // A command for a tool that is not known here may still be the right one.
             let is_in_doubt = facts.suite().unjudged_files > 0
-                || facts.docs().any(|doc| {
-                    doc.markdown.blocks.iter().any(|block| {
-                        (block.is_code() || !block.code.is_empty()) && block.text.contains(" test")
-                    })
-                });
+                || facts
+                    .docs()
+                    .any(|doc| doc.markdown.blocks.iter().any(may_give_a_test_command));
             Problem::new(
                 msg!(
                     "the docs give no {job} command to copy",
@@ -214,6 +224,15 @@ fn undocumented(facts: &Facts, job: Job, applies: bool) -> Outcome {
             .severity_if(obvious.is_some() || is_in_doubt, Warning)
         },
     )
+}
+
+fn may_give_a_test_command(block: &Block) -> bool {
+    let has_code = block.is_code() || !block.code.is_empty();
+    has_code
+        && block
+            .text
+            .lines()
+            .any(|line| line.contains(' ') && SAYS_TEST.is_in(line))
 }
 
 fn vague(facts: &Facts) -> Outcome {

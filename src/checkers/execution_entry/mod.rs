@@ -6,8 +6,9 @@ mod resolution;
 mod runs;
 mod set_up;
 mod toolchains;
+mod unknown;
 
-pub(super) use self::resolution::why_unknown;
+pub(super) use self::unknown::why_unknown;
 
 use super::prelude::*;
 

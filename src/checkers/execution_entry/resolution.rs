@@ -1,9 +1,10 @@
 //! Whether documented commands exist where the text says, and whether they can fail.
 
+use super::unknown::unknown_commands;
 use crate::checkers::prelude::*;
-use crate::commands::{Missing, Resolution, Standing, Swallow};
+use crate::commands::{Resolution, Standing, Swallow};
 use crate::parse::path;
-use crate::parse::text::clipped;
+
 use crate::parse::words::{Words, spaced};
 
 /// Commands that are meant to go on past a failure.
@@ -32,18 +33,7 @@ pub const RULES: &[Rule] = &[
             "AGENTS.md",
             "Check with `make test`, and make sure it passes.\n",
         )],
-        check: |facts| {
-            let unknown = facts.commands().iter().filter_map(|command| {
-                let Standing::Unknown(missing) = &command.standing else { return None };
-                let (place, name) = (&command.place, &missing.name);
-                let fix = match &missing.nearest {
-                    Some(nearest) => msg!("At {place}, write `{nearest}` if that is what is meant; otherwise define `{name}` or delete the line.", "如果 {place} 指的是 `{nearest}`，就改成它；否则定义 `{name}` 或删掉这一行。"),
-                    None => msg!("Define `{name}`, or correct {place}.", "定义 `{name}`，或改正 {place}。"),
-                };
-                Some(Problem::new(why_unknown(&command.text, missing), fix).at(place).key(name))
-            });
-            Outcome::of(unknown).among(facts.commands().len())
-        },
+        check: unknown_commands,
     },
     Rule {
         id: "entry/wrong-directory",
@@ -103,26 +93,6 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-pub fn why_unknown(command: &str, missing: &Missing) -> Text {
-    let (name, command) = (&missing.name, clipped(command, 60));
-    match (&missing.manifest, missing.runner) {
-        (Some(manifest), _) => {
-            msg!(
-                "`{command}`: {manifest} does not define `{name}`",
-                "`{command}`：{manifest} 没有定义 `{name}`"
-            )
-        }
-        (None, Some(_)) => msg!(
-            "`{command}`: no file here defines `{name}`",
-            "`{command}`：没有任何文件定义 `{name}`"
-        ),
-        (None, None) => msg!(
-            "`{command}`: the script `{name}` does not exist",
-            "`{command}`：脚本 `{name}` 不存在"
-        ),
-    }
-}
-
 fn swallowed(facts: &Facts) -> Outcome {
     let mut problems: Vec<Problem> = Vec::new();
     for job in [Job::Test, Job::Lint] {
@@ -133,8 +103,14 @@ fn swallowed(facts: &Facts) -> Outcome {
             .suggestion(job)
             .filter(|found| path::is_within(facts.scope(), &found.folder))
             .map(|found| (&found.command, &found.resolution));
+        let configured = facts
+            .configured_commands()
+            .iter()
+            .filter(|configured| configured.job == job)
+            .map(|configured| (&configured.found.command, &configured.found.resolution));
         for (text, resolution) in defined
             .into_iter()
+            .chain(configured)
             .chain(documented)
             .filter(|(text, resolution)| is_meant_to_check(text, resolution, job))
         {
@@ -201,14 +177,51 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
                 "把 {place} 的命令用 `&&` 连接，或在开头加 `set -e`。"
             ),
         ),
+        Swallow::Background => (
+            Label::new(
+                "it runs in the background, and nothing collects its status",
+                "它在后台运行，没有人收取它的退出码",
+            ),
+            msg!(
+                "At {place}, drop the `&`, or `wait` for the process by its id.",
+                "去掉 {place} 的 `&`，或按进程号 `wait`。"
+            ),
+        ),
+        Swallow::Condition => (
+            Label::new(
+                "an `if` takes its status, and no branch fails",
+                "退出码被 `if` 用掉，而各分支都不会失败",
+            ),
+            msg!(
+                "At {place}, end the failing branch with `exit 1`.",
+                "在 {place} 的失败分支末尾加上 `exit 1`。"
+            ),
+        ),
+        Swallow::UpToDate => (
+            Label::new(
+                "make takes a file or folder of that name for the finished target, and runs nothing",
+                "make 把同名的文件或目录当成已完成的目标，什么都不执行",
+            ),
+            msg!(
+                "Declare the target at {place} in `.PHONY`.",
+                "把 {place} 的目标加入 `.PHONY`。"
+            ),
+        ),
+        Swallow::NoFiles => (
+            Label::new(
+                "its tsconfig lists no files, and references are followed only with `--build`",
+                "它的 tsconfig 不含任何文件，而不加 `--build` 就不会检查引用的项目",
+            ),
+            msg!("At {place}, use `--build`.", "在 {place} 改用 `--build`。"),
+        ),
         Swallow::IgnorePrefix => (
             Label::new(
                 "the runner is told to ignore errors",
                 "运行器被要求忽略错误",
             ),
             msg!(
-                "Remove the leading `-`, or `ignore_error`, at {place}.",
-                "删掉 {place} 行首的 `-` 或 `ignore_error`。"
+                "Remove the leading `-`, or the setting that ignores errors, for {place}.",
+                "删掉 {place} 行首的 `-`，或让它忽略错误的设置。"
             ),
         ),
         Swallow::ExitZeroFlag => (
@@ -217,7 +230,8 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
         ),
     };
     // Docs often pipe a run into `tail` for a person to read.
-    let is_for_reading = resolution.targets.is_empty() && swallowed.how != Swallow::OrTrue;
+    let is_for_reading = resolution.targets.is_empty()
+        && !matches!(swallowed.how, Swallow::OrTrue | Swallow::NoFiles);
     (!is_for_reading).then(|| {
         Problem::new(
             msg!(

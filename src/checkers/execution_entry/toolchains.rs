@@ -23,6 +23,20 @@ static REQUIRES: Words = Words::new(&[
     "安装",
     "环境",
 ]);
+/// A sentence with one of these names a version that is not to be used.
+static RULES_OUT: Words = Words::new(&[
+    "unsupported",
+    "not supported",
+    "no longer",
+    "dropped",
+    "older",
+    "legacy",
+    "end of life",
+    "不支持",
+    "不再",
+    "旧版",
+]);
+
 pub const RULES: &[Rule] = &[Rule {
     id: "entry/tool-mismatch",
     severity: Warning,
@@ -139,6 +153,7 @@ fn other_versions(facts: &Facts) -> Vec<Problem> {
             };
             let place = doc.place(sentence);
             if differs
+                && !RULES_OUT.is_in(&sentence.prose)
                 && (REQUIRES.is_in(&sentence.prose) || sentence.text.starts_with(name))
                 && reported.insert(place.clone())
             {

@@ -42,7 +42,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
             if file.folder() == ".husky" {
                 Shell::ERREXIT
             } else {
-                Shell::of_shebang(text.lines().next().unwrap_or(""))
+                Shell::of_script(text)
             },
         );
     }

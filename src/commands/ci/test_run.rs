@@ -40,7 +40,7 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
             .filter(|run| {
                 run.jobs.has(Job::Test)
                     || run.jobs.has(Job::TestingBuild)
-                    || run.is_opaque() && found.promised.has(Job::Test) && found.missing.is_none()
+                    || run.is_opaque() && found.promised.has(Job::Test) && !found.is_unknown()
             })
             .peekable();
         if tests.peek().is_some() {
@@ -52,7 +52,7 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
                 return TestRun::Counts(step.place.clone());
             }
             ignored.get_or_insert(step.place.clone());
-        } else if step.gates && found.missing.is_none() && step.may_hide_tests(&found) {
+        } else if step.gates && !found.is_unknown() && step.may_hide_tests(&found) {
             unknown.get_or_insert(step.place.clone());
         }
     }

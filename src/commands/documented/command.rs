@@ -1,6 +1,7 @@
 //! A command that a document gives.
 
-use crate::commands::resolution::{Missing, Resolution};
+use crate::commands::missing::Missing;
+use crate::commands::resolution::Resolution;
 use crate::model::{Job, Place};
 use crate::parse::shell;
 
@@ -11,6 +12,8 @@ pub enum Standing {
     /// It resolves only in this folder, which the text does not name.
     OnlyIn(String),
     Unknown(Missing),
+    /// It probably does not resolve, but something that we cannot read may supply it.
+    Suspect(Missing),
     /// It does not resolve, but the text may not mean it to.
     Doubtful,
 }
@@ -25,6 +28,7 @@ pub struct Documented {
     /// Its folder is the root, or a package of its own.
     pub is_in_a_package: bool,
     pub standing: Standing,
+    pub lack: Option<Lack>,
     pub resolution: Resolution,
     /// The text says not to run it.
     pub forbidden: bool,
@@ -32,11 +36,25 @@ pub struct Documented {
     pub elsewhere: bool,
 }
 
+/// What a command lacks where its text has it run, before any excuse is heard.
+#[derive(Clone, Debug)]
+pub struct Lack {
+    pub missing: Missing,
+    /// The command as it was resolved, and the folders in which it was tried.
+    pub script: String,
+    pub folders: Vec<String>,
+    /// A folder that has what is missing, and that the section names.
+    pub named_home: Option<String>,
+}
+
 impl Documented {
     pub fn is_usable(&self) -> bool {
         !self.forbidden
             && !self.elsewhere
-            && matches!(self.standing, Standing::Holds | Standing::OnlyIn(_))
+            && matches!(
+                self.standing,
+                Standing::Holds | Standing::OnlyIn(_) | Standing::Suspect(_)
+            )
     }
 
     /// The docs offer it for `job`, even if it turns out to do nothing.

@@ -74,10 +74,18 @@ static NEGATION: Words = Words::new(&[
     "勿",
     "❌",
 ]);
-static HYPOTHETICAL: Words = Words::new(&[
+/// They make an example of the command that comes after them.
+static INTRODUCES_AN_EXAMPLE: Words = Words::new(&[
     "e.g",
     "for example",
+    "for instance",
     "such as",
+    "once",
+    "例如",
+    "比如",
+]);
+/// They put a command in doubt from anywhere in its sentence.
+static HYPOTHETICAL: Words = Words::new(&[
     "if~exist*",
     "if available",
     "if present",
@@ -92,19 +100,20 @@ static HYPOTHETICAL: Words = Words::new(&[
     "new project",
     "user's",
     "planned",
-    "future",
-    "will be",
+    "in the future",
+    "future work",
     "todo",
     "to be added",
-    "once",
-    "equivalent",
+    "will be added",
+    "will be available",
+    "not yet",
+    "or equivalent",
     "or similar",
-    "例如",
-    "比如",
     "如有",
     "如果有",
     "你的项目",
-    "计划",
+    "计划中",
+    "计划添加",
     "待实现",
 ]);
 static SETS_FOLDER: Words = Words::new(&[
@@ -135,9 +144,16 @@ pub fn documented(resolver: &Resolver, doc: &Document) -> Vec<Documented> {
         found: Vec::new(),
         current: Some(doc.base.clone()),
         visited: Vec::new(),
+        cloned: None,
         all_code: OnceCell::new(),
     };
     for (index, block) in doc.markdown.blocks.iter().enumerate() {
+        // The steps of one procedure may each have a heading, so a clone that is not yet entered stays.
+        if let Kind::Heading(level) = block.kind {
+            reader
+                .cloned
+                .take_if(|cloned| level <= 2 || cloned.is_entered || !cloned.is_ours);
+        }
         match &block.kind {
             Kind::Code(language)
                 if SHELL_LANGUAGES.contains(&language.as_str())
@@ -166,8 +182,18 @@ pub struct Reader<'a> {
     /// Where a reader who followed along would stand; `None` once that is outside the repository.
     pub current: Option<String>,
     pub visited: Vec<String>,
+    /// What the current section has had its reader clone.
+    pub cloned: Option<Cloned>,
     /// The text of every code block.
     pub all_code: OnceCell<String>,
+}
+
+pub struct Cloned {
+    pub name: String,
+    /// Neither holds when nothing shows whose it is.
+    pub is_ours: bool,
+    pub is_other: bool,
+    pub is_entered: bool,
 }
 
 /// What the words round a command say about it.
@@ -215,8 +241,9 @@ impl Reader<'_> {
                 let (command, remark) = split_remark(&text);
                 let said = format!("{comment} {remark}");
                 setting.forbidden = NEGATION.find(&said).is_some_and(|found| found.start < 8);
-                setting.hypothetical =
-                    HYPOTHETICAL.is_in(&said) || HYPOTHETICAL.is_in(last_sentence);
+                setting.hypothetical = HYPOTHETICAL.is_in(&said)
+                    || HYPOTHETICAL.is_in(last_sentence)
+                    || INTRODUCES_AN_EXAMPLE.is_in(&format!("{last_sentence} {comment}"));
                 self.add(
                     command,
                     Place::line(&self.doc.path, first_line),
@@ -284,6 +311,7 @@ impl Reader<'_> {
                 hypothetical: is_bare
                     || is_denied_after
                     || since_negation.is_some_and(|words| words <= 8)
+                    || INTRODUCES_AN_EXAMPLE.is_in(&sentence.prose[..offset])
                     || HYPOTHETICAL.is_in(&sentence.prose),
             };
             let before = self.current.clone();

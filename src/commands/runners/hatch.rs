@@ -1,32 +1,68 @@
 //! The scripts of Hatch.
 
-use super::invocation::{Line, Otherwise, Request};
+use super::call::{Call, Invocation, Request};
+use super::files::{Format, Search};
+use super::line::{Line, Options};
+use super::manifest::{Manifest, Script, Target};
 use super::runner::Runner;
+use crate::commands::status::Shell;
+use crate::parse::make::RecipeLine;
+use crate::scanner::Repo;
 
-pub static RUNNER: Runner = Runner {
-    prefix: "hatch run",
-    programs: &["hatch"],
+pub static RUNNER: Runner = Runner::new("hatch run", &["hatch"], &FORMAT, request);
+
+static FORMAT: Format = Format {
     files: &["hatch.toml", "pyproject.toml"],
-    read: |repo, manifest| {
-        manifest.add_tables(
-            repo,
-            &[
-                &["envs", "*", "scripts"],
-                &["tool", "hatch", "envs", "*", "scripts"],
-            ],
-        )
-    },
-    request,
-    ..Runner::USUAL
+    search: Search::Upwards,
+    read,
 };
 
-fn request(_: &str, arguments: &[String]) -> Request {
-    let line = Line::new(arguments, &[]);
-    match line.word(0) {
-        "run" => line.ask(
-            &[line.word(1).rsplit(':').next().unwrap_or("")],
-            Otherwise::RunsProgram,
-        ),
-        _ => Request::Program,
+const OPTIONS: Options = Options {
+    flags: &["-q", "-v"],
+    valued: &["-e", "--env"],
+    ..Options::NONE
+};
+
+fn request(call: &Call) -> Request {
+    let line = Line::up_to(2, call.arguments, &OPTIONS);
+    if line.is_query() || line.word(0) != "run" {
+        return Request::Program;
+    }
+    // `docs:build` is the script `build` of the environment `docs`.
+    let name = line.word(1).rsplit(':').next().unwrap_or("");
+    Invocation::new(
+        &line,
+        call.target_or_program(call.manifest(&line, &[], &[]).as_ref(), name, line.rest),
+    )
+    .into()
+}
+
+fn read(repo: &Repo, manifest: &mut Manifest) {
+    let environments = &manifest.tool_section(repo, "hatch")["envs"];
+    let scripts = || {
+        environments
+            .entries()
+            .flat_map(|(_, environment)| environment["scripts"].entries())
+    };
+    let names: std::collections::HashSet<&str> = scripts().map(|(name, _)| name).collect();
+    for (name, script) in scripts() {
+        let mut target = Target::at(name, &manifest.path, script);
+        // Environments may each have a script of one name.
+        target.is_conditional = environments.entries().nth(1).is_some();
+        for command in script.items() {
+            let line = RecipeLine::new(command.str(), command.line);
+            match line
+                .text
+                .split(' ')
+                .next()
+                .filter(|first| *first != name && names.contains(first))
+            {
+                Some(other) => target.call(other.to_owned()),
+                None => target
+                    .scripts
+                    .push(Script::of_line(&line, &manifest.path, Shell::PLAIN)),
+            }
+        }
+        manifest.targets.push(target);
     }
 }

@@ -1,28 +1,39 @@
 //! The known runners. Each has a module, and a line in `RUNNERS`.
 
+mod bun;
+mod call;
 mod cargo;
 mod composer;
 mod deno;
+pub mod files;
 mod hatch;
-mod invocation;
 mod just;
+mod line;
 mod make;
 mod manifest;
 mod mise;
+mod monorepo;
 mod nox;
-mod package;
+mod npm;
+mod package_json;
 mod pdm;
 mod pixi;
+mod pnpm;
 mod poe;
+mod python_tasks;
 mod rake;
 mod runner;
+mod script_groups;
 mod tables;
 mod task;
 mod tox;
+mod yarn;
 
-pub use self::invocation::{Invocation, Otherwise, Packages, Request};
-pub use self::manifest::{Manifest, UNREAD};
-pub use self::runner::{Absent, Runner};
+pub use self::call::{Call, Invocation, Request, Want};
+pub use self::files::Files;
+pub use self::line::{Line, Options};
+pub use self::manifest::{Manifest, Target, UNREAD};
+pub use self::runner::Runner;
 
 /// Where two define a job's target, the earlier is suggested.
 pub static RUNNERS: &[&Runner] = &[
@@ -30,7 +41,12 @@ pub static RUNNERS: &[&Runner] = &[
     &just::RUNNER,
     &task::RUNNER,
     &mise::RUNNER,
-    &package::RUNNER,
+    &npm::RUNNER,
+    &pnpm::RUNNER,
+    &yarn::RUNNER,
+    &bun::RUNNER,
+    &script_groups::RUNNER,
+    &monorepo::RUNNER,
     &deno::RUNNER,
     &composer::RUNNER,
     &rake::RUNNER,

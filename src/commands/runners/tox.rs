@@ -1,79 +1,320 @@
 //! tox.
 
-use super::invocation::{Line, Otherwise, Request, SESSION_OPTIONS};
-use super::manifest::{Manifest, Target, recipe};
+use super::call::{Call, Invocation, Request, Want};
+use super::files::{Format, Search};
+use super::line::{Line, Options};
+use super::manifest::{Manifest, Script, Target, UNREAD, is_literal};
 use super::runner::Runner;
-use crate::commands::status::Shell;
+use crate::commands::status::{Shell, Swallow};
 use crate::model::Place;
-use crate::parse::make;
-use crate::parse::make::RecipeLine;
+use crate::parse::data::Node;
+use crate::parse::make::{self, RecipeLine};
+use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
-pub static RUNNER: Runner = Runner {
-    prefix: "tox -e",
-    programs: &["tox"],
-    files: &["tox.ini", "tox.toml", "pyproject.toml"],
+pub static RUNNER: Runner = Runner::new("tox -e", &["tox"], &FORMAT, request);
+
+static FORMAT: Format = Format {
+    files: &["tox.ini", "setup.cfg", "pyproject.toml", "tox.toml"],
+    search: Search::Upwards,
     read,
-    request,
-    ..Runner::USUAL
 };
 
-fn request(_: &str, arguments: &[String]) -> Request {
-    let line = Line::new(arguments, SESSION_OPTIONS);
-    let names = line.option(&["-e"]).filter(|names| !names.is_empty());
-    let names: Vec<&str> = names.as_deref().unwrap_or("py").split(',').collect();
-    line.ask(&names, Otherwise::Fails)
+const OPTIONS: Options = Options {
+    flags: &[
+        "-r",
+        "--recreate",
+        "-v",
+        "-q",
+        "--develop",
+        "--skip-pkg-install",
+        "--parallel-no-spinner",
+    ],
+    valued: &["-e", "-c", "--conf", "--workdir", "--colored"],
+    queries: &[
+        "-h",
+        "-l",
+        "-a",
+        "--listenvs",
+        "-n",
+        "--notest",
+        "--showconfig",
+    ],
+    ..Options::NONE
+};
+/// The name of the target that holds the commands of `[testenv]`.
+const BASE: &str = "*";
+const MAX_ENVIRONMENTS: usize = 200;
+
+fn request(call: &Call) -> Request {
+    let line = Line::whole(call.arguments, &OPTIONS);
+    if line.is_query()
+        || matches!(
+            line.word(0),
+            "list"
+                | "l"
+                | "config"
+                | "c"
+                | "devenv"
+                | "d"
+                | "exec"
+                | "e"
+                | "depends"
+                | "quickstart"
+        )
+    {
+        return Request::Program;
+    }
+    let manifest = call.manifest(&line, &[], &["-c", "--conf"]);
+    let names: Vec<&str> = line
+        .all(&["-e"])
+        .into_iter()
+        .flat_map(|names| names.split(','))
+        .collect();
+    let wants = match (
+        &manifest,
+        names.iter().find(|name| {
+            manifest
+                .as_ref()
+                .is_some_and(|manifest| is_unknown(call.repo, manifest, name))
+        }),
+    ) {
+        (Some(manifest), Some(name)) => vec![Want::Absent(call.absent(Some(manifest), name))],
+        _ => call
+            .wants(manifest.as_ref(), &names)
+            .into_iter()
+            .map(Want::doubted)
+            .collect(),
+    };
+    Invocation::new(&line, wants).into()
 }
 
-/// Environment names are generated from factors, so the list is open. `*` is the base environment.
-fn read(repo: &Repo, manifest: &mut Manifest) {
-    manifest.is_open = true;
-    let file = manifest.path.clone();
-    let mut add = |name: &str, line: usize, command: &str| {
-        let scripts = recipe(
-            &[RecipeLine::new(command, line)],
-            &file,
-            Shell::PLAIN,
-            str::to_owned,
-        );
-        manifest
-            .targets
-            .push(Target::new(name, Place::line(&file, line), scripts));
+/// A name is made of factors, and tox refuses one that is neither a Python version nor in its file.
+fn is_unknown(repo: &Repo, manifest: &Manifest, name: &str) -> bool {
+    let text = repo.text(&manifest.path).unwrap_or("");
+    let is_built_in = |factor: &str| {
+        factor.starts_with("py")
+            || factor.contains(|c: char| !c.is_ascii_lowercase())
+            || matches!(
+                factor,
+                "cpython" | "jython" | "linux" | "darwin" | "graalpy"
+            )
     };
-    if file.ends_with(".toml") {
-        let root = repo.data(&file).unwrap_or_default();
-        let tox = if root.has("tool") {
-            &root["tool"]["tox"]
+    // Braces build names out of parts, as in `{type,style}check`.
+    let joins_parts = text.lines().any(|line| {
+        line.contains('}')
+            && !line.contains("posargs")
+            && line
+                .split('}')
+                .skip(1)
+                .any(|after| after.starts_with(char::is_alphabetic))
+    });
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    let is_built_from = |factor: &str, word: &str| {
+        word.len() > 1 && factor.starts_with(word) && text.contains(&format!("{word}{{"))
+    };
+    let is_absent = |factor: &str| {
+        !is_built_in(factor)
+            && !words
+                .clone()
+                .any(|word| word == factor || is_built_from(factor, word))
+    };
+    let is_absent = name.split('-').any(is_absent);
+    is_absent && is_literal(name) && manifest.unread.is_empty() && !joins_parts
+}
+
+fn read(repo: &Repo, manifest: &mut Manifest) {
+    let environments = if path::extension(&manifest.path) == "toml" {
+        let tox = manifest.tool_section(repo, "tox");
+        match tox["legacy_tox_ini"].text() {
+            Some(text) => from_ini(text, tox["legacy_tox_ini"].line.saturating_sub(1), manifest),
+            None => from_toml(tox, manifest),
+        }
+    } else {
+        let text = repo.text(&manifest.path).unwrap_or("");
+        manifest.is_unrelated =
+            path::name(&manifest.path) == "setup.cfg" && !text.contains("[tox:tox]");
+        from_ini(text, 0, manifest)
+    };
+    let base = environments
+        .iter()
+        .find(|environment| environment.name == BASE)
+        .cloned()
+        .unwrap_or_default();
+    // A factor that only a condition names is an environment too.
+    let factors = base
+        .commands
+        .iter()
+        .filter_map(|command| condition(&command.text))
+        .map(|(factor, _)| factor)
+        .filter(|factor| factor.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let implied: Vec<Environment> = factors
+        .take(MAX_ENVIRONMENTS)
+        .map(|name| Environment {
+            name: name.to_owned(),
+            line: base.line,
+            ..Environment::default()
+        })
+        .collect();
+    for environment in environments.iter().take(MAX_ENVIRONMENTS).chain(&implied) {
+        if manifest.names().all(|name| name != environment.name) {
+            manifest
+                .targets
+                .push(environment.target(&base, &manifest.path));
+        }
+    }
+    if manifest.defaults.is_empty() {
+        manifest.defaults.push("py".to_owned());
+    }
+}
+
+#[derive(Clone, Default)]
+struct Environment {
+    name: String,
+    line: usize,
+    commands: Vec<RecipeLine>,
+    /// `commands_pre` and `commands_post`, or settings taken from another section.
+    has_more: bool,
+    ignores_outcome: Option<bool>,
+    changes_folder: bool,
+}
+
+impl Environment {
+    fn target(&self, base: &Environment, file: &str) -> Target {
+        let commands = if self.commands.is_empty() {
+            &base.commands
         } else {
-            root
+            &self.commands
         };
-        for (name, environment) in tox["env"].entries().chain([("*", &tox["env_run_base"])]) {
-            environment["commands"]
-                .items()
-                .iter()
-                .for_each(|argv| add(name, argv.line, &argv.texts().collect::<Vec<_>>().join(" ")));
+        let script = |command: &RecipeLine| match condition(&command.text) {
+            None => Some(Script::of_line(command, file, Shell::FOREIGN)),
+            Some((factor, _))
+                if factor.bytes().all(|byte| byte.is_ascii_alphabetic())
+                    && self.name != BASE
+                    && !self.name.contains(factor) =>
+            {
+                None
+            }
+            Some((_, rest)) => Some(Script {
+                is_conditional: true,
+                ..Script::of_line(&command.expanded_to(rest), file, Shell::FOREIGN)
+            }),
+        };
+        let mut target = Target::new(
+            &self.name,
+            Place::line(file, self.line),
+            commands.iter().filter_map(script).collect(),
+        );
+        if self.changes_folder || base.changes_folder {
+            target.folder = UNREAD.to_owned();
         }
-        return;
+        if target.scripts.is_empty() || self.has_more || base.has_more {
+            target.add_unread();
+        }
+        if self.ignores_outcome.or(base.ignores_outcome) == Some(true) {
+            target.swallow = Some(Swallow::IgnorePrefix);
+        }
+        target
     }
-    let (mut environment, mut in_commands) = (None, false);
-    for (line, text) in make::logical_lines(repo.text(&file).unwrap_or("")) {
-        let mut command = text.trim();
-        if let Some(section) = text.strip_prefix('[') {
-            environment = section
-                .trim_end()
-                .strip_suffix(']')
-                .and_then(|name| name.strip_prefix("testenv"))
-                .map(|name| name.strip_prefix(':').unwrap_or("*").to_owned());
-        }
-        if !text.starts_with([' ', '\t']) && !command.is_empty() {
-            let (key, value) = command.split_once('=').unwrap_or_default();
-            (in_commands, command) = (key.trim() == "commands", value.trim());
-        }
-        if let Some(name) = environment
-            .as_ref()
-            .filter(|_| in_commands && !command.is_empty())
-        {
-            add(name, line, command);
+
+    fn set(&mut self, key: &str, value: &str) {
+        match key {
+            "ignore_outcome" => self.ignores_outcome = Some(value.eq_ignore_ascii_case("true")),
+            "changedir" | "change_dir" => self.changes_folder = true,
+            "commands_pre" | "commands_post" | "base" => self.has_more = true,
+            _ => {}
         }
     }
+}
+
+/// `lint: ruff check` as its factors and its command.
+fn condition(command: &str) -> Option<(&str, &str)> {
+    command
+        .split_once(": ")
+        .filter(|(factors, _)| !factors.contains([' ', '"', '\'']))
+}
+
+fn from_toml(tox: &Node, manifest: &mut Manifest) -> Vec<Environment> {
+    manifest.defaults = tox["env_list"].texts().map(str::to_owned).collect();
+    let environment = |(name, table): (&str, &Node)| {
+        let command =
+            |argv: &Node| RecipeLine::new(&argv.texts().collect::<Vec<_>>().join(" "), argv.line);
+        let mut environment = Environment {
+            name: name.to_owned(),
+            line: table.line,
+            commands: table["commands"].items().iter().map(command).collect(),
+            ..Environment::default()
+        };
+        environment.has_more = environment
+            .commands
+            .iter()
+            .any(|command| command.text.is_empty());
+        table
+            .entries()
+            .for_each(|(key, value)| environment.set(key, value.str()));
+        environment
+    };
+    tox["env"]
+        .entries()
+        .chain([(BASE, &tox["env_run_base"])])
+        .map(environment)
+        .collect()
+}
+
+fn from_ini(text: &str, lines_before: usize, manifest: &mut Manifest) -> Vec<Environment> {
+    let mut environments: Vec<Environment> = Vec::new();
+    // The environments of the current section start here.
+    let (mut section, mut key) = (0, String::new());
+    let indent = text
+        .lines()
+        .find(|line| !line.trim().is_empty())
+        .map_or(0, |line| line.len() - line.trim_start().len());
+    for (number, whole) in make::logical_lines(text) {
+        let (line, number) = (whole.get(indent..).unwrap_or(""), number + lines_before);
+        let mut value = line.trim();
+        if value.is_empty() || value.starts_with(['#', ';']) {
+            continue;
+        }
+        if line.starts_with('[') {
+            section = environments.len();
+            let names = value
+                .trim_matches(['[', ']'])
+                .strip_prefix("testenv")
+                .map(|name| name.strip_prefix(':').unwrap_or(BASE));
+            let names = names.into_iter().flat_map(glob::expand_braces);
+            environments.extend(names.map(|name| Environment {
+                name,
+                line: number,
+                ..Environment::default()
+            }));
+            key.clear();
+            continue;
+        }
+        if !line.starts_with([' ', '\t']) {
+            let (name, rest) = value.split_once('=').unwrap_or_default();
+            (key, value) = (name.trim().to_owned(), rest.trim());
+        }
+        if matches!(key.as_str(), "envlist" | "env_list") {
+            let names = value.split([',', ' ']).filter(|name| !name.is_empty());
+            manifest.defaults.extend(
+                names
+                    .map(|name| {
+                        if name.contains(['{', '}']) {
+                            "py"
+                        } else {
+                            name
+                        }
+                    })
+                    .map(str::to_owned),
+            );
+            manifest.defaults.dedup();
+        }
+        for environment in &mut environments[section..] {
+            environment.set(&key, value);
+            if key == "commands" && !value.is_empty() {
+                environment.commands.push(RecipeLine::new(value, number));
+            }
+        }
+    }
+    environments
 }

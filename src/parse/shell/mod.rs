@@ -37,11 +37,29 @@ pub enum Command {
     Branch {
         conditions: List,
         bodies: Vec<List>,
+        /// It is a loop.
+        repeats: bool,
     },
     Function {
         name: String,
         body: List,
     },
+}
+
+impl Command {
+    pub fn words(&self) -> Option<&[String]> {
+        match self {
+            Command::Simple(simple) => Some(&simple.words),
+            _ => None,
+        }
+    }
+
+    /// Empty for a compound command.
+    pub fn program(&self) -> &str {
+        self.words()
+            .and_then(<[String]>::first)
+            .map_or("", String::as_str)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -80,7 +98,9 @@ pub fn simple_commands(list: &List) -> Vec<&Simple> {
         .flat_map(|command| match command {
             Command::Simple(simple) => vec![simple],
             Command::Group { body, .. } | Command::Function { body, .. } => simple_commands(body),
-            Command::Branch { conditions, bodies } => std::iter::once(conditions)
+            Command::Branch {
+                conditions, bodies, ..
+            } => std::iter::once(conditions)
                 .chain(bodies)
                 .flat_map(simple_commands)
                 .collect(),
@@ -197,12 +217,14 @@ impl Parser {
             Command::Branch {
                 conditions: self.closed_by("do"),
                 bodies: vec![self.closed_by("done")],
+                repeats: true,
             }
         } else if self.eat("for") {
             self.skip_past("do");
             Command::Branch {
                 conditions: List::new(),
                 bodies: vec![self.closed_by("done")],
+                repeats: true,
             }
         } else if self.eat("case") {
             self.cases()
@@ -234,7 +256,11 @@ impl Parser {
             bodies.push(self.list(&["fi"]));
         }
         self.eat("fi");
-        Command::Branch { conditions, bodies }
+        Command::Branch {
+            conditions,
+            bodies,
+            repeats: false,
+        }
     }
 
     fn cases(&mut self) -> Command {
@@ -246,6 +272,7 @@ impl Parser {
                 return Command::Branch {
                     conditions: List::new(),
                     bodies,
+                    repeats: false,
                 };
             }
             self.skip_past(")");

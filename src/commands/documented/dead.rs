@@ -1,0 +1,88 @@
+//! The documented commands that do not work, with what shows it.
+
+use super::command::{Documented, Lack, Standing};
+use crate::commands::missing::{Certainty, Missing};
+use crate::commands::resolution::Resolution;
+use crate::commands::resolve::Resolver;
+use crate::commands::status::Shell;
+use crate::parse::path;
+use crate::scanner::Repo;
+
+pub struct Dead {
+    /// Its index among the commands.
+    pub command: usize,
+    pub missing: Missing,
+    /// It resolved at the base of this change.
+    pub is_proven: bool,
+}
+
+pub fn dead(commands: &[Documented], repo: &Repo, base: Option<&Repo>) -> Vec<Dead> {
+    let base = base.map(Resolver::new);
+    let judge = |(index, command): (usize, &Documented)| {
+        let proven = command.lack.as_ref().filter(|lack| {
+            base.as_ref()
+                .is_some_and(|base| is_broken_by_the_change(command, lack, repo, base))
+        });
+        let missing = match (&command.standing, proven) {
+            (_, Some(lack)) => &lack.missing,
+            (Standing::Unknown(missing) | Standing::Suspect(missing), None) => missing,
+            _ => return None,
+        };
+        Some(Dead {
+            command: index,
+            missing: missing.clone(),
+            is_proven: proven.is_some(),
+        })
+    };
+    commands.iter().enumerate().filter_map(judge).collect()
+}
+
+/// The base had the same line, and there the command found what it now lacks.
+fn is_broken_by_the_change(
+    command: &Documented,
+    lack: &Lack,
+    repo: &Repo,
+    base: &Resolver,
+) -> bool {
+    let (Some(old), Some(new)) = (
+        base.repo.text(&command.place.path),
+        repo.text(&command.place.path),
+    ) else {
+        return false;
+    };
+    let line = command
+        .place
+        .line
+        .and_then(|number| new.lines().nth(number.saturating_sub(1)));
+    let is_same_line =
+        line.is_some_and(|line| old.lines().any(|known| known.trim() == line.trim()));
+    // A change that moves a target may say so in the heading above it.
+    let mentions = |text: &str, home: &str| {
+        text.to_lowercase()
+            .matches(&path::name(home).to_lowercase())
+            .count()
+    };
+    let has_moved = lack
+        .named_home
+        .as_ref()
+        .is_some_and(|home| mentions(new, home) > mentions(old, home));
+    let resolved_in = |folder: &String| {
+        let found = base.resolve(&lack.script, folder, &command.place, Shell::STRICT);
+        found.reached.contains(&lack.missing.name)
+            && found
+                .lack()
+                .is_none_or(|missing| missing.name != lack.missing.name)
+            && !was_a_shortcut(&found, &lack.missing)
+    };
+    is_same_line && !has_moved && lack.folders.iter().any(resolved_in)
+}
+
+/// The target only started a program of its own name, which the runner still finds without it.
+fn was_a_shortcut(at_base: &Resolution, missing: &Missing) -> bool {
+    missing.certainty != Certainty::Certain
+        && at_base
+            .steps
+            .iter()
+            .any(|step| step.program() == missing.name)
+        && !missing.is_a_path()
+}
