@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 
-use repo_audit::suite::{Code, Pace, TestFile, languages};
+use proptest::prelude::*;
+use proptest::sample::select;
+use repo_audit::suite::{Code, Pace, TestFile, languages, tests_in};
 
 use crate::harness::Repo;
 
@@ -81,4 +83,109 @@ fn weak_tests_cost_their_share_and_take_one_line() {
     assert_eq!(small.json(".")["areas"][3]["score"], 90);
     assert_eq!(large.json(".")["areas"][3]["score"], 90);
     assert!(large.run(".").out.lines().count() < 30);
+}
+
+/// Pieces of every language, which random text would almost never spell.
+const FRAGMENTS: &[&str] = &[
+    "def ",
+    "func ",
+    "fun ",
+    "fn ",
+    "test ",
+    "test(",
+    "it(",
+    "TEST(",
+    "[Fact]",
+    "@Test",
+    "void ",
+    "class ",
+    "do ",
+    "end ",
+    "in ",
+    "a",
+    "testA",
+    "Assert.",
+    "assert ",
+    "expect(",
+    ".Should()",
+    ".to ",
+    "XCTAssert(",
+    "try ",
+    "#expect(",
+    "\"a\"",
+    "\"",
+    "'",
+    "`",
+    "\"\"\"",
+    "$\"",
+    "@\"",
+    "R\"(",
+    "r'",
+    "~r/",
+    "?",
+    "\\\\",
+    "\\",
+    "#",
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "]",
+    "<",
+    ">",
+    ":",
+    ";",
+    ",",
+    "=",
+    "=>",
+    "==",
+    ".",
+    "é",
+    "\n",
+    "\n  ",
+];
+
+proptest! {
+    #![proptest_config(crate::properties::config(400))]
+
+    #[test]
+    fn any_mix_of_fragments_reads_alike_at_either_pace(
+        pieces in prop::collection::vec((select(FRAGMENTS), select(&["", "", "", "()", "{}"][..])), 0..30)
+    ) {
+        // Brackets wrap all that came before, so that most texts pair up and are really read.
+        let wrap = |text: String, (piece, brackets): &(&str, &str)| match brackets.split_at_checked(1) {
+            Some((open, close)) => format!("{piece}{open}{text}{close}"),
+            None => text + piece,
+        };
+        let text = pieces.iter().fold(String::new(), wrap);
+        for language in languages::ALL {
+            let code = Code::new(&text, language, 0);
+            let [quick, full] = [Pace::Quick, Pace::Full].map(|pace| TestFile::read(&code, true, pace));
+            prop_assert_eq!(format!("{quick:?}"), format!("{full:?}"));
+            let listed = tests_in(&format!("tests/a.{}", language.extensions[0]), &text);
+            prop_assert!(listed.iter().all(|test| test.line <= text.matches('\n').count() + 1));
+        }
+    }
+}
+
+#[test]
+fn a_listing_has_every_check_of_every_test() {
+    let text = "def test_a():\n    assert fee(3) == 60\n    assert fees() is not None\n@pytest.mark.skip\ndef test_b():\n    pass\n";
+    let [first, second] = &tests_in("test_fee.py", text)[..] else {
+        panic!("two tests");
+    };
+    let checks: Vec<_> = first
+        .checks
+        .iter()
+        .map(|check| (check.line, check.words.join(" ")))
+        .collect();
+    assert_eq!(
+        checks,
+        [
+            (2, "assert fee ( 3 ) == 60".into()),
+            (3, "assert fees ( ) is not None".into())
+        ]
+    );
+    assert!(!first.is_skipped && second.is_skipped);
 }

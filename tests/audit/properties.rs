@@ -12,7 +12,7 @@ const PIECES: &str = "\n|\n\n|\n\t|\n  | |`|```|~~|#|## |- |- [x] |*|__|[|]|(|)|
     def test_a():|it('a', () => |expect(|assert |func Test|fn |#[test]|do|end|<<A|if |never edit |Goal:|e.g. |├── |://|ghp_|中文|。|：|（|é|İ|😀|\u{301}|\u{a0}|\u{200b}|\u{3000}|＃|｀";
 
 /// `PROPTEST_CASES` raises the count for a longer search.
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES")
         .ok()
         .and_then(|cases| cases.parse().ok())
