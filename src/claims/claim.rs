@@ -4,7 +4,33 @@ use super::pages::Rank;
 use crate::model::Place;
 use crate::parse::{glob, path};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Names to which a tool or custom gives a meaning wherever they stand.
+const CONVENTIONAL_STEMS: &[&str] = &[
+    "AGENTS",
+    "CLAUDE",
+    "GEMINI",
+    "SKILL",
+    "README",
+    "CHANGELOG",
+    "MEMORY",
+    "PLAN",
+    "TODO",
+    "index",
+    "__init__",
+    "conftest",
+    "setup",
+    "mod",
+    "lib",
+    "main",
+    "build",
+    "page",
+    "layout",
+    "route",
+    "package",
+    "Dockerfile",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Named {
     Path,
     Symbol,
@@ -100,12 +126,16 @@ impl Claim {
         bases.filter_map(|base| path::join(base, self.trimmed()))
     }
 
-    /// How code would spell the path: a file by its name, and a folder, whose name may be any word, with its parent.
+    pub fn has_conventional_name(&self) -> bool {
+        CONVENTIONAL_STEMS.contains(&path::stem(&self.name))
+    }
+
+    /// How code would spell the path: a file by its name, and with its parent if that name is a common one.
     pub fn as_code_spells_it(&self) -> &str {
         let trimmed = self.trimmed();
-        let cut = trimmed
-            .rmatch_indices('/')
-            .nth(usize::from(self.is_folder()));
+        let cut = trimmed.rmatch_indices('/').nth(usize::from(
+            self.is_folder() || self.has_conventional_name(),
+        ));
         cut.map_or(trimmed, |(at, _)| &trimmed[at + 1..])
     }
 }

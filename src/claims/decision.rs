@@ -2,7 +2,7 @@
 
 use super::claim::Named;
 use super::pages::Rank;
-use super::signal::Kind::{Anchor, Doubt, Excuse, Proof, Shape, Unknowable};
+use super::signal::Kind::{Anchor, Denial, Doubt, Excuse, Proof, Shape, Unknowable};
 use super::signal::{Kind, LINK, Signal};
 use crate::model::Confidence::{Likely, Proven};
 use crate::model::Severity::{Error, Warning};
@@ -26,6 +26,7 @@ const fn dead(confidence: Confidence, severity: Severity) -> Option<Verdict> {
 /// The first row whose kinds of signal are all there decides. With none, nothing is said.
 const TABLE: &[(&[Kind], Option<Verdict>)] = &[
     (&[Unknowable], SILENT),
+    (&[Denial], SILENT),
     (&[Proof], dead(Proven, Error)),
     (&[Excuse], SILENT),
     (&[Anchor, Doubt], dead(Likely, Warning)),

@@ -11,6 +11,7 @@ use crate::prose::document::Document;
 use crate::prose::paths::{has_known_extension, normalized};
 use crate::scanner::Repo;
 
+const BOX_CORNERS: [char; 4] = ['┐', '┘', '╗', '╮'];
 const MAX_LINES: usize = 600;
 const MAX_LINE_BYTES: usize = 1000;
 const PLAIN_TEXT: &[&str] = &["", "text", "txt", "plaintext", "tree", "plain"];
@@ -27,17 +28,25 @@ struct Node {
 /// The paths that the code block of `template` draws, each as a copy of it.
 pub fn claims(repo: &Repo, doc: &Document, template: &Claim) -> Vec<Claim> {
     let block = &doc.markdown.blocks[template.block];
-    let nodes = match &block.kind {
-        _ if is_graph(block) => graph(block),
-        Kind::Code(language) if PLAIN_TEXT.contains(&language.as_str()) => tree(block),
-        _ if block.text.contains('├') => tree(block),
+    let drawings = match &block.kind {
+        _ if is_graph(block) => vec![graph(block)],
+        // Boxes stand side by side, so a column says nothing of what holds what.
+        _ if block.text.contains(BOX_CORNERS) => Vec::new(),
+        Kind::Code(language) if PLAIN_TEXT.contains(&language.as_str()) => trees(block),
+        _ if block.text.contains('├') => trees(block),
         _ => Vec::new(),
     };
-    if nodes.len() < 2 {
-        return Vec::new();
-    }
+    let drawings = drawings.iter().filter(|nodes| nodes.len() > 1);
+    drawings
+        .flat_map(|nodes| drawn(repo, doc, template, nodes))
+        .collect()
+}
+
+fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<Claim> {
+    let block = &doc.markdown.blocks[template.block];
     let template = Claim {
         bases: bases_for(repo, doc, template.block),
+        place: Place::line(&doc.path, nodes[0].line),
         ..template.clone()
     };
     let has_sole_root = nodes[1..].iter().all(|node| node.parent.is_some());
@@ -95,6 +104,7 @@ fn located(
     prefix: &str,
 ) -> Option<Claim> {
     let written = normalized(&node.name)?;
+    let first_line = template.place.line.unwrap_or(0) * MAX_LINES;
     let mut claim = Claim {
         name: format!(
             "{prefix}{}",
@@ -103,7 +113,7 @@ fn located(
         place: Place::line(&template.place.path, node.line),
         series: Some(Series {
             first_block: template.block,
-            branch: node.parent.map_or(0, |parent| parent + 1),
+            branch: first_line + node.parent.map_or(0, |parent| parent + 1),
         }),
         after: node.remark.clone(),
         written,
@@ -145,10 +155,19 @@ fn is_graph(block: &Block) -> bool {
     matches!(&block.kind, Kind::Code(language) if language == "mermaid")
 }
 
-fn tree(block: &Block) -> Vec<Node> {
+/// A comment after a blank line starts another tree.
+fn trees(block: &Block) -> Vec<Vec<Node>> {
+    let lines: Vec<(usize, &str)> = drawn_lines(block).collect();
+    let goes_on = |(_, last): &(usize, &str), (_, next): &(usize, &str)| {
+        !last.is_empty() || !next.starts_with('#')
+    };
+    lines.chunk_by(goes_on).map(tree).collect()
+}
+
+fn tree(lines: &[(usize, &str)]) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut open: Vec<(usize, usize)> = Vec::new();
-    for (line, text) in drawn_lines(block) {
+    for &(line, text) in lines {
         let entry = text
             .trim_start_matches(|c: char| c.is_whitespace() || "│├└─┣┗┃━|`+-\\📁📂📄".contains(c));
         let indent = text[..text.len() - entry.len()].chars().count();

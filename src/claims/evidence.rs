@@ -8,7 +8,8 @@ use super::pages::Page;
 use super::signal::{self, Signal};
 use super::symbols::{self, Symbol};
 use super::wanted::Wanted;
-use super::wording::{doubt_after, doubt_before, points_at};
+use super::wording::{self, doubt_after, doubt_before, points_at};
+use crate::parse::markdown::Kind;
 use crate::parse::text::tail;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
@@ -16,31 +17,6 @@ use crate::prose::paths::is_placeholder;
 use crate::scanner::Repo;
 use crate::scanner::role::{self, Role};
 
-/// Names to which a tool or custom gives a meaning wherever they stand.
-const CONVENTIONAL_STEMS: &[&str] = &[
-    "AGENTS",
-    "CLAUDE",
-    "GEMINI",
-    "SKILL",
-    "README",
-    "CHANGELOG",
-    "MEMORY",
-    "PLAN",
-    "TODO",
-    "index",
-    "__init__",
-    "conftest",
-    "setup",
-    "mod",
-    "lib",
-    "main",
-    "build",
-    "page",
-    "layout",
-    "route",
-    "package",
-    "Dockerfile",
-];
 /// A command that is said to run "a single test" shows how, on any test.
 static ANY_ONE: Words = Words::new(&[
     "single",
@@ -75,7 +51,8 @@ pub struct Evidence<'a> {
     wanted: &'a Wanted,
     has_code: bool,
     by_series: HashMap<(usize, Series), Tally>,
-    by_block: HashMap<(usize, usize), Tally>,
+    /// Paths and symbols are counted apart.
+    by_block: HashMap<(usize, usize, Named), Tally>,
 }
 
 impl<'a> Evidence<'a> {
@@ -103,7 +80,7 @@ impl<'a> Evidence<'a> {
                 .map(|series| evidence.by_series.entry((claim.page, series)).or_default());
             let of_block = evidence
                 .by_block
-                .entry((claim.page, claim.block))
+                .entry((claim.page, claim.block, claim.named))
                 .or_default();
 
             for tally in of_series.into_iter().chain([of_block]) {
@@ -125,13 +102,15 @@ impl<'a> Evidence<'a> {
             (Presence::Absent, Named::Path) => self.of_path(claim),
             (Presence::Absent, Named::Symbol) => self.of_symbol(claim, name),
         };
-        signals.extend(self.doubt(claim));
+        let doubt = self.doubt(claim).filter(|doubt| !signals.contains(doubt));
+        signals.extend(doubt);
         signals
     }
 
     fn of_path(&self, claim: &Claim) -> Vec<Signal> {
         let is_link = claim.form == Form::Link;
         let is_rooted = self.is_rooted(claim);
+        let has_folder = claim.trimmed().contains('/');
         let is_file_or_folder = self.is_file_or_folder(claim);
         // A path that starts in an unknown folder may be another project's, so the page alone cannot make it an error.
         let can_be_asserted = is_rooted
@@ -142,7 +121,9 @@ impl<'a> Evidence<'a> {
         let is_anchored = is_link || can_be_asserted && (is_pointed_at || is_among_resolving);
         let has_other_case =
             in_other_case(self.repo, claim).is_some_and(|real| Role::of(real).is_own());
-        let is_surely_a_path = is_anchored || is_file_or_folder && claim.trimmed().contains('/');
+        let is_surely_a_path =
+            is_anchored || has_folder && (is_file_or_folder || claim.form == Form::Code);
+        let has_neighbours = series.own > 0 || !has_folder && self.is_enumerated_with_own(claim);
         let is_set_apart = claim.form != Form::Bare && is_file_or_folder;
         seen([
             (signal::WRONG_CASE, has_other_case && is_surely_a_path),
@@ -162,10 +143,7 @@ impl<'a> Evidence<'a> {
             ),
             (signal::POINTED_AT, can_be_asserted && is_pointed_at),
             (signal::ROOTED, is_rooted),
-            (
-                signal::BESIDE_RESOLVING,
-                is_set_apart && (series.own > 0 || self.is_enumerated_with_own(claim)),
-            ),
+            (signal::BESIDE_RESOLVING, is_set_apart && has_neighbours),
             (signal::SIMILAR_NAME, has_other_case && is_set_apart),
         ])
     }
@@ -174,7 +152,8 @@ impl<'a> Evidence<'a> {
         let symbol = Symbol::of(self.repo, claim);
         let has_own_owner = name == symbol.member && symbol.has_own_owner(self.wanted);
         let is_owner_itself = symbol.owner == Some(name);
-        let is_compound = symbols::is_compound(name);
+        let is_compound = symbols::is_compound(name) && !name.starts_with('_');
+        let is_near = symbols::shorter_names(name).any(|shorter| self.wanted.defines(shorter));
         let has_neighbours =
             self.series(claim).mostly_resolves() || self.block(claim).mostly_resolves();
 
@@ -187,7 +166,7 @@ impl<'a> Evidence<'a> {
             (signal::PLACEHOLDER, is_placeholder(name)),
             (
                 signal::OTHER_OWNER,
-                symbol.owner.is_some() && !has_own_owner && !is_owner_itself,
+                symbol.owner.is_some() && !has_own_owner && !(is_owner_itself && is_near),
             ),
             (signal::OWN_OWNER, has_own_owner),
             (signal::CALL, is_compound && symbol.is_call && self.has_code),
@@ -196,9 +175,14 @@ impl<'a> Evidence<'a> {
                 signal::OWN_FAMILY,
                 is_compound && self.repo.names_many_files_like(name),
             ),
+            (signal::NEAR_NAME, is_near),
             (
-                signal::NEAR_NAME,
-                symbols::shorter_names(name).any(|shorter| self.wanted.defines(shorter)),
+                signal::UNWANTED,
+                wording::is_in_a_negated_clause(&claim.before),
+            ),
+            (
+                signal::IN_COMMENTS,
+                !symbol.is_in_package && self.wanted.mentions(name),
             ),
         ])
     }
@@ -212,7 +196,7 @@ impl<'a> Evidence<'a> {
 
     fn block(&self, claim: &Claim) -> Tally {
         self.by_block
-            .get(&(claim.page, claim.block))
+            .get(&(claim.page, claim.block, claim.named))
             .copied()
             .unwrap_or_default()
     }
@@ -271,18 +255,25 @@ impl<'a> Evidence<'a> {
         }
         doubt_before(&claim.before)
             .or_else(|| doubt_after(&claim.after))
+            .or_else(|| wording::doubt_of_label(&claim.before))
             .or_else(|| self.doubt_of_lead(claim))
     }
 
     /// "For example:" governs each entry of the list, and all of the code, that it introduces.
     fn doubt_of_lead(&self, claim: &Claim) -> Option<Signal> {
         let markdown = &self.pages[claim.page].doc.markdown;
-        let is_introduced = claim.series.is_some() || markdown.blocks.get(claim.block)?.is_code();
+        let block = markdown.blocks.get(claim.block)?;
+        if let Some((series, Kind::Row { header: false })) = claim.series.zip(Some(&block.kind)) {
+            let mut headers = markdown.blocks[block.parent?].text.split(" | ");
+            return wording::doubt_of_header(headers.nth(series.branch)?);
+        }
+        let is_introduced = claim.series.is_some() || block.is_code();
         let leads = markdown.introductions(claim.block);
         let lead = leads
             .first()
             .filter(|lead| is_introduced && lead.text.trim_end().ends_with([':', '：']))?;
-        doubt_before(tail(&lead.text, 200))
+        let lead = tail(&lead.text, 200);
+        doubt_before(lead).or_else(|| wording::doubt_of_label(lead))
     }
 }
 
@@ -301,7 +292,7 @@ fn is_written_by_hand(claim: &Claim) -> bool {
 
 pub fn is_kind_of_file(claim: &Claim) -> bool {
     let is_bare = matches!(claim.form, Form::Code | Form::Bare) && !claim.name.contains('/');
-    is_bare && CONVENTIONAL_STEMS.contains(&path::stem(&claim.name))
+    is_bare && claim.has_conventional_name()
 }
 
 fn is_personal(claim: &Claim) -> bool {

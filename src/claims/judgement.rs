@@ -5,9 +5,9 @@ use super::decision::{Verdict, decide};
 use super::evidence::{Evidence, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer};
-use super::pages::Page;
+use super::pages::{Page, Rank};
 use super::past::{self, Question, Sighting};
-use super::signal::{self, Signal};
+use super::signal::{self, Kind, Signal};
 use super::symbols::Symbol;
 use super::wanted::Wanted;
 use crate::model::Label;
@@ -58,7 +58,19 @@ pub fn judge(
             && decide(claim.named, claim.rank, &if_proven).is_some()
     };
     let open = (0..claims.len()).filter(is_open);
-    let sightings = ask_history(repo, base, pages, &questions, open);
+    let mut sightings = ask_history(repo, base, pages, &questions, open);
+    let is_unexplained = |&index: &usize| {
+        sightings[index].is_none() && is_worth_a_whole_walk(repo, &claims[index], &signals[index])
+    };
+    let unexplained: Vec<usize> = (0..claims.len()).filter(is_unexplained).collect();
+    let of_unexplained: Vec<&Claim> = unexplained.iter().map(|&index| &claims[index]).collect();
+    let found = repo
+        .git
+        .as_ref()
+        .and_then(|git| past::anywhere(repo, git, &of_unexplained).ok());
+    for (index, seen) in unexplained.into_iter().zip(found.unwrap_or_default()) {
+        sightings[index] = seen;
+    }
 
     let mut judgements = Vec::new();
     for ((&(claim, name), seen), mut signals) in questions.iter().zip(&sightings).zip(signals) {
@@ -182,6 +194,15 @@ fn is_worth_asking(repo: &Repo, wanted: &Wanted, claim: &Claim) -> bool {
     }
 }
 
+/// An instruction names a file in backticks, and nothing else says whether it was ever here.
+fn is_worth_a_whole_walk(repo: &Repo, claim: &Claim, signals: &[Signal]) -> bool {
+    let is_absent_file = claim.presence == Presence::Absent
+        && (repo.has_extension(path::extension(&claim.name)) || has_known_extension(&claim.name));
+    let is_in_instructions =
+        (claim.named, claim.rank, claim.form) == (Named::Path, Rank::Instruction, Form::Code);
+    is_in_instructions && is_absent_file && signals.is_empty() && !claim.is_glob()
+}
+
 /// A bare name that was once found deep in the tree may have meant any file of its kind.
 fn from_history(
     claim: &Claim,
@@ -192,11 +213,17 @@ fn from_history(
     let is_bare_match = claim.named == Named::Path
         && !claim.trimmed().contains('/')
         && claim.candidates().all(|place| place != seen.path);
-    if is_bare_match && (is_kind_of_file(claim) || others.contains(&signal::NAMED_BY_CODE)) {
+    let may_mean_any = is_kind_of_file(claim)
+        || others
+            .iter()
+            .any(|other| *other == signal::NAMED_BY_CODE || other.kind == Kind::Doubt);
+    if is_bare_match && may_mean_any {
         return None;
     }
+    // In running text it is a passing mention, as in a note on past work.
+    let is_proof = seen.had_the_line && !(is_bare_match && claim.form == Form::Bare);
     let is_of_this_change = base.is_some_and(|base| seen.is_uncommitted || seen.commit == base);
-    Some(match (seen.had_the_line, is_of_this_change) {
+    Some(match (is_proof, is_of_this_change) {
         (true, true) => signal::RESOLVED_AT_BASE,
         (true, false) => signal::REMOVED_SINCE_WRITTEN,
         (false, _) => signal::WAS_HERE,

@@ -274,3 +274,45 @@ fn defined_in(finder: &Finder, bytes: Option<&[u8]>) -> Vec<usize> {
     });
     found
 }
+
+/// For each partial path, the one deleted file that it can have meant, at any time and in any folder.
+pub fn anywhere(
+    repo: &Repo,
+    git: &Git,
+    claims: &[&Claim],
+) -> Result<Vec<Option<Sighting>>, Failure> {
+    if claims.is_empty() {
+        return Ok(Vec::new());
+    }
+    let deletions = git.deletions(repo.revision())?;
+    let mut by_name: HashMap<&str, Vec<&Touch>> = HashMap::new();
+    for touch in deletions
+        .iter()
+        .filter(|touch| Role::of(&touch.path).is_own())
+    {
+        by_name
+            .entry(path::name(&touch.path))
+            .or_default()
+            .push(touch);
+    }
+    let sight = |claim: &&Claim| {
+        let namesakes = by_name.get(path::name(claim.trimmed()))?;
+        // A file that was moved and later deleted is here twice, and the latest place is the one to name.
+        let latest = namesakes
+            .iter()
+            .find(|touch| path::ends_with(&touch.path, claim.trimmed()))?;
+        let is_one_file = namesakes
+            .iter()
+            .filter(|touch| touch.commit == latest.commit)
+            .count()
+            == 1;
+        is_one_file.then(|| Sighting {
+            commit: latest.parent.clone(),
+            had_the_line: false,
+            path: latest.path.clone(),
+            deleted_in: Some(latest.commit.clone()),
+            is_uncommitted: false,
+        })
+    };
+    Ok(claims.iter().map(sight).collect())
+}

@@ -6,6 +6,8 @@ use crate::model::Label;
 pub enum Kind {
     /// No clone could show whether it exists.
     Unknowable,
+    /// The page itself says that it is gone.
+    Denial,
     /// It was here, and the page was written for that.
     Proof,
     /// It has a reason to be absent.
@@ -46,6 +48,7 @@ signals! {
 
     NAMED_BY_CODE: Excuse, "named-by-code", "code or a manifest names it, so it may be made or installed", "代码或清单提到了它，它可能是生成或安装的";
     PLACEHOLDER: Excuse, "placeholder", "it is a stand-in for a name", "它是占位用的名字";
+    IN_COMMENTS: Excuse, "in-comments", "only comments name it, as they might a library's", "只有注释提到它，它可能属于某个库";
     KIND_OF_FILE: Excuse, "kind-of-file", "it stands for a kind of file", "它指的是一类文件";
     PERSONAL: Excuse, "personal", "each person makes their own", "这是各人自己创建的文件";
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
@@ -68,8 +71,8 @@ signals! {
 
     EXAMPLE: Doubt, "example", "it is given as an example", "它是作为例子给出的";
     TO_BE_MADE: Doubt, "to-be-made", "it is said to be made, planned or optional", "文中说它是待创建、计划中或可选的";
-    SAID_GONE: Doubt, "said-gone", "it is said to be gone", "文中说它已经没有了";
-    UNWANTED: Doubt, "unwanted", "it is said to be unwanted", "文中说不要它";
+    SAID_GONE: Denial, "said-gone", "it is said to be gone", "文中说它已经没有了";
+    UNWANTED: Doubt, "unwanted", "it is said to be unwanted, or out of date", "文中说不要它，或它已过时";
     UNREAD_WORDS: Doubt, "unread-words", "the words round this symbol are in a language that is not read", "这个符号周围的文字是无法判断的语言";
 }
 

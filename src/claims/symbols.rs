@@ -135,7 +135,7 @@ impl<'a> Symbol<'a> {
         sought
     }
 
-    /// The part that no source file holds and no file is named after.
+    /// The part that no source file holds outside its comments, and that no file is named after.
     pub fn absent_part(&self, repo: &Repo, wanted: &Wanted) -> Option<&'a str> {
         match self.owner {
             Some(package) if self.is_in_package => {
@@ -143,7 +143,7 @@ impl<'a> Symbol<'a> {
             }
             _ => self
                 .searched()
-                .find(|name| !wanted.mentions(name) && !repo.has_stem(name)),
+                .find(|name| !wanted.uses(name) && !repo.has_stem(name)),
         }
     }
 

@@ -6,6 +6,7 @@ use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use super::definitions::is_defined_at;
 use crate::parse::path;
+use crate::parse::text::{starts_with_any, tail};
 use crate::parse::words::splits_word;
 use crate::scanner::File;
 use crate::scanner::role::{self, Role};
@@ -14,6 +15,8 @@ const IN_CODE: u8 = 1;
 const IN_TESTS: u8 = 2;
 const DEFINED: u8 = 4;
 const IN_ITS_PACKAGE: u8 = 8;
+const OUTSIDE_COMMENTS: u8 = 16;
+const COMMENT_MARKS: &[&str] = &["//", "/*", "* ", "# "];
 /// A shorter name would slow the search for all the others, so it is looked for alone.
 const MIN_SEARCHED_BYTES: usize = 4;
 
@@ -115,6 +118,9 @@ impl Wanted {
             if file.role == Role::Test || inline_tests.is_some_and(|tests| start > tests) {
                 flags |= IN_TESTS;
             }
+            if known & OUTSIDE_COMMENTS == 0 && !(is_code && is_in_a_comment(&text[..start])) {
+                flags |= OUTSIDE_COMMENTS;
+            }
             if is_code && known & DEFINED == 0 && is_defined_at(text, start, start + name.len()) {
                 flags |= DEFINED;
             }
@@ -143,6 +149,11 @@ impl Wanted {
         self.has(name, None, IN_CODE) != Some(false)
     }
 
+    /// As `mentions`, where a comment does not count.
+    pub fn uses(&self, name: &str) -> bool {
+        self.has(name, None, OUTSIDE_COMMENTS) != Some(false)
+    }
+
     pub fn tests_mention(&self, name: &str) -> bool {
         self.has(name, None, IN_TESTS) != Some(false)
     }
@@ -154,6 +165,11 @@ impl Wanted {
     pub fn package_has(&self, package: &str, name: &str) -> bool {
         self.has(name, Some(package), IN_ITS_PACKAGE) != Some(false)
     }
+}
+
+fn is_in_a_comment(before: &str) -> bool {
+    let line = tail(before, 300).rsplit('\n').next().unwrap_or("");
+    starts_with_any(line.trim_start(), COMMENT_MARKS)
 }
 
 /// It is declared in the package's folder, or used with the package's name before it.

@@ -1,6 +1,7 @@
 //! The words that govern a name: those straight before or after it, and no others.
 
 use super::signal::{EXAMPLE, SAID_ELSEWHERE, SAID_GONE, Signal, TO_BE_MADE, UNWANTED};
+use crate::parse::prose::word_count;
 use crate::parse::text::tail;
 use crate::parse::words::Words;
 
@@ -8,6 +9,7 @@ use crate::parse::words::Words;
 const MAX_FILLERS: usize = 4;
 /// How far before its preposition a verb may stand.
 const VERB_REACH_BYTES: usize = 48;
+const MAX_LABEL_WORDS: usize = 6;
 
 static POINTS: Words = Words::new(&[
     "see",
@@ -44,150 +46,140 @@ static POINTS: Words = Words::new(&[
     "实现在",
 ]);
 
-static BEFORE: [(Signal, Words); 5] = [
-    (
-        EXAMPLE,
-        Words::new(&[
-            "e.g",
-            "eg",
-            "i.e",
-            "ex",
-            "example",
-            "examples",
-            "for instance",
-            "such as",
-            "like",
-            "say",
-            "hypothetical",
-            "named",
-            "called",
-            "例如",
-            "比如",
-            "如",
-            "示例",
-            "举例",
-            "例",
-            "命名为",
-            "名为",
-        ]),
-    ),
-    (
-        TO_BE_MADE,
-        Words::new(&[
-            "create*",
-            "creating",
-            "add",
-            "adds",
-            "adding",
-            "new",
-            "write",
-            "writes",
-            "generate*",
-            "generating",
-            "produce*",
-            "emit*",
-            "output*",
-            "optional",
-            "if",
-            "unless",
-            "创建",
-            "新建",
-            "新增",
-            "添加",
-            "生成",
-            "输出",
-            "写入",
-            "可选",
-            "若",
-            "如果",
-            "如果有",
-            "如有",
-        ]),
-    ),
-    (
-        SAID_GONE,
-        Words::new(&[
-            "removed",
-            "deleted",
-            "dropped",
-            "old",
-            "former*",
-            "previously",
-            "legacy",
-            "deprecated",
-            "was",
-            "replaces",
-            "replaced",
-            "renamed from",
-            "moved from",
-            "migrated from",
-            "删除",
-            "移除",
-            "删除了",
-            "移除了",
-            "旧",
-            "旧的",
-            "原",
-            "原来",
-            "原来的",
-            "原先",
-            "废弃",
-        ]),
-    ),
-    (
-        UNWANTED,
-        Words::new(&[
-            "no",
-            "not",
-            "never",
-            "nor",
-            "without",
-            "avoid",
-            "instead of",
-            "rather than",
-            "over",
-            "never~commit",
-            "not~commit",
-            "don't~commit",
-            "never~use",
-            "not~use",
-            "don't~use",
-            "never~call",
-            "not~call",
-            "don't~call",
-            "never~introduce",
-            "not~introduce",
-            "❌",
-            "不要",
-            "不用",
-            "不要用",
-            "不要使用",
-            "禁止",
-            "禁止使用",
-            "避免",
-            "避免使用",
-            "不要提交",
-            "没有",
-            "不存在",
-            "而不是",
-            "而非",
-        ]),
-    ),
-    (
-        SAID_ELSEWHERE,
-        Words::new(&[
-            "your",
-            "their",
-            "upstream",
-            "user's",
-            "users'",
-            "project's",
-            "repo's",
-            "你的",
-            "上游",
-            "用户的",
-        ]),
-    ),
+static AN_EXAMPLE: Words = Words::new(&[
+    "e.g",
+    "eg",
+    "i.e",
+    "ex",
+    "example",
+    "examples",
+    "for instance",
+    "such as",
+    "like",
+    "say",
+    "hypothetical",
+    "named",
+    "called",
+    "例如",
+    "比如",
+    "如",
+    "示例",
+    "举例",
+    "例",
+    "命名为",
+    "名为",
+]);
+static TO_MAKE: Words = Words::new(&[
+    "create*",
+    "creating",
+    "add",
+    "adds",
+    "adding",
+    "new",
+    "write",
+    "writes",
+    "generate*",
+    "generating",
+    "produce*",
+    "emit*",
+    "output*",
+    "optional",
+    "if",
+    "unless",
+    "创建",
+    "新建",
+    "新增",
+    "添加",
+    "生成",
+    "输出",
+    "写入",
+    "可选",
+    "若",
+    "如果",
+    "如果有",
+    "如有",
+]);
+static REMOVED: Words = Words::new(&[
+    "removed",
+    "deleted",
+    "dropped",
+    "formerly",
+    "previously",
+    "renamed from",
+    "moved from",
+    "migrated from",
+    "已删除",
+    "已移除",
+    "删除了",
+    "移除了",
+]);
+static NOT_WANTED: Words = Words::new(&[
+    "no",
+    "not",
+    "never",
+    "nor",
+    "without",
+    "avoid",
+    "instead of",
+    "rather than",
+    "over",
+    "never~commit",
+    "not~commit",
+    "don't~commit",
+    "never~use",
+    "not~use",
+    "don't~use",
+    "never~introduce",
+    "not~introduce",
+    "old",
+    "former",
+    "legacy",
+    "deprecated",
+    "was",
+    "replaces",
+    "replaced",
+    "❌",
+    "不要",
+    "不用",
+    "不要用",
+    "不要使用",
+    "禁止",
+    "禁止使用",
+    "避免",
+    "避免使用",
+    "不要提交",
+    "没有",
+    "不存在",
+    "而不是",
+    "而非",
+    "删除",
+    "移除",
+    "旧",
+    "旧的",
+    "原",
+    "原来",
+    "原来的",
+    "原先",
+    "废弃",
+]);
+static SOMEONE_ELSES: Words = Words::new(&[
+    "your",
+    "their",
+    "upstream",
+    "user's",
+    "users'",
+    "project's",
+    "repo's",
+    "你的",
+    "上游",
+    "用户的",
+]);
+static BEFORE: [(Signal, &Words); 5] = [
+    (EXAMPLE, &AN_EXAMPLE),
+    (TO_BE_MADE, &TO_MAKE),
+    (SAID_GONE, &REMOVED),
+    (UNWANTED, &NOT_WANTED),
+    (SAID_ELSEWHERE, &SOMEONE_ELSES),
 ];
 
 static AFTER: [(Signal, Words); 4] = [
@@ -233,17 +225,16 @@ static AFTER: [(Signal, Words); 4] = [
     (
         SAID_GONE,
         Words::new(&[
-            "removed",
-            "deleted",
+            "removed)",
+            "removed.",
+            "removed in",
+            "deleted)",
+            "deleted.",
+            "deleted in",
             "gone",
-            "no longer",
-            "renamed",
-            "replaced",
-            "moved",
-            "obsolete",
-            "deprecated",
-            "retired",
-            "not exist",
+            "no longer exists",
+            "renamed to",
+            "moved to",
             "does not exist",
             "do not exist",
             "doesn't exist",
@@ -251,23 +242,79 @@ static AFTER: [(Signal, Words); 4] = [
             "已移除",
             "已被删除",
             "已被移除",
-            "已废弃",
             "已迁移",
             "已合并",
             "已重命名",
-            "不再",
             "不存在",
         ]),
     ),
     (
         UNWANTED,
-        Words::new(&["forbidden", "banned", "not allowed", "not used"]),
+        Words::new(&[
+            "removed",
+            "deleted",
+            "no longer",
+            "renamed",
+            "replaced",
+            "moved",
+            "obsolete",
+            "deprecated",
+            "retired",
+            "forbidden",
+            "banned",
+            "not allowed",
+            "not used",
+            "已废弃",
+            "不再",
+        ]),
     ),
     (
         SAID_ELSEWHERE,
         Words::new(&["in~repo*", "from~repo*", "of~repo*", "in your", "upstream"]),
     ),
 ];
+
+/// A short label governs what follows its colon, and a column's header what stands below it.
+static IN_A_LABEL: [(Signal, Words); 3] = [
+    (
+        SAID_GONE,
+        Words::new(&["removed", "deleted", "已~删除", "已~移除"]),
+    ),
+    (EXAMPLE, Words::new(&["example*", "sample*", "e.g", "例"])),
+    (
+        UNWANTED,
+        Words::new(&[
+            "deprecated",
+            "legacy",
+            "old",
+            "before",
+            "avoid",
+            "bad",
+            "wrong",
+            "删除",
+            "移除",
+            "废弃",
+            "旧",
+        ]),
+    ),
+];
+/// A clause with one of these rules out whatever it goes on to name.
+static NEGATES: Words = Words::new(&[
+    "not",
+    "don't",
+    "never",
+    "no",
+    "avoid",
+    "instead of",
+    "rather than",
+    "不要",
+    "不需要",
+    "不用",
+    "禁止",
+    "避免",
+    "无需",
+    "不再",
+]);
 
 /// "Save it as" and "is generated in" make what follows. "Add it to" takes it to exist.
 static MAKES: Words = Words::new(&[
@@ -373,6 +420,31 @@ pub fn doubt_before(before: &str) -> Option<Signal> {
     })
 }
 
+/// The doubt of the label that a name follows, as in "Old entry points: `a`, `b`".
+pub fn doubt_of_label(before: &str) -> Option<Signal> {
+    let label = before_earlier_names(before)
+        .trim_end()
+        .strip_suffix([':', '：'])?;
+    doubt_of_header(label.rsplit(['|', ',', ';', '，', '；', '。']).next()?)
+}
+
+pub fn doubt_of_header(label: &str) -> Option<Signal> {
+    let is_short = word_count(label) <= MAX_LABEL_WORDS && !label.contains('`');
+    let found = IN_A_LABEL
+        .iter()
+        .find(|(_, words)| is_short && words.is_in(label));
+    found.map(|(signal, _)| *signal)
+}
+
+/// Docs name a library's symbols mostly to rule them out, and often far from the "not".
+pub fn is_in_a_negated_clause(before: &str) -> bool {
+    let clause = before.rsplit([';', '；', '—']).next().unwrap_or("");
+    clause
+        .split('`')
+        .step_by(2)
+        .any(|words| NEGATES.is_in(words))
+}
+
 pub fn doubt_after(after: &str) -> Option<Signal> {
     let first = trim_start(past_later_names(after));
     let without_filler = |&text: &&str| -> Option<usize> { opening(&FILLERS_AFTER, text) };
@@ -398,7 +470,7 @@ fn is_destination(text: &str) -> bool {
     let words = clause.unwrap_or("").split('`').step_by(2);
     words
         .into_iter()
-        .any(|words| MAKES.is_in(words) || ending(&BEFORE[0].1, trim_end(words)).is_some())
+        .any(|words| MAKES.is_in(words) || ending(&AN_EXAMPLE, trim_end(words)).is_some())
 }
 
 /// `before` as it ends at the name, and then without each filler in turn.

@@ -187,8 +187,8 @@ fn stale_symbol(judged: &Judgement) -> Problem {
     );
     let message = match &judged.fate {
         Fate::DeletedFrom(file) => msg!(
-            "`{part}` was removed from {file}{when}, and is in no source file",
-            "`{part}` 已从 {file} 中移除{when}，任何源文件里都没有它",
+            "`{part}` was removed from {file}{when}, and no code uses it",
+            "`{part}` 已从 {file} 中移除{when}，也没有任何代码再用到它",
             when = when(judged.removal.as_ref())
         ),
         _ => msg!(

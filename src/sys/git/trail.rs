@@ -64,6 +64,15 @@ impl Git {
         )?))
     }
 
+    /// Every deletion up to `revision`, newest first. It takes a few times as long as a `trail`.
+    pub fn deletions(&self, revision: &str) -> Result<Vec<Touch>, Failure> {
+        let command = ["-c", "log.showRoot=false", "log", "--diff-filter=D"];
+        Ok(touches(&self.run(
+            &[&command[..], &RAW, &NO_DRIVERS, &[revision, "--"]].concat(),
+            "",
+        )?))
+    }
+
     /// For each of `commits`, the changes that would turn `revision` back into it.
     pub fn ways_back(&self, revision: &str, commits: &[&str]) -> Result<Vec<Touch>, Failure> {
         if commits.is_empty() {
