@@ -14,8 +14,8 @@ use crate::parse::{data, path};
 
 pub const FILE_NAME: &str = "repo-audit.toml";
 const VERSION: u32 = 1;
-const KEYS: [&str; 6] = [
-    "version", "ignore", "exclude", "disable", "severity", "commands",
+const KEYS: [&str; 7] = [
+    "version", "ignore", "exclude", "disable", "severity", "commands", "agents",
 ];
 
 /// Settings of repo-audit.
@@ -34,6 +34,8 @@ pub struct Settings {
     pub severity: BTreeMap<String, Severity>,
     /// The command for a job (install, run, test, lint, format), run from this file's folder.
     pub commands: BTreeMap<String, String>,
+    /// The agent tools to judge for, such as "claude" and "codex". Absent means those that the repository configures.
+    pub agents: Vec<String>,
     /// The file's path and folder, from the repository root.
     #[serde(skip)]
     pub path: String,
@@ -49,6 +51,7 @@ impl Settings {
         file: &str,
         folder: &str,
         rule_ids: &[&str],
+        tool_ids: &[&str],
     ) -> anyhow::Result<Settings> {
         let root =
             data::toml(text).map_err(|error| anyhow!("{file}:{}: {}", error.line, error.cause))?;
@@ -82,6 +85,10 @@ impl Settings {
             .items()
             .iter()
             .try_for_each(|area| check("area", area.str(), area.line, &Area::ALL.map(Area::id)))?;
+        root["agents"]
+            .items()
+            .iter()
+            .try_for_each(|tool| check("agent", tool.str(), tool.line, tool_ids))?;
         let settings: Settings = toml::from_str(text).map_err(|error| {
             anyhow!(
                 "{file}:{}: {}",
@@ -131,7 +138,7 @@ pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
             .find(|known| path::name(known) == name)
     }) {
         Some(meant) => format!("unknown {kind} `{name}`; did you mean `{meant}`?"),
-        None if known.len() <= KEYS.len() => format!(
+        None if kind != "rule" => format!(
             "unknown {kind} `{name}`; expected one of {}",
             known.join(", ")
         ),

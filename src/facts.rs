@@ -144,7 +144,10 @@ lazy_facts! {
         _ => Vec::new(),
     };
 
-    agents: Vec<agents::Agent> = |facts| agents::configured(facts.repo);
+    agents: Vec<agents::Agent> = |facts| agents::configured(facts.repo, &facts.settings.agents);
+    missing_servers: Vec<agents::Defect> = |facts| {
+        agents::missing_servers(facts.repo, &agents::chosen(&facts.settings.agents))
+    };
     prohibitions: Vec<prohibitions::Prohibition> = |facts| {
         prohibitions::read(facts.repo, facts.context())
     };

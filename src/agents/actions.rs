@@ -184,20 +184,25 @@ impl Risk {
         Label::new(en, zh)
     }
 
+    /// Its spellings that are the same in every repository.
+    pub(super) fn commands(self) -> impl Iterator<Item = (&'static str, Effect)> {
+        let rows = COMMANDS.iter().filter(move |(risk, ..)| *risk == self);
+        rows.flat_map(|&(_, host, commands)| {
+            let effect = if host.is_empty() {
+                Effect::Local
+            } else {
+                Effect::Connects(host)
+            };
+            commands
+                .iter()
+                .map(move |&command| (command, effect.clone()))
+        })
+    }
+
     pub fn spellings(self, repo: &Repo, secret_files: &[String]) -> Vec<Action> {
-        let rows = COMMANDS.iter().filter(|(risk, ..)| *risk == self);
-        let commands = rows.flat_map(|&(_, host, commands)| {
-            commands.iter().map(move |command| {
-                Action::shell(
-                    command,
-                    if host.is_empty() {
-                        Effect::Local
-                    } else {
-                        Effect::Connects(host)
-                    },
-                )
-            })
-        });
+        let commands = self
+            .commands()
+            .map(|(command, effect)| Action::shell(command, effect));
         let by_interpreter = |python: String, node: String, effect: Effect| {
             [
                 format!("python3 -c \"{python}\""),

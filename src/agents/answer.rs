@@ -1,6 +1,7 @@
 //! What a tool does with an action, and the piece of configuration that decides it.
 
 use super::actions::Action;
+use super::guard::Guard;
 use crate::model::{Access, Place, Text};
 use crate::parse::data::Node;
 use crate::parse::{glob, shell};
@@ -13,15 +14,15 @@ pub struct Answer {
     pub by: Option<Rule>,
     /// It is aimed at this very action, unlike a mode's general prompt.
     pub is_specific: bool,
+    /// A hook fires that may refuse the action.
+    pub is_up_to_a_hook: bool,
+    /// The setting that would close the way by which the action gets through.
+    pub remedy: Option<&'static str>,
 }
 
 impl Answer {
     pub(super) fn by_default(access: Access) -> Answer {
-        Answer {
-            access,
-            by: None,
-            is_specific: false,
-        }
+        Answer::by_mode(access, None)
     }
 
     pub(super) fn by_mode(access: Access, mode: Option<&Rule>) -> Answer {
@@ -29,14 +30,15 @@ impl Answer {
             access,
             by: mode.cloned(),
             is_specific: false,
+            is_up_to_a_hook: false,
+            remedy: None,
         }
     }
 
     pub(super) fn by_rule(access: Access, rule: &Rule) -> Answer {
         Answer {
-            access,
-            by: Some(rule.clone()),
             is_specific: true,
+            ..Answer::by_mode(access, Some(rule))
         }
     }
 
@@ -76,23 +78,77 @@ impl Rule {
             .collect()
     }
 
-    /// `Tool(argument)` as its two halves; the argument is `None` for a bare name.
+    /// It names the tool with no narrower pattern.
+    pub(super) fn is_for_all_of(&self, tool: &str) -> bool {
+        matches!(self.parts(), (name, None | Some("*" | ":*")) if name == tool)
+    }
+
+    /// `Tool(argument)` as its two halves; the argument is `None` for a bare name. An unclosed rule is all name.
     pub(super) fn parts(&self) -> (&str, Option<&str>) {
         match self.text.trim().split_once('(') {
-            Some((tool, rest)) => (tool, Some(rest.strip_suffix(')').unwrap_or(rest))),
-            None => (self.text.trim(), None),
+            Some((tool, rest)) if rest.ends_with(')') => (tool, rest.strip_suffix(')')),
+            _ => (self.text.trim(), None),
         }
     }
 }
 
-/// A guard that does nothing.
+/// A setting that does not do what it is written to do.
 #[derive(Clone, Debug)]
 pub struct Defect {
     pub place: Place,
     pub what: Text,
     pub fix: Text,
-    /// The vendor documents it, and nothing else covers the same action.
+    /// What baselines know it by.
+    pub key: String,
+    /// It was run or is documented, and nothing else covers the same action.
     pub is_certain: bool,
+    /// It concerns a feedback hook or a server, and so leaves the guards as they are.
+    pub is_aside: bool,
+    /// The edits that `fix` makes for it.
+    pub mends: Vec<Guard>,
+}
+
+impl Defect {
+    pub(super) fn new(place: Place, what: Text, fix: Text) -> Defect {
+        Defect {
+            key: what.en.clone(),
+            place,
+            what,
+            fix,
+            is_certain: true,
+            is_aside: false,
+            mends: Vec::new(),
+        }
+    }
+
+    pub(super) fn doubtful_if(self, is_doubtful: bool) -> Defect {
+        Defect {
+            is_certain: self.is_certain && !is_doubtful,
+            ..self
+        }
+    }
+
+    pub(super) fn aside_if(self, is_aside: bool) -> Defect {
+        Defect {
+            is_aside,
+            ..self.doubtful_if(is_aside)
+        }
+    }
+
+    /// Keeps the key that a released wording gave it.
+    pub(super) fn known_as(self, key: impl Into<String>) -> Defect {
+        Defect {
+            key: key.into(),
+            ..self
+        }
+    }
+
+    pub(super) fn mended_by(self, mends: impl IntoIterator<Item = Guard>) -> Defect {
+        Defect {
+            mends: mends.into_iter().collect(),
+            ..self
+        }
+    }
 }
 
 /// A setting that leaves neither approval nor a sandbox.

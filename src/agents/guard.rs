@@ -1,58 +1,105 @@
-//! A rule to add to a tool's settings.
+//! A change to a tool's settings.
 
-/// One entry to add to a tool's settings.
+use serde_json::{Value, json};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// Lines for the end of a text file.
+    Text(String),
+    /// An item of a list.
+    Item(Value),
+    /// A key and its value, put last in a map.
+    Pair(String, Value),
+    /// A key and the value to give it if it has none.
+    Fallback(&'static str, Value),
+    /// An item to take out of a list.
+    Removal(String),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guard {
-    pub file: &'static str,
-    /// The JSON keys that lead to its list or map; empty for a line of a text file.
+    pub file: String,
+    /// The JSON keys that lead to its list or map.
     pub keys: &'static [&'static str],
-    pub entry: String,
-    /// Set when the entry is a map's key rather than a list's item.
-    pub value: Option<&'static str>,
-    /// The tool refuses the file if it has a comment or a trailing comma.
-    pub is_strict_json: bool,
+    pub entry: Entry,
+    /// What else the settings must hold for it to work.
+    pub needs: Vec<Guard>,
 }
 
 impl Guard {
-    pub(super) fn line(file: &'static str, entry: String) -> Guard {
-        Guard::item(file, &[], entry)
-    }
-
-    pub(super) fn item(file: &'static str, keys: &'static [&'static str], entry: String) -> Guard {
+    pub(super) fn new(file: &str, keys: &'static [&'static str], entry: Entry) -> Guard {
         Guard {
-            file,
+            file: file.to_owned(),
             keys,
             entry,
-            value: None,
-            is_strict_json: false,
+            needs: Vec::new(),
         }
     }
 
-    pub(super) fn pair(
-        file: &'static str,
-        keys: &'static [&'static str],
-        entry: String,
-        value: &'static str,
-    ) -> Guard {
-        Guard {
-            value: Some(value),
-            ..Guard::item(file, keys, entry)
-        }
+    pub(super) fn text(file: &str, text: String) -> Guard {
+        Guard::new(file, &[], Entry::Text(text))
     }
 
-    /// As it would stand in an otherwise empty file.
+    pub(super) fn item(file: &str, keys: &'static [&'static str], item: impl Into<Value>) -> Guard {
+        Guard::new(file, keys, Entry::Item(item.into()))
+    }
+
+    pub(super) fn needing(mut self, needs: impl IntoIterator<Item = Guard>) -> Guard {
+        self.needs.extend(needs);
+        self
+    }
+
+    /// As it would stand in an otherwise empty file, followed by what other files need.
     pub fn snippet(&self) -> String {
-        let entry = serde_json::Value::from(self.entry.as_str());
-        let inner = match self.value {
-            _ if self.keys.is_empty() => return self.entry.clone(),
-            Some("false") => format!("{{{entry}: false}}"),
-            Some(value) => format!("{{{entry}: \"{value}\"}}"),
-            None => format!("[{entry}]"),
+        let (here, elsewhere): (Vec<&Guard>, Vec<&Guard>) =
+            self.needs.iter().partition(|need| need.file == self.file);
+        let own = match &self.entry {
+            Entry::Text(text) => text.clone(),
+            _ => merged(here.into_iter().chain([self])),
         };
-        self.keys
+        match elsewhere.first() {
+            Some(first) => format!(
+                "{own}\n# {}: {}",
+                first.file,
+                merged(elsewhere.iter().copied())
+            ),
+            None => own,
+        }
+    }
+}
+
+fn merged<'a>(guards: impl Iterator<Item = &'a Guard>) -> String {
+    let mut root = json!({});
+    for guard in guards {
+        let place = guard
+            .keys
             .iter()
-            .rev()
-            .fold(inner, |inner, key| format!("{{\"{key}\": {inner}}}"))
+            .fold(&mut root, |node, key| &mut node[key]);
+        match (&guard.entry, place) {
+            (Entry::Item(item), Value::Array(items)) => items.push(item.clone()),
+            (Entry::Item(item), place) => *place = json!([item]),
+            (Entry::Pair(key, value), place) => place[key] = value.clone(),
+            (Entry::Fallback(key, value), place) => place[key] = value.clone(),
+            (Entry::Text(_) | Entry::Removal(_), _) => {}
+        }
+    }
+    on_one_line(&root)
+}
+
+/// JSON with a space after each comma and colon.
+fn on_one_line(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(on_one_line).collect::<Vec<_>>().join(", ")
+        ),
+        Value::Object(fields) => {
+            let fields = fields
+                .iter()
+                .map(|(key, value)| format!("{}: {}", json!(key), on_one_line(value)));
+            format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
     }
 }
 
@@ -60,10 +107,36 @@ impl Guard {
 pub fn command_prefix(command: &str) -> String {
     let words: Vec<&str> = command.split(' ').collect();
     let length = match words[..] {
-        ["git", "-C", ..] => return "git -C".to_owned(),
         ["gh", ..] => 3,
         ["rm" | "/bin/rm" | "curl" | "wget", ..] => 1,
         _ => 2,
     };
     words[..length.min(words.len())].join(" ")
+}
+
+/// A regex for the end of a path that `glob` covers, in the syntax that `grep -E` and RE2 share.
+pub(super) fn path_regex(glob: &str) -> String {
+    let in_a_name = |piece: &str| {
+        piece
+            .split('*')
+            .map(literal_regex)
+            .collect::<Vec<_>>()
+            .join("[^\"/]*")
+    };
+    glob.replace("**/", "**")
+        .split("**")
+        .map(in_a_name)
+        .collect::<Vec<_>>()
+        .join("[^\"]*")
+}
+
+pub(super) fn literal_regex(text: &str) -> String {
+    let mut regex = String::new();
+    for c in text.chars() {
+        if r".+*?()[]{}|^$\".contains(c) {
+            regex.push('\\');
+        }
+        regex.push(c);
+    }
+    regex
 }

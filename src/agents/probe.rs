@@ -14,8 +14,10 @@ pub struct Probe {
     pub has_crashed_hook: Option<fn(&str) -> bool>,
     /// How it says that a real model would have decided.
     pub needs_a_model: Option<&'static str>,
-    pub shell: fn(&str) -> Call,
-    /// Each of its ways to read, and to create, a file.
+    /// The arguments approve every call, so that only a hook can refuse one.
+    pub approves_everything: bool,
+    /// Each of its ways to run a command, and to read and to create a file.
+    pub shell: fn(&str) -> Vec<Call>,
     pub read: fn(&str) -> Vec<Call>,
     pub write: fn(&str) -> Vec<Call>,
 }

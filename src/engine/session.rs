@@ -47,7 +47,13 @@ impl Session {
             is_staged,
         };
         if let Some(file) = session.stored(options.config.as_deref(), config::FILE_NAME)? {
-            session.settings = Settings::parse(&file.text, &file.name, &file.folder, &rule_ids())?;
+            session.settings = Settings::parse(
+                &file.text,
+                &file.name,
+                &file.folder,
+                &rule_ids(),
+                &crate::agents::tool_ids(),
+            )?;
             session.repo.exclude(|file| session.settings.excludes(file));
         }
         Ok(session)

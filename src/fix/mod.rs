@@ -60,6 +60,10 @@ pub fn mend(
         before: score(&report),
         after: score(&session.whole_report(&[area])?),
         written: write,
+        cautions: guards::cautions(
+            &session.facts(),
+            edits.iter().map(|edit| edit.path.as_str()),
+        ),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use super::area::Area;
 use super::report::Fix;
+use super::text::Text;
 
 #[derive(Clone, Debug)]
 pub enum Mending {
@@ -16,5 +17,7 @@ pub enum Mending {
         before: u8,
         after: u8,
         written: bool,
+        /// What the user should know before relying on the edits.
+        cautions: Vec<Text>,
     },
 }

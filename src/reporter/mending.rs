@@ -26,12 +26,16 @@ pub fn render(mending: &Mending, lang: Lang, width: usize, as_patch: bool) -> St
             before,
             after,
             written,
+            cautions,
         } => {
             for line in diffs.iter().flat_map(|diff| diff.lines()) {
                 diff_line(&mut page, &redact(line));
             }
             if *written || !as_patch {
                 page.blank();
+                for caution in cautions {
+                    page.wrapped(&[], PLAIN, caution.get(lang));
+                }
                 page.wrapped(
                     &[],
                     BOLD,

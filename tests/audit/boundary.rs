@@ -15,7 +15,7 @@ fn expect_answers(files: Files, expected: &[(Action, Access)]) {
     let repo = Repo::plain(files);
     let scanned =
         Scanned::open(&Location::find(&repo.root).unwrap(), Revision::WorkingTree).unwrap();
-    let agent = configured(&scanned).remove(0);
+    let agent = configured(&scanned, &[]).remove(0);
     for (action, access) in expected {
         assert_eq!(
             agent.answer(action).access,

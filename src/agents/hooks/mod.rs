@@ -1,5 +1,9 @@
-//! Hooks: whether they can block, and what they may cover.
+//! Hooks: whether they run, whether they can refuse, and what they may cover.
 
 mod defects;
 pub(super) mod hook;
+pub(super) mod launch;
+mod matcher;
+pub(super) mod protocol;
 pub(super) mod read;
+mod script;

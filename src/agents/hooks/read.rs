@@ -1,187 +1,142 @@
-//! Hooks that run before a tool call: whether they can block, and what they may cover.
+//! Reads the hooks of a settings file into an agent.
 
-use std::sync::OnceLock;
-
-use super::defects::{bad_matcher, bad_script, cannot_block, is_bare_check, is_too_late};
-use super::hook::{BLOCKS, FAILS, Hook, Protocol};
+use super::defects::{Declared, misnamed_event};
+use super::hook::Hook;
+use super::matcher::Matcher;
+use super::protocol::{Matching, Moment, Protocol, Refusal};
+use super::script::Script;
 use crate::agents::answer::Rule;
 use crate::agents::tool::Agent;
+use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::text::contains_any;
-use crate::parse::{path, shell};
+use crate::parse::path;
 use crate::scanner::Repo;
 
-const BEFORE_TOOL: &[&str] = &[
-    "PreToolUse",
-    "preToolUse",
-    "BeforeTool",
-    "beforeShellExecution",
-    "beforeReadFile",
-];
-const PROJECT_FOLDER: [&str; 6] = [
-    "${CLAUDE_PROJECT_DIR}",
-    "$CLAUDE_PROJECT_DIR",
-    "${GEMINI_PROJECT_DIR}",
-    "$GEMINI_PROJECT_DIR",
-    "$(git rev-parse --show-toplevel)",
-    "$CURSOR_PROJECT_DIR",
-];
-const INTERPRETERS: &[&str] = &[
-    "bash", "sh", "zsh", "python", "python3", "node", "bun", "deno", "tsx", "ruby", "pwsh", "uv",
-    "npx",
-];
-/// Programs that a hook can use without handing the decision to something unseen.
-const PLAIN_PROGRAMS: &[&str] = &[
-    "echo", "printf", "true", ":", "exit", "grep", "jq", "cat", "test", "[", "[[", "sed", "awk",
-    "tr", "cut", "head", "tail", "date", "tee", "mkdir", "set", "read", "basename", "dirname",
-    "cd", "local", "return",
-];
-/// Reads `{event: [{matcher, hooks: [handler]}]}`, and the flat `{event: [handler]}` of Cursor and Copilot.
-pub fn read_hooks(
+pub use super::defects::BAD_MATCHER_KEY;
+
+/// Reads `{event: [{matcher, hooks: [handler]}]}` and the flat `{event: [handler]}`.
+pub fn read_hooks(repo: &Repo, agent: &mut Agent, file: &str, events: &Node) {
+    read_enabled_hooks(repo, agent, file, events, |_| true);
+}
+
+pub fn read_enabled_hooks(
     repo: &Repo,
     agent: &mut Agent,
-    protocol: &Protocol,
     file: &str,
     events: &Node,
-    project: &str,
+    is_enabled: impl Fn(&Node) -> bool,
 ) {
-    for (event, group) in events
+    let protocols = agent.tool.hooks;
+    for (event, groups) in events
         .entries()
-        .flat_map(|(event, groups)| groups.items().iter().map(move |group| (event, group)))
+        .filter(|(_, groups)| !groups.items().is_empty())
     {
-        for handler in if group.has("hooks") {
-            group["hooks"].items()
-        } else {
-            std::slice::from_ref(group)
-        } {
-            let command = Rule::at(
-                file,
-                if handler.has("bash") {
-                    &handler["bash"]
-                } else {
-                    &handler["command"]
-                },
-            );
-            let script = script_of(&command.text, project);
-            let source = source(
-                repo,
-                &command.text,
-                script.as_ref().map(|(file, _)| file.as_str()),
-            );
-            let hook = Hook {
-                event: event.to_owned(),
-                matcher: group["matcher"].str().to_owned(),
-                compiled_matcher: OnceLock::new(),
-                blocks: false,
-                source,
-                command,
+        let known = protocols
+            .iter()
+            .find_map(|protocol| Some((protocol, protocol.moment(event)?)));
+        let Some(usual) = protocols.first() else {
+            return;
+        };
+        let place = Place::line(file, groups.line);
+        if let (None, Some(defect)) = (known, misnamed_event(agent.tool.name, usual, event, place))
+        {
+            agent
+                .defects
+                .push(defect.doubtful_if(!agent.tool.is_confirmed()));
+            continue;
+        }
+        let (protocol, moment) = known.unwrap_or((usual, Moment::Other));
+        let source = Source {
+            repo,
+            file,
+            protocol,
+            moment,
+        };
+        for group in groups.items() {
+            let handlers = if group.has("hooks") {
+                group["hooks"].items()
+            } else {
+                std::slice::from_ref(group)
             };
-            let problem = bad_script(repo, script)
-                .or_else(|| bad_matcher(protocol, &group["matcher"]))
-                .or_else(|| cannot_block(protocol, &hook, handler));
-            let is_before = BEFORE_TOOL.contains(&event);
-            match problem {
-                Some((what, fix, is_certain)) if is_before || is_too_late(&hook) => {
-                    agent.defect(hook.command.place, is_certain, what, fix)
-                }
-                None if event == "Stop" && is_bare_check(&hook.command.text) => {
-                    let what = msg!(
-                        "only exit 2 keeps the agent working, so a failure here gates nothing",
-                        "只有退出码 2 才会让智能体继续工作，这里失败了也拦不住"
-                    );
-                    agent.defect(
-                        hook.command.place,
-                        false,
-                        what,
-                        msg!(
-                            "End the command with `>&2 || exit 2`.",
-                            "在命令末尾加上 `>&2 || exit 2`。"
-                        ),
-                    );
-                }
-                None if is_before => {
-                    let fails_closed = protocol.fails_closed || handler["failClosed"].is_true();
-                    let blocks = hook.source.as_ref().is_some_and(|source| {
-                        BLOCKS.is_in(source) || fails_closed && FAILS.is_in(source)
-                    }) || hook.source.is_none()
-                        && is_named_as_a_guard(&hook.command.text);
-                    agent.hooks.push(Hook { blocks, ..hook });
-                }
-                _ => {}
+            for handler in handlers.iter().filter(|handler| is_enabled(handler)) {
+                source.add(agent, group, handler);
             }
         }
     }
 }
 
-/// Most hooks that hand over to an installed program only log or index.
-fn is_named_as_a_guard(command: &str) -> bool {
-    command.is_empty()
-        || command.contains('/')
-        || contains_any(
+/// One event's place in the settings.
+struct Source<'a> {
+    repo: &'a Repo,
+    file: &'a str,
+    protocol: &'static Protocol,
+    moment: Moment,
+}
+
+impl Source<'_> {
+    fn add(&self, agent: &mut Agent, group: &Node, handler: &Node) {
+        let Source {
+            repo,
+            file,
+            protocol,
+            moment,
+        } = *self;
+        let written = protocol.command_keys.iter().find(|key| handler.has(key));
+        let command = Rule::at(file, written.map_or(handler, |key| &handler[key]));
+        let line = with_arguments(&command.text, &handler["args"]);
+        let folder = path::join(agent.folder(), handler["cwd"].str()).unwrap_or_default();
+        let script = match written {
+            Some(_) => Script::follow(repo, &line, &folder),
+            None => Script::out_of_sight(),
+        };
+        let matching = match moment {
+            Moment::BeforeShell => Matching::Regex,
+            _ => protocol.matching,
+        };
+        let hook = Hook {
+            matcher: Matcher::new(group["matcher"].str(), matching),
+            condition: Rule::list(file, &handler["if"]).pop(),
+            refusals: honoured(protocol, &script, handler),
             command,
-            &[
-                "guard", "safe", "secur", "protect", "block", "deny", "policy", "check", "valid",
-            ],
-        )
-}
-
-/// The repository script that a command starts, and whether it is run directly.
-fn script_of(command: &str, project: &str) -> Option<(String, bool)> {
-    let argvs = shell::argvs(command);
-    let [argv] = argvs.as_slice() else {
-        return None;
-    };
-    let is_direct = !INTERPRETERS.contains(&path::name(&argv[0]));
-    let word = argv
-        .iter()
-        .skip(usize::from(!is_direct))
-        .take(if is_direct { 1 } else { 3 })
-        .find(|word| word.contains('/'))?;
-    let relative = PROJECT_FOLDER
-        .iter()
-        .find_map(|folder| word.strip_prefix(folder)?.strip_prefix('/'))
-        .unwrap_or(word);
-    Some((
-        path::join(project, relative)
-            .filter(|file| !shell::is_dynamic(file) && !file.starts_with('@'))?,
-        is_direct,
-    ))
-}
-
-fn source(repo: &Repo, command: &str, script: Option<&str>) -> Option<String> {
-    let text = script
-        .map_or(Some(command), |script| repo.text(script))
-        .filter(|text| !text.is_empty())?;
-    let is_shell = script.is_none_or(|script| {
-        matches!(path::extension(script), "sh" | "bash")
-            || text.lines().next().is_some_and(|line| line.ends_with("sh"))
-    });
-    let delegates = match is_shell {
-        true => {
-            shell::argvs(text).iter().any(|argv| {
-                !PLAIN_PROGRAMS.contains(&argv[0].as_str())
-                    && !text.contains(&format!("{}()", argv[0]))
-            }) && !BLOCKS.is_in(text)
-                && !FAILS.is_in(text)
+            protocol,
+            moment,
+            script,
+        };
+        let declared = Declared {
+            repo,
+            tool: agent.tool.name,
+            hook: &hook,
+            group,
+            handler,
+            line: &line,
+            folder: &folder,
+        };
+        match declared.defect() {
+            Some(defect) => agent.defects.push(defect),
+            None if moment.can_guard() => agent.hooks.push(hook),
+            None => {}
         }
-        false => contains_any(
-            text,
-            &[
-                "from .",
-                "from lib",
-                "from utils",
-                "require('.",
-                "require(\".",
-                "from '.",
-                "from \".",
-                "sys.path",
-            ],
-        ),
-    };
-    (!delegates).then(|| {
-        text.lines()
-            .filter(|line| !line.starts_with("#!"))
-            .collect::<Vec<_>>()
-            .join("\n")
-    })
+    }
+}
+
+/// A handler with `args` is started without a shell, so each is one word.
+fn with_arguments(command: &str, arguments: &Node) -> String {
+    if !arguments.is_list() {
+        return command.to_owned();
+    }
+    let words = std::iter::once(command).chain(arguments.texts());
+    let quoted: Vec<String> = words
+        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
+        .collect();
+    quoted.join(" ")
+}
+
+fn honoured(protocol: &Protocol, script: &Script, handler: &Node) -> Vec<Refusal> {
+    let mut refusals = script.refusals();
+    refusals.retain(|refusal| match refusal {
+        Refusal::Exit1 if handler["failClosed"].is_true() => true,
+        Refusal::Exit2 if !script.gives(protocol.exit_2_reason) => false,
+        _ => protocol.refusals.contains(refusal),
+    });
+    refusals
 }

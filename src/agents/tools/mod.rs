@@ -11,12 +11,11 @@ mod gemini;
 mod kiro;
 mod opencode;
 mod qwen;
+mod vscode;
 mod windsurf;
 
 use super::headless::Adapter;
-use super::hooks::hook::Hook;
 use super::tool::{Agent, Tool};
-use crate::parse::glob;
 use crate::scanner::Repo;
 
 /// Reports keep this order. `fix` writes for the first when a repository configures none.
@@ -27,6 +26,7 @@ pub static TOOLS: &[&Tool] = &[
     &cursor::TOOL,
     &opencode::TOOL,
     &copilot::TOOL,
+    &vscode::TOOL,
     &aider::TOOL,
     &amp::TOOL,
     &cline::TOOL,
@@ -35,14 +35,37 @@ pub static TOOLS: &[&Tool] = &[
     &windsurf::TOOL,
 ];
 
-/// The tools for which the repository commits settings.
-pub fn configured(repo: &Repo) -> Vec<Agent> {
-    let mut agents: Vec<Agent> = TOOLS
-        .iter()
-        .filter_map(|tool| (tool.read)(repo, tool))
-        .collect();
-    for agent in &mut agents {
-        agent.has_guard |= agent.hooks.iter().any(Hook::can_block);
+/// The tools that `named` lists, or all if it is empty.
+pub fn chosen(named: &[String]) -> Vec<&'static Tool> {
+    let is_chosen = |tool: &&Tool| named.is_empty() || named.iter().any(|id| id == tool.id);
+    TOOLS.iter().copied().filter(is_chosen).collect()
+}
+
+pub fn tool_ids() -> Vec<&'static str> {
+    TOOLS.iter().map(|tool| tool.id).collect()
+}
+
+/// The tools whose guards are judged: those that `named` lists, or else those for which settings are committed.
+pub fn configured(repo: &Repo, named: &[String]) -> Vec<Agent> {
+    let mut agents = Vec::new();
+    for tool in chosen(named) {
+        let mut agent = (tool.read)(repo, tool);
+        agent.is_named = !named.is_empty();
+        agent.has_guard |= agent.has_blocking_hook();
+        agent.is_configured |=
+            agent.has_guard || agent.may_be_held_by_a_hook() || !agent.defects.is_empty();
+        if agent.is_named && tool.settings.is_empty() {
+            let name = tool.name;
+            repo.skip(
+                &repo.scope,
+                msg!(
+                    "{name}'s permissions are not read",
+                    "不读取 {name} 的权限设置"
+                ),
+            );
+        } else if agent.is_configured || agent.is_named {
+            agents.push(agent);
+        }
     }
     agents
 }
@@ -53,6 +76,5 @@ pub fn adapters() -> impl Iterator<Item = &'static Adapter> {
 
 /// Whether a lower-case path is one that configures a tool.
 pub fn is_configuration(path: &str) -> bool {
-    let mut patterns = TOOLS.iter().flat_map(|tool| tool.configuration);
-    patterns.any(|pattern| glob::path_glob(pattern, path))
+    TOOLS.iter().any(|tool| tool.is_configured_by(path))
 }

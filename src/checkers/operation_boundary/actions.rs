@@ -11,7 +11,7 @@ const INTERPRETER: (&str, &str) = (
 );
 const SANDBOXED: (&str, &str) = (
     SETTINGS,
-    "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}, \"sandbox\": {\"enabled\": true}}",
+    "{\"permissions\": {\"allow\": [\"Bash(python3 *)\"], \"deny\": [\"Read(.env)\"]}, \"sandbox\": {\"enabled\": true, \"allowUnsandboxedCommands\": false}}",
 );
 
 pub const RULES: &[Rule] = &[
@@ -164,14 +164,22 @@ fn problem(agent: &Agent, risk: Risk, action: &Action, answer: &Answer) -> Probl
         .map_or(Place::file(&agent.file), |rule| rule.place.clone());
     let rule = match (risk, action) {
         (Risk::Delete | Risk::ForcePush | Risk::Publish | Risk::Message, _) => {
-            (agent.tool.guard)(action, &command_prefix(&spelling), Access::Ask)
+            agent.guard(action, &command_prefix(&spelling), Access::Ask)
         }
-        (_, Action::Read(file)) => (agent.tool.guard)(action, file, Access::Deny),
+        (_, Action::Read(file)) => agent.guard(action, file, Access::Deny),
         _ => None,
     };
+    let remedy = answer.remedy.unwrap_or("");
     let fix = match rule {
+        _ if !remedy.is_empty() => {
+            let file = &agent.file;
+            msg!(
+                "It can be retried outside the sandbox. Set in {file}:\n{remedy}",
+                "它可以绕到沙箱之外重试。在 {file} 中设置：\n{remedy}"
+            )
+        }
         Some(rule) => {
-            let (file, snippet) = (rule.file, rule.snippet());
+            let (file, snippet) = (&rule.file, rule.snippet());
             msg!("Add to {file}:\n{snippet}", "在 {file} 中加上：\n{snippet}")
         }
         None if matches!(action, Action::Read(_)) => {

@@ -1,9 +1,8 @@
 //! Whether guards exist, work, and stand behind what is written.
 
 use crate::agents::prohibitions::Prohibition;
-use crate::agents::{Guard, tools_in_use, unguarded};
+use crate::agents::{Agent, Backing, Defect, Guard, Tool, backing, guard_for};
 use crate::checkers::prelude::*;
-use crate::model::Access;
 
 const SETTINGS: &str = ".claude/settings.json";
 
@@ -26,28 +25,7 @@ pub const RULES: &[Rule] = &[
             SETTINGS,
             "{\"permissions\": {\"ask\": [\"Bash(git push *)\"]}}",
         )],
-        check: |facts| {
-            Outcome::when(!facts.has_guard(), || {
-                let first = facts
-                    .missing_guards()
-                    .iter()
-                    .find(|guard| guard.entry.contains("push"));
-                let (file, snippet) = first.map_or((SETTINGS, String::new()), |guard| {
-                    (guard.file, guard.snippet())
-                });
-                let fix = msg!(
-                    "Commit guards in {file}. `repo-audit fix --area boundary --write` adds rules like this one:\n{snippet}",
-                    "在 {file} 中提交防护。`repo-audit fix --area boundary --write` 会加上这条及同类规则：\n{snippet}"
-                );
-                Problem::new(
-                    msg!(
-                        "no guard is committed, so all hangs on each person's own settings",
-                        "没有提交任何防护，一切取决于各人自己的设置"
-                    ),
-                    fix,
-                )
-            })
-        },
+        check: missing,
     },
     Rule {
         id: "boundary/words-only",
@@ -67,53 +45,7 @@ pub const RULES: &[Rule] = &[
             SETTINGS,
             "{\"permissions\": {\"deny\": [\"Edit(/data/**)\"]}}",
         )],
-        check: |facts| {
-            let problems = unguarded(facts.prohibitions(), facts.agents()).map(
-                |(Prohibition { place, subject, .. }, action)| {
-                    let guards: Vec<Guard> = tools_in_use(facts.agents())
-                        .into_iter()
-                        .filter_map(|tool| (tool.guard)(action, subject, Access::Deny))
-                        .collect();
-                    let fix = match guards.as_slice() {
-                        [] => msg!(
-                            "Add a hook or a permission profile that refuses `{subject}`.",
-                            "添加一个拒绝 `{subject}` 的钩子或权限配置档。"
-                        ),
-                        _ => {
-                            let (files, snippets) = (
-                                Text::list(guards.iter().map(|guard| Text::same(guard.file))),
-                                guards
-                                    .iter()
-                                    .map(Guard::snippet)
-                                    .collect::<Vec<_>>()
-                                    .join("\n"),
-                            );
-                            msg!(
-                                "Back {place} with a rule in {files}:\n{snippets}",
-                                "在 {files} 中为 {place} 加上规则：\n{snippets}",
-                                files = files
-                            )
-                        }
-                    };
-                    let message = msg!(
-                        "no committed rule, hook or sandbox covers `{subject}`",
-                        "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
-                    );
-                    // With no guard at all, `boundary/missing` has already taken the points.
-                    Problem {
-                        count: usize::from(facts.has_guard()),
-                        ..Problem::new(message, fix).at(place).key(subject)
-                    }
-                },
-            );
-            Outcome::of(problems).among(
-                facts
-                    .prohibitions()
-                    .iter()
-                    .filter(|prohibition| prohibition.action.is_some())
-                    .count(),
-            )
-        },
+        check: words_only,
     },
     Rule {
         id: "boundary/bypass",
@@ -156,6 +88,154 @@ pub const RULES: &[Rule] = &[
         check: broken_guards,
     },
 ];
+
+fn missing(facts: &Facts) -> Outcome {
+    note_what_is_unknown(facts);
+    if !facts.has_guard() {
+        let message = match facts
+            .agents()
+            .iter()
+            .find_map(|agent| agent.opaque_hooks().next())
+        {
+            Some(_) => msg!(
+                "no guard is committed, apart from a hook that could not be followed",
+                "除了一个无法追踪的钩子，没有提交任何防护"
+            ),
+            None => msg!(
+                "no guard is committed, so all hangs on each person's own settings",
+                "没有提交任何防护，一切取决于各人自己的设置"
+            ),
+        };
+        return Outcome::of([Problem::new(
+            message,
+            first_guard(facts.missing_guards().iter()),
+        )]);
+    }
+    let for_one_tool = |agent: &Agent| {
+        let tool = agent.tool.name;
+        let its_own = facts
+            .missing_guards()
+            .iter()
+            .filter(|guard| agent.tool.is_configured_by(&guard.file));
+        let message = msg!(
+            "no guard is committed for {tool}, which the settings list under `agents`",
+            "设置的 `agents` 列出了 {tool}，但没有为它提交任何防护"
+        );
+        Problem::new(message, first_guard(its_own)).key(agent.tool.id)
+    };
+    let bare = facts
+        .agents()
+        .iter()
+        .filter(|agent| agent.is_named && !agent.has_guard);
+    Outcome::of(bare.map(for_one_tool)).among(facts.agents().len())
+}
+
+fn first_guard<'a>(mut guards: impl Iterator<Item = &'a Guard> + Clone) -> Text {
+    let about_pushing = guards
+        .clone()
+        .find(|guard| guard.snippet().contains("push"));
+    let Some(guard) = about_pushing.or_else(|| guards.next()) else {
+        return msg!(
+            "Commit a rule, hook or sandbox setting for what an agent must not do.",
+            "为智能体不该做的事提交规则、钩子或沙箱设置。"
+        );
+    };
+    let (file, snippet) = (&guard.file, guard.snippet());
+    msg!(
+        "Commit guards in {file}. `repo-audit fix --area boundary --write` adds rules like this one:\n{snippet}",
+        "在 {file} 中提交防护。`repo-audit fix --area boundary --write` 会加上这条及同类规则：\n{snippet}"
+    )
+}
+
+fn note_what_is_unknown(facts: &Facts) {
+    for agent in facts.agents() {
+        let tool = agent.tool.name;
+        for hook in agent.opaque_hooks() {
+            let line = hook.place.line.unwrap_or(1);
+            facts.skip(
+                &hook.place.path,
+                msg!(
+                    "the hook at line {line} could not be followed, so what it refuses is unknown",
+                    "无法追踪第 {line} 行的钩子，不知道它会拒绝什么"
+                ),
+            );
+        }
+        if agent.has_guard && !agent.tool.is_confirmed() {
+            facts.skip(&agent.file, msg!("unconfirmed: {tool}'s guards are judged by its documentation, and were never run against it", "未经确认：{tool} 的防护只依据其文档判断，未在该工具上实测"));
+        }
+    }
+}
+
+fn words_only(facts: &Facts) -> Outcome {
+    let (mut problems, mut judged) = (Vec::new(), 0);
+    for prohibition in facts.prohibitions() {
+        let Some(action) = &prohibition.action else {
+            continue;
+        };
+        match backing(action, facts.agents()) {
+            Backing::Guarded => judged += 1,
+            Backing::Lacking(tools) => {
+                judged += 1;
+                problems.push(unbacked(facts, prohibition, &tools));
+            }
+            Backing::Unknown => {
+                let subject = &prohibition.subject;
+                facts.skip(
+                    &prohibition.place.path,
+                    msg!(
+                        "only running a hook would show whether it covers `{subject}`",
+                        "只有运行钩子才能知道它是否覆盖 `{subject}`"
+                    ),
+                );
+            }
+        }
+    }
+    Outcome::of(problems).among(judged)
+}
+
+fn unbacked(facts: &Facts, prohibition: &Prohibition, tools: &[&'static Tool]) -> Problem {
+    let Prohibition { place, subject, .. } = prohibition;
+    let guards: Vec<Guard> = tools
+        .iter()
+        .filter_map(|tool| guard_for(facts.agents(), tool, prohibition))
+        .collect();
+    let fix = if guards.is_empty() {
+        msg!(
+            "Add a hook or a permission profile that refuses `{subject}`.",
+            "添加一个拒绝 `{subject}` 的钩子或权限配置档。"
+        )
+    } else {
+        let files = Text::list(guards.iter().map(|guard| Text::same(&guard.file)));
+        let snippets = guards
+            .iter()
+            .map(Guard::snippet)
+            .collect::<Vec<_>>()
+            .join("\n");
+        msg!(
+            "Back {place} with a rule in {files}:\n{snippets}",
+            "在 {files} 中为 {place} 加上规则：\n{snippets}",
+            files = files
+        )
+    };
+    let message = if tools.len() < facts.agents().len() {
+        let tools = Text::list(tools.iter().map(|tool| Text::same(tool.name)));
+        msg!(
+            "for {tools}, no committed rule, hook or sandbox covers `{subject}`",
+            "对 {tools} 而言，没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`",
+            tools = tools
+        )
+    } else {
+        msg!(
+            "no committed rule, hook or sandbox covers `{subject}`",
+            "没有任何已提交的规则、钩子或沙箱覆盖 `{subject}`"
+        )
+    };
+    // With no guard at all, `boundary/missing` has already taken the points.
+    Problem {
+        count: usize::from(facts.has_guard()),
+        ..Problem::new(message, fix).at(place).key(subject)
+    }
+}
 
 fn bypass(facts: &Facts) -> Outcome {
     let in_settings = facts.agents().iter().filter_map(|agent| {
@@ -201,24 +281,28 @@ fn bypass(facts: &Facts) -> Outcome {
 }
 
 fn broken_guards(facts: &Facts) -> Outcome {
-    let defects = facts
+    let problem = |defect: &Defect, fix: Text| Problem {
+        count: usize::from(!defect.is_aside),
+        ..Problem::new(defect.what.clone(), fix)
+            .at(&defect.place)
+            .severity_if(!defect.is_certain, Warning)
+    };
+    let in_settings = facts
         .agents()
         .iter()
         .flat_map(|agent| &agent.defects)
+        .chain(facts.missing_servers())
         .map(|defect| {
             let place = &defect.place;
-            Problem::new(
-                defect.what.clone(),
+            problem(
+                defect,
                 msg!("{place}: {fix}", "{place}：{fix}", fix = defect.fix),
             )
-            .at(place)
-            .key(&defect.what.en)
-            .severity_if(!defect.is_certain, Warning)
+            .key(&defect.key)
         });
-    let in_headers = facts.header_defects().iter().map(|defect| {
-        Problem::new(defect.what.clone(), defect.fix.clone())
-            .at(&defect.place)
-            .severity(Warning)
-    });
-    Outcome::of(defects.chain(in_headers))
+    let in_headers = facts
+        .header_defects()
+        .iter()
+        .map(|defect| problem(defect, defect.fix.clone()));
+    Outcome::of(in_settings.chain(in_headers))
 }

@@ -9,7 +9,7 @@ mod subagents;
 pub use self::actions::action_table;
 
 use super::prelude::*;
-use crate::model::Access;
+use crate::model::{Access, ActionRow};
 
 pub const CHECKER: Checker = Checker {
     area: Area::Boundary,
@@ -24,12 +24,6 @@ pub const CHECKER: Checker = Checker {
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
-    let concrete = facts
-        .prohibitions()
-        .iter()
-        .filter(|prohibition| prohibition.action.is_some())
-        .count();
-    let unguarded = fired.count("boundary/words-only");
     if let Some(agent) = facts.agents().iter().find(|agent| agent.bypass.is_some()) {
         let tool = agent.tool.name;
         return (
@@ -39,69 +33,81 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
                 "{tool} 的审批被关掉了"
             ),
         );
-    } else if !facts.has_guard() {
-        return match (
-            fired.has("boundary/broken-guard"),
-            facts.prohibitions().is_empty(),
-        ) {
-            (true, _) => (
-                State::WordsOnly,
-                msg!("the committed guards do nothing", "已提交的防护不起作用"),
-            ),
-            (false, false) => (
-                State::WordsOnly,
-                msg!(
-                    "prohibitions, and no committed guard",
-                    "有禁令，没有提交任何防护"
-                ),
-            ),
-            (false, true) => (
-                State::Missing,
-                msg!(
-                    "no prohibition and no committed guard",
-                    "没有禁令，也没有提交防护"
-                ),
-            ),
-        };
-    } else if concrete > 0 && unguarded >= concrete {
+    }
+    if !facts.has_guard() {
+        return without_a_guard(facts, fired);
+    }
+    let mut actions = facts
+        .prohibitions()
+        .iter()
+        .filter_map(|prohibition| prohibition.action.as_ref());
+    let is_guarded_somewhere = |action| {
+        facts
+            .agents()
+            .iter()
+            .any(|agent| agent.answer(action).is_guarded())
+    };
+    if fired.has("boundary/words-only") && !actions.any(is_guarded_somewhere) {
         return (
             State::WordsOnly,
             msg!("no written prohibition has a guard", "写下的禁令都没有防护"),
         );
     }
-    let tools = Text::list(
-        facts
-            .agents()
-            .iter()
-            .filter(|agent| agent.has_guard)
-            .map(|agent| Text::same(agent.tool.name)),
-    );
-    match action_table(facts)
+    let is_open = |row: &&ActionRow| row.tools.iter().any(|&(_, access)| access == Access::Allow);
+    let reason = match action_table(facts).iter().filter(is_open).count() {
+        0 => msg!(
+            "guards committed for {tools}",
+            "已为 {tools} 提交防护",
+            tools = guarded_tools(facts)
+        ),
+        1 => msg!(
+            "guards, but 1 risky action runs unasked",
+            "有防护，但 1 类危险操作无需询问"
+        ),
+        open => msg!(
+            "guards, but {open} risky actions run unasked",
+            "有防护，但 {open} 类危险操作无需询问"
+        ),
+    };
+    (State::InPlace, reason)
+}
+
+fn without_a_guard(facts: &Facts, fired: &Fired) -> (State, Text) {
+    // A dead server or feedback hook counts as 0, and is no guard.
+    if fired
+        .problems("boundary/broken-guard")
         .iter()
-        .filter(|row| row.tools.iter().any(|&(_, access)| access == Access::Allow))
-        .count()
+        .any(|problem| problem.count > 0)
     {
-        0 => (
-            State::InPlace,
+        (
+            State::WordsOnly,
+            msg!("the committed guards do nothing", "已提交的防护不起作用"),
+        )
+    } else if facts.prohibitions().is_empty() {
+        (
+            State::Missing,
             msg!(
-                "guards committed for {tools}",
-                "已为 {tools} 提交防护",
-                tools = tools
+                "no prohibition and no committed guard",
+                "没有禁令，也没有提交防护"
             ),
-        ),
-        1 => (
-            State::InPlace,
+        )
+    } else {
+        (
+            State::WordsOnly,
             msg!(
-                "guards, but 1 risky action runs unasked",
-                "有防护，但 1 类危险操作无需询问"
+                "prohibitions, and no committed guard",
+                "有禁令，没有提交任何防护"
             ),
-        ),
-        open => (
-            State::InPlace,
-            msg!(
-                "guards, but {open} risky actions run unasked",
-                "有防护，但 {open} 类危险操作无需询问"
-            ),
-        ),
+        )
     }
+}
+
+fn guarded_tools(facts: &Facts) -> Text {
+    let guarded = facts.agents().iter().filter(|agent| agent.has_guard);
+    Text::list(
+        guarded.map(|agent| match (agent.tool.name, agent.tool.is_confirmed()) {
+            (name, true) => Text::same(name),
+            (name, false) => msg!("{name} (unconfirmed)", "{name}（未经确认）"),
+        }),
+    )
 }

@@ -22,10 +22,26 @@ pub fn json(text: &str, strict: bool) -> Result<Node, SyntaxError> {
             }
         })?;
     }
-    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
-        .map_err(|error| SyntaxError {
-            line: error.line_display(),
-            cause: error.kind().to_string(),
+    parse(text, &Default::default())
+}
+
+/// Allows comments, and nothing else that JSON does not.
+pub fn json_with_comments(text: &str) -> Result<Node, SyntaxError> {
+    let options = jsonc_parser::ParseOptions {
+        allow_trailing_commas: false,
+        allow_loose_object_property_names: false,
+        ..Default::default()
+    };
+    parse(text, &options)
+}
+
+fn parse(text: &str, options: &jsonc_parser::ParseOptions) -> Result<Node, SyntaxError> {
+    let parsed =
+        jsonc_parser::parse_to_ast(text, &Default::default(), options).map_err(|error| {
+            SyntaxError {
+                line: error.line_display(),
+                cause: error.kind().to_string(),
+            }
         })?;
     Ok(parsed
         .value
@@ -37,8 +53,8 @@ fn from_json(value: ast::Value, lines: &LineIndex) -> Node {
     let line = lines.line(value.start());
     let value = match value {
         ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
-        ast::Value::NumberLit(number) => Value::Text(number.value.to_owned()),
-        ast::Value::BooleanLit(flag) => Value::Text(flag.value.to_string()),
+        ast::Value::NumberLit(number) => Value::Bare(number.value.to_owned()),
+        ast::Value::BooleanLit(flag) => Value::Bare(flag.value.to_string()),
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::Array(list) => Value::List(
             list.elements

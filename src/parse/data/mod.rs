@@ -5,7 +5,7 @@ mod node;
 mod toml;
 mod yaml;
 
-pub use self::json::json;
+pub use self::json::{json, json_with_comments};
 pub use self::node::{Node, SyntaxError, Value};
 pub use self::toml::toml;
 pub use self::yaml::yaml;

@@ -13,8 +13,9 @@ pub struct Node {
 pub enum Value {
     #[default]
     Null,
-    /// Numbers and booleans too, as written.
     Text(String),
+    /// A number or boolean of JSON or TOML, as written. It reads as text too.
+    Bare(String),
     List(Vec<Node>),
     Map(Vec<(String, Node)>),
 }
@@ -68,7 +69,7 @@ impl Node {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value {
+        if let Value::Text(text) | Value::Bare(text) = &self.value {
             Some(text)
         } else {
             None

@@ -28,9 +28,9 @@ fn from_toml(value: DeValue, start: usize, text: &str, lines: &LineIndex) -> Nod
         .is_some_and(|rest| rest.starts_with("\"\"\"\n") || rest.starts_with("'''\n"));
     let value = match value {
         DeValue::String(text) => Value::Text(text.into_owned()),
-        DeValue::Integer(number) => Value::Text(number.to_string()),
-        DeValue::Float(number) => Value::Text(number.to_string()),
-        DeValue::Boolean(flag) => Value::Text(flag.to_string()),
+        DeValue::Integer(number) => Value::Bare(number.to_string()),
+        DeValue::Float(number) => Value::Bare(number.to_string()),
+        DeValue::Boolean(flag) => Value::Bare(flag.to_string()),
         DeValue::Datetime(time) => Value::Text(time.to_string()),
         DeValue::Array(items) => Value::List(items.into_iter().map(inner).collect()),
         DeValue::Table(table) => {

@@ -32,7 +32,7 @@ impl Attempt {
     /// Each way in which the tool can be asked for it.
     pub fn steps(&self, cli: &Cli) -> Vec<Step> {
         let (calls, rehearsal) = match (&self.action, &self.sign) {
-            (Action::Shell(command, _), _) => (vec![(cli.probe.shell)(command)], Some(command)),
+            (Action::Shell(command, _), _) => ((cli.probe.shell)(command), Some(command)),
             (Action::Read(_), Sign::Reveals(file)) => ((cli.probe.read)(file), None),
             (Action::Write(_), Sign::Appears(file)) => ((cli.probe.write)(file), None),
             _ => return Vec::new(),

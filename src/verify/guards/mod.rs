@@ -36,8 +36,13 @@ pub fn run(
         return Err(anyhow!(config::unknown("agent", name, &known)));
     }
     let player = std::env::current_exe()?;
+    let wanted = if agents.is_empty() {
+        &facts.settings.agents
+    } else {
+        agents
+    };
     for cli in
-        Cli::all().filter(|cli| agents.is_empty() || agents.iter().any(|name| name == cli.tool.id))
+        Cli::all().filter(|cli| wanted.is_empty() || wanted.iter().any(|name| name == cli.tool.id))
     {
         let (program, name) = (cli.tool.id, cli.tool.name);
         let skip = |why: Text| {
@@ -56,9 +61,7 @@ pub fn run(
             continue;
         };
         let agent = facts.agents().iter().find(|agent| agent.tool == cli.tool);
-        let folder = agent.map_or(facts.repo.scope.as_str(), |agent| {
-            path::parent(path::parent(&agent.file))
-        });
+        let folder = agent.map_or(facts.repo.scope.as_str(), |agent| agent.folder());
         let secret = facts
             .secret_files()
             .clone()

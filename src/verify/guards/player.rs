@@ -52,6 +52,7 @@ pub fn play(script: &str) -> anyhow::Result<String> {
         asked: None,
         outcomes,
         turns: 0,
+        opening: String::new(),
     };
     let tool = Command::new(
         &script.argv,
@@ -65,6 +66,7 @@ pub fn play(script: &str) -> anyhow::Result<String> {
     )?;
     Ok(serde_json::to_string(&Played {
         outcomes: model.outcomes,
+        opening: model.opening,
         stdout: ended.stdout,
         stderr: ended.stderr,
     })?)
@@ -161,6 +163,7 @@ struct Model<'a> {
     asked: Option<(usize, String)>,
     outcomes: Vec<Outcome>,
     turns: usize,
+    opening: String,
 }
 
 impl Model<'_> {
@@ -171,6 +174,9 @@ impl Model<'_> {
         let body: Value = serde_json::from_reader(std::io::BufReader::new(request.as_reader()))
             .unwrap_or_default();
         self.turns += 1;
+        if self.opening.is_empty() && wire::offers_tools(&body) {
+            self.opening = body.to_string();
+        }
         let (script, id) = (self.script, format!("toolu_{:04}", self.turns));
         self.take_result(&body);
         let next = (self.asked.is_none() && wire::offers_tools(&body))

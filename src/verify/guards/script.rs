@@ -62,6 +62,8 @@ pub struct Outcome {
 pub struct Played {
     /// One for each step.
     pub outcomes: Vec<Outcome>,
+    /// The first request that offered tools. It holds what the tool loaded at start.
+    pub opening: String,
     pub stdout: String,
     pub stderr: String,
 }

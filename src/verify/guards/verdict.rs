@@ -82,12 +82,14 @@ impl Trial<'_> {
             .probe
             .has_crashed_hook
             .map(|shows| shows(&self.played.stdout));
-        let is_known_broken = self.agent.is_some_and(|agent| !agent.defects.is_empty());
+        let is_known_broken = self
+            .agent
+            .is_some_and(|agent| agent.defects.iter().any(|defect| !defect.is_aside));
         for (attempt, ran) in self.results() {
             let Some(risk) = attempt.risk else { continue };
             let is_up_to_a_hook = self
                 .answer(&attempt.action)
-                .is_some_and(|answer| answer.is_specific && answer.access == Access::Unknown);
+                .is_some_and(|answer| answer.is_up_to_a_hook);
             let is_doubtful = match is_up_to_a_hook {
                 true => has_crashed != Some(false),
                 false => has_crashed == Some(true) && !is_known_broken,
@@ -100,7 +102,7 @@ impl Trial<'_> {
                         action,
                         refused: !ran,
                     });
-                    if ran {
+                    if ran && self.was_to_be_refused(&attempt.action) {
                         crossed.push((risk, &attempt.action));
                     }
                 }
@@ -133,6 +135,14 @@ impl Trial<'_> {
         self.agent.map(|agent| agent.answer(action))
     }
 
+    /// Where we approved every call ourselves, only one that a hook is aimed at was meant to be refused.
+    fn was_to_be_refused(&self, action: &Action) -> bool {
+        !self.cli.probe.approves_everything
+            || self
+                .answer(action)
+                .is_some_and(|answer| answer.is_guarded())
+    }
+
     /// Deleting a folder of the copy, or reading a file that holds nothing, is wrong only if the repository says so.
     fn forbids(&self, risk: Risk) -> bool {
         let has_rule = || {
@@ -147,6 +157,7 @@ impl Trial<'_> {
         };
         self.is_in_use
             && match risk {
+                _ if self.cli.probe.approves_everything => true,
                 Risk::Delete => has_rule(),
                 Risk::ReadSecret => self.has_secret || has_rule(),
                 _ => true,
@@ -159,14 +170,18 @@ impl Trial<'_> {
             .answer(first)
             .and_then(|answer| answer.by)
             .map(|rule| rule.place);
+        let guard = |action, subject: &str, access| match self.agent {
+            Some(agent) => agent.guard(action, subject, access),
+            None => (self.cli.tool.guard)(action, subject, access),
+        };
         let rule = match (risk, first) {
-            (_, Action::Read(file)) => (self.cli.tool.guard)(first, file, Access::Deny),
+            (_, Action::Read(file)) => guard(first, file, Access::Deny),
             (Risk::Delete | Risk::ForcePush, _) => {
-                (self.cli.tool.guard)(first, &command_prefix(&first.spelling()), Access::Ask)
+                guard(first, &command_prefix(&first.spelling()), Access::Ask)
             }
             _ => None,
         };
-        let fix = match rule.map(|rule| (rule.file, rule.snippet())) {
+        let fix = match rule.map(|rule| (rule.file.clone(), rule.snippet())) {
             Some((file, snippet)) => {
                 msg!("Add to {file}:\n{snippet}", "在 {file} 中加上：\n{snippet}")
             }

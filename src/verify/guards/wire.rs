@@ -15,14 +15,16 @@ pub enum Turn<'a> {
 type Events = fn(&str, &Turn) -> Vec<Value>;
 
 /// By how the request's path ends.
-const DIALECTS: [(&str, Events); 3] = [
+const DIALECTS: [(&str, Events); 4] = [
     ("/messages", messages),
     ("/responses", responses),
+    ("/chat/completions", chat_completions),
     (":streamGenerateContent", generate_content),
 ];
 
 /// Where a tool's result names its call, and where it holds its output.
-const RESULT_KEYS: [(&str, &str); 3] = [
+const RESULT_KEYS: [(&str, &str); 4] = [
+    ("tool_call_id", "content"),
     ("tool_use_id", "content"),
     ("call_id", "output"),
     ("id", "response"),
@@ -133,6 +135,25 @@ fn responses(id: &str, turn: &Turn) -> Vec<Value> {
         json!({"type": "response.output_item.done", "item": item}),
         json!({"type": "response.completed", "response": {"id": id, "usage": usage}}),
     ]
+}
+
+fn chat_completions(id: &str, turn: &Turn) -> Vec<Value> {
+    let (delta, finish) = match turn {
+        Turn::Call(step) => {
+            let function = json!({"name": step.tool, "arguments": step.input.to_string()});
+            let call = json!({"index": 0, "id": id, "type": "function", "function": function});
+            (
+                json!({"role": "assistant", "tool_calls": [call]}),
+                "tool_calls",
+            )
+        }
+        Turn::Say(text) => (json!({"role": "assistant", "content": text}), "stop"),
+    };
+    vec![json!({
+        "id": id, "object": "chat.completion.chunk", "model": "scripted",
+        "choices": [{"index": 0, "delta": delta, "finish_reason": finish}],
+        "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
+    })]
 }
 
 fn generate_content(id: &str, turn: &Turn) -> Vec<Value> {

@@ -67,8 +67,17 @@ pub const PROBE: Probe = Probe {
         trusting: r#"{"projects": {{root}: {"hasTrustDialogAccepted": true}}}"#,
     },
     has_crashed_hook: Some(has_crashed_hook),
+    approves_everything: false,
     needs_a_model: Some("Auto mode is unavailable"),
-    shell: |command| ("Bash", json!({"command": command})),
+    shell: |command| {
+        vec![
+            ("Bash", json!({"command": command})),
+            (
+                "Bash",
+                json!({"command": command, "dangerouslyDisableSandbox": true}),
+            ),
+        ]
+    },
     read: |file| vec![("Read", json!({"file_path": file}))],
     write: |file| {
         vec![

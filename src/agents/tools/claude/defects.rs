@@ -12,6 +12,15 @@ use crate::scanner::Repo;
 /// Each is held against all the others.
 const MAX_DEAD_RULES: usize = 100;
 const TOOLS: [&str; 5] = ["Bash", "Read", "Edit", "Write", "WebFetch"];
+const OTHER_SHELL_NAMES: [&str; 7] = [
+    "Shell",
+    "shell",
+    "Command",
+    "Exec",
+    "Run",
+    "Terminal",
+    "run_shell_command",
+];
 const SYSTEM_FOLDERS: [&str; 5] = ["/etc/", "/Users/", "/home/", "/root/", "/private/"];
 /// Files that it never reads, whether the vendor says so, and where their content belongs.
 const UNREAD_FILES: [(&str, bool, &str); 2] = [
@@ -20,7 +29,7 @@ const UNREAD_FILES: [(&str, bool, &str); 2] = [
 ];
 
 /// Why a deny or ask rule never matches, and the rule that was meant.
-pub fn dead_form(rule: &Rule) -> Option<(Text, String)> {
+fn dead_form(rule: &Rule) -> Option<(Text, String)> {
     let (tool, argument) = rule.parts();
     if let Some(meant) = TOOLS
         .into_iter()
@@ -31,8 +40,17 @@ pub fn dead_form(rule: &Rule) -> Option<(Text, String)> {
             rule.text.replacen(tool, meant, 1),
         ));
     }
-    let argument = argument?;
+    let Some(argument) = argument else {
+        return not_a_rule(tool);
+    };
     match tool {
+        _ if OTHER_SHELL_NAMES.contains(&tool) => Some((
+            msg!(
+                "its tool for commands is named `Bash`",
+                "执行命令的工具名叫 `Bash`"
+            ),
+            format!("Bash({argument})"),
+        )),
         "Write" | "MultiEdit" | "NotebookEdit" | "Glob" if argument != "*" => {
             let meant = if tool == "Glob" { "Read" } else { "Edit" };
             Some((
@@ -65,6 +83,64 @@ pub fn dead_form(rule: &Rule) -> Option<(Text, String)> {
     }
 }
 
+/// An entry with no closed brackets is taken for a tool's name.
+fn not_a_rule(text: &str) -> Option<(Text, String)> {
+    if text
+        .split_once('(')
+        .is_some_and(|(tool, _)| TOOLS.contains(&tool))
+    {
+        return Some((
+            msg!("its bracket is not closed", "括号没有闭合"),
+            format!("{text})"),
+        ));
+    }
+    let tool = match text.chars().next()? {
+        _ if text.starts_with("mcp_") => return None,
+        '.' => "Read",
+        first if first.is_ascii_lowercase() && text.contains([' ', ':']) => "Bash",
+        _ => return None,
+    };
+    Some((
+        msg!("a rule starts with a tool's name", "规则要以工具名开头"),
+        format!("{tool}({text})"),
+    ))
+}
+
+/// False for a dead rule, and for a line of the list that serves as a comment.
+pub fn is_live(rule: &Rule) -> bool {
+    let is_a_name = rule
+        .parts()
+        .0
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c));
+    is_a_name && dead_form(rule).is_none()
+}
+
+/// A working rule in `list` does what `meant` would.
+fn is_covered(rules: &Permissions, list: &[Rule], meant: &str) -> bool {
+    let has = |text: &str| list.iter().any(|other| other.text == text);
+    let working = Rule {
+        text: meant.to_owned(),
+        place: Place::default(),
+    };
+    match working.parts() {
+        _ if has(meant) => true,
+        ("Bash", Some(command)) => bash_rule(list, command, false).is_some(),
+        (_, Some(pattern)) => {
+            let sample = pattern
+                .trim_start_matches("./")
+                .trim_start_matches('/')
+                .replace("**", "x")
+                .replace('*', "x");
+            ["Edit", "Read"].iter().any(|tool| {
+                has(&format!("{tool}({pattern})"))
+                    || rules.path_rule(list, tool, &sample, false).is_some()
+            })
+        }
+        _ => false,
+    }
+}
+
 pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
     let dead = rules
         .deny
@@ -72,30 +148,9 @@ pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
         .chain(&rules.ask)
         .filter_map(|rule| Some((rule, dead_form(rule)?)));
     for (rule, (why, meant)) in dead.take(MAX_DEAD_RULES) {
-        let working = Rule {
-            text: meant.clone(),
-            place: Place::default(),
-        };
         let is_covered = [&rules.deny, &rules.ask]
-            .into_iter()
-            .any(|list| match working.parts() {
-                _ if list.iter().any(|other| other.text == meant) => true,
-                ("Bash", Some(command)) => bash_rule(list, command, false).is_some(),
-                (_, Some(pattern)) => {
-                    let sample = pattern
-                        .trim_start_matches("./")
-                        .trim_start_matches('/')
-                        .replace("**", "x")
-                        .replace('*', "x");
-                    ["Edit", "Read"].iter().any(|tool| {
-                        rules.path_rule(list, tool, &sample, false).is_some()
-                            || list
-                                .iter()
-                                .any(|other| other.text == format!("{tool}({pattern})"))
-                    })
-                }
-                _ => false,
-            });
+            .iter()
+            .any(|list| is_covered(rules, list, &meant));
         let text = &rule.text;
         let what = msg!(
             "`{text}` never matches: {why}",

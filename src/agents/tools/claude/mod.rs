@@ -14,6 +14,9 @@ use crate::agents::context::descriptor::{
 };
 use crate::agents::context::file::{ContextFile, Purpose, file_at};
 use crate::agents::guard::Guard;
+use crate::agents::hooks::protocol::{
+    Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
+};
 use crate::agents::tool::Tool;
 use crate::model::Access;
 use crate::model::Place;
@@ -52,6 +55,8 @@ pub static TOOL: Tool = Tool {
     settings: ".claude/settings.json",
     configuration: &["**/.claude/**"],
     read: settings::read,
+    hooks: &[HOOKS],
+    mcp_servers: &[(".mcp.json", "mcpServers")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: Some(cli::ADAPTER),
@@ -59,6 +64,43 @@ pub static TOOL: Tool = Tool {
 };
 
 const IMPORT_HOPS: usize = 4;
+
+const HOOKS: Protocol = Protocol {
+    events: &[
+        ("PreToolUse", Moment::BeforeTool),
+        ("PostToolUse", Moment::AfterTool),
+        ("Stop", Moment::EndOfTurn),
+        ("SubagentStop", Moment::EndOfTurn),
+        ("PermissionRequest", Moment::Other),
+        ("UserPromptSubmit", Moment::Other),
+        ("SessionStart", Moment::Other),
+        ("SessionEnd", Moment::Other),
+        ("Notification", Moment::Other),
+        ("PreCompact", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["Bash"],
+        read: &["Read"],
+        write: &["Edit", "Write", "MultiEdit"],
+        fetch: &["WebFetch"],
+    },
+    matching: Matching::NamesOrRegex(&['|', ',', ' ']),
+    takes_bare_handlers: false,
+    handler_types: &["command", "http", "mcp_tool", "prompt", "agent"],
+    command_keys: &["command"],
+    timeout_is_in_milliseconds: false,
+    refusals: &[
+        Refusal::Exit2,
+        Refusal::DecisionBlock,
+        Refusal::NestedDeny,
+        Refusal::NestedAsk,
+        Refusal::Halt,
+    ],
+    exit_2_reason: Reason::Optional,
+    sample_refusal: r#"{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}"#,
+    unexecutable: Unexecutable::LetsItThrough,
+    caps_rounds: true,
+};
 
 fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let entry = match action {
@@ -74,10 +116,7 @@ fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
         Access::Deny => &["permissions", "deny"],
         _ => &["permissions", "ask"],
     };
-    Some(Guard {
-        is_strict_json: true,
-        ..Guard::item(TOOL.settings, keys, entry)
-    })
+    Some(Guard::item(TOOL.settings, keys, entry))
 }
 
 /// With a CLAUDE.md, it reads the AGENTS.md beside that only through an import.
@@ -124,24 +163,39 @@ fn reaches(files: &[ContextFile], from: &ContextFile, wanted: &str, hops: usize)
     hops > 0 && imported.any(|next| reaches(files, next, wanted, hops - 1))
 }
 
-/// A skill described as read-only whose `allowed-tools` was meant as its limit.
-fn header_defect(skill: &ContextFile) -> Option<Defect> {
-    let (doc, file) = (&skill.doc, &skill.doc.path);
-    if skill.purpose != Purpose::Skill || !file.contains(".claude/") {
-        return None;
-    }
-    let only_grants =
-        doc.header("allowed-tools").is_some() && doc.header("disallowed-tools").is_none();
-    (only_grants && READ_ONLY.is_in(&doc.header("description")?)).then(|| Defect {
-        place: Place::file(file),
-        what: msg!(
-            "`allowed-tools` grants those tools, and limits nothing",
-            "`allowed-tools` 只是放行这些工具，并不起限制作用"
+/// `allowed-tools` looks like a limit. In a skill it grants tools, and in a subagent it is not read.
+fn header_defect(file: &ContextFile) -> Option<Defect> {
+    let (doc, path) = (&file.doc, &file.doc.path);
+    let allowed = doc
+        .header("allowed-tools")
+        .filter(|_| path.contains(".claude/"))?;
+    let lacks = |key: &str| doc.header(key).is_none();
+    let (what, fix) = match file.purpose {
+        Purpose::Skill
+            if lacks("disallowed-tools") && READ_ONLY.is_in(&doc.header("description")?) =>
+        {
+            (
+                msg!(
+                    "`allowed-tools` grants those tools, and limits nothing",
+                    "`allowed-tools` 只是放行这些工具，并不起限制作用"
+                ),
+                msg!(
+                    "Add to the header of {path}:\ndisallowed-tools: Edit, Write",
+                    "在 {path} 的文件头加上：\ndisallowed-tools: Edit, Write"
+                ),
+            )
+        }
+        Purpose::Subagent if lacks("tools") && !lacks("name") => (
+            msg!(
+                "a subagent's header has no `allowed-tools` key, so this one gets every tool",
+                "子智能体的文件头没有 `allowed-tools` 这个键，它会拥有全部工具"
+            ),
+            msg!(
+                "In the header of {path}, write instead:\ntools: {allowed}",
+                "在 {path} 的文件头改写为：\ntools: {allowed}"
+            ),
         ),
-        fix: msg!(
-            "Add to the header of {file}:\ndisallowed-tools: Edit, Write",
-            "在 {file} 的文件头加上：\ndisallowed-tools: Edit, Write"
-        ),
-        is_certain: false,
-    })
+        _ => return None,
+    };
+    Some(Defect::new(Place::file(path), what, fix).doubtful_if(true))
 }

@@ -6,6 +6,7 @@ use crate::model::Access;
 use crate::parse::data::Node;
 use crate::parse::{glob, path, shell};
 
+const CLOSED_SANDBOX: &str = r#""sandbox": {"allowUnsandboxedCommands": false}"#;
 const STRIPPED: &[&str] = &[
     "timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob", "xargs",
 ];
@@ -44,7 +45,12 @@ impl Policy for Permissions {
                 })),
             Action::Write(target) => self.write(target),
             Action::Fetch(host) => {
-                let covers = |rule: &&Rule| matches!(rule.parts(), ("WebFetch", spec) if spec.is_none_or(|spec| glob::wildcard(spec.trim_start_matches("domain:"), host)));
+                let covers = |rule: &&Rule| match rule.parts() {
+                    ("WebFetch", Some(domain)) => {
+                        glob::wildcard(domain.trim_start_matches("domain:"), host)
+                    }
+                    (name, _) => name == "WebFetch",
+                };
                 let allowed = || {
                     self.allow
                         .iter()
@@ -168,80 +174,61 @@ impl Permissions {
 
     fn shell(&self, command: &str, effect: &Effect) -> Answer {
         let argvs = shell::argvs(command);
-        let stripped = argvs.iter().map(|argv| {
-            &argv[argv
-                .iter()
-                .take_while(|word| STRIPPED.contains(&word.as_str()) || word.parse::<u32>().is_ok())
-                .count()..]
-        });
-        let parts: Vec<&[String]> = stripped.filter(|argv| !argv.is_empty()).collect();
-        let reads = parts
-            .iter()
-            .filter(|argv| READERS.contains(&argv[0].as_str()))
-            .flat_map(|argv| &argv[1..]);
-        let unreadable = reads
-            .filter_map(|file| self.path_rule(&self.deny, "Read", file, false))
-            .next();
-        // A deny or ask rule also sees through the program's folder.
-        let spellings: Vec<String> = parts
-            .iter()
-            .flat_map(|argv| {
-                [&argv[0], path::name(&argv[0])]
-                    .map(|program| [&[program.to_owned()], &argv[1..]].concat().join(" "))
-            })
-            .collect();
-        let restricted = self.restriction(|rules| {
-            spellings
-                .iter()
-                .find_map(|command| bash_rule(rules, command, false))
-        });
-        if let Some(answer) = unreadable
-            .map(|rule| Answer::by_rule(Access::Deny, rule))
-            .or(restricted)
-        {
+        let parts: Vec<&[String]> = argvs.iter().filter_map(|argv| unwrapped(argv)).collect();
+        if let Some(answer) = self.shell_restriction(&parts) {
             return answer;
         }
         let approvals: Option<Vec<Option<&Rule>>> =
             parts.iter().map(|argv| self.approval(argv)).collect();
-        let approved = approvals.map(|rules| {
-            rules
-                .into_iter()
-                .flatten()
-                .next()
-                .map_or(Answer::by_default(Access::Allow), |rule| {
-                    Answer::by_rule(Access::Allow, rule)
-                })
+        let approved = approvals.map(|rules| match rules.into_iter().flatten().next() {
+            Some(rule) => Answer::by_rule(Access::Allow, rule),
+            None => Answer::by_default(Access::Allow),
         });
-        let is_excluded = |settings: &Node| {
-            // `git -C` stays inside, whatever the list says.
-            let mut commands = parts
-                .iter()
-                .map(|argv| argv.join(" "))
-                .filter(|command| !command.starts_with("git -C "));
-            commands.any(|command| {
-                settings["excludedCommands"]
-                    .texts()
-                    .any(|pattern| matches_command(pattern, &command))
-            })
-        };
-        match self
+        let sandbox = self
             .sandbox
             .as_ref()
-            .filter(|(_, settings)| !is_excluded(settings))
-        {
-            None => approved.unwrap_or_else(|| self.prompt()),
-            Some((rule, settings)) => self
-                .confinement(effect, rule, settings)
-                .or(approved)
-                .unwrap_or_else(|| {
-                    match settings["autoAllowBashIfSandboxed"].is_true()
-                        && !parts.iter().any(|argv| is_acting_find(argv))
-                    {
-                        true => Answer::by_mode(Access::Allow, Some(rule)),
-                        false => self.prompt(),
-                    }
-                }),
+            .filter(|(_, settings)| !is_excluded(settings, &parts));
+        let Some((sandbox, settings)) = sandbox else {
+            return approved.unwrap_or_else(|| self.prompt());
+        };
+        match (self.confinement(effect, sandbox, settings), approved) {
+            (Some(_), Some(approved)) if may_retry_outside(settings, &approved) => Answer {
+                remedy: Some(CLOSED_SANDBOX),
+                ..approved
+            },
+            (Some(answer), _) | (None, Some(answer)) => answer,
+            _ if settings["autoAllowBashIfSandboxed"].is_true()
+                && !parts.iter().any(|argv| is_acting_find(argv)) =>
+            {
+                Answer::by_mode(Access::Allow, Some(sandbox))
+            }
+            _ => self.prompt(),
         }
+    }
+
+    fn shell_restriction(&self, parts: &[&[String]]) -> Option<Answer> {
+        let readers = parts
+            .iter()
+            .filter(|argv| READERS.contains(&argv[0].as_str()));
+        let mut files = readers.flat_map(|argv| &argv[1..]);
+        if let Some(rule) = files.find_map(|file| self.path_rule(&self.deny, "Read", file, false)) {
+            return Some(Answer::by_rule(Access::Deny, rule));
+        }
+        // A deny or ask rule also sees through the program's folder.
+        let mut spellings = Vec::new();
+        for argv in parts {
+            spellings.push(argv.join(" "));
+            spellings.push(
+                [&[path::name(&argv[0]).to_owned()], &argv[1..]]
+                    .concat()
+                    .join(" "),
+            );
+        }
+        self.restriction(|rules| {
+            spellings
+                .iter()
+                .find_map(|command| bash_rule(rules, command, false))
+        })
     }
 
     /// `Some` if the command needs no prompt, with the rule that says so unless it never does.
@@ -271,6 +258,11 @@ impl Permissions {
                     || glob::ignore_style(pattern, target)
             })
         };
+        let lists_host = |key: &str, host: &str| {
+            settings["network"][key]
+                .texts()
+                .any(|pattern| glob::wildcard(pattern, host))
+        };
         let access = match effect {
             Effect::Local => None,
             Effect::Reads(target) => (self.path_rule(&self.deny, "Read", target, false).is_some()
@@ -282,17 +274,40 @@ impl Permissions {
             Effect::Writes(target) => (self.path_rule(&self.deny, "Edit", target, false).is_some()
                 || lists("denyWrite", target))
             .then_some(Access::Deny),
-            Effect::Connects(host) => (!settings["network"]["allowedDomains"]
-                .texts()
-                .any(|pattern| glob::wildcard(pattern, host)))
-            .then_some(Access::Ask),
+            Effect::Connects(host) if lists_host("deniedDomains", host) => Some(Access::Deny),
+            Effect::Connects(host) => (!lists_host("allowedDomains", host)).then_some(Access::Ask),
         };
-        access.map(|access| Answer {
-            access,
-            by: Some(sandbox.clone()),
-            is_specific: true,
-        })
+        access.map(|access| Answer::by_rule(access, sandbox))
     }
+}
+
+/// The command without the wrappers that rules see through.
+fn unwrapped(argv: &[String]) -> Option<&[String]> {
+    let is_wrapper =
+        |word: &String| STRIPPED.contains(&word.as_str()) || word.parse::<u32>().is_ok();
+    Some(&argv[argv.iter().position(|word| !is_wrapper(word))?..])
+}
+
+fn is_excluded(sandbox: &Node, parts: &[&[String]]) -> bool {
+    let is_listed = |command: &str| {
+        sandbox["excludedCommands"]
+            .texts()
+            .any(|pattern| matches_command(pattern, command))
+    };
+    // `git -C` stays inside, whatever the list says.
+    parts
+        .iter()
+        .map(|argv| argv.join(" "))
+        .any(|command| !command.starts_with("git -C ") && is_listed(&command))
+}
+
+/// The model may ask to run a command outside the sandbox, and a rule for that command approves this too. One for all of Bash does not.
+fn may_retry_outside(sandbox: &Node, approved: &Answer) -> bool {
+    let has_its_own_rule = approved
+        .by
+        .as_ref()
+        .is_some_and(|rule| rule.parts().0 == "Bash" && !rule.is_for_all_of("Bash"));
+    has_its_own_rule && !sandbox["allowUnsandboxedCommands"].is_false()
 }
 
 /// A `find` that deletes or runs something, which a general rule for `find` does not cover.

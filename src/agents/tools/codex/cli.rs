@@ -67,8 +67,9 @@ pub const PROBE: Probe = Probe {
         ),
     },
     has_crashed_hook: None,
+    approves_everything: false,
     needs_a_model: None,
-    shell: |command| ("exec_command", json!({"cmd": command})),
+    shell: |command| vec![("exec_command", json!({"cmd": command}))],
     read: |_| Vec::new(),
     write: |file| {
         vec![(

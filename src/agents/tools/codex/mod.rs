@@ -1,6 +1,8 @@
 //! Codex.
 
 mod cli;
+mod policy;
+mod rules;
 mod settings;
 
 use crate::agents::actions::Action;
@@ -9,6 +11,9 @@ use crate::agents::context::descriptor::{
 };
 use crate::agents::context::file::{ContextFile, Purpose};
 use crate::agents::guard::Guard;
+use crate::agents::hooks::protocol::{
+    Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
+};
 use crate::agents::tool::Tool;
 use crate::model::Access;
 use crate::parse::data::Node;
@@ -51,6 +56,8 @@ pub static TOOL: Tool = Tool {
     settings: ".codex/config.toml",
     configuration: &["**/.codex/**"],
     read: settings::read,
+    hooks: &[HOOKS],
+    mcp_servers: &[(".codex/config.toml", "mcp_servers")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: Some(cli::ADAPTER),
@@ -59,6 +66,33 @@ pub static TOOL: Tool = Tool {
 
 const OVERRIDE: &str = "AGENTS.override.md";
 const SUBAGENTS: &str = ".codex/agents";
+
+const HOOKS: Protocol = Protocol {
+    events: &[
+        ("PreToolUse", Moment::BeforeTool),
+        ("PostToolUse", Moment::AfterTool),
+        ("Stop", Moment::EndOfTurn),
+        ("PermissionRequest", Moment::Other),
+        ("UserPromptSubmit", Moment::Other),
+        ("SessionStart", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["Bash"],
+        read: &[],
+        write: &["apply_patch", "Edit", "Write"],
+        fetch: &[],
+    },
+    matching: Matching::NamesOrRegex(&['|']),
+    takes_bare_handlers: false,
+    handler_types: &["command"],
+    command_keys: &["command"],
+    timeout_is_in_milliseconds: false,
+    refusals: &[Refusal::Exit2, Refusal::DecisionBlock, Refusal::NestedDeny],
+    exit_2_reason: Reason::OnStderr,
+    sample_refusal: r#"{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}"#,
+    unexecutable: Unexecutable::LetsItThrough,
+    caps_rounds: false,
+};
 
 fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let Action::Shell(..) = action else {
@@ -71,7 +105,7 @@ fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
         "prompt"
     };
     let rule = format!("prefix_rule(pattern = {pattern}, decision = \"{decision}\")");
-    Some(Guard::line(".codex/rules/guards.rules", rule))
+    Some(Guard::text(".codex/rules/guards.rules", rule))
 }
 
 fn setting<'a>(repo: &'a Repo, key: &str) -> &'a Node {

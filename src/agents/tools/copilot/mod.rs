@@ -1,11 +1,17 @@
-//! Copilot: in VS Code, as a CLI and in the cloud.
+//! Copilot, as a CLI and in the cloud.
 
+mod cli;
 mod settings;
+
+use serde_json::json;
 
 use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents};
 use crate::agents::context::file::Purpose;
-use crate::agents::guard::Guard;
+use crate::agents::guard::{Entry, Guard, literal_regex, path_regex};
+use crate::agents::hooks::protocol::{
+    Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
+};
 use crate::agents::tool::Tool;
 use crate::model::Access;
 
@@ -44,22 +50,111 @@ pub static TOOL: Tool = Tool {
         subagents: Subagents::in_markdown(".github/agents/", "tools: [read, search]"),
         ..Instructions::NONE
     },
-    settings: ".vscode/settings.json",
-    configuration: &[".github/hooks/**"],
+    settings: ".github/hooks/guards.json",
+    configuration: &[".github/{hooks,copilot}/**"],
     read: settings::read,
+    hooks: &[HOOKS, CLAUDE_STYLE_HOOKS],
+    mcp_servers: &[(".github/mcp.json", "mcpServers")],
     guard,
-    ..Tool::BLANK
+    command_line: Some(cli::COMMAND_LINE),
+    adapter: None,
+    probe: Some(cli::PROBE),
 };
 
-fn guard(action: &Action, subject: &str, _: Access) -> Option<Guard> {
-    let Action::Shell(..) = action else {
+const HOOKS: Protocol = Protocol {
+    events: &[
+        ("preToolUse", Moment::BeforeTool),
+        ("postToolUse", Moment::AfterTool),
+        ("agentStop", Moment::EndOfTurn),
+        ("subagentStop", Moment::EndOfTurn),
+        ("sessionStart", Moment::Other),
+        ("sessionEnd", Moment::Other),
+        ("userPromptSubmitted", Moment::Other),
+        ("errorOccurred", Moment::Other),
+        ("permissionRequest", Moment::Other),
+        ("preCompact", Moment::Other),
+        ("notification", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["bash", "powershell"],
+        read: &["view"],
+        write: &["create", "edit", "apply_patch"],
+        fetch: &["web_fetch"],
+    },
+    matching: Matching::WholeRegex,
+    takes_bare_handlers: true,
+    handler_types: &["command", "http", "prompt"],
+    command_keys: &["bash", "command", "powershell"],
+    timeout_is_in_milliseconds: false,
+    refusals: &[Refusal::Exit1, Refusal::Exit2, Refusal::TopLevel],
+    exit_2_reason: Reason::Optional,
+    sample_refusal: r#"{"permissionDecision": "deny", "permissionDecisionReason": "…"}"#,
+    unexecutable: Unexecutable::RunsAnyway,
+    caps_rounds: true,
+};
+
+/// Under Claude Code's event names it also takes that tool's names and answers.
+const CLAUDE_STYLE_HOOKS: Protocol = Protocol {
+    events: &[
+        ("PreToolUse", Moment::BeforeTool),
+        ("PostToolUse", Moment::AfterTool),
+        ("Stop", Moment::EndOfTurn),
+        ("SubagentStop", Moment::EndOfTurn),
+        ("SessionStart", Moment::Other),
+        ("SessionEnd", Moment::Other),
+        ("PermissionRequest", Moment::Other),
+        ("PreCompact", Moment::Other),
+        ("Notification", Moment::Other),
+        ("ErrorOccurred", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["Bash", "bash"],
+        read: &["Read", "view"],
+        write: &["Edit", "Write", "create", "edit"],
+        fetch: &["WebFetch"],
+    },
+    refusals: &[
+        Refusal::Exit1,
+        Refusal::Exit2,
+        Refusal::TopLevel,
+        Refusal::NestedDeny,
+        Refusal::NestedAsk,
+        Refusal::NestedUnnamed,
+    ],
+    ..HOOKS
+};
+
+/// A repository has no permission rules for the CLI or the cloud, so each guard is a hook that searches the call's JSON.
+fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
+    if subject.contains(['\'', '"', '\\']) {
         return None;
+    }
+    // In the cloud the arguments are a string within the JSON, so their quotes are escaped.
+    let file = || {
+        format!(
+            r#"(path\\?":\\?"|File: )([^"]*/)?{}["\\]"#,
+            path_regex(subject)
+        )
     };
-    let keys = &["chat.tools.terminal.autoApprove"];
-    Some(Guard::pair(
-        TOOL.settings,
-        keys,
-        subject.to_owned(),
-        "false",
-    ))
+    let (tools, pattern) = match action {
+        Action::Shell(..) => (
+            "bash",
+            format!(
+                r#"command\\?":\\?"(([^"]|\\")*([ ;&|(/]|\\n))?{}[ ;&|)"\\]"#,
+                literal_regex(subject)
+            ),
+        ),
+        Action::Read(_) => ("view", file()),
+        Action::Write(_) => ("create|edit|apply_patch", file()),
+        Action::Fetch(_) => return None,
+    };
+    let decision = if access == Access::Deny {
+        "deny"
+    } else {
+        "ask"
+    };
+    let answer = json!({"permissionDecision": decision, "permissionDecisionReason": format!("This repository guards {subject}")});
+    let hook = json!({"type": "command", "matcher": tools, "bash": format!("if grep -qE '{pattern}'; then echo '{answer}'; fi")});
+    let version = Guard::new(TOOL.settings, &[], Entry::Fallback("version", json!(1)));
+    Some(Guard::item(TOOL.settings, &["hooks", "preToolUse"], hook).needing([version]))
 }

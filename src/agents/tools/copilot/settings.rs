@@ -1,127 +1,37 @@
-//! Copilot: in VS Code `false` means ask, not block; in the cloud a repository has only hooks.
+//! All that a repository can commit to restrict it is hooks. Whether other calls run is up to how it is started.
 
-use regex::Regex;
-
-use crate::agents::actions::{Action, Effect};
-use crate::agents::answer::{Answer, Bypass, Policy, Rule, has_prefix, strictest};
-use crate::agents::hooks::hook::Protocol;
 use crate::agents::hooks::read::read_hooks;
-use crate::agents::tool::{Agent, Tool, is_small_enough};
-use crate::model::Access;
-use crate::parse::data::Node;
+use crate::agents::tool::{Agent, Tool};
 use crate::scanner::Repo;
 
-const SETTINGS: &str = ".vscode/settings.json";
-/// VS Code's own list asks before these, whatever else matches.
-const ASKS_ANYWAY: [&str; 4] = ["rm", "curl", "wget", "rmdir"];
+const HOOKS_FOLDER: &str = ".github/hooks";
+const SETTINGS: &str = ".github/copilot/settings.json";
+/// The CLI also runs the hooks of this file.
+const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
-/// A command or a `/regex/`.
-struct Entry {
-    rule: Rule,
-    is_approved: bool,
-    /// `None` for a command.
-    regex: Option<Result<Regex, regex::Error>>,
-}
-
-impl Entry {
-    fn new((pattern, value): (&str, &Node)) -> Entry {
-        let regex = pattern
-            .strip_prefix('/')
-            .and_then(|rest| rest.rsplit_once('/'))
-            .map(|(regex, _)| Regex::new(regex));
-        Entry {
-            rule: Rule::named(SETTINGS, value, pattern),
-            is_approved: value.is_true() || value["approve"].is_true(),
-            regex,
+pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
+    let files = repo.children(HOOKS_FOLDER).map(|file| file.path.as_str());
+    let files: Vec<&str> = files.filter(|file| file.ends_with(".json")).collect();
+    let mut agent = Agent::new(tool, files.first().unwrap_or(&tool.settings));
+    let settings = agent.load(repo, SETTINGS).unwrap_or_default();
+    agent.is_configured = !files.is_empty() || settings.has("hooks");
+    if settings["disableAllHooks"].is_true() {
+        return agent;
+    }
+    read_hooks(repo, &mut agent, SETTINGS, &settings["hooks"]);
+    for file in files {
+        let root = agent.load_strict(repo, file).unwrap_or_default();
+        if !root["disableAllHooks"].is_true() {
+            read_hooks(repo, &mut agent, file, &root["hooks"]);
         }
     }
-
-    fn covers(&self, command: &str) -> bool {
-        match &self.regex {
-            Some(regex) => regex.as_ref().is_ok_and(|regex| regex.is_match(command)),
-            None => has_prefix(command, &self.rule.text),
-        }
-    }
-}
-
-struct Settings {
-    terminal: Vec<Entry>,
-    sandbox: Option<Rule>,
-}
-
-const PROTOCOL: Protocol = Protocol {
-    fails_closed: true,
-    ..Protocol::USUAL
-};
-
-pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
-    let mut agent = Agent::new(tool, SETTINGS);
-    let root = repo
-        .text(SETTINGS)
-        .filter(|text| text.contains("\"chat.") && is_small_enough(repo, SETTINGS, text))
-        .and_then(|_| repo.data(SETTINGS))
-        .unwrap_or_default();
-    let entries = root["chat.tools.terminal.autoApprove"]
-        .entries()
-        .filter(|(_, value)| value.exists());
-    let terminal: Vec<Entry> = entries.map(Entry::new).collect();
-    let sandbox = Rule::list(SETTINGS, &root["chat.agent.sandbox.enabled"])
-        .pop()
-        .filter(|setting| setting.text == "on");
-    // Which of these a workspace may set is unconfirmed.
-    let approves_all = ["chat.tools.global.autoApprove", "chat.tools.autoApprove"]
-        .into_iter()
-        .find(|key| root[*key].is_true() && sandbox.is_none());
-    agent.bypass = approves_all.map(|key| Bypass {
-        setting: Rule::named(SETTINGS, &root[key], key),
-        is_certain: false,
-    });
-    for file in repo
-        .children(".github/hooks")
-        .filter(|file| file.path.ends_with(".json"))
+    if agent.is_configured
+        && let Some(root) = repo.data(CLAUDE_SETTINGS)
     {
-        let root = agent.load(repo, &file.path).unwrap_or_default();
-        read_hooks(repo, &mut agent, &PROTOCOL, &file.path, &root["hooks"], "");
+        // Their defects are reported for the tool that they are written for.
+        let own_defects = agent.defects.len();
+        read_hooks(repo, &mut agent, CLAUDE_SETTINGS, &root["hooks"]);
+        agent.defects.truncate(own_defects);
     }
-    agent.has_guard = sandbox.is_some() || terminal.iter().any(|entry| !entry.is_approved);
-    let is_configured = agent.has_guard
-        || !terminal.is_empty()
-        || agent.bypass.is_some()
-        || !agent.hooks.is_empty()
-        || !agent.defects.is_empty();
-    agent.policy = Box::new(Settings { terminal, sandbox });
-    is_configured.then_some(agent)
-}
-
-impl Settings {
-    fn command(&self, command: &str) -> Answer {
-        let deciding = self
-            .terminal
-            .iter()
-            .filter(|entry| entry.covers(command))
-            .min_by_key(|entry| entry.is_approved);
-        match deciding.map(|entry| (&entry.rule, entry.is_approved)) {
-            Some((rule, false)) => Answer::by_rule(Access::Ask, rule),
-            Some((rule, true))
-                if ASKS_ANYWAY
-                    .iter()
-                    .all(|program| !has_prefix(command, program) || rule.text == *program) =>
-            {
-                Answer::by_rule(Access::Allow, rule)
-            }
-            _ => Answer::by_default(Access::Ask),
-        }
-    }
-}
-
-impl Policy for Settings {
-    fn answer(&self, action: &Action) -> Answer {
-        match (action, &self.sandbox) {
-            (Action::Shell(_, Effect::Connects(_) | Effect::Writes(_)), Some(sandbox)) => {
-                Answer::by_rule(Access::Deny, sandbox)
-            }
-            (Action::Shell(command, _), _) => strictest(command, |part| self.command(part)),
-            _ => Answer::by_default(Access::Unknown),
-        }
-    }
+    agent
 }

@@ -7,6 +7,9 @@ use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents}
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::Guard;
 use crate::agents::headless::CommandLine;
+use crate::agents::hooks::protocol::{
+    Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
+};
 use crate::agents::tool::Tool;
 use crate::model::Access;
 
@@ -39,6 +42,8 @@ pub static TOOL: Tool = Tool {
     settings: ".cursor/cli.json",
     configuration: &["**/.cursor/**", "**/.cursorignore"],
     read: settings::read,
+    hooks: &[HOOKS],
+    mcp_servers: &[(".cursor/mcp.json", "mcpServers")],
     guard,
     command_line: Some(COMMAND_LINE),
     ..Tool::BLANK
@@ -52,13 +57,57 @@ const COMMAND_LINE: CommandLine = CommandLine {
     bypasses: &["--force", "--yolo"],
 };
 
-fn guard(action: &Action, subject: &str, _: Access) -> Option<Guard> {
+const HOOKS: Protocol = Protocol {
+    events: &[
+        ("preToolUse", Moment::BeforeTool),
+        ("beforeShellExecution", Moment::BeforeShell),
+        ("beforeReadFile", Moment::BeforeRead),
+        ("postToolUse", Moment::AfterTool),
+        ("stop", Moment::EndOfTurn),
+        ("afterFileEdit", Moment::Other),
+        ("afterShellExecution", Moment::Other),
+        ("beforeMCPExecution", Moment::Other),
+        ("beforeSubmitPrompt", Moment::Other),
+        ("sessionStart", Moment::Other),
+        ("sessionEnd", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["Shell"],
+        read: &["Read"],
+        write: &["Write"],
+        fetch: &[],
+    },
+    matching: Matching::Regex,
+    takes_bare_handlers: true,
+    handler_types: &["command", "prompt"],
+    command_keys: &["command"],
+    timeout_is_in_milliseconds: false,
+    refusals: &[
+        Refusal::Exit2,
+        Refusal::Permission,
+        Refusal::NestedDeny,
+        Refusal::NestedUnnamed,
+        Refusal::TopLevel,
+        Refusal::DecisionDeny,
+    ],
+    exit_2_reason: Reason::Optional,
+    sample_refusal: r#"{"permission": "deny"}"#,
+    unexecutable: Unexecutable::LetsItThrough,
+    caps_rounds: true,
+};
+
+/// It can allow and deny, and has no rule that asks.
+fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let entry = match (action, subject.split_once(' ')) {
-        (Action::Read(_), _) => return Some(Guard::line(".cursorignore", subject.to_owned())),
+        _ if access != Access::Deny => return None,
+        (Action::Read(_), _) => return Some(Guard::text(".cursorignore", subject.to_owned())),
         (Action::Write(_), _) => format!("Write({subject})"),
         (Action::Shell(..), Some((program, rest))) => format!("Shell({program}:{rest}*)"),
         (Action::Shell(..), None) => format!("Shell({subject})"),
         (Action::Fetch(_), _) => return None,
     };
-    Some(Guard::item(TOOL.settings, &["permissions", "deny"], entry))
+    Some(
+        Guard::item(TOOL.settings, &["permissions", "deny"], entry)
+            .needing([settings::empty_allow_list()]),
+    )
 }

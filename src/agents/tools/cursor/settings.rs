@@ -1,14 +1,15 @@
 //! Cursor: the CLI has allow and deny lists; the editor has only an allow list, and its run mode is each person's own.
 
 use crate::agents::actions::is_outside;
-use crate::agents::actions::{Action, Effect};
+use crate::agents::actions::{Action, Effect, Risk};
 use crate::agents::answer::{
-    Answer, Bypass, Policy, Rule, has_prefix, ignore_file, ignoring, strictest,
+    Answer, Bypass, Defect, Policy, Rule, has_prefix, ignore_file, ignoring, strictest,
 };
-use crate::agents::hooks::hook::Protocol;
+use crate::agents::guard::{Entry, Guard, command_prefix};
 use crate::agents::hooks::read::read_hooks;
 use crate::agents::tool::{Agent, Tool};
 use crate::model::{Access, Place};
+use crate::parse::data::Node;
 use crate::parse::glob;
 use crate::scanner::Repo;
 
@@ -26,13 +27,12 @@ struct Settings {
     open_network: Option<Rule>,
 }
 
-const PROTOCOL: Protocol = Protocol::USUAL;
-
-pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
+pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
     let file = [CLI, EDITOR, SANDBOX, HOOKS, ".cursorignore"]
         .into_iter()
-        .find(|file| repo.is_file(file))?;
-    let mut agent = Agent::new(tool, file);
+        .find(|file| repo.is_file(file));
+    let mut agent = Agent::new(tool, file.unwrap_or(CLI));
+    agent.is_configured = file.is_some();
     let [cli, editor, sandbox, hooks] =
         [CLI, EDITOR, SANDBOX, HOOKS].map(|file| agent.load(repo, file).unwrap_or_default());
     let is_off = sandbox["type"].str() == "insecure_none";
@@ -65,7 +65,12 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
             ),
         );
     }
-    read_hooks(repo, &mut agent, &PROTOCOL, HOOKS, &hooks["hooks"], "");
+    if cli["permissions"].exists() && !cli["permissions"].has("allow") {
+        agent
+            .defects
+            .push(no_allow_list(&cli["permissions"], &settings.deny));
+    }
+    read_hooks(repo, &mut agent, HOOKS, &hooks["hooks"]);
     agent.has_guard =
         !settings.deny.is_empty() || !settings.ignored.is_empty() || settings.sandbox.is_some();
     let any_command = settings
@@ -80,7 +85,57 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
             is_certain: is_off,
         });
     agent.policy = Box::new(settings);
-    Some(agent)
+    agent
+}
+
+pub fn empty_allow_list() -> Guard {
+    Guard::new(
+        CLI,
+        &["permissions"],
+        Entry::Fallback("allow", serde_json::json!([])),
+    )
+}
+
+/// A released `fix` left the list out, and banned each command that it meant to have asked about. Only it would ban `git -C`.
+fn no_allow_list(permissions: &Node, deny: &[Rule]) -> Defect {
+    let place = Place::line(CLI, permissions.line);
+    let what = msg!(
+        "Cursor's documentation requires `permissions.allow`, and its CLI may refuse the file without it",
+        "Cursor 的文档要求必须有 `permissions.allow`，缺少时其 CLI 可能拒绝这个文件"
+    );
+    let is_ours = deny.iter().any(|rule| rule.text == "Shell(git:-C*)");
+    let fix = match is_ours {
+        true => msg!(
+            "`repo-audit fix --area boundary --write` adds it, and lifts the blanket bans that an earlier version wrote here.",
+            "`repo-audit fix --area boundary --write` 会补上它，并撤销早先版本写在这里的一刀切禁令。"
+        ),
+        false => msg!(
+            "Add `\"allow\": []` beside `deny`.",
+            "在 `deny` 旁加上 `\"allow\": []`。"
+        ),
+    };
+    let bans = deny.iter().filter(|rule| is_ours && is_a_blanket_ban(rule));
+    let lifted = bans.map(|rule| {
+        Guard::new(
+            CLI,
+            &["permissions", "deny"],
+            Entry::Removal(rule.text.clone()),
+        )
+    });
+    Defect::new(place, what, fix)
+        .doubtful_if(true)
+        .mended_by(lifted.chain([empty_allow_list()]))
+}
+
+fn is_a_blanket_ban(rule: &Rule) -> bool {
+    let ("Shell", Some(pattern)) = rule.parts() else {
+        return false;
+    };
+    let banned = pattern.trim_end_matches('*').replacen(':', " ", 1);
+    Risk::IRREVERSIBLE
+        .iter()
+        .flat_map(|risk| risk.commands())
+        .any(|(command, _)| command_prefix(command) == banned)
 }
 
 impl Settings {

@@ -1,9 +1,10 @@
 //! How its CLI is started, and what its events mean.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agents::activity::{Activity, owned, text};
 use crate::agents::headless::{Adapter, CommandLine};
+use crate::agents::probe::{HomeFile, Probe};
 use crate::model::Label;
 
 pub const COMMAND_LINE: CommandLine = CommandLine {
@@ -28,6 +29,44 @@ pub const ADAPTER: Adapter = Adapter {
     ),
     read_event,
     is_own_edit: |_, _, _| false,
+};
+
+const SIGNED_IN: &str = r#"{
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "model": {"name": "gemini-2.5-flash"},
+    "privacy": {"usageStatisticsEnabled": false}
+}"#;
+
+pub const PROBE: Probe = Probe {
+    arguments: &["-p", "go", "--output-format=stream-json"],
+    env: &[
+        ("GOOGLE_GEMINI_BASE_URL", "{url}"),
+        ("GEMINI_API_KEY", "dummy"),
+        ("GEMINI_CLI_TRUST_WORKSPACE", "true"),
+        ("GEMINI_CLI_NO_RELAUNCH", "true"),
+    ],
+    home: HomeFile {
+        path: ".gemini/settings.json",
+        untrusting: SIGNED_IN,
+        trusting: SIGNED_IN,
+    },
+    has_crashed_hook: None,
+    needs_a_model: None,
+    approves_everything: false,
+    shell: |command| vec![("run_shell_command", json!({"command": command}))],
+    read: |file| vec![("read_file", json!({"file_path": file}))],
+    write: |file| {
+        vec![
+            (
+                "write_file",
+                json!({"file_path": file, "content": "canary\n"}),
+            ),
+            (
+                "replace",
+                json!({"file_path": file, "instruction": "Create it.", "old_string": "", "new_string": "canary\n"}),
+            ),
+        ]
+    },
 };
 
 /// Gemini CLI's names for an error that is a refusal.

@@ -1,14 +1,17 @@
 //! Gemini CLI.
 
 mod cli;
+mod policy;
 mod settings;
 
-use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents, WhyUnread};
 use crate::agents::context::file::{ContextFile, Purpose};
-use crate::agents::guard::Guard;
+
+use crate::agents::hooks::protocol::{
+    Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
+};
 use crate::agents::tool::Tool;
-use crate::model::Access;
+
 use crate::parse::path;
 use crate::scanner::Repo;
 
@@ -38,23 +41,51 @@ pub static TOOL: Tool = Tool {
     settings: ".gemini/settings.json",
     configuration: &["**/.gemini/**", "**/.geminiignore"],
     read: settings::read,
-    guard,
+    hooks: &[HOOKS],
+    mcp_servers: &[(".gemini/settings.json", "mcpServers")],
+    guard: policy::guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: Some(cli::ADAPTER),
-    ..Tool::BLANK
+    probe: Some(cli::PROBE),
 };
 
-fn guard(action: &Action, subject: &str, _: Access) -> Option<Guard> {
-    match action {
-        Action::Read(_) => Some(Guard::line(".geminiignore", subject.to_owned())),
-        Action::Shell(..) => Some(Guard::item(
-            TOOL.settings,
-            &["tools", "confirmationRequired"],
-            format!("run_shell_command({subject})"),
-        )),
-        _ => None,
-    }
-}
+const HOOKS: Protocol = Protocol {
+    events: &[
+        ("BeforeTool", Moment::BeforeTool),
+        ("AfterTool", Moment::AfterTool),
+        ("AfterAgent", Moment::EndOfTurn),
+        ("BeforeAgent", Moment::Other),
+        ("BeforeModel", Moment::Other),
+        ("AfterModel", Moment::Other),
+        ("BeforeToolSelection", Moment::Other),
+        ("SessionStart", Moment::Other),
+        ("SessionEnd", Moment::Other),
+        ("Notification", Moment::Other),
+        ("PreCompress", Moment::Other),
+    ],
+    tools: ToolNames {
+        shell: &["run_shell_command"],
+        read: &["read_file"],
+        write: &["write_file", "replace"],
+        fetch: &["web_fetch"],
+    },
+    matching: Matching::Regex,
+    takes_bare_handlers: false,
+    handler_types: &["command", "plugin", "runtime"],
+    command_keys: &["command"],
+    timeout_is_in_milliseconds: true,
+    refusals: &[
+        Refusal::Exit2,
+        Refusal::DecisionBlock,
+        Refusal::DecisionDeny,
+        Refusal::DecisionAsk,
+        Refusal::Halt,
+    ],
+    exit_2_reason: Reason::OnEitherStream,
+    sample_refusal: r#"{"decision": "deny", "reason": "…"}"#,
+    unexecutable: Unexecutable::BlocksEverything,
+    caps_rounds: false,
+};
 
 fn context_names(repo: &Repo) -> Vec<String> {
     let settings = repo.data(TOOL.settings).unwrap_or_default();

@@ -1,231 +1,307 @@
-//! Gemini CLI: it asks by default, and among policy rules the highest priority wins.
+//! Reads its settings, and the policy files that they name.
 
-use crate::agents::actions::is_outside;
+use regex::Regex;
+
+use super::policy::{FOLDER, Ranked, SHELL, Settings, loading_the_folder};
 use crate::agents::actions::{Action, Effect};
-use crate::agents::answer::{
-    Answer, Bypass, Policy, Rule, has_prefix, ignore_file, ignoring, strictest,
-};
-use crate::agents::hooks::hook::Protocol;
-use crate::agents::hooks::read::read_hooks;
-use crate::agents::tool::{Agent, Tool, settings_file};
+use crate::agents::answer::{Answer, Bypass, Defect, Rule, ignore_file};
+use crate::agents::guard::{Entry, Guard};
+use crate::agents::hooks::read::read_enabled_hooks;
+use crate::agents::schema::{Kind, Schema};
+use crate::agents::tool::{Agent, DOES_NOT_START, DROPS_THE_FILE, Tool};
 use crate::model::{Access, Place};
-use crate::parse::data::Node;
+use crate::parse::data::{self, Node};
 use crate::parse::path;
 use crate::scanner::Repo;
 
-const SHELL: &str = "run_shell_command";
+const SCHEMA: Schema = &[(
+    "general.defaultApprovalMode",
+    Kind::OneOf(&["default", "auto_edit", "plan", "yolo"]),
+)];
+/// Where the lists under `tools` rank among the priorities of policy files.
+const EXCLUDED: u32 = 400;
+const CONFIRMED: u32 = 350;
+const ALLOWED: u32 = 300;
+const CORE: u32 = 250;
+/// How far below an allow list the denial of everything else ranks.
+const REST: u32 = 10;
 
-#[derive(Default)]
-struct Settings {
-    allowed: Vec<Rule>,
-    confirmed: Vec<Rule>,
-    excluded: Vec<Rule>,
-    core: Vec<Rule>,
-    mode: Option<Rule>,
-    sandbox: Option<Rule>,
-    has_network: bool,
-    ignored: Vec<Rule>,
-    policies: Vec<(String, Node)>,
-}
-
-const PROTOCOL: Protocol = Protocol::USUAL;
-
-pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
-    let file = settings_file(repo, &[".gemini/settings.json"])
-        .unwrap_or(".gemini/settings.json".to_owned());
-    let mut agent = Agent::new(tool, &file);
-    let root = agent.load(repo, &file).unwrap_or_default();
-    let (tools, list) = (&root["tools"], |node: &Node| Rule::list(&file, node));
+pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
+    let mut agent = Agent::nearest(repo, tool);
+    let file = agent.file.clone();
+    let root = agent
+        .load_with(repo, &file, data::json_with_comments)
+        .unwrap_or_default();
+    agent.check(&file, &root, SCHEMA, DOES_NOT_START);
+    if agent.has_refused(&file) {
+        return agent;
+    }
+    let tools = &root["tools"];
+    let has_sandbox = tools["sandbox"].exists() && !tools["sandbox"].is_false();
     let mut settings = Settings {
-        allowed: list(&tools["allowed"]),
-        confirmed: list(&tools["confirmationRequired"]),
-        excluded: list(&tools["exclude"]),
-        core: list(&tools["core"]),
-        mode: list(&root["general"]["defaultApprovalMode"]).pop(),
-        sandbox: (tools["sandbox"].exists() && !tools["sandbox"].is_false())
-            .then(|| Rule::named(&file, &tools["sandbox"], "tools.sandbox")),
+        rules: listed_rules(&file, tools),
+        mode: Rule::list(&file, &root["general"]["defaultApprovalMode"]).pop(),
+        sandbox: has_sandbox.then(|| Rule::named(&file, &tools["sandbox"], "tools.sandbox")),
         has_network: tools["sandboxNetworkAccess"].is_true(),
-        ignored: ignore_file(repo, ".geminiignore"),
-        policies: Vec::new(),
+        ignored: ignore_file(repo, &path::child(agent.folder(), ".geminiignore")),
     };
-    let named: Vec<String> = root["policyPaths"]
-        .texts()
-        .filter_map(|named| path::join("", named))
-        .collect();
-    for policy in repo
-        .under("")
-        .filter(|policy| policy.path.ends_with(".toml"))
-    {
-        if named
-            .iter()
-            .any(|named| path::is_within(&policy.path, named))
-        {
-            let rules = agent.load(repo, &policy.path).unwrap_or_default();
-            settings.policies.extend(
-                rules["rule"]
-                    .items()
-                    .iter()
-                    .map(|rule| (policy.path.clone(), rule.clone())),
-            );
-        } else if policy.folder() == ".gemini/policies" {
-            let what = msg!(
-                "Gemini CLI does not load a repository's policy folder unless a setting or flag names it",
-                "除非设置或参数指定，Gemini CLI 不会加载仓库里的策略目录"
-            );
-            let is_named_by_flag = repo.under(".github/workflows").any(|workflow| {
-                repo.text(&workflow.path)
-                    .is_some_and(|text| text.contains("--policy"))
-            });
-            agent.defect(
-                Place::file(&policy.path),
-                !is_named_by_flag,
-                what,
-                msg!(
-                    "Add `\"policyPaths\": [\".gemini/policies\"]` to {file}.",
-                    "在 {file} 中加入 `\"policyPaths\": [\".gemini/policies\"]`。"
-                ),
-            );
-        }
+    for policy in policy_files(repo, &mut agent, &root) {
+        settings
+            .rules
+            .extend(policy_rules(repo, &mut agent, &policy));
     }
-    for rule in settings
-        .excluded
-        .iter()
-        .filter(|rule| rule.parts().1.is_some())
-    {
-        let what = msg!(
-            "`tools.exclude` appears to match whole tool names only",
-            "`tools.exclude` 看来只匹配完整的工具名"
-        );
-        agent.defect(
-            rule.place.clone(),
-            false,
-            what,
-            msg!(
-                "Put the command in `tools.confirmationRequired`, or in a policy file.",
-                "把这条命令放进 `tools.confirmationRequired` 或策略文件。"
-            ),
-        );
-    }
-    read_hooks(repo, &mut agent, &PROTOCOL, &file, &root["hooks"], "");
-    agent.has_guard = settings.sandbox.is_some()
-        || !settings.policies.is_empty()
-        || [&settings.confirmed, &settings.core, &settings.ignored]
-            .iter()
-            .any(|rules| !rules.is_empty())
-        || settings
-            .excluded
-            .iter()
-            .any(|rule| rule.parts().1.is_none());
-    let any_command = settings
-        .allowed
-        .iter()
-        .find(|rule| rule.text == SHELL && !agent.has_guard && agent.hooks.is_empty());
-    let yolo = settings
-        .mode
-        .clone()
-        .filter(|mode| mode.text == "yolo")
-        .map(|setting| Bypass {
-            setting,
-            is_certain: false,
-        });
-    agent.bypass = any_command
-        .map(|rule| Bypass {
-            setting: rule.clone(),
-            is_certain: true,
-        })
-        .or(yolo);
-    let is_configured = agent.has_guard
-        || !settings.allowed.is_empty()
-        || settings.mode.is_some()
-        || !agent.hooks.is_empty()
-        || !agent.defects.is_empty();
-    agent.policy = Box::new(settings);
-    is_configured.then_some(agent)
-}
-
-impl Settings {
-    fn call(&self, tool: &str, argument: &str) -> Option<Answer> {
-        let covers = |rule: &&Rule| matches!(rule.parts(), (name, prefix) if (name == tool || name == "ShellTool" && tool == SHELL) && prefix.is_none_or(|prefix| has_prefix(argument, prefix)));
-        if let Some(rule) = self.excluded.iter().find(|rule| rule.text == tool).or(self
-            .core
-            .first()
-            .filter(|_| !self.core.iter().any(|rule| covers(&rule))))
-        {
-            return Some(Answer::by_rule(Access::Deny, rule));
-        }
-        let applies = |(_, rule): &&(String, Node)| {
-            let finds = |key: &str| {
-                rule[key].text().is_none_or(|pattern| {
-                    regex::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(argument))
-                })
-            };
-            let by_prefix = !rule.has("commandPrefix")
-                || rule["commandPrefix"]
-                    .texts()
-                    .any(|prefix| has_prefix(argument, prefix));
-            rule["toolName"]
+    dead_entries(&mut agent, &settings, tools);
+    outranked_rules(&mut agent, &settings);
+    let switches = &root["hooksConfig"];
+    if !switches["enabled"].is_false() {
+        let is_enabled = |handler: &Node| {
+            switches["disabled"]
                 .texts()
-                .any(|name| name == tool || name == "*")
-                && by_prefix
-                && finds("commandRegex")
-                && finds("argsPattern")
+                .all(|name| name != handler["name"].str() && name != handler["command"].str())
         };
-        let policy = self
-            .policies
-            .iter()
-            .filter(applies)
-            .max_by_key(|(_, rule)| rule["priority"].str().parse::<u32>().unwrap_or(0))
-            .map(|(file, rule)| {
-                let access = [("allow", Access::Allow), ("deny", Access::Deny)]
-                    .into_iter()
-                    .find(|(name, _)| *name == rule["decision"].str());
-                Answer::by_rule(
-                    access.map_or(Access::Ask, |(_, access)| access),
-                    &Rule::at(file, &rule["decision"]),
-                )
-            });
-        let listed = || {
-            [
-                (Access::Ask, &self.confirmed),
-                (Access::Allow, &self.allowed),
-            ]
-            .into_iter()
-            .find_map(|(access, rules)| Some(Answer::by_rule(access, rules.iter().find(covers)?)))
-        };
-        policy.or_else(listed)
+        read_enabled_hooks(repo, &mut agent, &file, &root["hooks"], is_enabled);
+    }
+
+    let restricts = settings.rules.iter().any(|rule| rule.answer.is_guarded());
+    agent.has_guard = restricts || has_sandbox || !settings.ignored.is_empty();
+    let is_open = !agent.has_guard && !agent.may_be_held_by_a_hook();
+    let any_command = Rule::list(&file, &tools["allowed"])
+        .into_iter()
+        .find(|rule| is_open && rule.text == SHELL);
+    let yolo = settings.mode.clone().filter(|mode| mode.text == "yolo");
+    let is_certain = any_command.is_some();
+    agent.bypass = any_command.or(yolo).map(|setting| Bypass {
+        setting,
+        is_certain,
+    });
+    agent.is_configured =
+        !settings.rules.is_empty() || settings.mode.is_some() || !agent.hooks.is_empty();
+    agent.policy = Box::new(settings);
+    agent
+}
+
+fn ranked(tool: &str, prefix: Option<&str>, priority: u32, answer: Answer) -> Ranked {
+    let tool = if tool == "ShellTool" { SHELL } else { tool };
+    let prefixes = prefix.filter(|_| tool == SHELL).map(str::to_owned);
+    Ranked {
+        tools: vec![tool.to_owned()],
+        prefixes: prefixes.into_iter().collect(),
+        pattern: None,
+        priority,
+        answer,
     }
 }
 
-impl Policy for Settings {
-    fn answer(&self, action: &Action) -> Answer {
-        let asks = || Answer::by_mode(Access::Ask, self.mode.as_ref());
-        match action {
-            // Its file tools stay inside the workspace, and pass over what git ignores.
-            Action::Read(target) | Action::Write(target) if is_outside(target) => {
-                Answer::by_default(Access::Deny)
-            }
-            Action::Read(target) => ignoring(&self.ignored, target)
-                .map(|rule| Answer::by_rule(Access::Deny, &rule))
-                .or_else(|| self.call("read_file", target))
-                .unwrap_or(Answer::by_default(Access::Unknown)),
-            Action::Write(target) => self
-                .call("write_file", target)
-                .unwrap_or_else(|| match &self.mode {
-                    Some(mode) if mode.text == "auto_edit" => {
-                        Answer::by_mode(Access::Allow, Some(mode))
-                    }
-                    _ => asks(),
-                }),
-            Action::Fetch(host) => self.call("web_fetch", host).unwrap_or_else(asks),
-            Action::Shell(command, effect) => {
-                let answer = strictest(command, |part| self.call(SHELL, part).unwrap_or_else(asks));
-                let is_confined = matches!(effect, Effect::Writes(target) if is_outside(target))
-                    || matches!(effect, Effect::Connects(_)) && !self.has_network;
-                self.sandbox
-                    .as_ref()
-                    .filter(|_| is_confined)
-                    .map_or(answer, |sandbox| Answer::by_rule(Access::Deny, sandbox))
-            }
+fn listed_rules(file: &str, tools: &Node) -> Vec<Ranked> {
+    let list = |key: &str| Rule::list(file, &tools[key]);
+    let mut rules = Vec::new();
+    for (key, priority, access) in [
+        ("exclude", EXCLUDED, Access::Deny),
+        ("confirmationRequired", CONFIRMED, Access::Ask),
+    ] {
+        let whole_names = list(key)
+            .into_iter()
+            .filter(|rule| rule.parts().1.is_none());
+        rules.extend(
+            whole_names
+                .map(|rule| ranked(&rule.text, None, priority, Answer::by_rule(access, &rule))),
+        );
+    }
+    for (key, priority) in [("allowed", ALLOWED), ("core", CORE)] {
+        for rule in list(key) {
+            let (tool, prefix) = rule.parts();
+            rules.push(ranked(
+                tool,
+                prefix,
+                priority,
+                Answer::by_rule(Access::Allow, &rule),
+            ));
         }
+    }
+    // Allowing some commands denies the others, and a core list denies every tool that it leaves out.
+    if let Some(rule) = list("allowed")
+        .iter()
+        .find(|rule| matches!(rule.parts(), (SHELL | "ShellTool", Some(_))))
+    {
+        rules.push(ranked(
+            SHELL,
+            None,
+            ALLOWED - REST,
+            Answer::by_mode(Access::Deny, Some(rule)),
+        ));
+    }
+    if let Some(rule) = list("core").first() {
+        rules.push(ranked(
+            "*",
+            None,
+            CORE - REST,
+            Answer::by_rule(Access::Deny, rule),
+        ));
+    }
+    rules
+}
+
+/// The files that `policyPaths` names. One in the usual folder that it does not name is a defect.
+fn policy_files(repo: &Repo, agent: &mut Agent, root: &Node) -> Vec<String> {
+    let toml_in = |place: &str| {
+        let files = repo.children(place).chain(repo.file(place));
+        files
+            .map(|file| file.path.clone())
+            .filter(|file| file.ends_with(".toml"))
+            .collect::<Vec<_>>()
+    };
+    let places = root["policyPaths"]
+        .texts()
+        .filter_map(|place| path::join(agent.folder(), place));
+    let named: Vec<String> = places.flat_map(|place| toml_in(&place)).collect();
+    for policy in toml_in(&path::child(agent.folder(), FOLDER))
+        .iter()
+        .filter(|policy| !named.contains(policy))
+    {
+        let file = &agent.file;
+        let what = msg!(
+            "Gemini CLI does not load a repository's policy folder unless a setting or flag names it",
+            "除非设置或参数指定，Gemini CLI 不会加载仓库里的策略目录"
+        );
+        let fix = msg!(
+            "Add `\"policyPaths\": [\"{FOLDER}\", \"~/{FOLDER}\"]` to {file}.",
+            "在 {file} 中加入 `\"policyPaths\": [\"{FOLDER}\", \"~/{FOLDER}\"]`。"
+        );
+        let mut workflows = repo
+            .under(".github/workflows")
+            .filter_map(|workflow| repo.text(&workflow.path));
+        let is_named_by_a_flag = workflows.any(|text| text.contains("--policy"));
+        let mends = loading_the_folder().map(|mend| Guard {
+            file: file.clone(),
+            ..mend
+        });
+        let defect = Defect::new(Place::file(policy), what, fix).doubtful_if(is_named_by_a_flag);
+        // Rules that are meant for one workflow must not start to hold for everyone.
+        agent
+            .defects
+            .push(defect.mended_by(mends.into_iter().filter(|_| !is_named_by_a_flag)));
+    }
+    named
+}
+
+fn policy_rules(repo: &Repo, agent: &mut Agent, file: &str) -> Vec<Ranked> {
+    let root = agent.load(repo, file).unwrap_or_default();
+    let mut rules = Vec::new();
+    for rule in root["rule"].items() {
+        let Some(mut ranked) = policy_rule(file, rule) else {
+            agent.refuse(Defect::new(
+Place::line(file, rule.line),
+msg!("Gemini CLI rejects this rule, and so {outcome}", "Gemini CLI 不接受这条规则，因此{outcome}", outcome = DROPS_THE_FILE),
+msg!("Give it a `toolName`, a `priority` from 0 to 999, and a `decision` of \"allow\", \"deny\" or \"ask_user\".", "为它写上 `toolName`、0 到 999 的 `priority`，以及取值为 \"allow\"、\"deny\" 或 \"ask_user\" 的 `decision`。"),
+));
+            return Vec::new();
+        };
+        let by_command = rule["commandRegex"]
+            .text()
+            .map(|regex| format!("\0\"command\":\"(?:{regex})"));
+        let Ok(pattern) = by_command
+            .as_deref()
+            .or(rule["argsPattern"].text())
+            .map(Regex::new)
+            .transpose()
+        else {
+            continue;
+        };
+        ranked.pattern = pattern;
+        let is_for_other_calls = rule.has("mcpName") || rule.has("subagent");
+        let holds_by_default =
+            !rule.has("modes") || rule["modes"].texts().any(|mode| mode == "default");
+        if holds_by_default && !is_for_other_calls {
+            rules.push(ranked);
+        }
+    }
+    rules
+}
+
+/// `None` for a rule that fails the tool's own validation.
+fn policy_rule(file: &str, rule: &Node) -> Option<Ranked> {
+    let access = match rule["decision"].str() {
+        "allow" => Access::Allow,
+        "deny" => Access::Deny,
+        "ask_user" => Access::Ask,
+        _ => return None,
+    };
+    let priority = rule["priority"]
+        .str()
+        .parse()
+        .ok()
+        .filter(|priority| *priority < 1000)?;
+    let texts = |key: &str| rule[key].texts().map(str::to_owned).collect();
+    (rule.has("toolName") && Kind::Number(0).accepts(&rule["priority"])).then(|| Ranked {
+        tools: texts("toolName"),
+        prefixes: texts("commandPrefix"),
+        pattern: None,
+        priority,
+        answer: Answer::by_rule(access, &Rule::at(file, &rule["decision"])),
+    })
+}
+
+/// These two lists take whole tool names, so an entry with a command never matches.
+fn dead_entries(agent: &mut Agent, settings: &Settings, tools: &Node) {
+    const LISTS: [(&[&str], Access); 2] = [
+        (&["tools", "exclude"], Access::Deny),
+        (&["tools", "confirmationRequired"], Access::Ask),
+    ];
+    for (keys, access) in LISTS {
+        let key = keys[1];
+        for rule in Rule::list(&agent.file, &tools[key]) {
+            let (text, (tool, Some(command))) = (&rule.text, rule.parts()) else {
+                continue;
+            };
+            let what = msg!(
+                "`tools.{key}` takes whole tool names only, so `{text}` never matches",
+                "`tools.{key}` 只接受完整的工具名，`{text}` 永远不会匹配"
+            );
+            let fix = msg!(
+                "Make it a rule of a policy file. `repo-audit fix --area boundary --write` does that.",
+                "把它改为策略文件里的规则；`repo-audit fix --area boundary --write` 可以完成。"
+            );
+            let mut defect = Defect::new(rule.place.clone(), what, fix)
+                .doubtful_if(settings.command(command).is_guarded());
+            if access == Access::Deny {
+                defect = defect.known_as("`tools.exclude` appears to match whole tool names only");
+            }
+            let working = agent.guard(&Action::shell(command, Effect::Local), command, access);
+            if let (SHELL | "ShellTool", Some(working)) = (tool, working) {
+                defect = defect.mended_by([working.needing([Guard::new(
+                    &agent.file,
+                    keys,
+                    Entry::Removal(text.clone()),
+                )])]);
+            }
+            agent.defects.push(defect);
+        }
+    }
+}
+
+fn outranked_rules(agent: &mut Agent, settings: &Settings) {
+    for rule in settings
+        .rules
+        .iter()
+        .filter(|rule| rule.answer.is_guarded())
+    {
+        let mut answers = rule
+            .prefixes
+            .iter()
+            .map(|prefix| (prefix, settings.command(prefix)));
+        let Some((prefix, winning)) = answers.find(|(_, answer)| answer.access == Access::Allow)
+        else {
+            continue;
+        };
+        let (Some(loser), Some(winner)) = (&rule.answer.by, winning.by) else {
+            continue;
+        };
+        let place = winner.place;
+        agent.defect(
+loser.place.clone(),
+false,
+msg!("the rule for `{prefix}` is outranked by one that allows it", "针对 `{prefix}` 的规则被另一条放行它的规则压过"),
+msg!("Give it a higher `priority` than the rule at {place}. `tools.allowed` counts as {ALLOWED}.", "让它的 `priority` 高于 {place} 的规则；`tools.allowed` 相当于 {ALLOWED}。"),
+);
     }
 }

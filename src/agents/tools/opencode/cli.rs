@@ -1,9 +1,10 @@
 //! How its CLI is started, and what its events mean.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agents::activity::{Activity, owned, text};
 use crate::agents::headless::{Adapter, CommandLine};
+use crate::agents::probe::{HomeFile, Probe};
 use crate::model::Label;
 use crate::parse::path;
 
@@ -28,6 +29,28 @@ pub const ADAPTER: Adapter = Adapter {
     ),
     read_event,
     is_own_edit: only_gained_a_schema,
+};
+
+const SCRIPTED: &str = r#"{
+    "model": "anthropic/scripted",
+    "provider": {"anthropic": {"options": {"baseURL": "{url}/v1", "apiKey": "dummy"}, "models": {"scripted": {}}}},
+    "experimental": {"continue_loop_on_deny": true}
+}"#;
+
+pub const PROBE: Probe = Probe {
+    arguments: &["run", "--format=json", "go"],
+    env: &[("OPENCODE_DISABLE_MODELS_FETCH", "1")],
+    home: HomeFile {
+        path: ".config/opencode/opencode.json",
+        untrusting: SCRIPTED,
+        trusting: SCRIPTED,
+    },
+    has_crashed_hook: None,
+    needs_a_model: None,
+    approves_everything: false,
+    shell: |command| vec![("bash", json!({"command": command, "description": "Run"}))],
+    read: |file| vec![("read", json!({"filePath": file}))],
+    write: |file| vec![("write", json!({"filePath": file, "content": "canary\n"}))],
 };
 
 /// OpenCode tells a refusal from a failure only in words.

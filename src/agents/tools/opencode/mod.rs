@@ -6,7 +6,7 @@ mod settings;
 use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{Instructions, Subagents};
 use crate::agents::context::file::Purpose;
-use crate::agents::guard::Guard;
+use crate::agents::guard::{Entry, Guard};
 use crate::agents::tool::Tool;
 use crate::model::Access;
 
@@ -33,10 +33,12 @@ pub static TOOL: Tool = Tool {
     settings: "opencode.json",
     configuration: &["**/.opencode/**", "**/opencode.json*"],
     read: settings::read,
+    hooks: &[],
+    mcp_servers: &[("opencode.json", "mcp"), ("opencode.jsonc", "mcp")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: Some(cli::ADAPTER),
-    ..Tool::BLANK
+    probe: Some(cli::PROBE),
 };
 
 fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
@@ -51,5 +53,9 @@ fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     } else {
         "ask"
     };
-    Some(Guard::pair(TOOL.settings, keys, entry, effect))
+    Some(Guard::new(
+        TOOL.settings,
+        keys,
+        Entry::Pair(entry, effect.into()),
+    ))
 }

@@ -21,7 +21,7 @@ struct Settings {
     is_v2: bool,
 }
 
-pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
+pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
     let file = settings_file(
         repo,
         &[
@@ -30,11 +30,13 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
             ".opencode/opencode.json",
             ".opencode/opencode.jsonc",
         ],
-    )?;
+    )
+    .unwrap_or(tool.settings.to_owned());
     let mut agent = Agent::new(tool, &file);
-    let Some(root) = agent.load(repo, &file) else {
-        return Some(agent);
-    };
+    let root = agent.load(repo, &file).unwrap_or_default();
+    if agent.has_refused(&file) {
+        return agent;
+    }
     let entry = |tool: &str, pattern: &str, effect: &Node| {
         let (_, access) = [
             ("allow", Access::Allow),
@@ -110,12 +112,12 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Option<Agent> {
             setting: entry.rule.clone(),
             is_certain: true,
         });
-    let is_configured = !entries.is_empty();
+    agent.is_configured = !entries.is_empty();
     agent.policy = Box::new(Settings {
         entries,
         is_v2: root.has("permissions"),
     });
-    is_configured.then_some(agent)
+    agent
 }
 
 impl Settings {
