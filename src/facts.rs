@@ -67,7 +67,7 @@ macro_rules! lazy_facts {
 }
 
 lazy_facts! {
-    context: Context = |facts| Context::read(facts.repo);
+    context: Context = |facts| Context::read(facts.repo, &facts.settings.agents);
     /// README and CONTRIBUTING.
     guides: Vec<Document> = |facts| document::guides(facts.repo);
     /// The commands that the context files and guides give.

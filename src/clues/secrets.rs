@@ -2,6 +2,7 @@
 
 use crate::parse::credentials;
 use crate::parse::lines::line_around;
+use crate::parse::path;
 use crate::parse::text::offset_in;
 use crate::parse::words::{Words, spaced};
 use crate::scanner::{File, role};
@@ -44,17 +45,34 @@ pub fn is_real(file: &File, text: &str, found: &credentials::Credential, in_test
             .unwrap_or("")
     );
     let is_sample = in_tests || !file.role.is_own() || DUMMY_CONTEXT.is_in(&spaced(&file.path));
-    let is_random = found.is_private_key()
-        || text[found.value.clone()].contains(|c: char| c.is_ascii_digit())
-        || found.kind.starts_with("Hugging");
-    let has_end = !found.is_private_key()
-        || text[found.value.end..]
-            .find("-----END")
-            .is_some_and(|length| !text[found.value.end..][..length].contains("..."))
-            && !role::is_prose(&file.path);
-    !is_sample
-        && is_random
-        && has_end
-        && !found.is_dummy(text)
-        && !DUMMY_CONTEXT.is_in(&spaced(&around))
+    if is_sample || found.is_dummy(text) || DUMMY_CONTEXT.is_in(&spaced(&around)) {
+        return false;
+    }
+    if found.is_private_key() {
+        return is_whole_key(&text[found.value.end..])
+            && !role::is_prose(&file.path)
+            && !is_for_local_tests(&file.path);
+    }
+    // Only these tokens are made of letters alone.
+    text[found.value.clone()].contains(|c: char| c.is_ascii_digit())
+        || found.kind.starts_with("Hugging")
+}
+
+fn is_whole_key(rest: &str) -> bool {
+    rest.split_once("-----END")
+        .is_some_and(|(body, _)| !body.contains("..."))
+}
+
+/// A key for localhost protects nothing, and Go names a package's test helpers by adding `test`, as in `httptest`.
+fn is_for_local_tests(file: &str) -> bool {
+    const WORDS_ENDING_IN_TEST: [&str; 6] = [
+        "latest", "contest", "attest", "protest", "fastest", "greatest",
+    ];
+    let is_a_test_package = |folder: &str| {
+        folder.ends_with("test")
+            && !WORDS_ENDING_IN_TEST
+                .iter()
+                .any(|word| folder.ends_with(word))
+    };
+    path::name(file).contains("localhost") || path::folders(file).any(is_a_test_package)
 }

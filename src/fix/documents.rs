@@ -56,10 +56,10 @@ pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fire
         plan.append(&file, &opening(facts, &file, lang));
     }
     let mut sections = Vec::new();
-    if is_new || fired("context/no-structure") {
+    if is_new || is_reported("context/no-structure", &Place::file(&file)) {
         sections.extend(section(LAYOUT, &drafts::layout(facts, folder), lang));
     }
-    if is_new || fired("context/no-commands") {
+    if is_new || is_reported("context/no-commands", &Place::file(&file)) {
         let list = drafts::command_list(facts, &Job::DOCUMENTED, folder);
         sections.extend(section(COMMANDS, &list, lang));
     }
@@ -97,8 +97,8 @@ fn opening(facts: &Facts, file: &str, lang: Lang) -> String {
 
 fn make_it_load(plan: &mut Plan, file: &str, why: &WhyUnread) {
     match why {
-        WhyUnread::NotImported if file.contains(".claude/") => plan.append(file, "@../AGENTS.md"),
-        WhyUnread::NotImported => plan.append(file, "@AGENTS.md"),
+        WhyUnread::NotImported { line } => plan.append(file, line),
+        WhyUnread::ImportNotFollowed { line } => plan.append_line(file, line),
         WhyUnread::LinkSavedAsText { target } if path::name(file) != "AGENTS.md" => {
             plan.change(file, |_| Some(format!("@{target}\n")))
         }

@@ -1,6 +1,6 @@
 //! The part of a tool's descriptor that says which instruction files it reads.
 
-use super::file::{ContextFile, Purpose};
+use super::file::{ContextFile, Ending, Purpose};
 use crate::agents::answer::Defect;
 use crate::parse::words::Words;
 use crate::prose::document::Document;
@@ -39,6 +39,7 @@ pub struct Instructions {
     /// `None` where the order and limits of its loading are not known.
     pub loader: Option<Loader>,
     pub subagents: Option<Subagents>,
+    pub skills: Option<Skills>,
 }
 
 impl Instructions {
@@ -52,6 +53,7 @@ impl Instructions {
         passes_over: |_, _, _| None,
         loader: None,
         subagents: None,
+        skills: None,
     };
 }
 
@@ -67,7 +69,7 @@ type LoadsAtStart = fn(&Document) -> bool;
 pub struct Loader {
     /// One of these must exist for the tool to count as used here. Empty for a tool that most people have.
     pub used_if: &'static [&'static str],
-    /// Looked for in the audited folder and each parent, with `named_in_settings` standing in if there are none.
+    /// Looked for in the audited folder and each parent, followed by `named_in_settings`.
     pub names: &'static [&'static str],
     /// Only the first name found in a folder is read.
     pub first_only: bool,
@@ -76,6 +78,13 @@ pub struct Loader {
     /// Its folders of rules, and whether a rule's header makes it load at start.
     pub rules: &'static [(&'static str, LoadsAtStart)],
     pub import_hops: usize,
+    /// The most that may follow an import's path.
+    pub import_ending: Ending,
+    pub drops_comments: bool,
+    /// Of two files with the same text it loads one.
+    pub drops_copies: bool,
+    /// Whether its settings switch a file off.
+    pub excludes: fn(&Repo, &str) -> bool,
     pub max_bytes: fn(&Repo) -> usize,
 }
 
@@ -87,6 +96,10 @@ impl Loader {
         fallback: &[],
         rules: &[],
         import_hops: 0,
+        import_ending: Ending::AsciiPunctuation,
+        drops_comments: false,
+        drops_copies: false,
+        excludes: |_, _| false,
         max_bytes: |_| usize::MAX,
     };
 }
@@ -108,6 +121,15 @@ impl Subagents {
     }
 }
 
+pub struct Skills {
+    /// Its own first.
+    pub folders: &'static [&'static str],
+    /// It also finds `GROUP/NAME/SKILL.md`.
+    pub finds_nested: bool,
+    /// Why it leaves a skill out of the list that it gives the model.
+    pub drops: fn(&Document) -> Option<WhyUnread>,
+}
+
 pub struct Subagent {
     pub file: String,
     pub name: String,
@@ -115,9 +137,23 @@ pub struct Subagent {
     pub can_write: bool,
 }
 
+pub fn lacking_keys(doc: &Document, keys: &[&str]) -> Option<WhyUnread> {
+    let is_unset = |key: &&str| doc.header(key).is_none_or(|value| value.is_empty());
+    let keys = keys
+        .iter()
+        .copied()
+        .filter(is_unset)
+        .collect::<Vec<_>>()
+        .join(", ");
+    (!keys.is_empty()).then_some(WhyUnread::HeaderLacks { keys })
+}
+
+#[derive(Clone)]
 pub enum WhyUnread {
     /// This file takes the place of the AGENTS.md beside it, and does not import it.
-    NotImported,
+    NotImported {
+        line: &'static str,
+    },
     Overridden {
         by: &'static str,
     },
@@ -137,4 +173,21 @@ pub enum WhyUnread {
         keys: String,
     },
     ImportTooDeep,
+    /// `line` is the import as the tool would follow it.
+    ImportNotFollowed {
+        line: String,
+    },
+    /// None of the files that the tool looks for is here. `name` is the usual one.
+    NothingLoaded {
+        name: &'static str,
+    },
+    UnquotedColon,
+    DescriptionTooLong {
+        most: usize,
+    },
+    SkillTooDeep,
+    /// None of the tools that our settings name looks in its folder.
+    SkillElsewhere {
+        folder: &'static str,
+    },
 }

@@ -30,6 +30,17 @@ pub struct Import {
     pub written: String,
     pub line: usize,
     pub target: Option<String>,
+    /// The path leads there from the importing file, which is how tools read it, and not only from the project's folder.
+    pub is_from_its_file: bool,
+    pub ending: Ending,
+}
+
+/// What stands between an import's path and the next space. Ordered from what most tools accept to what none does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Nothing,
+    AsciiPunctuation,
+    WidePunctuation,
 }
 
 impl ContextFile {
@@ -79,38 +90,54 @@ pub fn file_at<'a>(repo: &Repo, files: &'a [ContextFile], path: &str) -> Option<
     files.iter().find(|file| file.doc.path == real)
 }
 
-/// `@path` outside code. One that names no file counts only if it has an extension, since `@name` is also a person or package.
+/// `@path` outside code.
 fn imports(repo: &Repo, doc: &Document) -> Vec<Import> {
     let mut found = Vec::new();
-    for sentence in doc
-        .sentences
-        .iter()
-        .filter(|sentence| doc.block(sentence).kind != Kind::Comment)
-    {
-        for (at, _) in sentence
-            .prose
+    for sentence in &doc.sentences {
+        let (block, prose) = (doc.block(sentence), &sentence.prose);
+        let starts = prose
             .match_indices('@')
-            .filter(|&(at, _)| at == 0 || sentence.prose[..at].ends_with(char::is_whitespace))
-        {
-            let word = sentence.prose[at + 1..]
-                .split(|c: char| c.is_whitespace() || "，。；：、（）".contains(c))
+            .map(|(at, _)| at)
+            .filter(|_| block.kind != Kind::Comment);
+        for at in starts.filter(|&at| at == 0 || prose[..at].ends_with(char::is_whitespace)) {
+            let word = prose[at + 1..]
+                .split(char::is_whitespace)
                 .next()
                 .unwrap_or("");
-            let written = word.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
-            let written = written.split('#').next().unwrap_or(written);
-            let target = [path::parent(&doc.path), &doc.base]
-                .into_iter()
-                .filter_map(|from| path::join(from, written))
-                .find(|target| repo.is_file(target));
-            if target.is_some() || is_prose(written) && !written.starts_with(['~', '/']) {
-                let line = doc.block(sentence).line_at(sentence.range.start + at);
-                found.push(Import {
-                    written: written.to_owned(),
-                    line,
-                    target: target.and_then(|target| repo.real_path(&target)),
-                });
-            }
+            found.extend(import(
+                repo,
+                doc,
+                word,
+                block.line_at(sentence.range.start + at),
+            ));
         }
     }
     found
+}
+
+/// A word that names no file counts only if it has an extension, since `@name` is also a person or package.
+fn import(repo: &Repo, doc: &Document, word: &str, line: usize) -> Option<Import> {
+    let narrow = word
+        .split(['，', '。', '；', '：', '、', '（', '）'])
+        .next()?;
+    let written = narrow
+        .trim_end_matches(['.', ',', ';', ':', ')', '!', '?'])
+        .split('#')
+        .next()?;
+    let ending = match written.len() {
+        _ if narrow != word => Ending::WidePunctuation,
+        length if length < word.len() => Ending::AsciiPunctuation,
+        _ => Ending::Nothing,
+    };
+    let from = |folder: &str| path::join(folder, written).filter(|target| repo.is_file(target));
+    let beside = from(path::parent(&doc.path));
+    let target = beside.clone().or_else(|| from(&doc.base));
+    let is_a_local_page = is_prose(written) && !written.starts_with(['~', '/']);
+    (target.is_some() || is_a_local_page).then(|| Import {
+        written: written.to_owned(),
+        line,
+        target: target.and_then(|target| repo.real_path(&target)),
+        is_from_its_file: beside.is_some(),
+        ending,
+    })
 }

@@ -4,6 +4,7 @@ pub(super) mod descriptor;
 pub(super) mod file;
 mod find;
 mod loading;
+mod skills;
 mod unread;
 
 pub use self::descriptor::WhyUnread;
@@ -25,12 +26,15 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn read(repo: &Repo) -> Context {
+    /// `named` is the `agents` of our settings.
+    pub fn read(repo: &Repo, named: &[String]) -> Context {
         let found = find::candidates(repo);
         let files = find::with_imports(repo, &found);
-        let startups = loading::startups(repo, &files);
+        let mut startups = loading::startups(repo, &files, named);
+        let unread = unread::find(repo, &files, &startups, named);
+        startups.retain(|startup| startup.cost.lines > 0);
         Context {
-            unread: unread::find(repo, &files, &startups),
+            unread,
             skipped: find::unreadable_main_file(repo, found),
             scope: repo.scope.clone(),
             files,
@@ -50,6 +54,24 @@ impl Context {
     pub fn governing(&self) -> Vec<&ContextFile> {
         self.instructions()
             .filter(|file| path::is_within(&self.scope, &file.doc.base) && file.has_content())
+            .collect()
+    }
+
+    /// The tools that get none of `files`, unless that is already reported as a file which they do not load.
+    pub fn out_of_reach(&self, files: &[&ContextFile]) -> Vec<&Startup> {
+        let gets_one = |startup: &Startup| {
+            files
+                .iter()
+                .any(|file| startup.within_reach.contains(&file.doc.path))
+        };
+        let is_reported = |startup: &Startup| {
+            self.unread
+                .iter()
+                .any(|unread| unread.hides_instructions_from(startup.tool))
+        };
+        self.startups
+            .iter()
+            .filter(|startup| !gets_one(startup) && !is_reported(startup))
             .collect()
     }
 

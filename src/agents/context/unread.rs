@@ -1,12 +1,17 @@
 //! Instruction files that the tool they are meant for does not read.
 
-use super::descriptor::{Needs, WhyUnread};
+use std::collections::HashSet;
+
+use super::descriptor::{Needs, WhyUnread, lacking_keys};
 use super::file::{ContextFile, Purpose};
 use super::find::{is_relevant, split_at_hidden_folder};
 use super::loading::Startup;
-use crate::agents::tools::TOOLS;
+use super::skills;
+use crate::agents::tool::Tool;
+use crate::agents::tools::{TOOLS, chosen};
 use crate::model::Place;
 use crate::parse::{glob, path};
+use crate::prose::document::Document;
 use crate::scanner::{File, Repo};
 use crate::sys::git::Mode;
 
@@ -17,7 +22,25 @@ pub struct Unread {
     pub why: WhyUnread,
 }
 
-pub fn find(repo: &Repo, files: &[ContextFile], startups: &[Startup]) -> Vec<Unread> {
+impl Unread {
+    pub(super) fn hides_instructions_from(&self, tool: &Tool) -> bool {
+        match self.why {
+            WhyUnread::LinkSavedAsText { .. } => true,
+            WhyUnread::NotImported { .. }
+            | WhyUnread::Overridden { .. }
+            | WhyUnread::ImportNotFollowed { .. } => self.tool == tool.name,
+            _ => false,
+        }
+    }
+}
+
+pub fn find(
+    repo: &Repo,
+    files: &[ContextFile],
+    startups: &[Startup],
+    named: &[String],
+) -> Vec<Unread> {
+    let tools = chosen(named);
     let mut found = Vec::new();
     for file in repo.under("") {
         if let Some(why) = by_name(repo, file) {
@@ -29,7 +52,13 @@ pub fn find(repo: &Repo, files: &[ContextFile], startups: &[Startup]) -> Vec<Unr
         }
     }
     for file in files {
-        if let Some((tool, why)) = by_content(repo, files, startups, file) {
+        let cause = match file.purpose {
+            Purpose::Main => passed_over(repo, files, &tools, startups, file),
+            Purpose::Skill => skills::dropped(repo, startups, named, &file.doc),
+            Purpose::Rule | Purpose::Subagent => bad_header(&tools, &file.doc),
+            Purpose::Import => None,
+        };
+        if let Some((tool, why)) = cause {
             found.push(Unread {
                 place: Place::file(&file.doc.path),
                 tool,
@@ -37,14 +66,40 @@ pub fn find(repo: &Repo, files: &[ContextFile], startups: &[Startup]) -> Vec<Unr
             });
         }
     }
+    let mut places = HashSet::new();
     for startup in startups {
-        found.extend(startup.too_deep.iter().map(|place| Unread {
+        let tool = startup.tool.name;
+        let imports = startup
+            .unfollowed
+            .iter()
+            .filter(|(place, _)| places.insert(place));
+        found.extend(imports.map(|(place, why)| Unread {
             place: place.clone(),
-            tool: startup.cost.tool,
-            why: WhyUnread::ImportTooDeep,
+            tool,
+            why: why.clone(),
         }));
+        let is_wanted = !named.is_empty() || repo.is_file(startup.tool.settings);
+        if is_wanted && found.iter().all(|unread| unread.tool != tool) {
+            found.extend(nothing_loaded(repo, files, startup));
+        }
     }
     found
+}
+
+/// The repository has instructions, and this tool gets none of them.
+fn nothing_loaded(repo: &Repo, files: &[ContextFile], startup: &Startup) -> Option<Unread> {
+    let mut governing = files
+        .iter()
+        .filter(|file| file.is_instruction() && path::is_within(&repo.scope, &file.doc.base));
+    let first = governing.find(|file| startup.cost.lines == 0 && file.has_content())?;
+    let instructions = &startup.tool.instructions;
+    let has_conditional_rules = !startup.within_reach.is_empty();
+    let name = instructions.main_names.first().unwrap_or(&"AGENTS.md");
+    (!has_conditional_rules).then(|| Unread {
+        place: Place::file(&first.doc.path),
+        tool: startup.tool.name,
+        why: WhyUnread::NothingLoaded { name },
+    })
 }
 
 fn by_name(repo: &Repo, file: &File) -> Option<WhyUnread> {
@@ -101,16 +156,14 @@ fn is_a_note(file: &str) -> bool {
     matches!(path::stem(file).to_lowercase().as_str(), "readme" | "index")
 }
 
-fn by_content(
+fn passed_over(
     repo: &Repo,
     files: &[ContextFile],
+    tools: &[&Tool],
     startups: &[Startup],
     file: &ContextFile,
 ) -> Option<(&'static str, WhyUnread)> {
     let text = repo.text(&file.doc.path)?.trim();
-    if file.purpose != Purpose::Main {
-        return bad_header(file);
-    }
     let target = path::join(path::parent(&file.doc.path), text);
     if !text.contains(char::is_whitespace) && target.is_some_and(|target| repo.is_file(&target)) {
         return Some((
@@ -120,30 +173,27 @@ fn by_content(
             },
         ));
     }
-    TOOLS.iter().find_map(|tool| {
+    tools.iter().find_map(|&tool| {
         let why = (tool.instructions.passes_over)(repo, files, file)?;
         let has_its_own = startups
             .iter()
-            .any(|startup| startup.cost.tool == tool.name);
+            .any(|startup| startup.tool == tool && startup.cost.lines > 0);
         let is_excused = has_its_own && matches!(why, WhyUnread::NotNamed { .. });
         (!is_excused).then_some((tool.name, why))
     })
 }
 
-fn bad_header(file: &ContextFile) -> Option<(&'static str, WhyUnread)> {
-    let doc = &file.doc;
-    if file.purpose == Purpose::Import || is_a_note(&doc.path) {
+fn bad_header(tools: &[&Tool], doc: &Document) -> Option<(&'static str, WhyUnread)> {
+    if is_a_note(&doc.path) {
         return None;
     }
-    let is_unset = |key: &&str| doc.header(key).is_none_or(|value| value.is_empty());
-    TOOLS.iter().find_map(|tool| {
+    tools.iter().find_map(|tool| {
         let mut headers = tool.instructions.headers.iter();
-        let absent: Vec<&str> = match headers.find(|(folder, _)| doc.path.contains(folder))?.1 {
-            Needs::All(keys) => keys.iter().copied().filter(is_unset).collect(),
-            Needs::OneOf(keys) if keys.iter().all(|key| doc.header(key).is_none()) => vec![keys[0]],
-            Needs::OneOf(_) => Vec::new(),
+        let why = match headers.find(|(folder, _)| doc.path.contains(folder))?.1 {
+            Needs::All(keys) => lacking_keys(doc, keys),
+            Needs::OneOf(keys) if keys.iter().any(|key| doc.header(key).is_some()) => None,
+            Needs::OneOf(keys) => lacking_keys(doc, &keys[..1]),
         };
-        let keys = absent.join(", ");
-        (!keys.is_empty()).then_some((tool.name, WhyUnread::HeaderLacks { keys }))
+        Some((tool.name, why?))
     })
 }

@@ -214,14 +214,14 @@ fn too_long(facts: &Facts) -> Outcome {
 fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
     let file = &place.path;
     let (message, fix) = match why {
-        WhyUnread::NotImported => (
+        WhyUnread::NotImported { line } => (
             msg!(
                 "{tool} reads this file, and so not the AGENTS.md beside it",
                 "{tool} 读了这个文件，就不再读旁边的 AGENTS.md"
             ),
             msg!(
-                "Add this line to {file}:\n@AGENTS.md",
-                "在 {file} 中加上这一行：\n@AGENTS.md"
+                "Add this line to {file}:\n{line}",
+                "在 {file} 中加上这一行：\n{line}"
             ),
         ),
         WhyUnread::Overridden { by } => (
@@ -281,6 +281,66 @@ fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
                 "在 {file} 开头加上 `---` 文件头并写明 {keys}。"
             ),
         ),
+        WhyUnread::ImportNotFollowed { line } => (
+            msg!(
+                "{tool} does not follow this import: its path must start from this file, and end at a space",
+                "{tool} 不会跟进这个导入：路径必须相对于本文件，且后面要跟空格或换行"
+            ),
+            msg!(
+                "Put it on a line of its own in {file}:\n{line}",
+                "在 {file} 中让它单独占一行：\n{line}"
+            ),
+        ),
+        WhyUnread::NothingLoaded { name } => (
+            msg!(
+                "{tool} is used here, but loads neither this file nor any other",
+                "仓库在用 {tool}，但它既不加载这个文件，也不加载其他文件"
+            ),
+            msg!(
+                "Move the instructions to {name}, or make {name} a link to {file}.",
+                "把说明移到 {name}，或让 {name} 成为指向 {file} 的链接。"
+            ),
+        ),
+        WhyUnread::UnquotedColon => (
+            msg!(
+                "{tool} drops this skill: its description has a `: ` and no quotes",
+                "{tool} 会丢弃这个技能：description 含有 `: ` 却没有加引号"
+            ),
+            msg!(
+                "Put the description in {file} in quotes.",
+                "给 {file} 的 description 加上引号。"
+            ),
+        ),
+        WhyUnread::DescriptionTooLong { most } => (
+            msg!(
+                "{tool} drops this skill: its description is over {most} characters",
+                "{tool} 会丢弃这个技能：description 超过 {most} 个字符"
+            ),
+            msg!(
+                "Shorten the description in {file}.",
+                "缩短 {file} 的 description。"
+            ),
+        ),
+        WhyUnread::SkillTooDeep => (
+            msg!(
+                "{tool} does not look for skills in nested folders",
+                "{tool} 不会在嵌套的目录里查找技能"
+            ),
+            msg!(
+                "Move the folder of {file} directly under `skills/`.",
+                "把 {file} 所在的目录直接放到 `skills/` 之下。"
+            ),
+        ),
+        WhyUnread::SkillElsewhere { folder } => (
+            msg!(
+                "no tool that the settings list under `agents` looks for skills here",
+                "设置的 `agents` 列出的工具都不会在这里查找技能"
+            ),
+            msg!(
+                "Move the folder of {file} to {folder}/, where {tool} looks.",
+                "把 {file} 所在的目录移到 {tool} 会查找的 {folder}/。"
+            ),
+        ),
         WhyUnread::ImportTooDeep => (
             msg!(
                 "{tool} does not follow imports this deep",
@@ -292,5 +352,9 @@ fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
             ),
         ),
     };
-    Problem::new(message, fix).at(place)
+    let problem = Problem::new(message, fix).at(place);
+    match why {
+        WhyUnread::NothingLoaded { .. } => problem.key(tool),
+        _ => problem,
+    }
 }

@@ -218,22 +218,55 @@ fn absent(facts: &Facts, name: Label, part: Part, draft: impl FnOnce() -> Text) 
         && files
             .iter()
             .all(|file| !facts.context_gives(&file.doc, part) && facts.can_judge(&file.doc));
-    Outcome::when(is_absent, || {
-        let file = facts.context().main_path();
-        let fix = msg!(
-            "Say in {file} {part}:\n{draft}",
-            "在 {file} 中写明{part}：\n{draft}",
-            part = name,
-            draft = draft()
-        );
-        Problem::new(
-            msg!(
-                "no context file says {part}",
-                "上下文文件没有说明{part}",
-                part = name
-            ),
-            fix,
-        )
-        .at(&Place::file(&file))
-    })
+    if !is_absent {
+        return out_of_reach(facts, name, part);
+    }
+    let file = facts.context().main_path();
+    let fix = msg!(
+        "Say in {file} {part}:\n{draft}",
+        "在 {file} 中写明{part}：\n{draft}",
+        part = name,
+        draft = draft()
+    );
+    let problem = Problem::new(
+        msg!(
+            "no context file says {part}",
+            "上下文文件没有说明{part}",
+            part = name
+        ),
+        fix,
+    )
+    .at(&Place::file(&file));
+    Outcome::of([problem])
+}
+
+/// Some file gives the part, and a tool in use never gets that file.
+fn out_of_reach(facts: &Facts, name: Label, part: Part) -> Outcome {
+    let context = facts.context();
+    let mut holders = context.governing();
+    // With every file in every tool's reach, no more reading is needed.
+    if holders
+        .iter()
+        .all(|file| context.out_of_reach(&[file]).is_empty())
+    {
+        return Outcome::default();
+    }
+    holders.retain(|file| facts.context_gives(&file.doc, part) || !facts.can_judge(&file.doc));
+    let deprived = context.out_of_reach(&holders);
+    let (Some(holder), Some(first)) = (holders.first(), deprived.first()) else {
+        return Outcome::default();
+    };
+    let (holder, file) = (&holder.doc.path, &first.cost.files[0]);
+    let tools = Text::list(deprived.iter().map(|startup| Text::same(startup.tool.name)));
+    let message = msg!(
+        "{holder} says {part}, but is not loaded by {tools}",
+        "{holder} 说明了{part}，但 {tools} 不会加载它",
+        part = name,
+        tools = tools
+    );
+    let fix = msg!(
+        "Move that text from {holder} to {file}.",
+        "把这部分内容从 {holder} 移到 {file}。"
+    );
+    Outcome::of([Problem::new(message, fix).at(&Place::file(file))])
 }

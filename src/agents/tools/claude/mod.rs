@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use crate::agents::actions::Action;
 use crate::agents::answer::Defect;
 use crate::agents::context::descriptor::{
-    Instructions, Loader, Needs, READ_ONLY, Subagents, WhyUnread,
+    Instructions, Loader, Needs, READ_ONLY, Skills, Subagents, WhyUnread,
 };
 use crate::agents::context::file::{ContextFile, Purpose, file_at};
 use crate::agents::guard::Guard;
@@ -20,7 +20,7 @@ use crate::agents::hooks::protocol::{
 use crate::agents::tool::Tool;
 use crate::model::Access;
 use crate::model::Place;
-use crate::parse::path;
+use crate::parse::{glob, path};
 use crate::scanner::Repo;
 
 pub static TOOL: Tool = Tool {
@@ -31,7 +31,7 @@ pub static TOOL: Tool = Tool {
         places: &[
             (".claude/{CLAUDE,AGENTS}.md", Purpose::Main),
             (".claude/rules/**/*.md", Purpose::Rule),
-            (".claude/skills/*/SKILL.md", Purpose::Skill),
+            (".claude/skills/**/SKILL.md", Purpose::Skill),
             (".claude/commands/**/*.md", Purpose::Skill),
             (".claude/agents/**/*.md", Purpose::Subagent),
         ],
@@ -47,7 +47,14 @@ pub static TOOL: Tool = Tool {
             fallback: &["AGENTS.md", ".claude/AGENTS.md"],
             rules: &[(".claude/rules", |rule| rule.header("paths").is_none())],
             import_hops: IMPORT_HOPS,
+            drops_comments: true,
+            excludes,
             ..Loader::PLAIN
+        }),
+        skills: Some(Skills {
+            folders: &[".claude/skills"],
+            finds_nested: false,
+            drops: |_| None,
         }),
         subagents: Subagents::in_markdown(".claude/agents/", "tools: Read, Grep, Glob"),
         ..Instructions::NONE
@@ -119,6 +126,12 @@ fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     Some(Guard::item(TOOL.settings, keys, entry))
 }
 
+/// The patterns are matched against absolute paths, so only those that start with `**/` can be judged.
+fn excludes(repo: &Repo, file: &str) -> bool {
+    let mut patterns = repo.data(TOOL.settings).unwrap_or_default()["claudeMdExcludes"].texts();
+    patterns.any(|pattern| pattern.starts_with("**/") && glob::path_glob(pattern, file))
+}
+
 /// With a CLAUDE.md, it reads the AGENTS.md beside that only through an import.
 fn passes_over(repo: &Repo, files: &[ContextFile], file: &ContextFile) -> Option<WhyUnread> {
     let doc = &file.doc;
@@ -136,7 +149,13 @@ fn passes_over(repo: &Repo, files: &[ContextFile], file: &ContextFile) -> Option
     if *shared == doc.path || own_files.any(|own| reaches(files, own, shared, IMPORT_HOPS)) {
         return None;
     }
-    adds_something(repo.text(shared)?, repo.text(&doc.path)?).then_some(WhyUnread::NotImported)
+    let line = if doc.path.contains(".claude/") {
+        "@../AGENTS.md"
+    } else {
+        "@AGENTS.md"
+    };
+    adds_something(repo.text(shared)?, repo.text(&doc.path)?)
+        .then_some(WhyUnread::NotImported { line })
 }
 
 /// False when AGENTS.md is mostly a copy of CLAUDE.md, or only points to it.

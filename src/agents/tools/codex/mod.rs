@@ -7,7 +7,7 @@ mod settings;
 
 use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{
-    Instructions, Loader, Needs, Subagent, Subagents, WhyUnread,
+    Instructions, Loader, Skills, Subagent, Subagents, WhyUnread, lacking_keys,
 };
 use crate::agents::context::file::{ContextFile, Purpose};
 use crate::agents::guard::Guard;
@@ -25,15 +25,15 @@ pub static TOOL: Tool = Tool {
     name: "Codex",
     instructions: Instructions {
         main_names: &["AGENTS.md", OVERRIDE],
-        places: &[(".agents/skills/*/SKILL.md", Purpose::Skill)],
+        places: &[(".{agents,codex}/skills/**/SKILL.md", Purpose::Skill)],
         named_in_settings: |repo| {
             setting(repo, "project_doc_fallback_filenames")
                 .texts()
                 .map(str::to_owned)
                 .collect()
         },
-        misplaced: &[(".agents/skills/*/{skill,Skill}.md", "SKILL.md")],
-        headers: &[(".agents/skills/", Needs::All(&["name", "description"]))],
+        misplaced: &[(".{agents,codex}/skills/*/{skill,Skill}.md", "SKILL.md")],
+
         passes_over,
         loader: Some(Loader {
             names: &[OVERRIDE, "AGENTS.md"],
@@ -45,6 +45,11 @@ pub static TOOL: Tool = Tool {
                     .unwrap_or(32 << 10)
             },
             ..Loader::PLAIN
+        }),
+        skills: Some(Skills {
+            folders: &[".codex/skills", ".agents/skills"],
+            finds_nested: true,
+            drops: |skill| lacking_keys(skill, &["description"]),
         }),
         subagents: Some(Subagents {
             folder: SUBAGENTS,

@@ -6,7 +6,9 @@ mod settings;
 use serde_json::json;
 
 use crate::agents::actions::Action;
-use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents};
+use crate::agents::context::descriptor::{
+    Instructions, Loader, Needs, Skills, Subagents, WhyUnread,
+};
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::{Entry, Guard, literal_regex, path_regex};
 use crate::agents::hooks::protocol::{
@@ -14,6 +16,7 @@ use crate::agents::hooks::protocol::{
 };
 use crate::agents::tool::Tool;
 use crate::model::Access;
+use crate::prose::document::Document;
 
 pub static TOOL: Tool = Tool {
     id: "copilot",
@@ -22,8 +25,8 @@ pub static TOOL: Tool = Tool {
         places: &[
             (".github/copilot-instructions.md", Purpose::Main),
             (".github/instructions/**/*.instructions.md", Purpose::Rule),
-            (".github/skills/*/SKILL.md", Purpose::Skill),
-            (".github/agents/**/*.md", Purpose::Subagent),
+            (".github/skills/**/SKILL.md", Purpose::Skill),
+            (".github/agents/*.md", Purpose::Subagent),
         ],
         misplaced: &[
             (
@@ -32,20 +35,27 @@ pub static TOOL: Tool = Tool {
             ),
             (".github/instructions/*.md", "{stem}.instructions.md"),
         ],
-        headers: &[
-            (".github/agents/", Needs::All(&["description"])),
-            (
-                ".github/instructions/",
-                Needs::OneOf(&["applyTo", "description"]),
-            ),
-        ],
+        headers: &[(".github/agents/", Needs::All(&["description"]))],
         loader: Some(Loader {
             used_if: &[".github/copilot-instructions.md", ".github/instructions"],
-            names: &[".github/copilot-instructions.md", "AGENTS.md"],
-            rules: &[(".github/instructions", |rule| {
-                rule.header("applyTo").as_deref() == Some("**")
-            })],
+            names: &[
+                ".github/copilot-instructions.md",
+                "AGENTS.md",
+                "CLAUDE.md",
+                "GEMINI.md",
+            ],
+            rules: &[
+                (".github/instructions", applies_everywhere),
+                (".claude/rules", |rule| rule.header("paths").is_none()),
+            ],
+            import_hops: 8,
+            drops_copies: true,
             ..Loader::PLAIN
+        }),
+        skills: Some(Skills {
+            folders: &[".github/skills", ".agents/skills", ".claude/skills"],
+            finds_nested: true,
+            drops: dropped_skill,
         }),
         subagents: Subagents::in_markdown(".github/agents/", "tools: [read, search]"),
         ..Instructions::NONE
@@ -157,4 +167,35 @@ fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let hook = json!({"type": "command", "matcher": tools, "bash": format!("if grep -qE '{pattern}'; then echo '{answer}'; fi")});
     let version = Guard::new(TOOL.settings, &[], Entry::Fallback("version", json!(1)));
     Some(Guard::item(TOOL.settings, &["hooks", "preToolUse"], hook).needing([version]))
+}
+
+fn applies_everywhere(rule: &Document) -> bool {
+    rule.header("applyTo")
+        .is_none_or(|globs| matches!(globs.as_str(), "**" | "**/*"))
+}
+
+/// Unlike the other tools, it reads the header as strict YAML and holds it to the format's limits.
+fn dropped_skill(skill: &Document) -> Option<WhyUnread> {
+    const MAX_DESCRIPTION: usize = 1024;
+    let Some(header) = &skill.markdown.front_matter else {
+        return Some(WhyUnread::HeaderLacks {
+            keys: "name, description".to_owned(),
+        });
+    };
+    let written = header
+        .lines()
+        .find_map(|line| line.strip_prefix("description:"))?
+        .trim();
+    let is_plain = !written.starts_with(['"', '\'', '>', '|', '[', '{']);
+    if is_plain && written.contains(": ") {
+        return Some(WhyUnread::UnquotedColon);
+    }
+    let length = skill
+        .header("description")?
+        .trim_start_matches(['>', '|', '-', ' '])
+        .chars()
+        .count();
+    (length > MAX_DESCRIPTION).then_some(WhyUnread::DescriptionTooLong {
+        most: MAX_DESCRIPTION,
+    })
 }

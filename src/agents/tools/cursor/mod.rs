@@ -3,7 +3,7 @@
 mod settings;
 
 use crate::agents::actions::Action;
-use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents};
+use crate::agents::context::descriptor::{Instructions, Loader, Needs, Skills, Subagents};
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::Guard;
 use crate::agents::headless::CommandLine;
@@ -20,7 +20,7 @@ pub static TOOL: Tool = Tool {
         main_names: &["AGENTS.md", ".cursorrules"],
         places: &[
             (".cursor/rules/**/*.mdc", Purpose::Rule),
-            (".cursor/skills/*/SKILL.md", Purpose::Skill),
+            (".cursor/skills/**/SKILL.md", Purpose::Skill),
             (".cursor/agents/**/*.md", Purpose::Subagent),
         ],
         misplaced: &[(".cursor/rules/**/*.md", "{stem}.mdc")],
@@ -35,6 +35,16 @@ pub static TOOL: Tool = Tool {
                 rule.header("alwaysApply").as_deref() == Some("true")
             })],
             ..Loader::PLAIN
+        }),
+        skills: Some(Skills {
+            folders: &[
+                ".cursor/skills",
+                ".agents/skills",
+                ".claude/skills",
+                ".codex/skills",
+            ],
+            finds_nested: true,
+            drops: |_| None,
         }),
         subagents: Subagents::in_markdown(".cursor/agents/", "readonly: true"),
         ..Instructions::NONE

@@ -4,8 +4,10 @@ mod cli;
 mod policy;
 mod settings;
 
-use crate::agents::context::descriptor::{Instructions, Loader, Needs, Subagents, WhyUnread};
-use crate::agents::context::file::{ContextFile, Purpose};
+use crate::agents::context::descriptor::{
+    Instructions, Loader, Needs, Skills, Subagents, WhyUnread, lacking_keys,
+};
+use crate::agents::context::file::{ContextFile, Ending, Purpose};
 
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
@@ -21,7 +23,7 @@ pub static TOOL: Tool = Tool {
     instructions: Instructions {
         main_names: &["GEMINI.md"],
         places: &[
-            (".gemini/skills/*/SKILL.md", Purpose::Skill),
+            (".gemini/skills/**/SKILL.md", Purpose::Skill),
             (".gemini/agents/**/*.md", Purpose::Subagent),
         ],
         named_in_settings: context_names,
@@ -29,8 +31,15 @@ pub static TOOL: Tool = Tool {
         passes_over,
         loader: Some(Loader {
             used_if: &["GEMINI.md", ".gemini/settings.json"],
+            names: &["GEMINI.md"],
             import_hops: 5,
+            import_ending: Ending::Nothing,
             ..Loader::PLAIN
+        }),
+        skills: Some(Skills {
+            folders: &[".gemini/skills", ".agents/skills"],
+            finds_nested: false,
+            drops: |skill| lacking_keys(skill, &["name", "description"]),
         }),
         subagents: Subagents::in_markdown(
             ".gemini/agents/",
@@ -89,15 +98,10 @@ const HOOKS: Protocol = Protocol {
 
 fn context_names(repo: &Repo) -> Vec<String> {
     let settings = repo.data(TOOL.settings).unwrap_or_default();
-    let named = settings["context"]["fileName"]
+    settings["context"]["fileName"]
         .texts()
-        .chain(settings["contextFileName"].texts());
-    let names: Vec<String> = named.map(str::to_owned).collect();
-    if names.is_empty() {
-        vec!["GEMINI.md".to_owned()]
-    } else {
-        names
-    }
+        .map(str::to_owned)
+        .collect()
 }
 
 fn passes_over(repo: &Repo, _: &[ContextFile], file: &ContextFile) -> Option<WhyUnread> {

@@ -4,7 +4,7 @@ mod cli;
 mod settings;
 
 use crate::agents::actions::Action;
-use crate::agents::context::descriptor::{Instructions, Subagents};
+use crate::agents::context::descriptor::{Instructions, Skills, Subagents};
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::{Entry, Guard};
 use crate::agents::tool::Tool;
@@ -15,7 +15,7 @@ pub static TOOL: Tool = Tool {
     name: "OpenCode",
     instructions: Instructions {
         places: &[
-            (".opencode/skills/*/SKILL.md", Purpose::Skill),
+            (".opencode/skills/**/SKILL.md", Purpose::Skill),
             (".opencode/agents/**/*.md", Purpose::Subagent),
         ],
         named_in_settings: |repo| {
@@ -27,6 +27,11 @@ pub static TOOL: Tool = Tool {
                 .map(str::to_owned)
                 .collect()
         },
+        skills: Some(Skills {
+            folders: &[".opencode/skills", ".agents/skills", ".claude/skills"],
+            finds_nested: true,
+            drops: |_| None,
+        }),
         subagents: Subagents::in_markdown(".opencode/agents/", "permission: {edit: deny}"),
         ..Instructions::NONE
     },
