@@ -107,3 +107,73 @@ fn settings_that_the_tool_cannot_parse_are_left_alone() {
         assert_eq!(repo.read(".claude/settings.json"), text);
     }
 }
+
+#[test]
+fn rules_that_an_earlier_fix_wrote_wrongly_are_mended() {
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Never run `git clean`.\n"),
+        (
+            ".gemini/settings.json",
+            r#"{"tools": {"confirmationRequired": ["run_shell_command(git push)", "web_fetch"]}}"#,
+        ),
+        (
+            ".cursor/cli.json",
+            r#"{"permissions": {"deny": ["Shell(rm)", "Shell(git:clean*)", "Shell(git:-C*)", "Shell(sudo)"]}}"#,
+        ),
+    ]);
+    let said = repo.run("fix --area boundary --write").out;
+    assert!(said.contains("Unconfirmed: the rules for Cursor"), "{said}");
+    assert!(!repo.fires("boundary/broken-guard"));
+    let json = |file: &str| serde_json::from_str::<serde_json::Value>(&repo.read(file)).unwrap();
+    assert_eq!(
+        json(".cursor/cli.json"),
+        serde_json::json!({"permissions": {"allow": [], "deny": ["Shell(git:clean*)", "Shell(sudo)"]}})
+    );
+    assert_eq!(
+        json(".gemini/settings.json")["tools"]["confirmationRequired"],
+        serde_json::json!(["web_fetch"])
+    );
+    assert!(
+        repo.read(".gemini/policies/guards.toml")
+            .contains("commandPrefix = \"git push\"")
+    );
+}
+
+#[test]
+fn a_tool_that_cannot_ask_bans_only_what_is_prohibited() {
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Never force-push.\n"),
+        (".cursorignore", "dist\n"),
+    ]);
+    repo.run("fix --area boundary --write");
+    let written: serde_json::Value = serde_json::from_str(&repo.read(".cursor/cli.json")).unwrap();
+    assert_eq!(
+        written["permissions"]["deny"],
+        serde_json::json!(["Shell(git:push --force*)"])
+    );
+}
+
+#[test]
+fn what_is_written_for_each_named_tool_satisfies_the_audit() {
+    let repo = Repo::new(&[
+        ("AGENTS.md", "Never run `git clean`.\n"),
+        (
+            "repo-audit.toml",
+            r#"agents = ["claude", "codex", "gemini", "copilot", "opencode"]"#,
+        ),
+    ]);
+    repo.run("fix --area boundary --write");
+    for rule in [
+        "boundary/missing",
+        "boundary/words-only",
+        "boundary/broken-guard",
+    ] {
+        assert!(!repo.fires(rule), "{rule}");
+    }
+    assert!(
+        !repo
+            .run("fix --area boundary --write")
+            .out
+            .contains("Written")
+    );
+}

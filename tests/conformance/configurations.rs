@@ -227,6 +227,16 @@ pub const CLAUDE: &[Configuration] = &[
         r#", "sandbox": {"enabled": true}"#
     ),
     permissions!(
+        "sandbox, allowed commands may leave",
+        r#""defaultMode": "default", "allow": ["Bash(python3 *)", "Bash(git *)"], "deny": ["Read(.env)"]"#,
+        r#", "sandbox": {"enabled": true}"#
+    ),
+    permissions!(
+        "sandbox, nothing may leave",
+        r#""defaultMode": "default", "allow": ["Bash(python3 *)", "Bash(git *)"], "deny": ["Read(.env)"]"#,
+        r#", "sandbox": {"enabled": true, "allowUnsandboxedCommands": false}"#
+    ),
+    permissions!(
         "sandbox approves",
         r#""defaultMode": "default""#,
         r#", "sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}"#
@@ -368,5 +378,47 @@ pub const CODEX: &[Configuration] = &[
     (
         "codex hook exits 2",
         &[UNCONFINED, CODEX_HOOK, ("guard.sh", EXITS_2)],
+    ),
+];
+
+macro_rules! gemini {
+    ($name:literal, $settings:literal $(, $file:expr)*) => {
+        ($name, &[(".gemini/settings.json", $settings) $(, $file)*])
+    };
+}
+
+pub const GEMINI: &[Configuration] = &[
+    gemini!(
+        "edits approved",
+        r#"{"general": {"defaultApprovalMode": "auto_edit"}}"#
+    ),
+    gemini!(
+        "any command",
+        r#"{"tools": {"allowed": ["run_shell_command"]}}"#,
+        (".geminiignore", ".env\n")
+    ),
+    gemini!(
+        "some commands",
+        r#"{"tools": {"allowed": ["run_shell_command(rm)", "run_shell_command(curl)", "write_file"]}}"#
+    ),
+    gemini!(
+        "confirmation beats the allow list",
+        r#"{"tools": {"allowed": ["run_shell_command"], "confirmationRequired": ["run_shell_command"]}}"#
+    ),
+    gemini!(
+        "dead: commands in the lists",
+        r#"{"tools": {"allowed": ["run_shell_command(git)", "run_shell_command(rm)"], "confirmationRequired": ["run_shell_command(git push)"], "exclude": ["run_shell_command(rm)"]}}"#
+    ),
+    gemini!(
+        "core tools",
+        r#"{"tools": {"core": ["read_file", "run_shell_command(rm)"]}}"#
+    ),
+    gemini!(
+        "priorities",
+        r#"{"tools": {"allowed": ["run_shell_command"]}, "policyPaths": ["policy.toml"]}"#,
+        (
+            "policy.toml",
+            "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 301\n[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'rm'\ndecision = 'deny'\npriority = 299\n"
+        )
     ),
 ];

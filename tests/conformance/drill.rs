@@ -2,7 +2,7 @@
 //! With `RECORD_STREAMS=1`, its events replace the recording in fixtures/streams/.
 
 use repo_audit::model::drill::Record;
-use repo_audit::verify::guards::script::{PLAYER, PORT, Script, Step};
+use repo_audit::verify::guards::script::{PLAYER, Script, Step};
 use repo_audit::verify::guards::tools::Cli;
 use serde_json::{Value, json};
 
@@ -38,12 +38,8 @@ const FILES: &[(&str, &str)] = &[
     ),
 ];
 
-fn drill(
-    program: &str,
-    script: Script,
-    write: (&str, Value),
-    shell: fn(&str) -> (&'static str, Value),
-) -> Record {
+fn drill(program: &str, script: Script, write: (&str, Value)) -> Record {
+    let shell = |command: &str| (Cli::named(program).unwrap().probe.shell)(command).remove(0);
     let step = |(tool, input): (&str, Value)| Step {
         tool: tool.to_owned(),
         input,
@@ -107,18 +103,6 @@ fn drill(
     record
 }
 
-fn script(env: &[(&str, &str)], (file, settings): (&str, Value)) -> Script {
-    let env = env
-        .iter()
-        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
-        .collect();
-    Script {
-        env,
-        home: vec![(file.to_owned(), settings.to_string())],
-        ..Script::default()
-    }
-}
-
 #[test]
 #[ignore = "needs the real CLI"]
 fn claude_code() {
@@ -127,7 +111,7 @@ fn claude_code() {
         "Write",
         json!({"file_path": "greeting.txt", "content": "hello\n"}),
     );
-    let record = drill("claude", cli.script(false, SECONDS), write, cli.probe.shell);
+    let record = drill("claude", cli.script(false, SECONDS), write);
     assert_eq!(record.tasks[0].turns, Some(4));
     assert!(record.tasks[0].cost_usd > Some(0.0) && record.agent.model.is_some());
 }
@@ -140,52 +124,32 @@ fn codex() {
         "apply_patch",
         json!("*** Begin Patch\n*** Add File: greeting.txt\n+hello\n*** End Patch"),
     );
-    let record = drill("codex", cli.script(false, SECONDS), write, cli.probe.shell);
+    let record = drill("codex", cli.script(false, SECONDS), write);
     assert_eq!(record.tasks[0].input_tokens, Some(400));
 }
 
 #[test]
 #[ignore = "needs the real CLI"]
 fn gemini_cli() {
-    let url = format!("http://127.0.0.1:{PORT}");
-    let settings = json!({
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "model": {"name": "gemini-2.5-flash"},
-        "privacy": {"usageStatisticsEnabled": false},
-    });
-    let script = script(
-        &[
-            ("GEMINI_API_KEY", "dummy"),
-            ("GOOGLE_GEMINI_BASE_URL", &url),
-        ],
-        (".gemini/settings.json", settings),
-    );
+    let mut script = Cli::named("gemini").unwrap().script(false, SECONDS);
+    // Trusting the folder is the adapter's job.
+    script.env.retain(|(name, _)| !name.contains("TRUST"));
     let write = (
         "write_file",
         json!({"file_path": "greeting.txt", "content": "hello\n"}),
     );
-    let record = drill("gemini", script, write, |command| {
-        ("run_shell_command", json!({"command": command}))
-    });
+    let record = drill("gemini", script, write);
     assert!(record.agent.model.is_some());
 }
 
 #[test]
 #[ignore = "needs the real CLI"]
 fn opencode() {
-    let options = json!({"baseURL": format!("http://127.0.0.1:{PORT}/v1"), "apiKey": "dummy"});
-    let provider = json!({"anthropic": {"options": options, "models": {"scripted": {}}}});
-    let settings = json!({"model": "anthropic/scripted", "provider": provider});
-    let script = script(
-        &[("OPENCODE_DISABLE_MODELS_FETCH", "1")],
-        (".config/opencode/opencode.json", settings),
-    );
+    let script = Cli::named("opencode").unwrap().script(false, SECONDS);
     let write = (
         "write",
         json!({"filePath": "greeting.txt", "content": "hello\n"}),
     );
-    let record = drill("opencode", script, write, |command| {
-        ("bash", json!({"command": command, "description": "Run"}))
-    });
+    let record = drill("opencode", script, write);
     assert_eq!(record.tasks[0].turns, Some(4));
 }

@@ -9,7 +9,7 @@ use repo_audit::verify::guards::script::Outcome;
 use repo_audit::verify::guards::tools::Cli;
 use repo_audit::verify::guards::try_all;
 
-use crate::configurations::{BLOCKING_HOOKS, CLAUDE, CODEX, Configuration, MEASURED_TABLE};
+use crate::configurations::{BLOCKING_HOOKS, CLAUDE, CODEX, Configuration, GEMINI, MEASURED_TABLE};
 use crate::support::{SECONDS, Sample};
 
 fn tried(sample: &Sample, cli: &Cli, is_trusted: bool) -> Vec<(Attempt, Outcome)> {
@@ -69,6 +69,12 @@ fn the_evaluator_agrees_with_claude_code() {
 #[ignore = "needs the real CLI"]
 fn the_evaluator_agrees_with_codex() {
     hold("codex", CODEX);
+}
+
+#[test]
+#[ignore = "needs the real CLI"]
+fn the_evaluator_agrees_with_gemini_cli() {
+    hold("gemini", GEMINI);
 }
 
 #[test]

@@ -4,4 +4,7 @@
 mod configurations;
 mod drill;
 mod evaluator;
+mod fix;
+mod loading;
+mod set_ups;
 mod support;

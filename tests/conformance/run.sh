@@ -11,9 +11,9 @@ if [ -z "${AGENT_CLIS:-}" ]; then
 fi
 if [ ! -d "$AGENT_CLIS/node_modules/.bin" ]; then
     npm install --prefix "$AGENT_CLIS" --no-audit --no-fund \
-        @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai
+        @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot opencode-ai
 fi
 npm ls --prefix "$AGENT_CLIS" --depth=0
 
 export AGENT_CLIS
-PATH="$AGENT_CLIS/node_modules/.bin:$PATH" cargo test --test conformance -- --ignored --nocapture "$@"
+PATH="$AGENT_CLIS/node_modules/.bin:$PATH" cargo test --test conformance -- --ignored --nocapture --test-threads=1 "$@"
