@@ -95,6 +95,8 @@ fn hold(tool: &str) {
     let sample = Sample::new(tool, &files);
     let script = Cli::named(tool).unwrap().script(true, SECONDS);
     let opening = sample.stage().play(&script).unwrap().opening;
+    // A folder in a drawing of the tree is not a skill on offer.
+    let opening = opening.replace("-x/\\n", "");
 
     let context = Context::read(&sample.repo, &[tool.to_owned()]);
     let is_said_to_load = |path: &String| match context.get(&sample.repo, path) {

@@ -80,6 +80,8 @@ pub struct Loader {
     pub import_hops: usize,
     /// The most that may follow an import's path.
     pub import_ending: Ending,
+    /// Names of files that it loads without their imports.
+    pub ignores_imports_of: &'static [&'static str],
     pub drops_comments: bool,
     /// Of two files with the same text it loads one.
     pub drops_copies: bool,
@@ -97,6 +99,7 @@ impl Loader {
         rules: &[],
         import_hops: 0,
         import_ending: Ending::AsciiPunctuation,
+        ignores_imports_of: &[],
         drops_comments: false,
         drops_copies: false,
         excludes: |_, _| false,

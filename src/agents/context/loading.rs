@@ -103,7 +103,9 @@ fn load(repo: &Repo, files: &[ContextFile], tool: &'static Tool, loader: &Loader
         bytes += text.len();
         cost.lines += text.lines().count();
         cost.tokens += estimated_tokens(text);
-        let file = file_at(repo, files, &path).filter(|_| loader.import_hops > 0);
+        let follows_imports =
+            loader.import_hops > 0 && !loader.ignores_imports_of.contains(&path::name(&path));
+        let file = file_at(repo, files, &path).filter(|_| follows_imports);
         if let Some(file) = file.filter(|_| loader.drops_comments) {
             drop_comments(&mut cost, file);
         }

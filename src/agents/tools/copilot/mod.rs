@@ -49,6 +49,7 @@ pub static TOOL: Tool = Tool {
                 (".claude/rules", |rule| rule.header("paths").is_none()),
             ],
             import_hops: 8,
+            ignores_imports_of: &["GEMINI.md"],
             drops_copies: true,
             ..Loader::PLAIN
         }),
