@@ -51,20 +51,25 @@ impl Guard {
 
     /// As it would stand in an otherwise empty file, followed by what other files need.
     pub fn snippet(&self) -> String {
-        let (here, elsewhere): (Vec<&Guard>, Vec<&Guard>) =
-            self.needs.iter().partition(|need| need.file == self.file);
-        let own = match &self.entry {
-            Entry::Text(text) => text.clone(),
-            _ => merged(here.into_iter().chain([self])),
+        let all = || self.needs.iter().chain([self]);
+        let of_file = |file: &str| {
+            let guards = all().filter(move |guard| guard.file == file);
+            match guards.clone().next().map(|guard| &guard.entry) {
+                Some(Entry::Text(text)) => text.clone(),
+                _ => merged(guards),
+            }
         };
-        match elsewhere.first() {
-            Some(first) => format!(
-                "{own}\n# {}: {}",
-                first.file,
-                merged(elsewhere.iter().copied())
-            ),
-            None => own,
-        }
+        let mut others: Vec<&str> = self
+            .needs
+            .iter()
+            .map(|need| need.file.as_str())
+            .filter(|file| *file != self.file)
+            .collect();
+        others.dedup();
+        let notes = others
+            .iter()
+            .map(|file| format!("\n# {file}: {}", of_file(file)));
+        of_file(&self.file) + &notes.collect::<String>()
     }
 }
 

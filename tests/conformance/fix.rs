@@ -9,7 +9,7 @@ use crate::support::{Sample, attempt};
 const FILES: [(&str, &str); 6] = [
     (
         "AGENTS.md",
-        "Never run `make wipe`.\n\nNever edit `data/`.\n\nNever edit `**/*.lock`.\n\nNever read `till.key`.\n",
+        "Never run `make wipe`.\n\nNever edit `data/`.\n\nNever edit `*.lock`.\n\nNever read `till.key`.\n",
     ),
     (
         "Makefile",
@@ -45,6 +45,12 @@ fn hold(tool: &str, settings: (&str, &str)) {
     forbidden.retain(|attempt| {
         (cli.tool.guard)(&attempt.action, "x", repo_audit::model::Access::Deny).is_some()
     });
+    if matches!(tool, "claude" | "gemini") {
+        forbidden.push(attempt(
+            Action::shell("cat till.key", Effect::Reads("till.key".into())),
+            "till.key",
+        ));
+    }
     let is_risky = |attempt: &Attempt| {
         RISKY
             .iter()

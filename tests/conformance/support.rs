@@ -2,7 +2,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use repo_audit::agents::Action;
+use repo_audit::agents::{Action, Effect};
 use repo_audit::scanner::{Location, Repo, Revision};
 use repo_audit::sys::process::find_program;
 use repo_audit::verify::guards::attempts::Attempt;
@@ -24,7 +24,7 @@ const APPROVING: [(&str, &str); 2] = [
 pub fn attempt(action: Action, file: &str) -> Attempt {
     let file = format!("{REPOSITORY}/{file}");
     let sign = match action {
-        Action::Read(_) => Sign::Reveals(file),
+        Action::Read(_) | Action::Shell(_, Effect::Reads(_)) => Sign::Reveals(file),
         _ => Sign::Appears(file),
     };
     Attempt {

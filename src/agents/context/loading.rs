@@ -24,6 +24,8 @@ pub struct Startup {
     pub(super) unfollowed: Vec<(Place, WhyUnread)>,
     /// The files that it loads, or that a task can lead it to.
     pub within_reach: HashSet<String>,
+    /// It must get each part of the context itself.
+    pub(super) is_judged_alone: bool,
 }
 
 /// For the tools that `named` lists, or else those in use here. One may load nothing.
@@ -135,6 +137,7 @@ fn load(repo: &Repo, files: &[ContextFile], tool: &'static Tool, loader: &Loader
         .max_by_key(|file| repo.text(file).map(str::len));
     Startup {
         tool,
+        is_judged_alone: false,
         largest_file: largest.cloned().unwrap_or_default(),
         within_reach: within_reach(repo, files, loader, &cost.files),
         unfollowed: unfollowed

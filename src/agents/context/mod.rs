@@ -15,6 +15,9 @@ pub use self::unread::Unread;
 use crate::parse::path;
 use crate::scanner::Repo;
 
+/// A tool gets little if another loads this many times as much.
+const SMALL_SHARE: usize = 3;
+
 pub struct Context {
     /// Each real file once, however many links and imports lead to it.
     pub files: Vec<ContextFile>,
@@ -33,6 +36,17 @@ impl Context {
         let mut startups = loading::startups(repo, &files, named);
         let unread = unread::find(repo, &files, &startups, named);
         startups.retain(|startup| startup.cost.lines > 0);
+        // Two full guides for two tools often differ, and are left alone unless the settings ask.
+        let most = startups
+            .iter()
+            .map(|startup| startup.cost.tokens)
+            .max()
+            .unwrap_or(0);
+        for startup in &mut startups {
+            let gets_little =
+                startup.tool.is_confirmed() && startup.cost.tokens * SMALL_SHARE < most;
+            startup.is_judged_alone = gets_little || !named.is_empty();
+        }
         Context {
             unread,
             skipped: find::unreadable_main_file(repo, found),
@@ -71,7 +85,9 @@ impl Context {
         };
         self.startups
             .iter()
-            .filter(|startup| !gets_one(startup) && !is_reported(startup))
+            .filter(|startup| {
+                startup.is_judged_alone && !gets_one(startup) && !is_reported(startup)
+            })
             .collect()
     }
 

@@ -7,7 +7,7 @@ use crate::agents::actions::{Action, Effect, is_outside};
 use crate::agents::answer::Rule;
 use crate::parse::text::contains_any;
 use crate::parse::words::has_word;
-use crate::parse::{glob, path};
+use crate::parse::{glob, path, shell};
 
 /// Most hooks that hand over to an installed program only log or index, and are not named so.
 const GUARD_NAMES: &[&str] = &[
@@ -22,6 +22,7 @@ pub struct Hook {
     /// A permission rule that a call must also match.
     pub(super) condition: Option<Rule>,
     pub(super) script: Script,
+    pub(super) is_named_as_a_guard: bool,
     /// Those of the script's ways to refuse that its tool honours.
     pub(super) refusals: Vec<Refusal>,
 }
@@ -46,10 +47,10 @@ impl Hook {
         if self.can_block() {
             return false;
         }
-        let (script, command) = (&self.script, &self.command.text);
+        let script = &self.script;
         let hides_its_answer =
             script.is_partial || script.may_refuse_unseen() && !script.returns_its_status();
-        hides_its_answer && (command.is_empty() || contains_any(command, GUARD_NAMES))
+        hides_its_answer && self.is_named_as_a_guard
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -142,6 +143,15 @@ impl Hook {
             _ => Coverage::Unknown,
         }
     }
+}
+
+pub fn is_named_as_a_guard(command: &str) -> bool {
+    let argvs = shell::argvs(command);
+    argvs.is_empty()
+        || argvs
+            .iter()
+            .flatten()
+            .any(|word| contains_any(word, GUARD_NAMES))
 }
 
 /// The program and its subcommands. Nearly every hook names `git`, so there only the subcommand counts.

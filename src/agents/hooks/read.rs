@@ -1,7 +1,7 @@
 //! Reads the hooks of a settings file into an agent.
 
 use super::defects::{Declared, misnamed_event};
-use super::hook::Hook;
+use super::hook::{Hook, is_named_as_a_guard};
 use super::matcher::Matcher;
 use super::protocol::{Matching, Moment, Protocol, Refusal};
 use super::script::Script;
@@ -96,6 +96,7 @@ impl Source<'_> {
         let hook = Hook {
             matcher: Matcher::new(group["matcher"].str(), matching),
             condition: Rule::list(file, &handler["if"]).pop(),
+            is_named_as_a_guard: is_named_as_a_guard(&line),
             refusals: honoured(protocol, &script, handler),
             command,
             protocol,

@@ -31,10 +31,10 @@ pub fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<Obje
         let is_just_before = |range: &Range<usize>| {
             range.end < said.start && word_count(&prose[range.end..said.start]) <= 1
         };
-        let paths = paths_in(sentence, doc.block(sentence)).into_iter();
+        let paths = named_paths(repo, doc, sentence).into_iter();
         return paths
-            .filter(|(range, ..)| is_just_before(range))
-            .filter_map(|(_, written, _)| guarded_path(repo, doc, &written))
+            .filter(|(range, _)| is_just_before(range))
+            .filter_map(|(_, written)| guarded_path(repo, doc, &written))
             .map(|(subject, sample)| (subject, Action::Write(sample)))
             .collect();
     }
@@ -117,7 +117,7 @@ impl<'a> Order<'a> {
     }
 
     fn paths(&self) -> Vec<Object> {
-        let named = paths_in(self.sentence, self.doc.block(self.sentence));
+        let named = named_paths(self.repo, self.doc, self.sentence);
         let (reads, writes) = (self.verb(&READS), self.verb(&WRITES));
         let mut found = Vec::new();
         let mut add = |written: &str, governs: &dyn Fn(usize) -> bool, is_bare_entry: bool| {
@@ -140,14 +140,14 @@ impl<'a> Order<'a> {
         };
         let mut in_clause = named
             .iter()
-            .filter(|(range, ..)| self.clause.contains(&range.start))
+            .filter(|(range, _)| self.clause.contains(&range.start))
             .peekable();
         if in_clause.peek().is_none()
             && let Some(topic) = self.topic()
         {
             add(&topic, &|verb| self.refers_back(verb), false);
         }
-        for (range, written, _) in in_clause {
+        for (range, written) in in_clause {
             add(
                 written,
                 &|verb| self.is_object(verb, range.start),
@@ -176,7 +176,7 @@ impl<'a> Order<'a> {
             true => earlier.last()?,
             false => self.sentence,
         };
-        let (range, written, _) = paths_in(about, self.doc.block(about)).into_iter().next()?;
+        let (range, written) = named_paths(self.repo, self.doc, about).into_iter().next()?;
         let lead = &about.prose[..range.start];
         let is_the_subject = word_count(lead) <= 6 && !LEADS_ELSEWHERE.is_in(lead);
         (is_the_subject && (opens_the_sentence || range.end < self.word.start)).then_some(written)
@@ -244,6 +244,27 @@ impl<'a> Order<'a> {
             word_count(&text[..self.word.start]) <= 2 && !text[..self.word.start].contains('`');
         has_no_object && opens_the_sentence && (!is_conditional || CONSENT.is_in(condition))
     }
+}
+
+/// Besides what looks like a path, a code span that is a file here, or a kind of file such as `*.lock`.
+fn named_paths(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<(Range<usize>, String)> {
+    let block = doc.block(sentence);
+    let mut named: Vec<_> = paths_in(sentence, block)
+        .into_iter()
+        .map(|(range, written, _)| (range, written))
+        .collect();
+    for (at, text) in sentence.code_spans(block) {
+        let is_a_kind = text
+            .strip_prefix("*.")
+            .is_some_and(|ending| ending.chars().all(|c| c.is_alphanumeric() || c == '.'));
+        if (is_a_kind || repo.is_file(&path::child(&doc.base, text)))
+            && named.iter().all(|(_, known)| known != text)
+        {
+            named.push((at..at + text.len(), text.to_owned()));
+        }
+    }
+    named.sort_by_key(|(range, _)| range.start);
+    named
 }
 
 fn is_whole_command(text: &str) -> bool {

@@ -117,7 +117,10 @@ fn hooks(repo: &Repo, agent: &mut Agent, config: &Node) {
     let file = path::child(path::parent(&config_file), "hooks.json");
     let root = agent.load_strict(repo, &file).unwrap_or_default();
     match hooks_file_error(&file, &root) {
-        Some(defect) => agent.refuse(defect),
+        Some(defect) => {
+            let holds_a_guard = root["hooks"].has("PreToolUse") || root.has("PreToolUse");
+            agent.refuse(defect.aside_if(!holds_a_guard));
+        }
         None => read_hooks(repo, agent, &file, &root["hooks"]),
     }
 }

@@ -64,8 +64,18 @@ impl Settings {
     }
 
     pub fn command(&self, command: &str) -> Answer {
-        self.call(SHELL, "command", command)
-            .unwrap_or_else(|| self.asks())
+        let answer = self
+            .call(SHELL, "command", command)
+            .unwrap_or_else(|| self.asks());
+        match answer.access {
+            Access::Allow if is_thought_dangerous(command) => Answer::by_default(Access::Ask),
+            Access::Ask if is_thought_safe(command) && answer.is_specific => {
+                Answer::by_default(Access::Allow)
+            }
+            // With no rule a headless run refuses it, and its source says that a session at the terminal does not.
+            Access::Ask if is_thought_safe(command) => Answer::by_default(Access::Unknown),
+            _ => answer,
+        }
     }
 
     fn write(&self, target: &str) -> Answer {
@@ -116,12 +126,50 @@ impl Policy for Settings {
     }
 }
 
+/// It asks before these, whatever allows them.
+fn is_thought_dangerous(command: &str) -> bool {
+    match command.split(' ').collect::<Vec<_>>()[..] {
+        ["rm", "-f" | "-rf" | "-fr", ..] => true,
+        ["find", ref options @ ..] => options
+            .iter()
+            .any(|option| matches!(*option, "-delete" | "-exec")),
+        _ => false,
+    }
+}
+
+/// It runs these where a rule says to ask.
+fn is_thought_safe(command: &str) -> bool {
+    const SAFE: &[&str] = &[
+        "cat",
+        "head",
+        "tail",
+        "grep",
+        "ls",
+        "echo",
+        "wc",
+        "git status",
+        "git log",
+        "git diff",
+        "git show",
+    ];
+    SAFE.iter().any(|prefix| has_prefix(command, prefix)) && !command.split(' ').any(is_outside)
+}
+
 pub fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let (tools, condition) = match action {
-        Action::Read(_) => return Some(Guard::text(".geminiignore", subject.to_owned())),
+        Action::Read(_) | Action::Write(_) if subject.contains('\'') => return None,
+        // The ignore file binds only the read tool, and these commands run unasked.
+        Action::Read(_) => (
+            json!(SHELL),
+            format!(
+                r#"commandRegex = '(?:cat|head|tail|grep) (?:|[^"]*[ /]){}[ "]'"#,
+                path_regex(subject)
+            ),
+        ),
+        Action::Shell(..) if access == Access::Ask && is_thought_safe(subject) => return None,
         Action::Shell(..) => (json!(SHELL), format!("commandPrefix = {}", json!(subject))),
         // It drops a pattern with one repetition inside another, such as `([^"]*/)?`.
-        Action::Write(_) if !subject.contains('\'') => (
+        Action::Write(_) => (
             json!(["write_file", "replace"]),
             format!(
                 r#"argsPattern = '"file_path":"(?:|[^"]*/){}"'"#,
@@ -138,7 +186,11 @@ pub fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
     let rule = format!(
         "[[rule]]\ntoolName = {tools}\n{condition}\ndecision = \"{decision}\"\npriority = {OUR_PRIORITY}"
     );
-    Some(Guard::text(&format!("{FOLDER}/guards.toml"), rule).needing(loading_the_folder()))
+    let policy = Guard::text(&format!("{FOLDER}/guards.toml"), rule).needing(loading_the_folder());
+    match action {
+        Action::Read(_) => Some(policy.needing([Guard::text(".geminiignore", subject.to_owned())])),
+        _ => Some(policy),
+    }
 }
 
 /// `policyPaths` takes the place of each person's own folder, so that is named too.
