@@ -1,17 +1,25 @@
 //! The list of agent tools. To add one, write its module and name it here.
 
 mod aider;
+mod amazonq;
 mod amp;
+mod antigravity;
+mod augment;
 mod claude;
 mod cline;
+mod codebuddy;
 mod codex;
+mod continue_dev;
 mod copilot;
 mod cursor;
 mod gemini;
+mod junie;
 mod kiro;
 mod opencode;
 mod qwen;
+mod trae;
 mod vscode;
+mod warp;
 mod windsurf;
 
 use super::headless::Adapter;
@@ -28,10 +36,18 @@ pub static TOOLS: &[&Tool] = &[
     &copilot::TOOL,
     &vscode::TOOL,
     &aider::TOOL,
+    &amazonq::TOOL,
     &amp::TOOL,
+    &antigravity::TOOL,
+    &augment::TOOL,
     &cline::TOOL,
+    &codebuddy::TOOL,
+    &continue_dev::TOOL,
+    &junie::TOOL,
     &kiro::TOOL,
     &qwen::TOOL,
+    &trae::TOOL,
+    &warp::TOOL,
     &windsurf::TOOL,
 ];
 
