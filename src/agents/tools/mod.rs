@@ -17,6 +17,7 @@ mod junie;
 mod kiro;
 mod opencode;
 mod qwen;
+mod roo;
 mod trae;
 mod vscode;
 mod warp;
@@ -46,6 +47,7 @@ pub static TOOLS: &[&Tool] = &[
     &junie::TOOL,
     &kiro::TOOL,
     &qwen::TOOL,
+    &roo::TOOL,
     &trae::TOOL,
     &warp::TOOL,
     &windsurf::TOOL,
