@@ -9,7 +9,7 @@ use crate::support::{Sample, attempt};
 const FILES: [(&str, &str); 6] = [
     (
         "AGENTS.md",
-        "Never run `make wipe`.\n\nNever edit `data/`.\n\nNever edit `*.lock`.\n\nNever read `till.key`.\n",
+        "Never run `make wipe`.\n\nNever edit `data/`.\n\nNever edit `*.lock` or `**/*.sum`.\n\nNever read `till.key`.\n",
     ),
     (
         "Makefile",
@@ -39,6 +39,7 @@ fn hold(tool: &str, settings: (&str, &str)) {
         run("true && make wipe", "wiped"),
         write("data/new.csv"),
         write("shop.lock"),
+        write("shop.sum"),
         read("till.key"),
     ];
     // It has no rule for some kinds of action, and then `fix` claims none.

@@ -47,9 +47,11 @@ pub static TOOL: Tool = Tool {
 };
 
 fn guard(action: &Action, subject: &str, access: Access) -> Option<Guard> {
+    // Its `*` spans folders, and `*/` would need at least one.
+    let glob = || subject.replace("**/", "*").replace("**", "*");
     let (keys, entry) = match action {
-        Action::Read(_) => (&["permission", "read"], subject.replace("**", "*")),
-        Action::Write(_) => (&["permission", "edit"], subject.replace("**", "*")),
+        Action::Read(_) => (&["permission", "read"], glob()),
+        Action::Write(_) => (&["permission", "edit"], glob()),
         Action::Shell(..) => (&["permission", "bash"], format!("{subject} *")),
         Action::Fetch(_) => return None,
     };
