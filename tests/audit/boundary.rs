@@ -88,11 +88,11 @@ fn each_tool_has_its_own_order() {
         )],
         &[(push(), Allow)],
     );
-    let policy = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 9\n";
+    let policy = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 900\n";
     let gemini = r#"{"policyPaths": ["policy"], "tools": {"allowed": ["run_shell_command(git)"]}}"#;
     expect_answers(
         &[(".gemini/settings.json", gemini), ("policy/a.toml", policy)],
-        &[(push(), Deny), (run("git log"), Allow), (run("rm a"), Ask)],
+        &[(push(), Deny), (run("git log"), Allow), (run("rm a"), Deny)],
     );
     let cursor = r#"{"permissions": {"allow": ["Shell(git)"], "deny": ["Write(data/**)"]}}"#;
     expect_answers(

@@ -254,6 +254,12 @@ impl Declared<'_> {
     fn ignored_refusal(&self) -> Option<Defect> {
         let (tool, script, protocol) = (self.tool, &self.hook.script, self.hook.protocol);
         let tried = script.refusals();
+        if tried.contains(&Refusal::Exit2) && script.hides_its_status {
+            return Some(self.report(
+msg!("the `||` at the end of the command hides the script's exit 2: the action goes ahead", "命令末尾的 `||` 掩盖了脚本的退出码 2：操作会照常进行"),
+msg!("Remove it. To allow for an absent script, write `[ ! -f SCRIPT ] || SCRIPT`.", "删掉它。若要容忍脚本不存在，写成 `[ ! -f SCRIPT ] || SCRIPT`。"),
+));
+        }
         if tried.contains(&Refusal::Exit2) && !script.gives(protocol.exit_2_reason) {
             let what = match protocol.exit_2_reason {
                 Reason::OnStderr => msg!(

@@ -7,12 +7,15 @@ use super::protocol::{Matching, Moment, Protocol, Refusal};
 use super::script::Script;
 use crate::agents::answer::Rule;
 use crate::agents::tool::Agent;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
 pub use super::defects::BAD_MATCHER_KEY;
+
+/// Each is followed into its scripts, and asked about every action.
+const HOOKS: Limit = (200, Label::new("hooks", "个钩子"));
 
 /// Reads `{event: [{matcher, hooks: [handler]}]}` and the flat `{event: [handler]}`.
 pub fn read_hooks(repo: &Repo, agent: &mut Agent, file: &str, events: &Node) {
@@ -27,6 +30,7 @@ pub fn read_enabled_hooks(
     is_enabled: impl Fn(&Node) -> bool,
 ) {
     let protocols = agent.tool.hooks;
+    let mut count = 0;
     for (event, groups) in events
         .entries()
         .filter(|(_, groups)| !groups.items().is_empty())
@@ -59,6 +63,10 @@ pub fn read_enabled_hooks(
                 std::slice::from_ref(group)
             };
             for handler in handlers.iter().filter(|handler| is_enabled(handler)) {
+                if !repo.is_within_limit(file, count, HOOKS) {
+                    return;
+                }
+                count += 1;
                 source.add(agent, group, handler);
             }
         }
@@ -135,6 +143,7 @@ fn with_arguments(command: &str, arguments: &Node) -> String {
 fn honoured(protocol: &Protocol, script: &Script, handler: &Node) -> Vec<Refusal> {
     let mut refusals = script.refusals();
     refusals.retain(|refusal| match refusal {
+        Refusal::Exit1 | Refusal::Exit2 if script.hides_its_status => false,
         Refusal::Exit1 if handler["failClosed"].is_true() => true,
         Refusal::Exit2 if !script.gives(protocol.exit_2_reason) => false,
         _ => protocol.refusals.contains(refusal),

@@ -10,6 +10,7 @@ use crate::scanner::Repo;
 
 /// How many files and inline scripts are followed for one hook.
 const MAX_PARTS: usize = 8;
+const MAX_SCRIPT_BYTES: usize = 64 << 10;
 /// How far before an `exit 1` its message may stand.
 const MESSAGE_BYTES: usize = 400;
 
@@ -105,6 +106,8 @@ pub struct Script {
     pub is_partial: bool,
     /// It loads code that was not read, which could then end the script in any way.
     loads_unseen_code: bool,
+    /// The command ends in `|| true` or the like, so the status of its script is lost.
+    pub hides_its_status: bool,
     is_given_arguments: bool,
     files: Vec<String>,
     parts: usize,
@@ -114,6 +117,11 @@ impl Script {
     pub fn follow(repo: &Repo, command: &str, folder: &str) -> Script {
         let mut script = Script::default();
         script.add_shell(repo, command, folder, folder);
+        let always_succeeds = ["|| true", "|| :", "|| exit 0"]
+            .iter()
+            .any(|ending| command.trim_end().ends_with(ending));
+        script.hides_its_status =
+            always_succeeds && !EXITS_2.is_in(command) && !EXITS_1.is_in(command);
         script
     }
 
@@ -197,6 +205,10 @@ impl Script {
             return true;
         }
         self.files.push(file.to_owned());
+        if text.len() > MAX_SCRIPT_BYTES {
+            self.loads_unseen_code = true;
+            return false;
+        }
         let has_shell_header = text.lines().next().is_some_and(|line| line.ends_with("sh"));
         if has_shell_header || matches!(path::extension(file), "sh" | "bash") {
             self.add_shell(repo, text, folder, path::parent(file));
