@@ -4,6 +4,7 @@ use crate::commands::ci::{Ci, CiStep};
 use crate::commands::{Documented, Resolution, Resolver, Step};
 use crate::model::Job;
 use crate::parse::data::Node;
+use crate::parse::shell;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
 
@@ -24,10 +25,9 @@ const CHORES: &[&str] = &[
     "publish",
     "checkout",
 ];
-/// These only handle files, packages and reports, whatever their arguments are called.
-const HOUSEKEEPING: &[&str] = &[
-    "git", "gh", "pip", "pip3", "apt-get", "curl", "test", "[", "[[", "grep", "find", "sed", "tar",
-    "coverage", "codecov",
+/// They run a command of their own in another place, so any of their arguments may name a test run.
+const CARRIERS: &[&str] = &[
+    "docker", "podman", "nix", "earthly", "act", "xargs", "ssh", "melos", "dagger", "bash", "sh",
 ];
 
 #[derive(Default)]
@@ -69,16 +69,32 @@ impl<'a> Invoked<'a> {
 
     fn add(&mut self, text: &'a str, label: &str, found: Resolution) {
         let runs_known_tests = found.steps.iter().any(|step| step.jobs.has(Job::Test));
-        let is_meant_to_test = found.promised.has(Job::Test) || SAYS_TESTS.is_in(&spaced(label));
-        let may_test = |step: &Step| {
-            is_meant_to_test && !runs_known_tests || SAYS_TESTS.is_in(&spaced(&step.argv.join(" ")))
-        };
-        let mut unknown = found
-            .steps
-            .iter()
-            .filter(|step| step.is_opaque() && !HOUSEKEEPING.contains(&step.program()));
-        self.has_blind_spot |= unknown.any(may_test);
+        let is_promised = found.promised.has(Job::Test) && !runs_known_tests;
+        let mut unknown = found.steps.iter().filter(|step| step.is_opaque());
+        self.has_blind_spot |= unknown.any(|step| is_promised || may_run_tests(step, label));
         self.texts.push(text);
         self.steps.extend(found.steps);
+    }
+}
+
+/// For a step that could not be followed, in a CI step or job with this label.
+fn may_run_tests(step: &Step, label: &str) -> bool {
+    let says_tests = |text: &str| SAYS_TESTS.is_in(&spaced(text));
+    let opening = step.argv[..step.argv.len().min(3)].join(" ");
+    match step.program() {
+        "test" | "[" | "[[" | "coverage" | "git" | "pip" | "exit" => false,
+        program if CARRIERS.contains(&program) => says_tests(&step.argv.join(" ")),
+        _ if step
+            .argv
+            .first()
+            .is_some_and(|first| shell::is_dynamic(first)) =>
+        {
+            true
+        }
+        // A script's name may say nothing.
+        _ if opening.contains('/') || opening.contains(".py") => {
+            says_tests(&opening) || says_tests(label)
+        }
+        _ => says_tests(&opening),
     }
 }

@@ -61,7 +61,7 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
         .filter(runs_tests)
         .filter(|step| seen.insert((&step.argv, &step.folder)))
         .collect();
-    if invoked.has_blind_spot || runs.len() > MAX_RUNS {
+    if runs.len() > MAX_RUNS {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -79,6 +79,7 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
                 repo,
                 &of_language().collect::<Vec<_>>(),
                 &selections,
+                invoked.has_blind_spot,
             ));
         }
     }
@@ -138,6 +139,7 @@ fn missed(
     repo: &Repo,
     files: &[&(String, TestFile)],
     selections: &[(&Step, Selection)],
+    has_blind_spot: bool,
 ) -> Vec<Unrun> {
     // The folders in or below which tests run.
     let mut live_folders: HashSet<&str> = HashSet::new();
@@ -172,7 +174,18 @@ fn missed(
     for (path, file, cause, step) in &candidates {
         let is_about_name = matches!(cause, Cause::Name(_));
         let is_shared = || imported.contains(path::stem(path)) || is_support(path);
-        if file.tests == 0 && !is_about_name || is_about_name && is_shared() {
+        // A program that is run by hand may name its functions as it likes.
+        let is_program = || {
+            repo.text(path)
+                .is_some_and(|text| text.contains("__main__"))
+        };
+        let is_no_test_file = file.tests == 0 && (!is_about_name || is_program());
+        if is_no_test_file || is_about_name && is_shared() {
+            continue;
+        }
+        // Where a runner takes a file's neighbours, a run that was not followed would refuse its name too.
+        let is_odd_one_out = is_about_name && live_folders.contains(path::parent(path));
+        if has_blind_spot && !is_odd_one_out {
             continue;
         }
         let dead_folders =
