@@ -89,6 +89,9 @@ fn ends_chain(code: &Code, name: usize) -> bool {
     let end = match code.text(name + 1) {
         "(" | "{" => code.after(name + 1),
         "[" => return false,
+        "::" | "<" => code
+            .find(name, 24, &["(", ";"])
+            .map_or(name + 1, |opener| code.after(opener)),
         _ => name + 1,
     };
     let is_awaited = code.text(end + 1) == "await";

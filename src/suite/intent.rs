@@ -78,6 +78,14 @@ static MEANT_AS_SMOKE: Words = Words::new(&[
     "tolerate*",
     "survive*",
     "idempotent*",
+    "stack safe*",
+    "liveness",
+    "not~error*",
+    "not~warn*",
+    "not~break",
+    "not~blow",
+    "cannot~fail",
+    "no warn*",
     "sanity",
     "stack overflow",
     "infinite loop",
@@ -100,6 +108,27 @@ static GETS_THROUGH: Words = Words::new(&[
     "^test valid",
     "passing",
     "successfully",
+    "regression",
+    "validation",
+    "validates",
+    "^test success",
+    "^success",
+    "^succeeds",
+]);
+/// In a comment, these say that getting to the end is the point.
+static NOTHING_TO_SEE: Words = Words::new(&[
+    "nothing happens",
+    "accepted",
+    "succeeds",
+    "should succeed",
+    "should pass",
+    "regression",
+    "used to",
+    "no~raised",
+    "no~thrown",
+    "would~fail",
+    "would~throw",
+    "would~raise",
 ]);
 static ONLY_PRESENCE: Words = Words::new(&[
     "not null",
@@ -124,6 +153,7 @@ static PROBE_FILE: Words = Words::new(&[
     "fuzz*",
     "race",
     "leak*",
+    "crash*",
 ]);
 static NEGATIVE_NAME: Words = Words::new(&[
     "not",
@@ -255,14 +285,16 @@ pub fn needs_no_check(tokens: &Code, test: &Function, strength: Strength) -> boo
         .clone()
         .filter(|&at| tokens.text(at) == "(" && tokens.is_word(at.wrapping_sub(1)));
     let name = spaced(tokens.unquoted(test.name));
-    let says_so = || {
-        MEANT_AS_SMOKE.is_in(&name) || comments(source).any(|comment| MEANT_AS_SMOKE.is_in(comment))
+    let name_says_so = || MEANT_AS_SMOKE.is_in(&name) || GETS_THROUGH.is_in(&name);
+    let comment_says_so = || {
+        remarks(tokens, test, source)
+            .any(|text| MEANT_AS_SMOKE.is_in(text) || NOTHING_TO_SEE.is_in(text))
     };
     match strength {
         Strength::Nothing if ends_in_a_validator(tokens, test) => true,
-        Strength::Nothing => calls.count() > 0 && (says_so() || GETS_THROUGH.is_in(&name)),
+        Strength::Nothing => comment_says_so() || calls.count() > 0 && name_says_so(),
         // Two of the calls may be the check itself.
-        Strength::Constant => calls.count() > 2 && says_so(),
+        Strength::Constant => calls.count() > 2 && (name_says_so() || comment_says_so()),
         Strength::Shallow(_) if MEANT_AS_SMOKE.is_in(&name) => true,
         Strength::Shallow(Shallow::Status) => GETS_THROUGH.is_in(&name) || sends_head(tokens, test),
         Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) => ONLY_PRESENCE.is_in(&name),
@@ -286,12 +318,26 @@ pub fn is_file_of_probes(file: &str) -> bool {
     )))
 }
 
-fn comments(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter_map(|line| {
-        ["# ", "//", "\"\"\""]
+/// A test's docstring, and the comments in its `source`.
+fn remarks<'a>(
+    tokens: &Tokens<'a>,
+    test: &Function,
+    source: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let docstring = Some(tokens.text(test.body.start)).filter(|first| first.starts_with("\"\"\""));
+    let comment = |line: &'a str| {
+        ["# ", "//", "/*", " * "]
             .iter()
             .find_map(|mark| Some(&line[line.find(mark)?..]))
-    })
+    };
+    docstring
+        .into_iter()
+        .chain(source.lines().filter_map(comment))
+}
+
+/// A validator's result is that it does not raise.
+pub fn is_about_validators(file: &str) -> bool {
+    spaced(path::name(file)).contains("validat")
 }
 
 /// For a validator, not raising is the result.

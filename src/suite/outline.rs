@@ -262,7 +262,12 @@ pub fn typed_function(tokens: &Tokens, name: usize) -> Option<Function> {
         return None;
     }
     let after = tokens.after(parameters);
-    let opener = tokens.find(after, 24, &["{", "=>", ";", ")", "}", "=", ".", "("])?;
+    let stops: &[&str] = match tokens.text(after) {
+        // Constraints and initialisers have brackets of their own.
+        "where" | ":" | "noexcept" | "->" => &["{", "=>", ";", ")", "}"],
+        _ => &["{", "=>", ";", ")", "}", "=", ".", "("],
+    };
+    let opener = tokens.find(after, MAX_SIGNATURE, stops)?;
     let body = match tokens.text(opener) {
         "{" => tokens.inside(opener),
         "=>" => opener + 1..tokens.find(opener, 400, &[";", ")", "}"])?,

@@ -69,7 +69,10 @@ impl Suite {
         for (index, (path, file)) in files.iter().enumerate() {
             for test in &file.suspects {
                 match helpers.strength(index, test) {
-                    Strength::Nothing if intent::is_file_of_probes(path) => {}
+                    Strength::Nothing | Strength::Shallow(_) if intent::is_file_of_probes(path) => {
+                    }
+                    Strength::Nothing
+                        if intent::is_about_validators(path) && !test.calls.is_empty() => {}
                     Strength::Nothing => empty.push((index, test)),
                     Strength::NoError | Strength::Truthy | Strength::Real => {}
                     strength => self.weak.push(verdict(index, test, strength)),

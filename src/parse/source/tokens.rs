@@ -151,12 +151,27 @@ impl<'a> Tokens<'a> {
             }
             start -= 2;
             while start > 0 && self.kind(start) == Kind::Close {
-                start = self.partner(start).min(start - 1);
+                start = self.before_type_arguments(self.partner(start).min(start - 1));
                 start -=
                     usize::from(self.ends_value(start.wrapping_sub(1)) && !self.starts_line(start));
             }
         }
         start
+    }
+
+    /// The `<` of `name<A, B>(`, given its bracket; without type arguments, the bracket.
+    fn before_type_arguments(&self, opener: usize) -> usize {
+        if self.before(opener, 1) != ">" {
+            return opener;
+        }
+        let mut depth = 0;
+        let closes_all = |&at: &usize| {
+            depth += i32::from(self.text(at) == ">") - i32::from(self.text(at) == "<");
+            depth == 0
+        };
+        (opener.saturating_sub(40)..opener)
+            .rfind(closes_all)
+            .unwrap_or(opener)
     }
 
     fn ends_value(&self, index: usize) -> bool {

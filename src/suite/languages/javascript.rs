@@ -78,6 +78,8 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         "done" | "resolve" if !code.is_member(at) && matches!(code.text(at + 1), "(" | ")") => {
             Strength::NoError
         }
+        // The test fails unless so many checks are reached.
+        "plan" if code.is_member(at) && code.kind(at + 2) == Kind::Number => Strength::NoError,
         // A Cypress command fails when it finds nothing.
         "cy" if code.text(at + 1) == "." => Strength::NoError,
         _ => return None,
@@ -86,14 +88,15 @@ fn own(code: &Code, at: usize) -> Option<Check> {
 }
 
 fn is_type_level(tokens: &Tokens, test: &Function) -> bool {
+    let is_named_so = || ABOUT_TYPES.is_in(&spaced(tokens.unquoted(test.name)));
     let states_a_type = |at: usize| match tokens.text(at) {
-        "const" | "let" => tokens.text(at + 2) == ":",
+        "const" | "let" => tokens.text(at + 2) == ":" && is_named_so(),
         "type" => matches!(tokens.text(at + 2), "=" | "<"),
         _ => false,
     };
-    let is_named_so = || ABOUT_TYPES.is_in(&spaced(tokens.unquoted(test.name)));
+
     tokens.slice(test.body.clone()).contains("@ts-expect-error")
-        || test.body.clone().any(states_a_type) && is_named_so()
+        || test.body.clone().any(states_a_type)
 }
 
 fn functions(tokens: &Tokens) -> Vec<Function> {

@@ -1,6 +1,7 @@
 //! PHP: PHPUnit and Pest.
 
 use crate::parse::source::{Syntax, Tokens};
+use crate::parse::text::contains_any;
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language};
@@ -45,7 +46,18 @@ fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {
             tokens.before(keyword, 1),
             "private" | "protected" | "static"
         );
-    function.is_test |= is_tagged || is_named;
+    // PHPUnit passes a test nothing unless its head says where the arguments come from.
+    let sources = [
+        "dataProvider",
+        "DataProvider",
+        "@depends",
+        "Depends",
+        "testWith",
+        "TestWith",
+    ];
+    let can_be_called = tokens.inside(function.name + 1).is_empty()
+        || contains_any(head_text(tokens, &function), &sources);
+    function.is_test |= is_tagged || is_named && can_be_called;
     Some(function)
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::parse::lines::line_around;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, character};
+use crate::parse::text::head;
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, InlineTests, Language};
 use crate::suite::outline::{Function, at_each_word, declared};
@@ -30,7 +31,9 @@ pub static LANGUAGE: Language = Language {
     import_words: &["use", "mod"],
     checks: Dialect {
         is_statically_typed: true,
-        is_checked_elsewhere: is_type_level,
+        is_checked_elsewhere: |tokens, test| {
+            has_own_allocator(tokens) || is_type_level(tokens, test)
+        },
         own: unwrapping,
         assert_explains_itself: false,
         ..Dialect::USUAL
@@ -94,6 +97,11 @@ fn has_doctests(text: &str) -> bool {
         })
         .step_by(2);
     labels.any(|label| matches!(label.trim(), "" | "rust" | "should_panic" | "compile_fail"))
+}
+
+/// A file of tests brings one in order to watch what they allocate.
+fn has_own_allocator(tokens: &Tokens) -> bool {
+    head(tokens.source, 4000).contains("#[global_allocator]")
 }
 
 /// It declares items or states a type, to see that they compile.

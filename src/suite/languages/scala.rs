@@ -141,7 +141,15 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         "succeed" | "success" | "ok" => !code.is_member(at),
         _ => starts_with_any(
             name,
-            &["must", "intercept", "forAll", "compileError", "illTyped"],
+            &[
+                "must",
+                "intercept",
+                "thrownBy",
+                "throwA",
+                "forAll",
+                "compileError",
+                "illTyped",
+            ],
         ),
     };
     is_check.then(|| Check::plain(Strength::Real, at))

@@ -96,6 +96,7 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         "try" if code.has_any(at..at + 6, &["expect", "expectEqual"]) => return None,
         // The testing allocator fails a test that leaks.
         "try" | "allocator" => Strength::NoError,
+        "compileError" => Strength::Real,
         "error" if code.before(at, 1) == "return" && code.text(at + 2) != "SkipZigTest" => {
             Strength::Real
         }
