@@ -108,7 +108,15 @@ fn gets_handle(code: &Code, opener: usize) -> bool {
 fn is_parameter_called(code: &Code, function: &Function, root: usize, name: usize) -> bool {
     let invokes = name == root && code.text(name + 1) == "("
         || matches!(code.text(name), "accept" | "invoke" | "Invoke" | "call");
-    let signature = function.name + 1..function.body.start;
+    // A test that is a callback has its parameters at the start of its body.
+    let first = function.body.start + usize::from(code.text(function.body.start) == "async");
+    let opener = first + usize::from(code.text(first) == "function");
+    let end = if code.text(opener) == "(" {
+        code.partner(opener)
+    } else {
+        function.body.start
+    };
+    let signature = function.name + 1..end.min(root);
     invokes && code.has_any(signature, &[code.text(root)])
 }
 

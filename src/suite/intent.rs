@@ -102,13 +102,13 @@ static GETS_THROUGH: Words = Words::new(&[
     "accepted",
     "allow*",
     "permit*",
-    "is valid",
-    "are valid",
-    "^valid",
-    "^test valid",
+    "valid",
+    "passes",
     "passing",
     "successfully",
     "regression",
+    "issue*",
+    "bug",
     "validation",
     "validates",
     "^test success",
@@ -130,6 +130,7 @@ static NOTHING_TO_SEE: Words = Words::new(&[
     "would~throw",
     "would~raise",
 ]);
+static ONLY_STATUS: Words = Words::new(&["default status", "status code", "head"]);
 static ONLY_PRESENCE: Words = Words::new(&[
     "not null",
     "non null",
@@ -148,11 +149,13 @@ static PROBE_FILE: Words = Words::new(&[
     "smoke",
     "bench*",
     "perf",
+    "perftest*",
     "performance",
     "stress",
     "fuzz*",
     "race",
     "leak*",
+    "issue*",
     "crash*",
 ]);
 static NEGATIVE_NAME: Words = Words::new(&[
@@ -285,6 +288,10 @@ pub fn needs_no_check(tokens: &Code, test: &Function, strength: Strength) -> boo
         .clone()
         .filter(|&at| tokens.text(at) == "(" && tokens.is_word(at.wrapping_sub(1)));
     let name = spaced(tokens.unquoted(test.name));
+    let does_something = test
+        .body
+        .clone()
+        .any(|at| tokens.is_word(at) && !matches!(tokens.text(at), "pass" | "async" | "function"));
     let name_says_so = || MEANT_AS_SMOKE.is_in(&name) || GETS_THROUGH.is_in(&name);
     let comment_says_so = || {
         remarks(tokens, test, source)
@@ -292,11 +299,13 @@ pub fn needs_no_check(tokens: &Code, test: &Function, strength: Strength) -> boo
     };
     match strength {
         Strength::Nothing if ends_in_a_validator(tokens, test) => true,
-        Strength::Nothing => comment_says_so() || calls.count() > 0 && name_says_so(),
+        Strength::Nothing => comment_says_so() || does_something && name_says_so(),
         // Two of the calls may be the check itself.
         Strength::Constant => calls.count() > 2 && (name_says_so() || comment_says_so()),
         Strength::Shallow(_) if MEANT_AS_SMOKE.is_in(&name) => true,
-        Strength::Shallow(Shallow::Status) => GETS_THROUGH.is_in(&name) || sends_head(tokens, test),
+        Strength::Shallow(Shallow::Status) => {
+            GETS_THROUGH.is_in(&name) || ONLY_STATUS.is_in(&name) || sends_head(tokens, test)
+        }
         Strength::Shallow(Shallow::NotNull | Shallow::NonEmpty) => ONLY_PRESENCE.is_in(&name),
         _ => false,
     }

@@ -216,5 +216,6 @@ fn is_checked_elsewhere(tokens: &Tokens, test: &Function) -> bool {
         ) || tokens.reads(at, &["(", "void", ")"])
             || tokens.text(at).starts_with('#')
     };
-    test.body.clone().any(is_for_the_compiler)
+    let only_declares = !test.body.is_empty() && !tokens.has_any(test.body.clone(), &["("]);
+    only_declares || test.body.clone().any(is_for_the_compiler)
 }

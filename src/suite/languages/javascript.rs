@@ -91,6 +91,7 @@ fn is_type_level(tokens: &Tokens, test: &Function) -> bool {
     let is_named_so = || ABOUT_TYPES.is_in(&spaced(tokens.unquoted(test.name)));
     let states_a_type = |at: usize| match tokens.text(at) {
         "const" | "let" => tokens.text(at + 2) == ":" && is_named_so(),
+        "interface" => tokens.is_word(at + 1),
         "type" => matches!(tokens.text(at + 2), "=" | "<"),
         _ => false,
     };

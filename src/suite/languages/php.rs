@@ -32,10 +32,20 @@ pub static LANGUAGE: Language = Language {
 };
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
-    at_each_word(tokens, |at| match tokens.text(at) {
+    let mut functions = at_each_word(tokens, |at| match tokens.text(at) {
         "function" => function(tokens, at),
         _ => pest(tokens, at),
-    })
+    });
+    // A function that is declared inside a method is no method.
+    let mut method_end = 0;
+    for function in functions
+        .iter_mut()
+        .filter(|function| tokens.is_word(function.name))
+    {
+        function.is_test &= function.name >= method_end;
+        method_end = method_end.max(function.body.end);
+    }
+    functions
 }
 
 fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {

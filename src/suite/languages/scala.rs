@@ -165,7 +165,9 @@ fn is_in_assertion(code: &Code, at: usize) -> bool {
 fn is_checked_elsewhere(tokens: &Tokens, test: &Function) -> bool {
     let states_a_type = |at: usize| match tokens.text(at) {
         "val" => tokens.text(at + 2) == ":",
-        "]" => tokens.starts_line(at + 1) && !tokens.is_member(at + 2),
+        // Type arguments with no values after them summon or derive an instance.
+        "[" => tokens.is_word(at - 1) && !matches!(tokens.text(tokens.after(at)), "(" | "{"),
+        "derives" | "type" | "class" | "trait" => true,
         _ => false,
     };
     tokens.has_any(test.body.clone(), &["implicitly", "summon"])
