@@ -118,6 +118,10 @@ static GETS_THROUGH: Words = Words::new(&[
 /// In a comment, these say that getting to the end is the point.
 static NOTHING_TO_SEE: Words = Words::new(&[
     "nothing happens",
+    "reach here",
+    "reaches here",
+    "get here",
+    "got here",
     "accepted",
     "succeeds",
     "should succeed",

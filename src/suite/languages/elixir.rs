@@ -162,6 +162,7 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         {
             Strength::Real
         }
+        "catch_error" | "catch_exit" | "catch_throw" => Strength::Real,
         "receive" => Strength::NoError,
         // By convention it raises where its namesake returns an error.
         _ if name.ends_with('!') && code.is_word(at) => Strength::NoError,

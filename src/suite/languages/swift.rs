@@ -144,6 +144,8 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         }
         "require" if code.before(at, 1) == "#" => Strength::Real,
         "XCTAssertNoThrow" | "try" => Strength::NoError,
+        // It waits for a callback, and times out without it.
+        _ if name.starts_with("with") && name.ends_with("Continuation") => Strength::NoError,
         _ if name.starts_with("XCTAssert") => {
             return Some(assertion(code, at, &name.replace("XCTAssert", "assert")));
         }
