@@ -269,7 +269,9 @@ fn presence(tokens: &Tokens, subject: &Span, kind: Shallow) -> Strength {
 }
 
 fn asks_for_type(tokens: &Tokens, subject: &Span) -> bool {
-    tokens.text(subject.start) == "typeof" || tokens.reads(subject.start, &["type", "("])
+    let is_whole_call = tokens.after(subject.start + 1) == subject.end;
+    tokens.text(subject.start) == "typeof"
+        || tokens.reads(subject.start, &["type", "("]) && is_whole_call
 }
 
 /// Whether a name in `span` has one of `words` as a whole part: `lastErr` has `err`, and `preferred` does not.

@@ -86,6 +86,7 @@ static MEANT_AS_SMOKE: Words = Words::new(&[
     "not~blow",
     "cannot~fail",
     "no warn*",
+    "no type error*",
     "sanity",
     "stack overflow",
     "infinite loop",
@@ -134,7 +135,13 @@ static NOTHING_TO_SEE: Words = Words::new(&[
     "would~throw",
     "would~raise",
 ]);
-static ONLY_STATUS: Words = Words::new(&["default status", "status code", "head"]);
+static ONLY_STATUS: Words = Words::new(&[
+    "default status",
+    "status code",
+    "head",
+    "200 response",
+    "bypass*",
+]);
 static ONLY_PRESENCE: Words = Words::new(&[
     "not null",
     "non null",

@@ -140,12 +140,17 @@ impl<'a> Subjects<'a> {
             .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
         let class = |check: &Check| {
             let statement = check.at + 1..self.tokens.statement_end(check.at + 1);
-            statement
-                .rev()
-                .take(30)
-                .find_map(|at| self.type_name(at).filter(|_| self.family(at).is_some()))
+            statement.rev().take(30).find_map(|at| self.class_name(at))
         };
         of_types.filter_map(class).collect::<HashSet<_>>().len() > 1
+    }
+
+    /// A class of the project's own: named in several words, through its module, or in quotes.
+    fn class_name(&self, at: usize) -> Option<&'a str> {
+        let name =
+            Some(self.tokens.unquoted(at)).filter(|name| name.starts_with(char::is_uppercase))?;
+        let is_own = self.family(at).is_some() || self.tokens.is_member(at) || name.contains('\\');
+        is_own.then_some(name)
     }
 
     /// Where a file tells `CardPayment` from `CashPayment`, the type is the result.

@@ -109,7 +109,8 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
                     .unwrap_or(keyword);
                 let is_test = is_collected
                     && tokens.text(name).starts_with("test")
-                    && !is_registered(tokens.slice(head.clone()));
+                    && !is_registered(tokens.slice(head.clone()))
+                    && !promises_a_value(tokens, name);
                 open.push(Block {
                     column,
                     function: Some(functions.len()),
@@ -126,6 +127,16 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         }
     }
     functions
+}
+
+/// A runner has no use for a result, so a function that declares one is meant for something else.
+fn promises_a_value(tokens: &Tokens, name: usize) -> bool {
+    let arrow = tokens.after(name + 1);
+    tokens.text(arrow) == "->"
+        && matches!(
+            tokens.text(arrow + 1),
+            "bool" | "int" | "str" | "float" | "list" | "dict" | "tuple"
+        )
 }
 
 fn is_test_class(tokens: &Tokens, keyword: usize) -> bool {
