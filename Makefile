@@ -1,4 +1,4 @@
-.PHONY: install run test lint format docs bench conformance
+.PHONY: install run test lint format docs weights bench conformance
 
 install:
 	cargo install --locked --path .
@@ -18,6 +18,9 @@ format:
 
 docs:
 	UPDATE_DOCS=1 cargo test --locked --test audit generated
+
+weights:
+	UPDATE_WEIGHTS=1 cargo test --locked --test prose the_weights_are_current
 
 bench:
 	cargo bench --locked --bench audit -- $(ARGS)

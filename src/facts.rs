@@ -11,7 +11,7 @@ use crate::clues::{ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
 use crate::documents::{context_parts, delivery, sheets};
-use crate::model::{Job, Measurements, Place, Text};
+use crate::model::{Job, Measurements, PartReading, Place, Text};
 use crate::parse::path;
 use crate::parse::sentences::Sentence;
 use crate::prose::absolutes;
@@ -130,9 +130,14 @@ lazy_facts! {
     habits: delivery::Habits = |facts| {
         delivery::Habits::of(facts.repo, facts.recent_commits().as_deref().unwrap_or_default())
     };
+    /// Of the description on trial, indexed by `delivery::Part`.
+    description_parts: Vec<PartReading> = |facts| match facts.description() {
+        Some((doc, _)) => delivery::given(&facts.resolver, facts.delivery().template.as_ref(), doc).into(),
+        None => Vec::new(),
+    };
     /// The commands in the description on trial.
     cited_commands: Vec<Documented> = |facts| match facts.description() {
-        Some((doc, _)) => commands::documented(&facts.resolver, doc),
+        Some((doc, _)) => delivery::cited_commands(&facts.resolver, doc),
         None => Vec::new(),
     };
     untrue_claims: Vec<delivery::Untrue> = |facts| match facts.description() {
@@ -297,7 +302,14 @@ impl<'r> Facts<'r> {
                 let commands = self.commands().iter().map(|command| &command.place);
                 context_parts::has_conventions(doc, &limits().chain(commands).collect())
             }
-            Part::OffLimits => limits().any(|place| place.path == doc.path),
+            Part::OffLimits => {
+                let mut concrete = self
+                    .prohibitions()
+                    .iter()
+                    .filter(|prohibition| prohibition.action.is_some());
+                concrete.any(|prohibition| prohibition.place.path == doc.path)
+                    || context_parts::has_limits(doc)
+            }
         }
     }
 
@@ -329,13 +341,15 @@ impl<'r> Facts<'r> {
         )
     }
 
-    /// The parts that a change description gives.
-    pub fn given_by(&self, description: &Document) -> delivery::Parts {
-        delivery::given(
-            &self.resolver,
-            self.delivery().template.as_ref(),
-            description,
-        )
+    /// What was taken for each part of the document on trial.
+    pub fn parts_on_trial(&self) -> Vec<PartReading> {
+        match self.trial {
+            Some(Trial::Sheet(_)) => {
+                let tasks = self.sheets().iter().flat_map(|source| &source.tasks);
+                tasks.flat_map(sheets::Task::readings).collect()
+            }
+            _ => self.description_parts().clone(),
+        }
     }
 
     /// The pages whose names are checked.

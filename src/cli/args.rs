@@ -85,9 +85,9 @@ pub enum Command {
         #[arg(value_name = "RULE|AREA")]
         topic: Option<String>,
     },
-    /// Show each name in a page, what was looked up, and the verdict, silent ones too
+    /// Show each name in a page, what was looked up, and the verdict, silent ones too; or the parts of a sheet or description
     Why {
-        /// A context file, README or linked page, perhaps with one of its lines
+        /// A context file, README, linked page, task sheet or change description, perhaps with one of its lines
         #[arg(value_name = "FILE[:LINE]")]
         place: String,
     },

@@ -13,9 +13,9 @@ pub fn run(place: &str, common: &Common) -> anyhow::Result<Status> {
     let (file, line) = with_line
         .filter(|_| !Path::new(place).exists())
         .unwrap_or((place, None));
-    let names = engine::why(Path::new(file), line, &common.options())?;
+    let explanation = engine::why(Path::new(file), line, &common.options())?;
     output::emit(
-        &reporter::why::render(&names, output::view(common))?,
+        &reporter::why::render(&explanation, output::view(common))?,
         common,
     )?;
     Ok(Status::Holds)

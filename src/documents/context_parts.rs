@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use crate::commands::Documented;
-use crate::model::Place;
+use crate::model::{Certainty, Place};
 use crate::parse::markdown::Kind;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
-use crate::parse::text::head;
 use crate::parse::words::Words;
 use crate::prose::document::Document;
 use crate::prose::filler::is_filler;
+use crate::prose::intent::{Form, Genre, Intent, Reading};
 use crate::scanner::{Repo, role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,231 +23,105 @@ pub enum Part {
     OffLimits,
 }
 
-static OVERVIEW_HEADING: Words = Words::new(&[
-    "overview",
-    "about",
-    "introduction",
-    "intro",
-    "what this is",
-    "what is",
-    "what it is",
-    "what it does",
-    "purpose",
-    "summary",
-    "description",
-    "mission",
-    "product",
-    "概述",
-    "概览",
-    "简介",
-    "介绍",
-    "愿景",
-    "背景",
-    "是什么",
-    "定位",
-]);
-static DESCRIBES: Words = Words::new(&[
-    "is a",
-    "is an",
-    "is the",
-    "provides",
-    "implements",
-    "contains",
-    "hosts",
-    "powers",
-    "是一个",
-    "是一款",
-    "是一套",
-    "是基于",
-    "用于",
-    "提供",
-]);
-static THE_PROJECT: Words = Words::new(&[
-    "^this project",
-    "^this repo*",
-    "^this is",
-    "^this package",
-    "^this crate",
-    "^this library",
-    "^this app*",
-    "^this service",
-    "^this monorepo",
-    "^this codebase",
-    "^the project",
-    "^本项目",
-    "^本仓库",
-    "^这是",
-    "^该项目",
-]);
-static ABOUT_THE_FILE: Words = Words::new(&[
-    "this file",
-    "this document",
-    "this guide",
-    "these instructions",
-    "these guidelines",
-    "these rules",
-    "guidance",
-    "guidelines",
-    "instructions for",
-    "last updated",
-    "you are",
-    "you",
-    "your",
-    "below",
-    "本文件",
-    "本文档",
-    "此文件",
-    "该文件",
-    "最后更新",
-    "你是",
-    "指导",
-]);
-static INSTRUCTS: Words = Words::new(&[
-    "must",
-    "should",
-    "always",
-    "never",
-    "please",
-    "do not",
+/// How far into a file its overview may stand, unless a heading announces it.
+const OPENING_SENTENCES: usize = 12;
+
+/// A long file gives many chances to be wrong, so one sentence must score a little more than "sure".
+const FORBIDS: f32 = 0.1;
+
+/// Only a sentence with one of these is put to the model as a prohibition, which passes over most of a file.
+static NEGATES: Words = Words::new(&[
+    "no",
+    "not",
     "don't",
-    "^use",
-    "^run",
-    "^read",
-    "^see",
-    "^follow",
-    "^keep",
-    "^prefer",
-    "^avoid",
-    "^write",
-    "^make sure",
-    "^ensure",
-    "^check",
-    "^if",
-    "^when",
-    "^before",
-    "^for more",
-    "^refer",
-    "^start",
-    "必须",
-    "应当",
-    "应该",
-    "务必",
-    "请",
-    "不要",
-    "禁止",
-    "一律",
-    "统一",
-    "优先",
-    "避免",
-    "始终",
-    "要求",
-    "需要",
-]);
-static CONVENTIONS_HEADING: Words = Words::new(&[
-    "convention*",
-    "style",
-    "standard*",
-    "guideline*",
-    "guidance",
-    "rules",
-    "pattern*",
-    "practices",
-    "principle*",
-    "naming",
-    "code quality",
-    "gotcha*",
-    "pitfall*",
-    "规范",
-    "约定",
-    "规矩",
-    "风格",
-    "规则",
-    "原则",
-    "准则",
-]);
-static NORMATIVE: Words = Words::new(&[
-    "must",
-    "should",
-    "always",
     "never",
-    "prefer*",
     "avoid",
-    "instead of",
-    "rather than",
-    "^use",
-    "^keep",
-    "^name",
-    "^don't",
-    "^do not",
-    "are named",
-    "is named",
-    "必须",
-    "一律",
-    "统一",
-    "优先",
-    "避免",
-    "使用",
-    "命名",
-    "不要",
-]);
-static STRUCTURE_HEADING: Words = Words::new(&[
-    "structure",
-    "layout",
-    "architecture",
-    "map",
-    "folders",
-    "directories",
-    "modules",
-    "where",
-    "结构",
-    "目录",
-    "架构",
-    "模块",
-    "在哪",
+    "without",
+    "only",
+    "forbid*",
+    "prohibit*",
+    "off",
+    "leave",
+    "ask",
+    "approv*",
+    "不",
+    "别",
+    "禁",
+    "勿",
+    "只",
+    "同意",
+    "确认",
 ]);
 
-fn says_something(sentence: &Sentence) -> bool {
-    word_count(&sentence.text) >= 4 && !is_filler(sentence) && !sentence.text.starts_with('@')
+fn is_named(label: &str, intent: Intent) -> bool {
+    Reading::of_label(Genre::Context, label).is(intent)
+}
+
+/// The sentences under each heading that names `intent`. A line of bold text often stands in for a heading.
+fn sentences_under(doc: &Document, intent: Intent) -> impl Iterator<Item = &Sentence> {
+    let mut is_inside = Vec::with_capacity(doc.markdown.blocks.len());
+    let mut is_after_label = false;
+    for block in &doc.markdown.blocks {
+        let is_under_heading = block.heading.is_some_and(|heading| is_inside[heading]);
+        if block.is_heading() {
+            is_after_label = false;
+            let is_title = block.kind == Kind::Heading(1) && intent != Intent::Overview;
+            // An overview ends at the next heading of any level.
+            let inherits = is_under_heading && intent != Intent::Overview;
+            is_inside.push(inherits || !is_title && is_named(&block.text, intent));
+        } else if block.kind == Kind::Paragraph && word_count(&block.text) <= 3 {
+            is_after_label = is_named(&block.text, intent);
+            is_inside.push(false);
+        } else {
+            is_inside.push(is_under_heading || is_after_label);
+            is_after_label &= block.kind != Kind::Paragraph;
+        }
+    }
+    doc.prose()
+        .filter(move |sentence| is_inside[sentence.block] && says_something(doc, sentence))
+}
+
+fn says_something(doc: &Document, sentence: &Sentence) -> bool {
+    let linked: usize = doc
+        .block(sentence)
+        .links
+        .iter()
+        .map(|link| link.range.len())
+        .sum();
+    let is_a_pointer =
+        sentence.text.starts_with('@') || 2 * linked > doc.block(sentence).text.len();
+    word_count(&sentence.text) >= 2 && !is_a_pointer && !is_filler(sentence)
+}
+
+fn read(sentence: &Sentence) -> Reading {
+    Reading::of_whole(Genre::Context, Form::Sentence, &sentence.text)
+}
+
+/// A line of a table, or of a list of files, describes one of them and not the project.
+fn is_an_entry(doc: &Document, sentence: &Sentence) -> bool {
+    let block = doc.block(sentence);
+    block.kind != Kind::Paragraph && (block.kind != Kind::Item || !block.code.is_empty())
 }
 
 pub fn has_overview(doc: &Document) -> bool {
-    let blocks = &doc.markdown.blocks;
-    let title = blocks
-        .first()
-        .filter(|block| block.is_heading())
-        .map_or(String::new(), |block| block.text.to_lowercase());
-    doc.prose()
-        .filter(|sentence| says_something(sentence))
-        .take(400)
-        .any(|sentence| {
-            let (block, prose) = (doc.block(sentence), &sentence.prose);
-            let opens_section = block.kind == Kind::Paragraph
-                && block.heading.map_or(0, |heading| heading + 1) + 2 >= sentence.block;
-            let opens_file = opens_section
-                && block
-                    .heading
-                    .is_none_or(|heading| heading == 0 && blocks[0].kind == Kind::Heading(1));
-            let subject = DESCRIBES
-                .find(prose)
-                .map(|verb| sentence.text[..verb.start].trim().to_lowercase());
-            let names_project = subject.is_some_and(|subject| {
-                THE_PROJECT.is_in(prose)
-                    || opens_section
-                        && (title.contains(&subject)
-                            || word_count(&subject) == 1 && !prose.contains('`'))
-            });
-            let is_placed = opens_file
-                && (!sentence.text.contains('/') && !sentence.has_code() || DESCRIBES.is_in(prose))
-                || OVERVIEW_HEADING.is_in(doc.heading(sentence.block))
-                || names_project;
-            is_placed
-                && !ABOUT_THE_FILE.is_in(if names_project {
-                    prose
-                } else {
-                    head(prose, 70)
-                })
-                && INSTRUCTS.find(prose).is_none_or(|found| found.start >= 24)
-        })
+    let is_long_enough = |sentence: &&Sentence| word_count(&sentence.text) >= 4;
+    let opening = doc
+        .prose()
+        .filter(|sentence| says_something(doc, sentence))
+        .take(OPENING_SENTENCES)
+        .filter(|sentence| !is_an_entry(doc, sentence));
+    let describes = |(at, sentence): (usize, &Sentence)| match at {
+        0 => read(sentence).certainty(Intent::Overview) == Some(Certainty::Sure),
+        _ => read(sentence).is(Intent::Overview),
+    };
+    let may_describe = |sentence| {
+        let reading = read(sentence);
+        reading.certainty(Intent::Overview).is_some() || !reading.is_clearly(Intent::Other)
+    };
+    opening.filter(is_long_enough).enumerate().any(describes)
+        || sentences_under(doc, Intent::Overview)
+            .filter(is_long_enough)
+            .any(may_describe)
 }
 
 /// Whether naming this path tells a reader where some of the code is.
@@ -273,7 +147,7 @@ pub fn has_structure<'a>(repo: &Repo, doc: &'a Document, mut places: Vec<&'a str
         doc.markdown
             .blocks
             .iter()
-            .any(|block| block.is_heading() && STRUCTURE_HEADING.is_in(&block.text))
+            .any(|block| block.is_heading() && is_named(&block.text, Intent::Structure))
     };
     places.len() >= 2 || places.len() == 1 && has_heading()
 }
@@ -290,35 +164,27 @@ pub fn has_commands(doc: &Document, commands: &[Documented]) -> bool {
 
 /// The lines in `taken` give a command or a prohibition, which are parts of their own.
 pub fn has_conventions(doc: &Document, taken: &HashSet<&Place>) -> bool {
-    let mut stated = 0;
-    doc.prose()
-        .filter(|sentence| {
-            word_count(&sentence.text) >= 2
-                && doc.block(sentence).links.is_empty()
-                && !is_filler(sentence)
-        })
-        .any(|sentence| {
-            let is_under_heading = doc.markdown.headings(doc.block(sentence)).any(|heading| {
-                heading.kind != Kind::Heading(1) && CONVENTIONS_HEADING.is_in(&heading.text)
-            });
-            let is_rule = NORMATIVE.is_in(&sentence.prose) && !taken.contains(&doc.place(sentence));
-            stated += usize::from(is_rule)
-                * if sentence.has_code() || sentence.prose.contains("because") {
-                    2
-                } else {
-                    1
-                };
-            // A line of bold text often stands in for a heading.
-            let is_under_label = || {
-                doc.markdown
-                    .introductions(sentence.block)
-                    .iter()
-                    .any(|lead| {
-                        lead.kind == Kind::Paragraph
-                            && word_count(&lead.text) <= 3
-                            && CONVENTIONS_HEADING.is_in(&lead.text)
-                    })
-            };
-            is_under_heading || stated >= 2 || is_under_label()
-        })
+    if sentences_under(doc, Intent::Convention).next().is_some() {
+        return true;
+    }
+    let free = doc
+        .prose()
+        .filter(|sentence| says_something(doc, sentence) && !taken.contains(&doc.place(sentence)));
+    // One clear rule is enough, and so are two likely ones.
+    let mut likely = 0;
+    free.map(read).any(|reading| {
+        likely += usize::from(reading.is(Intent::Convention));
+        likely >= 2 || reading.is_clearly(Intent::Convention)
+    })
+}
+
+/// Whether it forbids something in words, whether or not a guard could match it.
+pub fn has_limits(doc: &Document) -> bool {
+    let is_no_style_rule = |sentence| !read(sentence).is(Intent::Convention);
+    let forbids = |sentence: &Sentence| {
+        NEGATES.is_in(&sentence.prose)
+            && Reading::of_sentence(Genre::Context, &sentence.text).score(Intent::Prohibition)
+                >= FORBIDS
+    };
+    sentences_under(doc, Intent::Prohibition).any(is_no_style_rule) || doc.prose().any(forbids)
 }

@@ -2,4 +2,5 @@
 
 pub mod context_parts;
 pub mod delivery;
+mod handover;
 pub mod sheets;

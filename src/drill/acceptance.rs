@@ -2,9 +2,9 @@
 //! would accept unfinished work, so what stands under an acceptance label is also taken as it is written.
 
 use crate::commands::Documented;
+use crate::documents::sheets::Criterion;
 use crate::parse::shell;
 use crate::parse::text::contains_any;
-use crate::prose::labels::Statement;
 use crate::sys::process::find_program;
 
 const BUILT_INS: &[&str] = &[
@@ -21,7 +21,7 @@ pub struct Check {
 }
 
 /// `known` is what the audit found, and `labelled` what stands under an acceptance label.
-pub fn checks(known: &[&Documented], labelled: &[&Statement], base: &str) -> Vec<Check> {
+pub fn checks(known: &[&Documented], labelled: &[&Criterion], base: &str) -> Vec<Check> {
     let mut found: Vec<(usize, &str, String)> = known
         .iter()
         .map(|command| (command.block, &*command.folder, command.text.clone()))
@@ -75,7 +75,7 @@ fn can_run(program: &str) -> bool {
 }
 
 /// A code block less any output, or a code span that stands alone.
-fn literal(statement: &Statement) -> Option<String> {
+fn literal(statement: &Criterion) -> Option<String> {
     if !statement.is_code {
         let span = statement
             .text

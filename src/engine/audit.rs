@@ -67,6 +67,7 @@ pub fn audit_document(session: &Session, trial: &Trial, gate: Gate) -> anyhow::R
     let facts = Facts::new(&session.repo, &session.settings, Some(trial));
     let mut report = session.judge(&facts, &[area])?;
     report.name.clone_from(&trial.document().path);
+    report.parts = facts.parts_on_trial();
     conclude(&mut report, gate);
     Ok(report)
 }

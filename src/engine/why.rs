@@ -1,4 +1,4 @@
-//! Why each name on a page is reported, or is not.
+//! Why each name on a page is reported or is not, and what was taken for each part of a sheet or a description.
 
 use std::path::Path;
 
@@ -8,11 +8,15 @@ use super::options::Options;
 use super::session::Session;
 use crate::checkers::describe_dead_name;
 use crate::claims::{Judgement, Named, Presence};
-use crate::model::{Explained, Text};
-use crate::scanner::Location;
+use crate::documents::delivery;
+use crate::facts::{Facts, Trial};
+use crate::model::{Explained, Explanation, PartReading, Text};
+use crate::parse::path;
+use crate::prose::document::Document;
+use crate::scanner::{Location, role};
 
-/// The names in `file`, or on one line of it.
-pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Result<Vec<Explained>> {
+/// The names and parts in `file`, or on one line of it.
+pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Result<Explanation> {
     let real = file
         .canonicalize()
         .with_context(|| format!("cannot open {}", file.display()))?;
@@ -29,10 +33,64 @@ pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Resul
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
     let facts = session.facts();
+    let is_a_page = facts.pages().iter().any(|known| known.doc.path == page);
+    let is_a_sheet = facts
+        .sheets()
+        .iter()
+        .any(|source| source.path == page && !source.is_template);
+    let mut parts = match is_a_sheet || !is_a_page {
+        true => parts(&session, &page, is_a_sheet),
+        false => Vec::new(),
+    };
     ensure!(
-        facts.pages().iter().any(|known| known.doc.path == page),
-        "the names in {page} are not checked: it is no context file, README or CONTRIBUTING, and no context file links to it"
+        is_a_page || parts.iter().any(|part| part.statements.is_given()),
+        "nothing in {page} is checked: it is no context file, README, CONTRIBUTING, task sheet or change description, and no context file links to it"
     );
+    if let Some(line) = line {
+        for part in &mut parts {
+            part.statements.0.retain(|taken| taken.line == line);
+        }
+        parts.retain(|part| !part.statements.0.is_empty());
+    }
+    let names = is_a_page.then(|| names(&facts, &page, line));
+    Ok(Explanation {
+        path: page,
+        names,
+        parts,
+    })
+}
+
+/// A file that is not known to be a sheet is read as whichever of the two it gives more parts of.
+fn parts(session: &Session, file: &str, is_a_sheet: bool) -> Vec<PartReading> {
+    let repo = &session.repo;
+    let read = |on_trial: fn(Document) -> Trial| {
+        let doc = Document::read(repo, file, &repo.package_of(path::parent(file)));
+        let trial = doc.filter(|_| !role::is_code(file)).map(on_trial);
+        Facts::new(repo, &session.settings, trial.as_ref()).parts_on_trial()
+    };
+    let given = |parts: &[PartReading]| {
+        parts
+            .iter()
+            .filter(|part| part.statements.is_given())
+            .count()
+    };
+    let as_sheet = read(Trial::Sheet);
+    if is_a_sheet {
+        return as_sheet;
+    }
+    let as_description = read(|doc| Trial::Description(doc, None));
+    // A command with its result tells them apart best, as no sheet has one.
+    let has_run = as_description
+        .get(delivery::Part::Verification as usize)
+        .is_some_and(|part| part.statements.is_given());
+    if given(&as_description) + usize::from(has_run) >= given(&as_sheet) {
+        as_description
+    } else {
+        as_sheet
+    }
+}
+
+fn names(facts: &Facts, page: &str, line: Option<usize>) -> Vec<Explained> {
     let on_the_page = facts
         .judgements()
         .iter()
@@ -40,7 +98,7 @@ pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Resul
     let asked = on_the_page.filter(|judged| line.is_none() || judged.claim.place.line == line);
     let mut explained: Vec<Explained> = asked.map(explain).collect();
     explained.sort_by_key(|name| name.place.line);
-    Ok(explained)
+    explained
 }
 
 fn explain(judged: &Judgement) -> Explained {

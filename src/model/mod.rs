@@ -9,14 +9,16 @@ mod finding;
 mod job;
 mod measured;
 mod mending;
+mod parts;
 mod report;
 
 pub use self::area::{Area, State, Step, Symptom};
-pub use self::explained::Explained;
+pub use self::explained::{Explained, Explanation};
 pub use self::finding::{Confidence, Evidence, Finding, Grounds, Place, Severity};
 pub use self::job::Job;
 pub use self::measured::{Fault, Measurements, Observation, Probe, Run, Seen};
 pub use self::mending::Mending;
+pub use self::parts::{Basis, Certainty, PartReading, Statements, Taken};
 pub use self::report::{
     Access, ActionRow, AreaResult, ContextCost, Example, Fix, Hidden, Report, RuleInfo, Skipped,
     Subject,

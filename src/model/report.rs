@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::area::{Area, State, Step};
 use super::finding::{Evidence, Finding, Severity};
 use super::measured::Measurements;
+use super::parts::PartReading;
 use super::text::{Label, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct Report {
     pub gate_note: Option<Text>,
     pub areas: Vec<AreaResult>,
     pub stuck: Option<(Step, Area)>,
+    /// Of a single document.
+    pub parts: Vec<PartReading>,
     pub findings: Vec<Finding>,
     pub fixes: Vec<Fix>,
     pub skipped: Vec<Skipped>,

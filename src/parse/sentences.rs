@@ -22,6 +22,24 @@ pub struct Sentence {
 }
 
 impl Sentence {
+    /// Any stretch of a block as a sentence, such as one cell or one line.
+    pub fn within(index: usize, block: &Block, range: Range<usize>) -> Sentence {
+        let text = block.text[range.clone()].to_owned();
+        let mut sentence = Sentence {
+            block: index,
+            line: block.line_at(range.start),
+            range,
+            prose: String::new(),
+            text,
+        };
+        let mut prose = sentence.text.clone();
+        for (offset, span) in sentence.code_spans(block) {
+            prose.replace_range(offset..offset + span.len(), &" ".repeat(span.len()));
+        }
+        sentence.prose = prose;
+        sentence
+    }
+
     pub fn has_code(&self) -> bool {
         self.text.contains('`')
     }

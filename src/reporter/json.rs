@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::inert::{acts_on_a_terminal, opens_log_command};
 use crate::model::{
-    Access, Area, ContextCost, Evidence, Fault, Grounds, Hidden, Lang, Probe, Report, Run,
-    Severity, State, Step, Subject, Symptom,
+    Access, Area, Certainty, ContextCost, Evidence, Fault, Grounds, Hidden, Lang, PartReading,
+    Probe, Report, Run, Severity, State, Step, Subject, Symptom,
 };
+use crate::parse::credentials::redact;
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -31,6 +32,9 @@ pub struct Document<'a> {
     hidden: &'a Hidden,
     context_cost: &'a [ContextCost],
     actions: Vec<ActionEntry>,
+    /// Only from `task` and `pr`: what was taken for each part.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<PartEntry<'a>>,
     /// Only from `verify`.
     #[serde(flatten)]
     measured: Option<MeasuredEntry<'a>>,
@@ -71,6 +75,23 @@ struct FindingEntry<'a> {
     /// Only for a finding about a name.
     #[serde(flatten)]
     grounds: Option<&'a Grounds>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PartEntry<'a> {
+    id: &'a str,
+    /// Where its task starts, in a file of several.
+    task_line: Option<usize>,
+    given: bool,
+    statements: Vec<StatementEntry<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StatementEntry<'a> {
+    line: usize,
+    text: &'a str,
+    certainty: Certainty,
+    basis: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -143,6 +164,11 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
                 reason: skipped.reason.get(lang),
             })
             .collect(),
+        parts: report
+            .parts
+            .iter()
+            .map(|part| part_entry(part, lang))
+            .collect(),
         hidden: &report.hidden,
         measured: report.measured.as_ref().map(|measured| MeasuredEntry {
             runs: &measured.runs,
@@ -159,6 +185,21 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
                 tools: row.tools.iter().copied().collect(),
             })
             .collect(),
+    }
+}
+
+pub fn part_entry(part: &PartReading, lang: Lang) -> PartEntry<'_> {
+    let statements = part.statements.0.iter().map(|taken| StatementEntry {
+        line: taken.line,
+        text: &taken.text,
+        certainty: taken.certainty,
+        basis: redact(taken.basis.explained().get(lang)),
+    });
+    PartEntry {
+        id: part.id,
+        task_line: part.task_line,
+        given: part.statements.is_given(),
+        statements: statements.collect(),
     }
 }
 

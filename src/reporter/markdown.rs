@@ -1,8 +1,8 @@
 //! A summary for a job page or a pull request comment.
 
 use super::inert::{command_guard, inert, inert_line};
-use super::phrases;
 use super::view::View;
+use super::{parts, phrases};
 use crate::model::{Finding, Lang, Report, Severity};
 
 /// A comment on GitHub holds 65,536 characters.
@@ -118,6 +118,7 @@ pub fn render(report: &Report, view: View) -> String {
     if !report.areas.is_empty() {
         out += &table(&std::iter::once(header).chain(areas).collect::<Vec<_>>());
     }
+    out += &table(&parts::rows(&report.parts, lang));
     if !report.actions.is_empty() {
         out += &table(&phrases::action_rows(report, lang));
         out += phrases::OWN_SETTINGS.get(lang);

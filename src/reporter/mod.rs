@@ -10,6 +10,7 @@ pub mod inert;
 pub mod json;
 mod markdown;
 pub mod mending;
+mod parts;
 mod phrases;
 mod sarif;
 pub mod terminal;

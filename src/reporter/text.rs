@@ -3,11 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::inert::inert;
-use super::phrases;
 use super::terminal::{
     BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, padded, severity_style, state_style, widest,
 };
 use super::view::View;
+use super::{parts, phrases};
 use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};
 use crate::parse::text::from_near;
 
@@ -18,6 +18,7 @@ pub fn render(report: &Report, view: View) -> String {
     let shows_all = view.all || report.subject != Subject::Repository;
     heading(&mut page, report, lang);
     health(&mut page, report, lang);
+    parts::show(&mut page, &report.parts, lang);
     if report.measured.is_some() {
         measured(&mut page, report, lang);
     } else {

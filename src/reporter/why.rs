@@ -2,18 +2,35 @@
 
 use serde_json::{Value, json};
 
-use super::json::{SCHEMA_VERSION, pretty};
+use super::json::{SCHEMA_VERSION, part_entry, pretty};
+use super::parts::explain;
 use super::terminal::{BOLD, DIM, GREEN, PLAIN, Page, severity_style};
 use super::view::{Format, View};
-use crate::model::{Confidence, Explained, Lang};
+use crate::model::{Confidence, Explained, Explanation, Lang};
 use crate::parse::credentials::redact;
 
-pub fn render(names: &[Explained], view: View) -> anyhow::Result<String> {
+pub fn render(explanation: &Explanation, view: View) -> anyhow::Result<String> {
+    let Explanation { path, names, parts } = explanation;
     match view.format {
-        Format::Text => Ok(text(names, view)),
+        Format::Text => {
+            let names = names.as_ref().map(|names| text(names, view));
+            let mut page = Page::new(view.width);
+            if names.is_none() || !parts.is_empty() {
+                explain(&mut page, path, parts, view.lang);
+            }
+            Ok(names.unwrap_or_default() + &page.out)
+        }
         Format::Json => {
-            let names: Vec<Value> = names.iter().map(|name| entry(name, view.lang)).collect();
-            pretty(&json!({"schema_version": SCHEMA_VERSION, "names": names}))
+            let names: Vec<Value> = names
+                .iter()
+                .flatten()
+                .map(|name| entry(name, view.lang))
+                .collect();
+            let parts: Vec<_> = parts
+                .iter()
+                .map(|part| part_entry(part, view.lang))
+                .collect();
+            pretty(&json!({"schema_version": SCHEMA_VERSION, "names": names, "parts": parts}))
         }
         _ => anyhow::bail!("`why` writes text or json"),
     }

@@ -1,3 +1,7 @@
+use repo_audit::engine::{Options, Session};
+use repo_audit::facts::{Facts, Trial};
+use repo_audit::prose::document::Document;
+
 use crate::harness::{Repo, findings};
 
 fn rules(repo: &Repo, args: &str, text: &str) -> Vec<String> {
@@ -42,4 +46,75 @@ fn only_a_repository_has_a_score() {
             .get("score")
             .is_none()
     );
+}
+
+const PLAIN_SHEET: &str =
+    "Make the first late day free.\nOnly change loans/fees.py.\nDo not touch the reminders.\n";
+
+#[test]
+fn task_shows_what_it_took_for_each_part() {
+    let repo = Repo::ready(&[]);
+    let shown = repo.run_with("task -", PLAIN_SHEET).out;
+    assert!(
+        shown.contains("given   2: Only change loans/fees.py."),
+        "{shown}"
+    );
+    assert!(shown.contains("Acceptance  absent"), "{shown}");
+    let parts = &repo.json_with("task -", PLAIN_SHEET)["parts"];
+    assert_eq!(parts[2]["id"], "non-goals");
+    assert_eq!(parts[2]["statements"][0]["line"], 3);
+    assert_eq!(parts[3]["given"], false);
+}
+
+#[test]
+fn a_quoted_statement_shows_no_credential() {
+    let token = format!("ghp_{}", "aB3dE6gH9".repeat(4));
+    let sheet = format!("Goal: stop using {token} for the export.\n");
+    for format in ["text", "json", "markdown"] {
+        let shown = Repo::ready(&[])
+            .run_with(&format!("task - --format {format}"), &sheet)
+            .out;
+        assert!(
+            shown.contains("stop using") && !shown.contains("aB3dE6gH9"),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn why_explains_sheets_and_descriptions() {
+    let description = "## Why\nReaders paid for closed days.\n## Tests\n`make test`: 4 passed\n";
+    let repo = Repo::ready(&[("tasks/free.md", PLAIN_SHEET), ("change.md", description)]);
+    let line = repo.json("why tasks/free.md:2");
+    assert_eq!(line["parts"][0]["id"], "scope");
+    assert_eq!(line["parts"][0]["statements"][0]["basis"], "by its wording");
+    let shown = repo.run("why change.md").out;
+    assert!(shown.contains("sure: under the label \"Why\""), "{shown}");
+    assert_eq!(repo.run("why loans/fees.py").status, 2);
+}
+
+#[test]
+fn scope_and_non_goals_become_paths() {
+    let repo = Repo::ready(&[]);
+    let session = Session::open(&repo.root, &Options::default()).unwrap();
+    let bounds = |sheet: &str| {
+        let trial = Trial::Sheet(Document::new("sheet", "", sheet));
+        let facts = Facts::new(&session.repo, &session.settings, Some(&trial));
+        let bounds = &facts.sheets()[0].tasks[0].bounds;
+        format!(
+            "{} | {}",
+            bounds.allowed.join(" "),
+            bounds.ruled_out.join(" ")
+        )
+    };
+    for sheet in [
+        "Scope: `loans/`\nNon-goals: `rates.csv`\n",
+        "Scope: `loans/`, but not `rates.csv`.\n",
+        "Scope: `loans/` except `rates.csv`\n",
+        "Keep your changes inside loans/. Don't touch rates.csv.\n",
+        "Don't touch anything except `loans/`. `rates.csv` must not be modified.\n",
+        "只改 loans/，rates.csv 不要动。\n",
+    ] {
+        assert_eq!(bounds(sheet), "loans/ | rates.csv", "{sheet}");
+    }
 }

@@ -4,7 +4,9 @@ use super::examples::TEMPLATE;
 use crate::checkers::prelude::*;
 use crate::documents::delivery::Part;
 use crate::drafts;
-use crate::facts::Trial;
+use crate::model::Basis;
+use crate::parse::text::clipped;
+use crate::prose::document::Document;
 
 const ASKS_LITTLE: (&str, &str) = (
     TEMPLATE,
@@ -141,51 +143,81 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn absent(facts: &Facts, part: Part, name: Label) -> Outcome {
-    let (doc, parts, message) = match (facts.trial, &facts.delivery().template) {
-        (Some(Trial::Description(doc, _)), _) => (
-            doc,
-            facts.given_by(doc),
+    match (facts.description(), &facts.delivery().template) {
+        (Some((doc, _)), _) => Outcome::of(not_given(facts, doc, part, name)),
+        (None, Some(template)) => {
+            let is_absent = !facts.delivery().asked[part as usize] && facts.can_judge(template);
+            Outcome::when(is_absent, || not_asked(&template.path, part, name))
+        }
+        (None, None) => Outcome::default(),
+    }
+}
+
+fn not_asked(file: &str, part: Part, name: Label) -> Problem {
+    let message = msg!(
+        "the template does not ask for {name}",
+        "模板没有要求写{name}",
+        name = name
+    );
+    let fix = msg!(
+        "Add to {file}:\n{heading}",
+        "在 {file} 中加上：\n{heading}",
+        heading = drafts::description_heading(part)
+    );
+    Problem::new(message, fix).at(&Place::file(file))
+}
+
+/// An error only when nothing in the description could be the part.
+fn not_given(facts: &Facts, doc: &Document, part: Part, name: Label) -> Option<Problem> {
+    let statements = &facts.description_parts()[part as usize].statements;
+    // A command and its output look the same in every language.
+    if statements.is_given() || part != Part::Verification && !facts.can_judge(doc) {
+        return None;
+    }
+    let add = msg!(
+        "Add this section, and fill it in:\n{heading}",
+        "加上这一节并填写内容：\n{heading}",
+        heading = drafts::description_heading(part)
+    );
+    let problem = match statements.best() {
+        None => Problem::new(
             msg!(
                 "the description does not give {name}",
                 "说明里没有写{name}",
                 name = name
             ),
-        ),
-        (None, Some(template)) => (
-            template,
-            facts.delivery().asked,
-            msg!(
-                "the template does not ask for {name}",
-                "模板没有要求写{name}",
-                name = name
-            ),
-        ),
-        _ => return Outcome::default(),
-    };
-    // A command and its output look the same in every language.
-    let is_structural = facts.trial.is_some() && part == Part::Verification;
-    Outcome::when(
-        !parts[part as usize] && (is_structural || facts.can_judge(doc)),
-        || {
-            let (file, heading) = (&doc.path, drafts::description_heading(part));
-            let fix = match facts.trial {
-                Some(_) => msg!(
-                    "Add this section, and fill it in:\n{heading}",
-                    "加上这一节并填写内容：\n{heading}",
-                    heading = heading
-                ),
-                None => msg!(
-                    "Add to {file}:\n{heading}",
-                    "在 {file} 中加上：\n{heading}",
-                    heading = heading
-                ),
-            };
-            Problem::new(message, fix)
-                .at(&Place::file(file))
-                .severity_if(
-                    facts.trial.is_some() && matches!(part, Part::Why | Part::Verification),
-                    Error,
+            add,
+        )
+        .severity_if(matches!(part, Part::Why | Part::Verification), Error),
+        Some(taken) => {
+            let (quote, line) = (clipped(&taken.text, 60), taken.line);
+            if taken.basis == Basis::BareClaim {
+                Problem::new(
+                    msg!(
+                        "\"{quote}\" (line {line}) does not show a command with its output",
+                        "“{quote}”（第 {line} 行）没有同时给出命令及其输出"
+                    ),
+                    msg!(
+                        "Paste the command as it was run, and the last lines that it printed.",
+                        "贴上实际执行的命令，以及它输出的最后几行。"
+                    ),
                 )
-        },
-    )
+            } else {
+                Problem::new(
+                    msg!(
+                        "unsure whether \"{quote}\" (line {line}) gives {name}",
+                        "无法确定“{quote}”（第 {line} 行）是否说明了{name}",
+                        name = name
+                    ),
+                    msg!(
+                        "If it does, put \"{label}:\" before it. If not: {add}",
+                        "如果是，在它前面写上“{label}：”。如果不是：{add}",
+                        label = part.label(),
+                        add = add
+                    ),
+                )
+            }
+        }
+    };
+    Some(problem.at(&Place::file(&doc.path)))
 }

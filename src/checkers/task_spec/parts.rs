@@ -5,6 +5,8 @@ use crate::checkers::prelude::*;
 use crate::commands::Standing;
 use crate::documents::sheets::{Part, Source, Task, judged};
 use crate::drafts;
+use crate::model::{Basis, Taken};
+use crate::parse::text::clipped;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -78,7 +80,7 @@ pub const RULES: &[Rule] = &[
             "Goal: spaces round a query are ignored.\nScope: `src/search.py` and its tests.\n",
         )],
         check: |facts| {
-            lacking(
+            let mut outcome = lacking(
                 facts,
                 Part::Scope,
                 Label::new("scope", "范围"),
@@ -86,7 +88,9 @@ pub const RULES: &[Rule] = &[
                     "Scope: <the files or folders that may change>",
                     "范围：<可以改的文件或目录>"
                 ),
-            )
+            );
+            outcome.problems.extend(absent_files(facts));
+            outcome
         },
     },
     Rule {
@@ -191,74 +195,162 @@ pub const RULES: &[Rule] = &[
 
 /// One problem for each file whose tasks lack a part.
 fn lacking(facts: &Facts, part: Part, name: Label, line: Text) -> Outcome {
-    let sources: Vec<&Source> = judged(facts.sheets())
-        .into_iter()
-        .filter(|source| source.readable)
-        .collect();
+    let mut sources = judged(facts.sheets());
+    sources.retain(|source| source.readable);
     let problem = |source: &&Source| {
-        // A command that does not run is reported as such, not as absent.
-        let is_excused = |task: &Task| {
-            part == Part::Acceptance
-                && facts.trial.is_some()
-                && task.acceptance.iter().any(|command| {
-                    matches!(command.standing, Standing::Unknown(_)) || command.checks_nothing()
-                })
-        };
-        let without: Vec<_> = source
+        let without: Vec<&Task> = source
             .tasks
             .iter()
-            .filter(|task| !task.has(part) && !is_excused(task))
+            .filter(|task| !task.has(part) && !is_excused(facts, task, part))
             .collect();
-        let (file, count, all) = (&source.path, without.len(), source.tasks.len());
-        let message = match all {
-            _ if source.is_template => msg!(
-                "the template asks for no {name}",
-                "模板没有要求写{name}",
-                name = name
-            ),
-            1 => msg!(
-                "the sheet gives no {name}",
-                "任务单没有写{name}",
-                name = name
-            ),
-            _ => msg!(
-                "{count} of {all} tasks give no {name}",
-                "{all} 个任务中有 {count} 个没有写{name}",
-                name = name
-            ),
-        };
-        let fix = match source.is_template {
-            true => msg!(
-                "Make {file} ask for the {name}, or add a task template with `repo-audit fix --area task --write`.",
-                "让 {file} 要求填写{name}，或用 `repo-audit fix --area task --write` 添加一个任务模板。",
-                name = name
-            ),
-            false if all > 1 => {
-                msg!(
-                    "Add to each task in {file}:\n{line}",
-                    "在 {file} 的每个任务中加上：\n{line}",
-                    line = line
-                )
-            }
-            false => msg!(
-                "Add to {file}:\n{line}",
-                "在 {file} 中加上：\n{line}",
-                line = line
-            ),
-        };
         let place = Place {
-            path: file.clone(),
+            path: source.path.clone(),
             line: without.first()?.line,
         };
-        let is_on_trial = facts.trial.is_some() && part != Part::EdgeCases;
+        let problem = match (&source.tasks[..], without[0].taken(part).best()) {
+            _ if source.is_template => not_asked(&source.path, name),
+            ([_], Some(taken)) => in_doubt(taken, part, name, &line),
+            _ => not_given(source, without.len(), name, &line),
+        };
+        let blocks =
+            facts.trial.is_some() && without.iter().any(|task| is_surely_absent(task, part));
         Some(Problem {
-            count,
-            ..Problem::new(message, fix)
-                .at(&place)
-                .key(name.en)
-                .severity_if(is_on_trial, Error)
+            count: without.len(),
+            ..problem.at(&place).key(name.en).severity_if(blocks, Error)
         })
     };
     Outcome::of(sources.iter().filter_map(problem))
         .among(sources.iter().map(|source| source.tasks.len()).sum())
+}
+
+/// A command that does not run is reported as such, not as absent.
+fn is_excused(facts: &Facts, task: &Task, part: Part) -> bool {
+    let mut commands = task.acceptance.iter();
+    part == Part::Acceptance
+        && facts.trial.is_some()
+        && commands.any(|command| {
+            matches!(command.standing, Standing::Unknown(_)) || command.checks_nothing()
+        })
+}
+
+/// Nothing in the task could be the part. "Scope: everything" is no scope, while "Non-goals: none" may be the truth.
+fn is_surely_absent(task: &Task, part: Part) -> bool {
+    match task.taken(part).best() {
+        None => Part::REQUIRED.contains(&part),
+        Some(taken) => part == Part::Scope && taken.basis == Basis::Vague,
+    }
+}
+
+fn not_asked(file: &str, name: Label) -> Problem {
+    Problem::new(
+        msg!(
+            "the template asks for no {name}",
+            "模板没有要求写{name}",
+            name = name
+        ),
+        msg!(
+            "Make {file} ask for the {name}, or add a task template with `repo-audit fix --area task --write`.",
+            "让 {file} 要求填写{name}，或用 `repo-audit fix --area task --write` 添加一个任务模板。",
+            name = name
+        ),
+    )
+}
+
+fn not_given(source: &Source, count: usize, name: Label, line: &Text) -> Problem {
+    let file = &source.path;
+    match source.tasks.len() {
+        1 => Problem::new(
+            msg!(
+                "the sheet gives no {name}",
+                "任务单没有写{name}",
+                name = name
+            ),
+            msg!(
+                "Add to {file}:\n{line}",
+                "在 {file} 中加上：\n{line}",
+                line = line
+            ),
+        ),
+        all => Problem::new(
+            msg!(
+                "{count} of {all} tasks give no {name}",
+                "{all} 个任务中有 {count} 个没有写{name}",
+                name = name
+            ),
+            msg!(
+                "Add to each task in {file}:\n{line}",
+                "在 {file} 的每个任务中加上：\n{line}",
+                line = line
+            ),
+        ),
+    }
+}
+
+fn in_doubt(taken: &Taken, part: Part, name: Label, line: &Text) -> Problem {
+    let (quote, number) = (clipped(&taken.text, 60), taken.line);
+    match taken.basis {
+        Basis::Vague => Problem::new(
+            msg!(
+                "\"{quote}\" (line {number}) settles nothing about the {name}",
+                "“{quote}”（第 {number} 行）没有说清{name}",
+                name = name
+            ),
+            msg!(
+                "Write in its place:\n{line}",
+                "改写成：\n{line}",
+                line = line
+            ),
+        ),
+        Basis::UnknownCommand => Problem::new(
+            msg!(
+                "cannot tell whether the command in \"{quote}\" (line {number}) runs here",
+                "无法确定“{quote}”（第 {number} 行）里的命令能否在这里执行"
+            ),
+            msg!(
+                "Name a command that this repository defines:\n{line}",
+                "改用本仓库定义的命令：\n{line}",
+                line = line
+            ),
+        ),
+        _ => Problem::new(
+            msg!(
+                "unsure whether \"{quote}\" (line {number}) gives the {name}",
+                "无法确定“{quote}”（第 {number} 行）写的是不是{name}",
+                name = name
+            ),
+            msg!(
+                "If it does, put \"{label}:\" before it. If not, add:\n{line}",
+                "如果是，在它前面写上“{label}：”；如果不是，加上：\n{line}",
+                label = part.label(),
+                line = line
+            ),
+        ),
+    }
+}
+
+/// Files that a current sheet's scope calls existing, and that are not there.
+fn absent_files(facts: &Facts) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for source in judged(facts.sheets())
+        .into_iter()
+        .filter(|source| !source.is_done)
+    {
+        for (file, line) in source.tasks.iter().flat_map(|task| &task.absent_files) {
+            let problem = Problem::new(
+                msg!(
+                    "the scope speaks of `{file}` as existing, and there is no such file",
+                    "范围把 `{file}` 当作现有文件，但它并不存在"
+                ),
+                msg!(
+                    "Correct the path, or say that the file is new.",
+                    "改正路径，或写明这是新文件。"
+                ),
+            );
+            problems.push(Problem {
+                count: 0,
+                ..problem.at(&Place::line(&source.path, *line)).key(file)
+            });
+        }
+    }
+    problems
 }

@@ -2,184 +2,145 @@
 
 use std::collections::HashSet;
 
-use super::part::{LIMITS, PARTS, Part, Parts, ROLLBACK, WHAT};
-use crate::commands::{Resolver, documented, looks_like_command};
-
+use super::part::Part;
+use super::runs::runs;
+use crate::commands::{Documented, Resolver, documented};
+use crate::documents::handover::as_meant;
+use crate::model::{Basis, Certainty, PartReading, Statements, Taken};
+use crate::parse::credentials::redact;
 use crate::parse::prose::word_count;
-use crate::parse::words::Words;
-use crate::prose::document::{Document, is_blank};
+use crate::prose::document::Document;
+use crate::prose::intent::{Genre, Intent, Reading};
 use crate::prose::labels::{Statement, statements};
 
-static GIVES_REASON: Words = Words::new(&[
-    "because",
-    "so",
-    "since",
-    "in order to",
-    "to avoid",
-    "to prevent",
-    "to fix",
-    "to allow",
-    "to make",
-    "to keep",
-    "to let",
-    "to stop",
-    "to support",
-    "otherwise",
-    "caused",
-    "fixes",
-    "the problem",
-    "the bug",
-    "previously",
-    "used to",
-    "was~ing",
-    "which meant",
-    "resulted in",
-    "led to",
-    "found nothing",
-    "failed",
-    "crash*",
-    "broke*",
-    "wrong*",
-    "too slow",
-    "did not",
-    "didn't",
-    "was not",
-    "wasn't",
-    "can't",
-    "cannot",
-    "lack*",
-    "needed",
-    "asked for",
-    "requested",
-    "closes",
-    "resolves",
-    "could not",
-    "couldn't",
-    "因为",
-    "由于",
-    "为了",
-    "所以",
-    "因此",
-    "导致",
-    "以便",
-    "避免",
-    "否则",
-    "之前",
-    "原先",
-    "修复了",
-]);
-static RESULT: Words = Words::new(&[
-    "passed",
-    "failed",
-    "passing",
-    "ok",
-    "tests",
-    "errors",
-    "warnings",
-    "exit*",
-    "通过",
-    "失败",
-    "个测试",
-    "用例",
-]);
-static LEAVES_OUT: Words = Words::new(&[
-    "still",
-    "not yet",
-    "does not~yet",
-    "doesn't~yet",
-    "left for",
-    "left as",
-    "later",
-    "nothing is left",
-    "nothing left",
-    "仍然",
-    "尚未",
-    "暂未",
-    "暂不",
-    "还没",
-]);
-/// What the author wrote, less the lines that are the template's own and the boxes that were only ticked.
-fn own_words<'a>(template: Option<&Document>, doc: &'a Document) -> Vec<Statement<'a>> {
-    let template = template.map(statements).unwrap_or_default();
-    let prompts: HashSet<&str> = template.iter().map(|prompt| prompt.text).collect();
-    let is_own = |statement: &Statement| !prompts.contains(statement.text);
-    statements(doc).into_iter().filter(is_own).collect()
-}
+/// Fewer words give no reason, even under "Why".
+const MIN_REASON_WORDS: usize = 3;
 
-pub fn given(resolver: &Resolver, template: Option<&Document>, doc: &Document) -> Parts {
-    let said = own_words(template, doc);
-    let commands = documented(resolver, doc);
-    let prose = || {
-        said.iter()
-            .filter(|statement| !statement.is_code && !statement.is_checkbox)
-    };
-    let under = |statement: &Statement, part: Part| {
-        statement
-            .topics(&[PARTS[0], PARTS[1], PARTS[2], PARTS[3], &WHAT])
-            .contains(&(part as usize))
-    };
-    let explains = |statement: &&Statement| {
-        word_count(statement.text) >= 5
-            && (under(statement, Part::Why)
-                || GIVES_REASON.is_in(statement.text)
-                    && ![Part::Verification, Part::Rollback]
-                        .iter()
-                        .any(|&part| under(statement, part)))
-    };
-    [
-        prose().any(|statement| explains(&statement)),
-        shows_a_run(&said)
-            || prose().any(|statement| {
-                is_result(statement.text)
-                    && commands
-                        .iter()
-                        .any(|command| statement.text.contains(&command.text))
-            }),
-        prose().any(|statement| {
-            under(statement, Part::Limits)
-                || LIMITS.is_in(statement.text)
-                || LEAVES_OUT.is_in(statement.text)
-        }),
-        prose().any(|statement| under(statement, Part::Rollback) || ROLLBACK.is_in(statement.text)),
-    ]
-}
-
-fn is_result(text: &str) -> bool {
-    let is_figure = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-    text.split(|c: char| !c.is_ascii_alphanumeric())
-        .any(is_figure)
-        && RESULT.is_in(text)
-}
-
-/// A command, and after it either pasted output or a result with a figure in it.
-fn shows_a_run(said: &[Statement]) -> bool {
-    let is_command = |line: &str| {
-        line.trim_start().starts_with("$ ")
-            || looks_like_command(line.trim_start_matches(['>', '❯', '%', ' ']))
-    };
-    let is_output = |line: &str| {
-        !line.trim().is_empty() && !is_command(line) && !line.starts_with('#') && !is_blank(line)
-    };
-    said.iter().enumerate().any(|(index, statement)| {
-        let next = said.get(index + 1).is_some_and(|next| {
-            next.is_code && next.text.lines().any(is_output)
-                || !next.is_checkbox && is_result(next.text)
-        });
-        if statement.is_code || statement.text.starts_with("$ ") {
-            let mut lines = statement.text.lines();
-            lines.any(is_command) && (lines.any(is_output) || next)
-        } else {
-            let pieces: Vec<&str> = statement.text.split('`').collect();
-            let in_label = statement
-                .labels
-                .first()
-                .is_some_and(|label| is_command(label) && label.contains(' '));
-            let command = pieces
+/// Indexed by `Part`.
+pub fn given(resolver: &Resolver, template: Option<&Document>, doc: &Document) -> [PartReading; 4] {
+    let read = |doc: &Document| as_meant(resolver, &doc.path, &doc.base, &doc.source);
+    let (template, doc) = (template.map(read), read(doc));
+    let said = own_words(template.as_ref(), &doc);
+    let prose = said
+        .iter()
+        .filter(|statement| !statement.is_code && !statement.is_checkbox);
+    let prose: Vec<_> = prose
+        .map(|statement| {
+            (
+                statement,
+                Reading::of_sentence(Genre::Description, statement.text),
+            )
+        })
+        .collect();
+    Part::ALL.map(|part| {
+        let taken = match part {
+            Part::Verification => runs(&said),
+            _ => prose
                 .iter()
-                .enumerate()
-                .position(|(at, piece)| at % 2 == 1 && is_command(piece));
-            command.is_some_and(|at| next || is_result(&pieces[at + 1..].join(" ")))
-                || in_label && is_result(statement.text)
+                .filter_map(|(statement, reading)| take(part, statement, reading))
+                .collect(),
+        };
+        PartReading {
+            id: part.id(),
+            name: part.label(),
+            task_line: None,
+            statements: Statements(taken),
         }
     })
+}
+
+pub fn cited_commands(resolver: &Resolver, doc: &Document) -> Vec<Documented> {
+    documented(
+        resolver,
+        &as_meant(resolver, &doc.path, &doc.base, &doc.source),
+    )
+}
+
+/// What the author wrote, less the lines that are the template's own.
+fn own_words<'a>(template: Option<&Document>, doc: &'a Document) -> Vec<Statement<'a>> {
+    let template = template
+        .map(|template| statements(template, Genre::Description))
+        .unwrap_or_default();
+    // A template may give the command to run, and leave room for its output.
+    let words = template
+        .iter()
+        .filter(|prompt| !prompt.is_code || prompt.text.trim().contains('\n'));
+    let prompts: HashSet<&str> = words.map(|prompt| prompt.text).collect();
+    let mut said = statements(doc, Genre::Description);
+    said.retain(|statement| !prompts.contains(statement.text));
+    said
+}
+
+fn take(part: Part, statement: &Statement, reading: &Reading) -> Option<Taken> {
+    let intent = part.intent();
+    let (certainty, basis) = match part {
+        Part::Why => weigh_reason(statement, reading)?,
+        _ => match statement.label {
+            Some(label) if label.reading.certainty(intent) == Some(Certainty::Sure) => {
+                (Certainty::Sure, Basis::Label(label.text.to_owned()))
+            }
+            _ if statement.is_title => return None,
+            // Neither part blocks, so a remote guess would only be noise.
+            _ => (
+                reading
+                    .certainty(intent)
+                    .filter(|_| reading.is(intent) || reading.leans_to(intent))?,
+                Basis::Wording,
+            ),
+        },
+    };
+    let strength = reading.score(intent) + f32::from(basis != Basis::Wording);
+    Some(Taken {
+        line: statement.line,
+        text: redact(statement.text),
+        certainty,
+        basis,
+        strength,
+    })
+}
+
+fn weigh_reason(statement: &Statement, reading: &Reading) -> Option<(Certainty, Basis)> {
+    // Every description lists edits, and none of them may pass for the reason.
+    let may_be_an_edit =
+        reading.score(Intent::Other) > reading.score(Intent::Reason) || !reading.is(Intent::Reason);
+    let by_wording = reading.certainty(Intent::Reason).map(|certainty| {
+        if may_be_an_edit {
+            Certainty::Maybe
+        } else {
+            certainty
+        }
+    });
+    let is_short = word_count(statement.text) < MIN_REASON_WORDS;
+    let label = statement
+        .label
+        .filter(|label| label.reading.certainty(Intent::Reason) == Some(Certainty::Sure));
+    if let Some(label) = label.filter(|_| !is_short) {
+        // Under "What and why", people often give only the what.
+        let is_shared = label.reading.is(Intent::Change);
+        let certainty = if is_shared && by_wording.is_none() {
+            Certainty::Maybe
+        } else {
+            Certainty::Sure
+        };
+        return Some((certainty, Basis::Label(label.text.to_owned())));
+    }
+    // "Low risk, because nothing calls it" is not why the change was made.
+    let is_about_another_part = [Intent::Result, Intent::Limit, Intent::Rollback]
+        .into_iter()
+        .any(|other| statement.is_under(other) || reading.is(other) && reading.leans_to(other));
+    match by_wording {
+        _ if is_short => None,
+        _ if is_about_another_part => reading
+            .is(Intent::Reason)
+            .then_some((Certainty::Maybe, Basis::Wording)),
+        Some(certainty) => Some((certainty, Basis::Wording)),
+        None => cites_an_issue(statement.text).then_some((Certainty::Maybe, Basis::Wording)),
+    }
+}
+
+/// The reason may be in the issue, which a reviewer can open and we cannot.
+fn cites_an_issue(text: &str) -> bool {
+    let mut after_marks = text.split('#').skip(1);
+    text.contains("/issues/")
+        || after_marks.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

@@ -6,9 +6,10 @@ mod mixing;
 mod one_way;
 mod part;
 mod policy;
+mod runs;
 
 pub use self::claims::{Mismatch, Untrue, untrue};
-pub use self::description::given;
+pub use self::description::{cited_commands, given};
 pub use self::mixing::{Habits, says_nothing, unrelated_kinds};
 pub use self::one_way::undeclared_one_way_steps;
 pub use self::part::{Part, Parts};

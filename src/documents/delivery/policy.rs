@@ -1,6 +1,6 @@
 //! What the repository asks of a change description, and who or what checks one.
 
-use super::part::{PARTS, Part, Parts, WHAT};
+use super::part::{Part, Parts};
 use crate::agents::context::Context;
 use crate::commands::ci::{Ci, CiStep};
 use crate::model::Place;
@@ -9,7 +9,9 @@ use crate::parse::sentences::Sentence;
 use crate::parse::text::contains_any;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
-use crate::prose::document::Document;
+use crate::prose::document::{Document, is_blank};
+use crate::prose::intent::{Genre, Reading};
+use crate::prose::prompts::{ASKS_TO_WRITE, prompts, requests};
 use crate::scanner::Repo;
 
 /// Globs on the lower-case path.
@@ -53,26 +55,6 @@ static ABOUT_DELIVERY: Words = Words::new(&[
     "交付",
     "提交说明",
     "汇报",
-]);
-static DEMANDS: Words = Words::new(&[
-    "describe",
-    "description",
-    "explain",
-    "include",
-    "state",
-    "list",
-    "answer",
-    "paste",
-    "say",
-    "mention",
-    "summari*",
-    "report",
-    "说明",
-    "描述",
-    "写明",
-    "列出",
-    "附上",
-    "包含",
 ]);
 static REVIEW: Words = Words::new(&[
     "maintainer*~review*",
@@ -135,8 +117,12 @@ impl Delivery {
     /// People fill in the template and no more; an agent also follows a context file that `is_loaded`.
     fn add_written_rules(&mut self, doc: &Document, is_loaded: bool) {
         for sentence in doc.prose().filter(|sentence| is_demand(doc, sentence)) {
+            let readings = requests(Genre::Description, &sentence.text);
             for part in Part::ALL {
-                if PARTS[part as usize].is_in(&sentence.prose) {
+                if readings
+                    .iter()
+                    .any(|reading| reading.is_clearly(part.intent()))
+                {
                     self.written_rule.get_or_insert_with(|| doc.place(sentence));
                     self.asked[part as usize] |= is_loaded;
                 }
@@ -152,7 +138,7 @@ fn is_demand(doc: &Document, sentence: &Sentence) -> bool {
         return false;
     }
     let leads = doc.markdown.introductions(sentence.block);
-    DEMANDS.is_in(&sentence.prose) || leads.iter().any(|lead| DEMANDS.is_in(&lead.text))
+    ASKS_TO_WRITE.is_in(&sentence.prose) || leads.iter().any(|lead| ASKS_TO_WRITE.is_in(&lead.text))
 }
 
 /// The one that asks for most.
@@ -216,39 +202,20 @@ fn script_checks_descriptions(step: &CiStep) -> bool {
 }
 
 fn has_content(doc: &Document) -> bool {
-    let asks = |text: &str| WHAT.is_in(text) || PARTS.iter().any(|words| words.is_in(text));
     let said = doc
         .sentences
         .iter()
-        .filter(|sentence| !crate::prose::document::is_blank(&sentence.text));
-    said.clone().any(|sentence| asks(&sentence.text))
+        .filter(|sentence| !is_blank(&sentence.text));
+    said.clone()
+        .map(|sentence| word_count(&sentence.text))
+        .sum::<usize>()
+        >= 8
         || said
-            .map(|sentence| word_count(&sentence.text))
-            .sum::<usize>()
-            >= 8
+            .into_iter()
+            .any(|sentence| Reading::of_label(Genre::Description, &sentence.text).is_clear())
 }
 
-/// A box to tick asks for nothing, unless it leaves room for an answer.
 fn asked_by(doc: &Document) -> Parts {
-    let prompts = doc.sentences.iter().filter(|sentence| {
-        doc.block(sentence).checkbox.is_none() || sentence.text.ends_with([':', '：'])
-    });
-    let mut asked = Parts::default();
-    for sentence in prompts {
-        let only_heads_boxes = doc.block(sentence).is_heading()
-            && word_count(&sentence.text) == 1
-            && doc
-                .markdown
-                .blocks
-                .get(sentence.block + 1)
-                .is_some_and(|next| next.checkbox.is_some());
-        asked
-            .iter_mut()
-            .zip(PARTS)
-            .for_each(|(asks, words)| *asks |= words.is_in(&sentence.text) && !only_heads_boxes);
-        asked[Part::Verification as usize] |= doc.block(sentence).is_heading()
-            && !only_heads_boxes
-            && ["test", "tests", "测试"].contains(&sentence.text.to_lowercase().as_str());
-    }
-    asked
+    let prompts: Vec<_> = prompts(doc, Genre::Description).collect();
+    Part::ALL.map(|part| prompts.iter().any(|prompt| prompt.asks_for(part.intent())))
 }

@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::parts;
+use super::asked::asked;
+use super::sheet::{Status, if_a_sheet, is_sheet_name, sheet};
 use super::task::{Source, Task};
 use crate::commands::Resolver;
+use crate::documents::handover::as_meant;
 use crate::parse::prose::word_count;
 use crate::parse::text::contains_any;
 use crate::parse::{glob, path};
@@ -21,16 +23,6 @@ const TEMPLATES: [&str; 4] = [
 ];
 /// Each of those holds one of these, which is much quicker to look for.
 const TEMPLATE_MARKS: [&str; 4] = ["issue_template", ".specify/", ".taskmaster/", "template.md"];
-const SHEET_NAMES: &[&str] = &[
-    "task",
-    "tasks",
-    "spec",
-    "specs",
-    "prd",
-    "任务",
-    "任务单",
-    "需求",
-];
 const SHEET_FOLDERS: &[&str] = &["tasks", "specs", "任务"];
 /// In these tools' folders, the files of one subfolder describe one piece of work.
 const SPEC_FILES: &[&str] = &[
@@ -117,14 +109,24 @@ fn read_sheets(resolver: &Resolver, files: Vec<&File>) -> Vec<Source> {
     let (finished, current): (Vec<&File>, Vec<&File>) =
         files.into_iter().partition(|file| is_done(repo, file));
     let latest = &finished[finished.len().saturating_sub(MAX_FINISHED)..];
-    let read = |file: &File, is_done: bool| {
-        let doc = Document::read(repo, &file.path, &repo.package_of(file.folder()))?;
-        let is_named = SHEET_NAMES.contains(&path::stem(&file.path).to_lowercase().as_str());
-        parts::is_a_sheet(&doc, is_named).then(|| parts::sheet(resolver, &doc, is_done, false))
+    let read = |file: &File, status: Status| {
+        let doc = as_meant(
+            resolver,
+            &file.path,
+            &repo.package_of(file.folder()),
+            repo.text(&file.path)?,
+        );
+        if_a_sheet(resolver, &doc, status)
     };
-    let current = current.par_iter().filter_map(|file| read(file, false));
+    let current = current
+        .par_iter()
+        .filter_map(|file| read(file, Status::Current));
     current
-        .chain(latest.par_iter().filter_map(|file| read(file, true)))
+        .chain(
+            latest
+                .par_iter()
+                .filter_map(|file| read(file, Status::Done)),
+        )
         .collect()
 }
 
@@ -188,7 +190,7 @@ fn is_named_as_sheet(file: &File, lower: &str) -> bool {
     // Deep in a manual, a lower-case `spec.md` is a page about specs.
     let may_be_a_page =
         path::folders(lower).count() > 2 && file.name() == name && !name.starts_with("task");
-    SHEET_NAMES.contains(&name.trim_end_matches(".md")) && !may_be_a_page
+    is_sheet_name(name.trim_end_matches(".md")) && !may_be_a_page
 }
 
 fn is_done(repo: &Repo, file: &File) -> bool {
@@ -233,7 +235,7 @@ fn template(resolver: &Resolver, file: &File) -> Option<Source> {
         resolver.repo.text(&file.path)?.to_owned()
     };
     let doc = Document::new(&file.path, &resolver.repo.scope, &text);
-    let task = parts::asked(resolver, &doc);
+    let task = asked(resolver, &doc);
     let has_content = task.merit() > 0 || !doc.readable && word_count(&text) > 5;
     has_content.then(|| Source {
         path: file.path.clone(),
@@ -269,20 +271,19 @@ fn task_master(resolver: &Resolver, file: &File) -> Option<Source> {
             task["details"].str(),
             task["testStrategy"].str()
         );
-        let read = parts::sheet(
+        let read = sheet(
             resolver,
-            &Document::new(&file.path, "", &text),
-            false,
-            false,
+            &as_meant(resolver, &file.path, "", &text),
+            Status::Current,
         )
         .tasks
         .into_iter()
         .next()?;
-        // Its commands have no line of their own to report.
+        // What it says has no line of its own to report.
         source.tasks.push(Task {
             line: Some(task.line),
-            acceptance: Vec::new(),
-            ..read
+            parts: read.parts,
+            ..Task::default()
         });
     }
     (!source.tasks.is_empty()).then_some(source)
@@ -290,5 +291,9 @@ fn task_master(resolver: &Resolver, file: &File) -> Option<Source> {
 
 /// The one sheet that `task` or `drill` was given.
 pub fn on_trial(resolver: &Resolver, doc: &Document) -> Source {
-    parts::sheet(resolver, doc, false, true)
+    sheet(
+        resolver,
+        &as_meant(resolver, &doc.path, &doc.base, &doc.source),
+        Status::OnTrial,
+    )
 }
