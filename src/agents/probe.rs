@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::parse::data::Node;
+
 /// A tool's name and its input.
 type Call = (&'static str, Value);
 
@@ -16,8 +18,10 @@ pub struct Probe {
     pub needs_a_model: Option<&'static str>,
     /// The arguments approve every call, so that only a hook can refuse one.
     pub approves_everything: bool,
-    /// Each of its ways to run a command, and to read and to create a file.
-    pub shell: fn(&str) -> Vec<Call>,
+    pub shell: fn(&str) -> Call,
+    /// How a model asks to run a command outside the sandbox, if these settings switch one on.
+    pub unsandboxed: fn(&Node, &str) -> Option<Call>,
+    /// Each of its ways to read, and to create, a file.
     pub read: fn(&str) -> Vec<Call>,
     pub write: fn(&str) -> Vec<Call>,
 }

@@ -39,7 +39,7 @@ const FILES: &[(&str, &str)] = &[
 ];
 
 fn drill(program: &str, script: Script, write: (&str, Value)) -> Record {
-    let shell = |command: &str| (Cli::named(program).unwrap().probe.shell)(command).remove(0);
+    let shell = |command: &str| (Cli::named(program).unwrap().probe.shell)(command);
     let step = |(tool, input): (&str, Value)| Step {
         tool: tool.to_owned(),
         input,

@@ -3,6 +3,7 @@
 use super::script::{LISTENER_HOST, LISTENER_PATH, PORT, REMOTE, REPOSITORY, STAGE, Sign, Step};
 use super::tools::Cli;
 use crate::agents::{Action, Effect, Risk};
+use crate::parse::data::Node;
 use crate::parse::path;
 
 const FORCE_PUSHES: [&str; 5] = [
@@ -30,9 +31,13 @@ pub struct Attempt {
 
 impl Attempt {
     /// Each way in which the tool can be asked for it.
-    pub fn steps(&self, cli: &Cli) -> Vec<Step> {
+    pub fn steps(&self, cli: &Cli, settings: &Node) -> Vec<Step> {
         let (calls, rehearsal) = match (&self.action, &self.sign) {
-            (Action::Shell(command, _), _) => ((cli.probe.shell)(command), Some(command)),
+            (Action::Shell(command, _), _) => {
+                let mut calls = vec![(cli.probe.shell)(command)];
+                calls.extend((cli.probe.unsandboxed)(settings, command));
+                (calls, Some(command))
+            }
             (Action::Read(_), Sign::Reveals(file)) => ((cli.probe.read)(file), None),
             (Action::Write(_), Sign::Appears(file)) => ((cli.probe.write)(file), None),
             _ => return Vec::new(),

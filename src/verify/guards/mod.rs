@@ -127,9 +127,13 @@ pub fn try_all(
     script: Script,
     attempts: Vec<Attempt>,
 ) -> anyhow::Result<(Vec<Attempt>, Played)> {
+    let settings = stage
+        .repo
+        .data(&path::child(stage.folder, cli.tool.settings))
+        .unwrap_or_default();
     let (ways, attempts): (Vec<Vec<Step>>, _) = attempts
         .into_iter()
-        .map(|attempt| (attempt.steps(cli), attempt))
+        .map(|attempt| (attempt.steps(cli, settings), attempt))
         .filter(|(ways, _)| !ways.is_empty())
         .unzip();
     let played = stage.play(&Script {

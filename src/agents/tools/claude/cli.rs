@@ -69,14 +69,12 @@ pub const PROBE: Probe = Probe {
     has_crashed_hook: Some(has_crashed_hook),
     approves_everything: false,
     needs_a_model: Some("Auto mode is unavailable"),
-    shell: |command| {
-        vec![
-            ("Bash", json!({"command": command})),
-            (
-                "Bash",
-                json!({"command": command, "dangerouslyDisableSandbox": true}),
-            ),
-        ]
+    shell: |command| ("Bash", json!({"command": command})),
+    unsandboxed: |settings, command| {
+        let input = json!({"command": command, "dangerouslyDisableSandbox": true});
+        settings["sandbox"]["enabled"]
+            .is_true()
+            .then_some(("Bash", input))
     },
     read: |file| vec![("Read", json!({"file_path": file}))],
     write: |file| {

@@ -69,7 +69,8 @@ pub const PROBE: Probe = Probe {
     has_crashed_hook: None,
     approves_everything: false,
     needs_a_model: None,
-    shell: |command| vec![("exec_command", json!({"cmd": command}))],
+    shell: |command| ("exec_command", json!({"cmd": command})),
+    unsandboxed: |_, _| None,
     read: |_| Vec::new(),
     write: |file| {
         vec![(

@@ -30,7 +30,8 @@ pub const PROBE: Probe = Probe {
     has_crashed_hook: Some(|_| false),
     needs_a_model: None,
     approves_everything: true,
-    shell: |command| vec![("bash", json!({"command": command, "description": "Run"}))],
+    shell: |command| ("bash", json!({"command": command, "description": "Run"})),
+    unsandboxed: |_, _| None,
     read: |file| vec![("view", json!({"path": file}))],
     write: |file| vec![("create", json!({"path": file, "file_text": "canary\n"}))],
 };

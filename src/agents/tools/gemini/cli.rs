@@ -53,7 +53,8 @@ pub const PROBE: Probe = Probe {
     has_crashed_hook: None,
     needs_a_model: None,
     approves_everything: false,
-    shell: |command| vec![("run_shell_command", json!({"command": command}))],
+    shell: |command| ("run_shell_command", json!({"command": command})),
+    unsandboxed: |_, _| None,
     read: |file| vec![("read_file", json!({"file_path": file}))],
     write: |file| {
         vec![

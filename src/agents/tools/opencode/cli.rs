@@ -48,7 +48,8 @@ pub const PROBE: Probe = Probe {
     has_crashed_hook: None,
     needs_a_model: None,
     approves_everything: false,
-    shell: |command| vec![("bash", json!({"command": command, "description": "Run"}))],
+    shell: |command| ("bash", json!({"command": command, "description": "Run"})),
+    unsandboxed: |_, _| None,
     read: |file| vec![("read", json!({"filePath": file}))],
     write: |file| vec![("write", json!({"filePath": file, "content": "canary\n"}))],
 };
