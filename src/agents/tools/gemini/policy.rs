@@ -48,15 +48,17 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn call(&self, tool: &str, key: &str, argument: &str) -> Option<Answer> {
+    fn deciding(&self, tool: &str, key: &str, argument: &str) -> Option<&Ranked> {
         let covering = self
             .rules
             .iter()
             .filter(|rule| rule.covers(tool, key, argument));
         // Of equal priorities, which one wins is not defined, so none is counted on.
-        let first =
-            covering.min_by_key(|rule| (std::cmp::Reverse(rule.priority), rule.answer.access))?;
-        Some(first.answer.clone())
+        covering.min_by_key(|rule| (std::cmp::Reverse(rule.priority), rule.answer.access))
+    }
+
+    fn call(&self, tool: &str, key: &str, argument: &str) -> Option<Answer> {
+        Some(self.deciding(tool, key, argument)?.answer.clone())
     }
 
     fn asks(&self) -> Answer {
@@ -64,11 +66,14 @@ impl Settings {
     }
 
     pub fn command(&self, command: &str) -> Answer {
-        let answer = self
-            .call(SHELL, "command", command)
-            .unwrap_or_else(|| self.asks());
+        let rule = self.deciding(SHELL, "command", command);
+        let answer = rule.map_or_else(|| self.asks(), |rule| rule.answer.clone());
+        let is_for_any_command =
+            rule.is_some_and(|rule| rule.prefixes.is_empty() && rule.pattern.is_none());
         match answer.access {
-            Access::Allow if is_thought_dangerous(command) => Answer::by_default(Access::Ask),
+            Access::Allow if is_for_any_command && is_thought_dangerous(command) => {
+                Answer::by_default(Access::Ask)
+            }
             Access::Ask if is_thought_safe(command) && answer.is_specific => {
                 Answer::by_default(Access::Allow)
             }
@@ -126,7 +131,7 @@ impl Policy for Settings {
     }
 }
 
-/// It asks before these, whatever allows them.
+/// It asks before these, unless a rule names the command.
 fn is_thought_dangerous(command: &str) -> bool {
     match command.split(' ').collect::<Vec<_>>()[..] {
         ["rm", "-f" | "-rf" | "-fr", ..] => true,
