@@ -3,7 +3,7 @@
 use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
 use crate::commands::Documented;
-use crate::commands::ci::TestRun;
+use crate::commands::ci::{Idle, Ignored, TestRun};
 use crate::drafts;
 use crate::suite::Habit;
 
@@ -207,6 +207,68 @@ fn whole_suite(facts: &Facts, has_it: bool, message: Text, what: Label) -> Outco
     )
 }
 
+fn gates_nothing(Ignored { place, why }: &Ignored) -> Problem {
+    let (why, fix) = match why {
+        Idle::NotOnChanges => (
+            Label::new(
+                "no push or pull request starts them",
+                "推送和合并请求都不会触发",
+            ),
+            msg!(
+                "Make {place} run on every change.",
+                "让 {place} 在每次改动时运行。"
+            ),
+        ),
+        Idle::GoneBranch => (
+            Label::new(
+                "the trigger names only branches that do not exist",
+                "触发条件里的分支都不存在",
+            ),
+            msg!(
+                "Name the default branch in the trigger for {place}.",
+                "在 {place} 的触发条件里写上默认分支。"
+            ),
+        ),
+        Idle::Manual => (
+            Label::new("someone has to start them", "需要有人手动触发"),
+            msg!(
+                "Make {place} run on every change.",
+                "让 {place} 在每次改动时运行。"
+            ),
+        ),
+        Idle::Off => (
+            Label::new("the step is switched off", "这一步被关掉了"),
+            msg!("Switch {place} on again.", "重新启用 {place}。"),
+        ),
+        Idle::MayFail => (
+            Label::new("the step is allowed to fail", "这一步被允许失败"),
+            msg!(
+                "Remove the setting that lets {place} fail, such as `continue-on-error` or `allow_failure`.",
+                "去掉允许 {place} 失败的设置，如 `continue-on-error` 或 `allow_failure`。"
+            ),
+        ),
+        Idle::StatusLost => (
+            Label::new(
+                "the script loses their exit status",
+                "脚本丢掉了测试的退出码",
+            ),
+            msg!(
+                "Start the script at {place} with `set -eo pipefail`, and keep the test command clear of `||`, `&&` and `if`.",
+                "在 {place} 的脚本开头加上 `set -eo pipefail`，测试命令不要和 `||`、`&&`、`if` 连用。"
+            ),
+        ),
+    };
+    Problem::new(
+        msg!(
+            "the tests run here, but a failure stops no change: {why}",
+            "这里运行了测试，但失败拦不住任何改动：{why}",
+            why = why
+        ),
+        fix,
+    )
+    .at(place)
+}
+
 fn not_in_ci(facts: &Facts) -> Outcome {
     if !facts.suite().exists() {
         return Outcome::default();
@@ -223,22 +285,7 @@ fn not_in_ci(facts: &Facts) -> Outcome {
             );
             None
         }
-        TestRun::Ignored(place) => {
-            let fix = msg!(
-                "Make {place} run on every change, with no `continue-on-error`, `allow_failure` or `|| true`.",
-                "让 {place} 在每次改动时运行，并去掉 `continue-on-error`、`allow_failure` 或 `|| true`。"
-            );
-            Some(
-                Problem::new(
-                    msg!(
-                        "the tests run here, but a failure stops no change",
-                        "这里运行了测试，但失败拦不住任何改动"
-                    ),
-                    fix,
-                )
-                .at(place),
-            )
-        }
+        TestRun::Ignored(ignored) => Some(gates_nothing(ignored)),
         TestRun::Never => {
             let command = facts
                 .command_for(Job::Test)

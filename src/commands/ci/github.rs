@@ -1,6 +1,7 @@
 //! GitHub Actions, and the forges that copy its syntax.
 
-use super::pipeline::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep, Idle};
+use super::triggers::names_only_gone_branches;
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;
@@ -13,88 +14,164 @@ const WORKFLOW_FOLDERS: [&str; 3] = [
     ".gitea/workflows",
     ".forgejo/workflows",
 ];
-/// `workflow_call` is among them because a reusable workflow runs for whatever calls it.
-const ON_CHANGES: &[&str] = &[
-    "push",
-    "pull_request",
-    "pull_request_target",
-    "merge_group",
-    "workflow_call",
-    "workflow_run",
+/// The kinds of pull request event that can come before it is merged.
+const WHILE_OPEN: &[&str] = &[
+    "opened",
+    "synchronize",
+    "reopened",
+    "edited",
+    "ready_for_review",
+    "labeled",
+    "review_requested",
+    "enqueued",
 ];
+const OTHER_EVENTS: &[&str] = &["workflow_dispatch", "schedule", "release"];
 const MAX_MATRIX_VALUES: usize = 8;
 const MAX_EXPRESSIONS: usize = 50;
 
 pub fn read(repo: &Repo, ci: &mut Ci) {
-    let files: Vec<_> = WORKFLOW_FOLDERS
+    let files = WORKFLOW_FOLDERS
         .iter()
         .flat_map(|folder| repo.children(folder))
-        .filter(|file| matches!(path::extension(&file.path), "yml" | "yaml"))
+        .map(|file| file.path.as_str());
+    let files: Vec<&str> = files
+        .filter(|file| matches!(path::extension(file), "yml" | "yaml"))
         .collect();
     for file in &files {
-        let Some(root) = repo.data(&file.path) else {
-            ci.unread.push(Place::file(&file.path));
+        let Some(root) = repo.data(file) else {
+            ci.unread.push(Place::file(file));
             continue;
         };
         let is_called = || {
-            files.iter().any(|other| {
-                repo.text(&other.path)
-                    .is_some_and(|text| text.contains(&format!("/{}", file.path)))
-            })
+            files
+                .iter()
+                .filter_map(|other| repo.text(other))
+                .any(|text| text.contains(&format!("/{file}")))
         };
-        let mut events = root["on"]
-            .texts()
-            .chain(root["on"].entries().map(|(event, _)| event));
-        let on_changes = events
-            .any(|event| ON_CHANGES.contains(&event) && (event != "workflow_call" || is_called()));
-        for (id, job) in root["jobs"].entries() {
-            let default = |key: &str| {
-                job["defaults"]["run"][key]
-                    .text()
-                    .or(root["defaults"]["run"][key].text())
-            };
-            let inherited = CiStep {
-                label: format!("{id} {}", job["name"].str()),
-                folder: default("working-directory")
-                    .and_then(|folder| path::join("", folder))
-                    .unwrap_or_default(),
-                shell: shell(default("shell")),
-                gates: on_changes && counts(job),
-                has_timeout: job.has("timeout-minutes"),
-                reads_description: reads_description(&job["env"]),
-                ..CiStep::default()
-            };
-            if job.has("uses") && !job["uses"].str().starts_with("./") && inherited.gates {
-                ci.steps.push(CiStep {
-                    place: Place::line(&file.path, job.line),
-                    uses: format!("{} {id}", job["uses"].str()),
-                    ..inherited.clone()
-                });
-            }
-            steps(
-                repo,
-                &file.path,
-                &job["steps"],
-                &inherited,
-                &job["strategy"]["matrix"],
-                0,
-                ci,
-            );
+        let workflow =
+            CiStep::gating(Shell::ERREXIT).unless(idle_by_events(repo, ci, &root["on"], is_called));
+        for (id, node) in root["jobs"].entries() {
+            job(repo, file, root, (id, node), &workflow, ci);
         }
     }
 }
 
-fn counts(node: &Node) -> bool {
-    let is = |key: &str, value: &str| node[key].str().trim_matches(['$', '{', '}', ' ']) == value;
-    !is("continue-on-error", "true") && !is("if", "false")
+fn job(
+    repo: &Repo,
+    file: &str,
+    root: &Node,
+    (id, job): (&str, &Node),
+    workflow: &CiStep,
+    ci: &mut Ci,
+) {
+    let default = |key: &str| {
+        job["defaults"]["run"][key]
+            .text()
+            .or(root["defaults"]["run"][key].text())
+    };
+    let is_on_windows = job["runs-on"]
+        .texts()
+        .any(|runner| runner.starts_with("windows"));
+    let inherited = CiStep {
+        label: format!("{id} {}", job["name"].str()),
+        folder: default("working-directory")
+            .and_then(|folder| path::join("", folder))
+            .unwrap_or_default(),
+        shell: default("shell")
+            .or(is_on_windows.then_some("pwsh"))
+            .map_or(Shell::ERREXIT, shell),
+        has_timeout: job.has("timeout-minutes"),
+        reads_description: reads_description(&job["env"]),
+        ..workflow.clone()
+    }
+    .unless(idle(job, false));
+    if job.has("uses") && !job["uses"].str().starts_with("./") && inherited.gates {
+        ci.steps.push(CiStep {
+            place: Place::line(file, job.line),
+            uses: format!("{} {id}", job["uses"].str()),
+            ..inherited.clone()
+        });
+    }
+    steps(
+        repo,
+        file,
+        &job["steps"],
+        &inherited,
+        &job["strategy"]["matrix"],
+        0,
+        ci,
+    );
 }
 
-/// Only an explicit `bash` gets `pipefail`.
-fn shell(name: Option<&str>) -> Shell {
-    if name.is_some_and(|name| name != "sh") {
-        Shell::STRICT
+/// `None` if some event starts the workflow for a change. A reusable workflow runs for whatever calls it.
+fn idle_by_events(repo: &Repo, ci: &Ci, on: &Node, is_called: impl Fn() -> bool) -> Option<Idle> {
+    let by_branches = |filter: &Node| {
+        names_only_gone_branches(repo, ci, filter["branches"].texts()).then_some(Idle::GoneBranch)
+    };
+    let of_event = |(event, filter): (&str, &Node)| {
+        let has = |key: &str| filter.has(key) || filter.has(&format!("{key}-ignore"));
+        let is_after_merging = filter.has("types")
+            && !filter["types"]
+                .texts()
+                .any(|kind| WHILE_OPEN.contains(&kind));
+        match event {
+            "push" if has("tags") && !has("branches") => Some(Idle::NotOnChanges),
+            "pull_request" | "pull_request_target" if is_after_merging => Some(Idle::NotOnChanges),
+            "push" | "pull_request" | "pull_request_target" => by_branches(filter),
+            "merge_group" | "workflow_run" => None,
+            "workflow_call" if is_called() => None,
+            _ => Some(Idle::NotOnChanges),
+        }
+    };
+    let events = on
+        .texts()
+        .map(|event| (event, <&Node>::default()))
+        .chain(on.entries());
+    let reasons: Vec<Idle> = events.map(of_event).collect::<Option<_>>()?;
+    Some(if reasons.contains(&Idle::GoneBranch) {
+        Idle::GoneBranch
     } else {
-        Shell::ERREXIT
+        Idle::NotOnChanges
+    })
+}
+
+/// For a job or a step. Its outcome `is_read_later` when a further step looks at it.
+fn idle(node: &Node, is_read_later: bool) -> Option<Idle> {
+    let expression = |key: &str| node[key].str().trim_matches(['$', '{', '}', ' ', '\n']);
+    if expression("if") == "false" {
+        return Some(Idle::Off);
+    }
+    if excludes_changes(expression("if")) {
+        return Some(Idle::NotOnChanges);
+    }
+    (expression("continue-on-error") == "true" && !is_read_later).then_some(Idle::MayFail)
+}
+
+/// Each alternative of the condition asks for a tag, or for an event that is no change.
+fn excludes_changes(condition: &str) -> bool {
+    let condition = condition
+        .replace([' ', '\n'], "")
+        .replace("startsWith(github.ref,'refs/tags", "github.ref_type=='tag'");
+    let needs_another_event = |term: &str| {
+        let event = term
+            .strip_prefix("github.event_name=='")
+            .and_then(|rest| rest.strip_suffix('\''));
+        term.starts_with("github.ref_type=='tag'") && !term.contains("false")
+            || event.is_some_and(|event| OTHER_EVENTS.contains(&event))
+    };
+    !condition.contains('(')
+        && condition
+            .split("||")
+            .all(|terms| terms.split("&&").any(needs_another_event))
+}
+
+/// Only a bare `bash` gets `pipefail`, and a template such as `bash -l {0}` gets no option that it does not give.
+fn shell(name: &str) -> Shell {
+    match name {
+        "bash" => Shell::STRICT,
+        "sh" => Shell::ERREXIT,
+        _ if name.contains("{0}") => Shell::started_by(name),
+        _ => Shell::UNKNOWN,
     }
 }
 
@@ -118,6 +195,9 @@ fn steps(
         if !ci.has_room(repo, file) {
             return;
         }
+        let outcome = format!("steps.{}.outcome", step["id"].str());
+        let is_read_later = step.has("continue-on-error")
+            && repo.text(file).is_some_and(|text| text.contains(&outcome));
         let own = CiStep {
             place: Place::line(
                 file,
@@ -134,14 +214,13 @@ fn steps(
                 .text()
                 .and_then(|folder| path::join("", folder))
                 .unwrap_or(inherited.folder.clone()),
-            shell: step["shell"]
-                .text()
-                .map_or(inherited.shell, |name| shell(Some(name))),
-            gates: inherited.gates && counts(step),
+            shell: step["shell"].text().map_or(inherited.shell, shell),
+
             has_timeout: inherited.has_timeout || step.has("timeout-minutes"),
             reads_description: inherited.reads_description || reads_description(step),
-            script: String::new(),
-        };
+            ..inherited.clone()
+        }
+        .unless(idle(step, is_read_later));
         let local = own.uses.strip_prefix("./").and_then(|folder| {
             repo.first_of(&path::join("", folder)?, &["action.yml", "action.yaml"])
         });

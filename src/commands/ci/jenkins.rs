@@ -1,6 +1,6 @@
 //! Jenkins pipelines.
 
-use super::pipeline::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep, Idle};
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::lines::{LineIndex, line_around};
@@ -55,20 +55,27 @@ fn read_file(repo: &Repo, file: &str, ci: &mut Ci) {
         let stage = &text[stages[..stages.partition_point(|&end| end <= at)]
             .last()
             .map_or(0, |&end| end)..at];
-        let gates = !line_around(text, at).contains("returnStatus")
-            && !stage.contains("buildResult: 'SUCCESS'");
+        let may_fail = line_around(text, at).contains("returnStatus")
+            || stage.contains("buildResult: 'SUCCESS'");
+        // A script with a shebang is run as it says, without the `-e` that Jenkins adds.
+        let shell = if script.starts_with("#!") {
+            Shell::of_script(&script)
+        } else {
+            Shell::ERREXIT
+        };
         let (place, label) = (
             Place::line(file, lines.line(at)),
             stage.lines().next().unwrap_or("").to_owned(),
         );
-        ci.steps.push(CiStep {
-            place,
-            script,
-            label,
-            gates,
-            shell: Shell::ERREXIT,
-            has_timeout,
-            ..CiStep::default()
-        });
+        ci.steps.push(
+            CiStep {
+                place,
+                script,
+                label,
+                has_timeout,
+                ..CiStep::gating(shell)
+            }
+            .unless(may_fail.then_some(Idle::MayFail)),
+        );
     }
 }

@@ -1,15 +1,19 @@
 //! What CI and committed git hooks run. Each system or hook manager has a module, and a line in `SYSTEMS`.
 
+mod git_hooks;
 mod github;
 mod gitlab;
-mod hooks;
 mod jenkins;
-mod others;
+mod lefthook;
 mod pipeline;
+mod pre_commit;
+mod services;
 mod test_run;
+mod triggers;
+mod unknown;
 
-pub use self::pipeline::{Ci, CiStep};
-pub use self::test_run::{TestRun, test_run};
+pub use self::pipeline::{Ci, CiStep, Idle};
+pub use self::test_run::{Ignored, TestRun, test_run};
 
 use crate::scanner::Repo;
 
@@ -17,9 +21,12 @@ use crate::scanner::Repo;
 const SYSTEMS: &[fn(&Repo, &mut Ci)] = &[
     github::read,
     gitlab::read,
-    others::read,
+    services::read,
     jenkins::read,
-    hooks::read,
+    git_hooks::read,
+    pre_commit::read,
+    lefthook::read,
+    unknown::read,
 ];
 
 pub fn read(repo: &Repo) -> Ci {

@@ -1,6 +1,6 @@
 //! Whether CI runs the tests so that a failure counts.
 
-use super::pipeline::{Ci, CiStep};
+use super::pipeline::{Ci, CiStep, Idle};
 use crate::commands::resolution::{Resolution, Step};
 use crate::commands::resolve::Resolver;
 use crate::model::{Job, Place};
@@ -12,49 +12,82 @@ use crate::parse::words::{Words, spaced};
 static SAYS_TESTS: Words = Words::new(&[
     "test*", "spec", "specs", "pytest", "ci", "verify", "coverage", "测试",
 ]);
+/// Parts of the names of actions that prepare a run, or report on one.
+const SET_UP_ACTIONS: &[&str] = &[
+    "actions/",
+    "docker/",
+    "release",
+    "install",
+    "setup",
+    "cache",
+    "upload",
+    "codecov",
+    "report",
+    "toolchain",
+];
+/// Programs that run no tests, whatever their step is called.
+const CHORES: &[&str] = &[
+    "git",
+    "gh",
+    "go",
+    "npm",
+    "pip",
+    "pip3",
+    "apt-get",
+    "sudo",
+    "curl",
+    "pipx",
+    "python",
+    "python3",
+    "repo-audit",
+    "test",
+    "[",
+    "[[",
+    "grep",
+    "find",
+];
 
 pub enum TestRun {
     Counts(Place),
-    /// Tests run here, but their failure is lost.
-    Ignored(Place),
+    Ignored(Ignored),
     Unknown(Place),
     Never,
 }
 
+/// Tests run here, but their failure stops no change.
+pub struct Ignored {
+    pub place: Place,
+    pub why: Idle,
+}
+
 /// The best that any step does for the audited folder's tests.
 pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
-    let scope = resolver.repo.scope.as_str();
     let (mut ignored, mut unknown) = (None, ci.unread.first().cloned());
     let mut steps: Vec<&CiStep> = ci.steps.iter().collect();
     steps.sort_by_key(|step| !step.script.contains("test"));
     for step in steps {
-        let found: Resolution =
-            resolver.resolve(&step.script, &step.folder, &step.place, step.shell);
-        let in_reach: Vec<_> = found
+        let found = resolver.resolve(&step.script, &step.folder, &step.place, step.shell);
+        let in_reach = found
             .steps
             .iter()
-            .filter(|run| path::overlap(&run.folder, scope))
-            .collect();
-        let mut tests = in_reach
-            .iter()
-            .filter(|run| {
-                run.jobs.has(Job::Test)
-                    || run.jobs.has(Job::TestingBuild)
-                    || run.is_opaque() && found.promised.has(Job::Test) && !found.is_unknown()
-            })
-            .peekable();
-        if tests.peek().is_some() {
-            let is_hidden = found.swallowed(Job::Test).is_some()
-                || !in_reach
-                    .iter()
-                    .any(|run| run.swallowed.is_none() && !run.inert);
-            if step.gates && !is_hidden && tests.any(|run| run.swallowed.is_none()) {
-                return TestRun::Counts(step.place.clone());
+            .filter(|run| path::overlap(&run.folder, &resolver.repo.scope));
+        let tests: Vec<&Step> = in_reach.filter(|run| may_test(run, &found)).collect();
+        if tests.is_empty() {
+            if step.gates && !found.is_unknown() && may_hide_tests(step, &found) {
+                unknown.get_or_insert(step.place.clone());
             }
-            ignored.get_or_insert(step.place.clone());
-        } else if step.gates && !found.is_unknown() && step.may_hide_tests(&found) {
-            unknown.get_or_insert(step.place.clone());
+            continue;
         }
+        match step
+            .idle
+            .or_else(|| is_lost(&tests).then_some(Idle::StatusLost))
+        {
+            None => return TestRun::Counts(step.place.clone()),
+            Some(why) => ignored.get_or_insert(Ignored {
+                place: step.place.clone(),
+                why,
+            }),
+        };
     }
     unknown
         .map(TestRun::Unknown)
@@ -62,59 +95,46 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
         .unwrap_or(TestRun::Never)
 }
 
-impl CiStep {
-    fn may_hide_tests(&self, found: &Resolution) -> bool {
-        let inputs: Vec<&str> = self
-            .inputs
-            .descendants()
-            .into_iter()
-            .map(Node::str)
-            .collect();
-        let is_set_up = contains_any(
-            &self.uses,
-            &[
-                "actions/",
-                "docker/",
-                "release",
-                "install",
-                "setup",
-                "cache",
-                "upload",
-                "codecov",
-                "report",
-                "toolchain",
-            ],
-        );
-        let is_unread = |run: &Step| {
-            let is_chore = matches!(
-                run.program(),
-                "git"
-                    | "gh"
-                    | "go"
-                    | "npm"
-                    | "pip"
-                    | "pip3"
-                    | "apt-get"
-                    | "sudo"
-                    | "curl"
-                    | "pipx"
-                    | "python"
-                    | "python3"
-                    | "repo-audit"
-                    | "test"
-                    | "["
-                    | "[["
-                    | "grep"
-                    | "find"
-            ) && !run.argv.iter().any(|word| word.ends_with(".py"));
-            run.is_opaque()
-                && !is_chore
-                && (self.script.trim_start().starts_with("${{")
-                    || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), self.label))))
-        };
-        !self.uses.is_empty()
-            && !is_set_up
-            && SAYS_TESTS.is_in(&format!("{} {}", self.uses, inputs.join(" ")))
-            || found.steps.iter().any(is_unread)
+fn is_known_to_test(run: &Step) -> bool {
+    run.jobs.has(Job::Test) || run.jobs.has(Job::TestingBuild)
+}
+
+/// A program that we do not know counts where a target's or a script's name promises tests.
+fn may_test(run: &Step, found: &Resolution) -> bool {
+    is_known_to_test(run) || run.is_opaque() && found.promised.has(Job::Test) && !found.is_unknown()
+}
+
+/// Where a known test tool's failure is lost, an unknown program beside it is not taken to make up for that.
+fn is_lost(tests: &[&Step]) -> bool {
+    let has_known_tool = tests.iter().any(|run| is_known_to_test(run));
+    let mut deciding = tests
+        .iter()
+        .filter(|run| is_known_to_test(run) || !has_known_tool);
+    deciding.all(|run| run.swallowed.is_some() || run.masked)
+}
+
+fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
+    let is_unread = |run: &Step| {
+        let is_chore =
+            CHORES.contains(&run.program()) && !run.argv.iter().any(|word| word.ends_with(".py"));
+        let says_tests =
+            || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), step.label)));
+        run.is_opaque()
+            && !is_chore
+            && (step.script.trim_start().starts_with("${{") || says_tests())
+    };
+    calls_a_testing_action(step) || found.steps.iter().any(is_unread)
+}
+
+fn calls_a_testing_action(step: &CiStep) -> bool {
+    if step.uses.is_empty() || contains_any(&step.uses, SET_UP_ACTIONS) {
+        return false;
     }
+    let inputs: Vec<&str> = step
+        .inputs
+        .descendants()
+        .into_iter()
+        .map(Node::str)
+        .collect();
+    SAYS_TESTS.is_in(&format!("{} {}", step.uses, inputs.join(" ")))
 }

@@ -42,7 +42,47 @@ fn changes(name_status: &str) -> Vec<Change> {
     .collect()
 }
 
+#[derive(Default)]
+pub struct Branches {
+    /// Local and remote, without the remote's name.
+    pub names: Vec<String>,
+    pub on_the_remote: usize,
+    /// The clone knows which is the remote's default.
+    pub has_default: bool,
+}
+
 impl Git {
+    pub fn branches(&self) -> Result<Branches, Failure> {
+        let mut branches = Branches::default();
+        for name in self
+            .run(
+                &[
+                    "for-each-ref",
+                    "--format=%(refname)",
+                    "refs/heads",
+                    "refs/remotes",
+                ],
+                "",
+            )?
+            .lines()
+        {
+            match name
+                .strip_prefix("refs/remotes/")
+                .and_then(|name| name.split_once('/'))
+            {
+                Some((_, "HEAD")) => branches.has_default = true,
+                Some((_, name)) => {
+                    branches.on_the_remote += 1;
+                    branches.names.push(name.to_owned());
+                }
+                None => branches
+                    .names
+                    .push(name.trim_start_matches("refs/heads/").to_owned()),
+            }
+        }
+        Ok(branches)
+    }
+
     pub fn is_shallow(&self) -> bool {
         let folder = self.root.join(".git");
         if folder.is_dir() {

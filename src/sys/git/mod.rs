@@ -10,6 +10,6 @@ mod process;
 mod trail;
 
 pub use self::files::{Blob, Mode};
-pub use self::history::{Change, Commit};
+pub use self::history::{Branches, Change, Commit};
 pub use self::process::{Failure, Git};
 pub use self::trail::Touch;

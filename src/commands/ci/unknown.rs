@@ -1,0 +1,90 @@
+//! Systems and hook managers that are not read. What they run is unknown, not absent.
+
+use std::collections::HashSet;
+
+use super::pipeline::Ci;
+use crate::model::Place;
+use crate::parse::path;
+use crate::parse::words::{Words, spaced};
+use crate::scanner::{File, Repo};
+
+/// Files and folders that belong to such a system.
+const MARKS: &[&str] = &[
+    ".teamcity",
+    ".tekton",
+    ".builds",
+    ".build.yml",
+    ".zuul.yaml",
+    ".zuul.d",
+    "zuul.d",
+    ".taskcluster.yml",
+    ".evergreen",
+    ".kokoro",
+    ".prow.yaml",
+    ".bazelci",
+    ".harness",
+    ".gocd",
+    "bamboo-specs",
+    "bitrise.yml",
+    "ci_scripts",
+    ".ci.yaml",
+    ".space.kts",
+    "hk.pkl",
+    ".overcommit.yml",
+    "grumphp.yml",
+    "captainhook.json",
+];
+/// Words in the name of a file or folder that some other system reads.
+const PIPELINE_WORDS: &[&str] = &[
+    "ci",
+    "cicd",
+    "pipeline",
+    "pipelines",
+    "presubmit",
+    "jenkins",
+    "jenkinsfile",
+];
+static SAYS_TESTS: Words = Words::new(&[
+    "test", "tests", "pytest", "rspec", "phpunit", "jest", "vitest", "ctest", "tox", "nox",
+]);
+const MAX_CANDIDATES: usize = 50;
+
+/// Comes last, since it passes over the files that the others have read.
+pub fn read(repo: &Repo, ci: &mut Ci) {
+    ci.unread.extend(
+        MARKS
+            .iter()
+            .filter(|mark| repo.exists(mark))
+            .map(|mark| Place::file(mark)),
+    );
+    let known: HashSet<&str> = ci
+        .steps
+        .iter()
+        .map(|step| step.place.path.as_str())
+        .collect();
+    // Beside a pipeline that was read, a script under `ci/` is that pipeline's helper.
+    let has_pipeline = ci.steps.iter().any(|step| !step.label.is_empty());
+    let is_candidate = |file: &&File| {
+        let is_near_the_top =
+            file.path.matches('/').count() <= 2 && !file.path.starts_with(".github");
+        let is_of_the_kind = matches!(path::extension(&file.path), "yml" | "yaml")
+            || !has_pipeline && matches!(path::extension(&file.path), "" | "sh" | "groovy");
+        let top = file.path.split('/').next().unwrap_or("");
+        is_of_the_kind
+            && is_near_the_top
+            && spaced(top)
+                .split(' ')
+                .any(|word| PIPELINE_WORDS.contains(&word))
+            && !top.starts_with(".gitlab")
+    };
+    let mut candidates = repo
+        .under("")
+        .filter(is_candidate)
+        .filter(|file| !known.contains(file.path.as_str()))
+        .take(MAX_CANDIDATES);
+    let found = candidates.find(|file| {
+        repo.text(&file.path)
+            .is_some_and(|text| SAYS_TESTS.is_in(text))
+    });
+    ci.unread.extend(found.map(|file| Place::file(&file.path)));
+}
