@@ -27,3 +27,4 @@ bench:
 
 conformance:
 	sh tests/conformance/run.sh
+	sh tests/conformance/runners.sh

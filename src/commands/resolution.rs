@@ -120,6 +120,6 @@ impl Resolution {
         first
             .swallowed
             .as_ref()
-            .filter(|_| checks.all(|step| step.swallowed.is_some()))
+            .filter(|_| checks.all(|step| step.swallowed.is_some() || step.masked))
     }
 }

@@ -98,6 +98,7 @@ fn swallowed(facts: &Facts) -> Outcome {
     for job in [Job::Test, Job::Lint] {
         let documented = facts
             .documented(job)
+            .filter(|command| matches!(command.standing, Standing::Holds))
             .map(|command| (&command.text, &command.resolution));
         let defined = facts
             .suggestion(job)
@@ -124,8 +125,19 @@ fn swallowed(facts: &Facts) -> Outcome {
 
 /// A set-up script that happens to try the tests is not the test command.
 fn is_meant_to_check(text: &str, resolution: &Resolution, job: Job) -> bool {
-    (resolution.targets.is_empty() || resolution.promised.has(job))
-        && !TOLERANT.is_in(&spaced(text))
+    if resolution.targets.is_empty() {
+        return !TOLERANT.is_in(&spaced(text));
+    }
+    // A runner's own options, such as `--loglevel warn`, say nothing about the target.
+    let is_telling = |word: &&str| {
+        matches!(*word, "--fix" | "--watch")
+            || resolution.reached.iter().any(|name| word.ends_with(name))
+    };
+    resolution.promised.has(job)
+        && !text
+            .split(' ')
+            .filter(is_telling)
+            .any(|word| TOLERANT.is_in(&spaced(word)))
 }
 
 fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Problem> {

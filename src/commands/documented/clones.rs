@@ -1,6 +1,8 @@
 //! Whether a `git clone` in a document fetches this repository or another.
 
 use super::reader::{Cloned, Reader};
+use crate::commands::resolution::Resolution;
+use crate::model::Place;
 use crate::parse::path;
 use crate::parse::shell::{self, is_dynamic};
 use crate::parse::text::head;
@@ -54,6 +56,18 @@ impl Reader<'_> {
         format!("{before}cd ./{rest}{}", &after.trim_start()[target.len()..])
     }
 
+    /// A script that this repository has at the very same path shows that the clone is this one.
+    pub(super) fn note_scripts_found(&mut self, found: &Resolution) {
+        let is_script = |place: &Place| place.line.is_none() && place.path.contains('/');
+        if let Some(cloned) = self
+            .cloned
+            .as_mut()
+            .filter(|_| found.targets.iter().any(is_script))
+        {
+            (cloned.is_ours, cloned.is_other) = (true, false);
+        }
+    }
+
     pub(super) fn is_in_another_clone(&self) -> bool {
         self.cloned
             .as_ref()
@@ -78,8 +92,9 @@ impl Reader<'_> {
         ]
         .into_iter()
         .filter_map(|text| {
-            text.lines()
-                .find(|line| line.starts_with("# ") || line.contains("<h1"))
+            text.lines().find(|line| {
+                line.starts_with("# ") || line.starts_with("title:") || line.contains("<h1")
+            })
         });
         let is_in_title = titles
             .map(letters)

@@ -19,7 +19,8 @@ impl Reader<'_> {
                 .resolve(&script, folder, &place, Shell::STRICT)
         };
         let folders = self.folders(setting);
-        let (mut folder, mut resolution) = first_that_works(&folders, resolve);
+        let (mut folder, mut resolution) = first_that_works(&folders, text, resolve);
+        self.note_scripts_found(&resolution);
         let has_left =
             self.current.is_none() && !text.starts_with("cd ") || self.is_in_another_clone();
         let is_ours = !has_left && !setting.forbidden;
@@ -34,11 +35,19 @@ impl Reader<'_> {
             let homes = self.homes(&missing);
             named_home = homes
                 .iter()
-                .find(|home| self.section_names(home, block))
+                .find(|home| self.section_names(home, block, &missing.name))
                 .cloned();
             standing = match named_home.as_ref().or(homes.first()) {
                 _ if missing.certainty == Certainty::Possible => Standing::Holds,
                 _ if !is_ours || self.is_a_stand_in(&missing) => Standing::Doubtful,
+                // A README's `ruby app.rb` is not the file of that name among the tests.
+                _ if missing.kind == Absence::Script
+                    && named_home.is_none()
+                    && !missing.name.contains('/')
+                    && self.may_be_another_project(&missing, block) =>
+                {
+                    Standing::Doubtful
+                }
                 Some(home) => {
                     (folder, resolution) = (home.clone(), resolve(home));
                     if named_home.is_some() || setting.hypothetical {
@@ -149,7 +158,8 @@ impl Reader<'_> {
     }
 
     /// Whether a heading above the block, or the text of its section so far, names the folder.
-    fn section_names(&self, folder: &str, index: usize) -> bool {
+    /// The name of the target does not count: `test-api` does not say `api/`.
+    fn section_names(&self, folder: &str, index: usize, target: &str) -> bool {
         let blocks = &self.doc.markdown.blocks;
         let start = blocks[index].heading.map_or(0, |heading| heading + 1);
         let name = path::name(folder).to_lowercase();
@@ -158,13 +168,15 @@ impl Reader<'_> {
             .rev()
             .take(40)
             .chain(self.doc.markdown.headings(&blocks[index]));
-        !name.is_empty() && texts.any(|block| has_word(&block.text.to_lowercase(), &name))
+        !name.is_empty()
+            && texts.any(|block| has_word(&block.text.replace(target, "").to_lowercase(), &name))
     }
 }
 
 /// The first folder in which nothing is lacking; else the one in which the lack is least sure.
 fn first_that_works(
     folders: &[String],
+    text: &str,
     resolve: impl Fn(&str) -> Resolution,
 ) -> (String, Resolution) {
     let mut best: Option<(&String, Resolution)> = None;
@@ -180,7 +192,10 @@ fn first_that_works(
     };
     for folder in folders {
         let found = resolve(folder);
-        if doubt(&found) == (false, None) {
+        // `npm --prefix docs test`, in a page of `docs/`, is meant for the folder above.
+        let is_one_level_in =
+            found.unchecked.is_some() && text.split(' ').any(|word| word == path::name(folder));
+        if doubt(&found) == (false, None) && !is_one_level_in {
             return (folder.clone(), found);
         }
         if best

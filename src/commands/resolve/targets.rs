@@ -72,7 +72,15 @@ impl Walk<'_> {
             }
         }
         if let Some(jobs) = own_jobs.filter(|_| !starts_a_program) {
-            self.step(argv, jobs, simple, frame);
+            self.step(
+                argv,
+                jobs,
+                simple,
+                &Frame {
+                    swallowed: inner.swallowed,
+                    ..frame.clone()
+                },
+            );
         } else if inner.is_altered && self.found.steps[first_step..].iter().all(|step| step.inert) {
             self.give_up(frame);
         }

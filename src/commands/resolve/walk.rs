@@ -91,7 +91,9 @@ impl Walk<'_> {
                     }
                     frame.guarded |= is_guarded;
                     match status::fate(chain, (at, index), sequel, frame.shell) {
-                        _ if frame.handles_status || frame.is_altered => {}
+                        _ if frame.handles_status
+                            || frame.is_altered
+                            || self.may_end_the_script(command) => {}
                         Fate::Counts => {}
                         Fate::Masked => frame.masked = true,
                         Fate::Swallowed(how) => frame.swallow(how, &place_of(command, frame)),
@@ -101,6 +103,29 @@ impl Walk<'_> {
                 }
             }
         }
+    }
+
+    /// A loop, a group or a function shares its shell with the script, so an `exit` or `set -e` in it reaches past it.
+    fn may_end_the_script(&self, command: &Command) -> bool {
+        let bodies: Vec<&List> = match command {
+            Command::Simple(_) => Vec::from_iter(self.functions.get(command.program())),
+            Command::Group {
+                body,
+                subshell: false,
+            } => vec![body],
+            Command::Branch {
+                conditions, bodies, ..
+            } => bodies.iter().chain([conditions]).collect(),
+            _ => Vec::new(),
+        };
+        let mut programs = bodies
+            .into_iter()
+            .flat_map(shell::simple_commands)
+            .filter_map(|simple| simple.words.first());
+        programs.any(|program| {
+            matches!(program.as_str(), "exit" | "return" | "exec" | "set")
+                || self.functions.contains_key(program)
+        })
     }
 
     fn command(&mut self, command: &Command, frame: &mut Frame) {
@@ -130,8 +155,6 @@ impl Walk<'_> {
         let mut deciding = Frame {
             guarded: true,
             handles_status: true,
-            swallowed: None,
-            masked: false,
             ..frame.clone()
         };
         let is_readable = !frame.handles_status && frame.shell.known != Known::Nothing;

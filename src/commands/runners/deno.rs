@@ -18,11 +18,23 @@ static FORMAT: Format = Format {
 };
 
 const OPTIONS: Options = Options {
-    flags: &["-q", "--quiet", "--unstable", "--no-lock", "--frozen"],
+    flags: &[
+        "--no-prefix",
+        "-q",
+        "--quiet",
+        "--unstable",
+        "--no-lock",
+        "--frozen",
+    ],
     valued: &["-c", "--config"],
     queries: &["-h", "--eval"],
     ..Options::NONE
 };
+
+/// Its own shell has no compound commands, and refuses these words wherever they stand.
+const RESERVED_WORDS: &[&str] = &[
+    "if", "then", "else", "elif", "fi", "do", "done", "case", "esac", "while", "until", "for", "in",
+];
 
 fn request(call: &Call) -> Request {
     let line = Line::up_to(2, call.arguments, &OPTIONS);
@@ -59,13 +71,22 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
         target.is_conditional = !target.needs.is_empty()
             && (!manifest.folder.is_empty() || repo.is_file("package.json"));
         target.appends_arguments = true;
+        let command = if task.has("command") {
+            &task["command"]
+        } else {
+            task
+        };
+        let is_refused = command
+            .str()
+            .split([' ', ';'])
+            .any(|word| RESERVED_WORDS.contains(&word));
         target.add_scripts(
-            if task.has("command") {
-                &task["command"]
+            command,
+            if is_refused {
+                Shell::FOREIGN
             } else {
-                task
+                Shell::PLAIN
             },
-            Shell::PLAIN,
         );
         manifest.targets.push(target);
     }

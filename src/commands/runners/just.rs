@@ -25,6 +25,10 @@ static FORMAT: Format = Format {
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--highlight",
+        "--no-highlight",
+        "--no-aliases",
+        "--one",
         "-n",
         "--dry-run",
         "--explain",
@@ -41,6 +45,9 @@ const OPTIONS: Options = Options {
         "--yes",
     ],
     valued: &[
+        "--command-color",
+        "--tempdir",
+        "--timestamp-format",
         "--color",
         "--dotenv-filename",
         "-E",
@@ -78,14 +85,7 @@ const OPTIONS: Options = Options {
     ],
     ..Options::NONE
 };
-const ALTERING_OPTIONS: &[&str] = &[
-    "-n",
-    "--dry-run",
-    "--no-deps",
-    "--shell",
-    "--shell-arg",
-    "--set",
-];
+const ALTERING_OPTIONS: &[&str] = &["-n", "--dry-run", "--no-deps", "--shell", "--shell-arg"];
 const PLATFORMS: &[&str] = &["linux", "macos", "unix", "windows", "openbsd", "freebsd"];
 
 fn request(call: &Call) -> Request {
@@ -111,13 +111,29 @@ fn request(call: &Call) -> Request {
         }
         None => call.manifest(&line, &["-d", "--working-directory"], &["-f", "--justfile"]),
     };
+    let mut variables = line
+        .all(&["--set"])
+        .into_iter()
+        .chain(all[..overrides].iter().copied());
+    let is_tuned = variables.any(|variable| {
+        manifest
+            .iter()
+            .any(|manifest| is_used(call.repo, manifest, variable))
+    });
     let wants = match &manifest {
         Some(manifest) if !words.is_empty() => recipes(call, manifest, &words),
         _ => call.wants(manifest.as_ref(), &words[..words.len().min(1)]),
     };
     Invocation::new(&line, wants)
-        .altered_if(overrides > 0 || line.has(ALTERING_OPTIONS))
+        .altered_if(is_tuned || line.has(ALTERING_OPTIONS))
         .into()
+}
+
+/// Whether the variable stands anywhere but in its own definition.
+fn is_used(repo: &Repo, manifest: &Manifest, assignment: &str) -> bool {
+    let name = assignment.split('=').next().unwrap_or("");
+    let texts = manifest.sources.iter().filter_map(|file| repo.text(file));
+    texts.flat_map(|text| text.matches(name)).nth(1).is_some()
 }
 
 /// Each recipe takes as many words as it has parameters, and the next word names another recipe.
@@ -197,6 +213,7 @@ impl Module {
                         .iter()
                         .map(|import| path::join(path::parent(&file), import.path.as_ref()?)),
                 );
+                manifest.sources.push(file.clone());
                 files.push((file, parsed));
             }
         }

@@ -26,6 +26,12 @@ static FORMAT: Format = Format {
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--warn-undefined-variables",
+        "--print-directory",
+        "--no-builtin-rules",
+        "--no-builtin-variables",
+        "--no-keep-going",
+        "--no-silent",
         "-b",
         "-m",
         "-B",
@@ -52,14 +58,22 @@ const OPTIONS: Options = Options {
         "-w",
         "--no-print-directory",
     ],
-    valued: &["-C", "--directory", "-f", "--file", "--makefile"],
+    valued: &[
+        "-I",
+        "--include-dir",
+        "-C",
+        "--directory",
+        "-f",
+        "--file",
+        "--makefile",
+    ],
     counted: &["-j", "--jobs", "-l"],
     queries: &["-h", "-v", "-p", "-q"],
     ..Options::NONE
 };
 const FILE_OPTIONS: &[&str] = &["-f", "--file", "--makefile"];
-/// With these, a target runs although it is up to date, or does not run at all.
-const ALTERING_OPTIONS: &[&str] = &["-B", "--always-make", "-e", "-n", "--dry-run"];
+/// With these, the environment overrides the Makefile, or nothing runs.
+const ALTERING_OPTIONS: &[&str] = &["-e", "-n", "--dry-run"];
 /// Files from which another build system writes a Makefile.
 const GENERATORS: &[&str] = &[
     "CMakeLists.txt",
@@ -122,7 +136,12 @@ fn request(call: &Call) -> Request {
         };
         return Invocation::new(&line, [Want::Absent(broken)]).into();
     }
-    let is_reshaped = !variables.is_empty() && first.has_computed_names;
+    let is_tuned = variables
+        .iter()
+        .any(|variable| first.heeds(call.repo, variable));
+    let is_forced = line.has(&["-B", "--always-make"])
+        && first.targets.iter().any(|target| target.swallow.is_some());
+    let is_reshaped = is_tuned && first.has_computed_names;
     let want = |goal: &&str| {
         let defining = manifests
             .iter()
@@ -140,7 +159,7 @@ fn request(call: &Call) -> Request {
         ..Invocation::new(&line, wants)
     };
     invocation
-        .altered_if(!variables.is_empty() || manifests.len() > 1 || line.has(ALTERING_OPTIONS))
+        .altered_if(is_tuned || is_forced || manifests.len() > 1 || line.has(ALTERING_OPTIONS))
         .into()
 }
 
@@ -198,7 +217,7 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
         repo,
         variables: Variables::default(),
         rules: Vec::new(),
-        files: Vec::new(),
+
         has_unread_settings: false,
         declared_at: HashMap::new(),
         manifest,
@@ -216,7 +235,7 @@ struct Reader<'a> {
     variables: Variables,
     /// Each with its file.
     rules: Vec<(String, Rule)>,
-    files: Vec<String>,
+
     /// The shell or its options may be set where we do not follow.
     has_unread_settings: bool,
     /// Where each name is first declared phony.
@@ -243,17 +262,17 @@ impl Reader<'_> {
     }
 
     fn file(&mut self, file: String) {
-        if self.files.contains(&file) {
+        if self.manifest.sources.contains(&file) {
             return;
         }
         let Some(text) = self
             .repo
             .text(&file)
-            .filter(|_| self.files.len() < MAX_INCLUDES)
+            .filter(|_| self.manifest.sources.len() < MAX_INCLUDES)
         else {
             return self.give_up();
         };
-        self.files.push(file.clone());
+        self.manifest.sources.push(file.clone());
         self.has_unread_settings |= text.contains("SHELLOPTS");
         for statement in make::parse(text) {
             match statement {
@@ -346,13 +365,13 @@ impl Reader<'_> {
             rule.is_conditional
                 && matches!(rule.targets.as_str(), ".ONESHELL" | ".IGNORE" | ".POSIX")
         };
-        let is_sure = !self.has_unread_settings && !self.rules.iter().any(is_conditional);
+        let is_sure = !self.rules.iter().any(is_conditional);
         let shell = match self
             .variables
             .commands("$(SHELL) $(.SHELLFLAGS)")
             .as_slice()
         {
-            [line] if is_sure => Shell::started_by(line),
+            [line] if is_sure && !self.has_unread_settings => Shell::started_by(line),
             _ => Shell::UNKNOWN,
         };
         let flags = self.variables.commands("$(MAKEFLAGS)");

@@ -5,6 +5,7 @@ use crate::model::Place;
 use crate::parse::glob;
 use crate::parse::make::RecipeLine;
 use crate::parse::shell::is_dynamic;
+use crate::parse::words::has_word;
 use crate::scanner::Repo;
 
 /// A command, or a folder, that could be anything.
@@ -30,6 +31,8 @@ pub struct Manifest {
     pub has_computed_names: bool,
     /// A `*` among the needs of its targets stands for names that were not worked out, and is no wildcard.
     pub needs_may_be_computed: bool,
+    /// The files that it was read from, where a command line may set their variables.
+    pub sources: Vec<String>,
     pub package_name: String,
     pub dependencies: Vec<String>,
 }
@@ -170,6 +173,16 @@ impl Manifest {
 
     pub fn has(&self, name: &str) -> bool {
         self.find(name).next().is_some()
+    }
+
+    /// Whether setting the variable in `NAME=value` could change what its targets do.
+    pub fn heeds(&self, repo: &Repo, assignment: &str) -> bool {
+        let name = assignment.split(['=', ':', '+', '?']).next().unwrap_or("");
+        let is_named = |file: &String| repo.text(file).is_none_or(|text| has_word(text, name));
+        !is_literal(name)
+            || name.contains("SHELL")
+            || name.contains("MAKE")
+            || self.sources.iter().any(is_named)
     }
 
     pub fn may_hide(&self, name: &str) -> bool {

@@ -1,5 +1,7 @@
 //! The tasks of mise.
 
+use std::collections::HashMap;
+
 use super::call::{Call, Invocation, Request, Want};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -31,6 +33,10 @@ static FORMAT: Format = Format {
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--no-cache",
+        "--no-prepare",
+        "--skip-tools",
+        "--fresh-env",
         "-c",
         "--continue-on-error",
         "-f",
@@ -176,14 +182,18 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
         Shell::ERREXIT
     };
     let moves = roots.iter().any(|root| root["task_config"].has("dir"));
+    let mut definitions: HashMap<&str, usize> = HashMap::new();
+    for (name, _) in roots.iter().flat_map(|root| root["tasks"].entries()) {
+        *definitions.entry(name).or_default() += 1;
+    }
     for (file, root) in files.iter().zip(roots) {
         if root["task_config"].has("includes") {
             manifest.open();
         }
         for (name, task) in root["tasks"].entries() {
             let mut target = target(name, file, task, shell);
-            // Another file may replace it, or count only in one environment.
-            target.is_conditional = files.len() > 1;
+            // Another file may replace it.
+            target.is_conditional = definitions[name] > 1;
             if moves {
                 target.folder = UNREAD.to_owned();
             }

@@ -20,6 +20,11 @@ static FORMAT: Format = Format {
 const SESSION_OPTIONS: &[&str] = &["-s", "-e", "--session", "--sessions"];
 const OPTIONS: Options = Options {
     flags: &[
+        "--no-color",
+        "--nocolor",
+        "--force-color",
+        "--forcecolor",
+        "--stop-on-first-error",
         "-r",
         "-R",
         "-N",

@@ -153,8 +153,9 @@ fn request(call: &Call) -> Request {
             |want| !matches!(want, Want::Absent(missing) if missing.kind == Absence::Target),
         );
     }
+    // These hold for the scripts that it starts too.
     Invocation::new(&line, wants)
-        .altered_if(line.has(&["--script-shell", "--ignore-scripts"]))
+        .altered_if(line.has(&["--script-shell", "--ignore-scripts", "--if-present"]))
         .into()
 }
 
@@ -167,7 +168,11 @@ fn without_run(call: &Call, folder: Option<&str>, word: &str) -> Option<Want> {
     let is_own = COMMANDS.iter().any(|command| command.starts_with(word))
         || word.starts_with("install")
         || word == "clean-install";
-    let is_meant_as_script = is_script || USUAL_SCRIPTS.contains(&word);
+    let is_meant_as_script = is_script
+        || word
+            .split([':', '-'])
+            .next()
+            .is_some_and(|first| USUAL_SCRIPTS.contains(&first));
     (is_meant_as_script && !is_own).then(|| {
         Want::Absent(Missing {
             nearest: is_script.then(|| format!("npm run {word}")),

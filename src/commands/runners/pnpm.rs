@@ -17,6 +17,9 @@ pub static RUNNER: Runner = Runner::new("pnpm run", &["pnpm"], &FORMAT, request)
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--use-stderr",
+        "--report-summary",
+        "--reporter-hide-prefix",
         "-r",
         "--recursive",
         "--parallel",
@@ -151,7 +154,7 @@ fn request(call: &Call) -> Request {
         .into_iter()
         .filter(|want| !(is_optional && matches!(want, Want::Absent(_))));
     Invocation::new(&line, wants)
-        .altered_if(line.has(&["--no-bail"]) || pattern.is_some())
+        .altered_if(line.has(&["--no-bail"]) || is_optional || pattern.is_some())
         .into()
 }
 

@@ -138,14 +138,12 @@ fn add(target: &mut Target, task: &Node, has_other_shell: bool) {
     }
     target.is_conditional |= task.has("ignore_fail");
     target.add_scripts(&task["cmd"], Shell::FOREIGN);
-    target.add_scripts(
-        &task["shell"],
-        if has_other_shell || task.has("interpreter") {
-            Shell::FOREIGN
-        } else {
-            Shell::PLAIN
-        },
-    );
+    let shell = match task["interpreter"].text() {
+        Some(interpreter) => Shell::started_by(interpreter),
+        None if has_other_shell || task.has("interpreter") => Shell::FOREIGN,
+        None => Shell::PLAIN,
+    };
+    target.add_scripts(&task["shell"], shell);
     let parts = if task.is_list() {
         [task.items(), &[], &[]]
     } else {

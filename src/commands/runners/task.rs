@@ -30,6 +30,10 @@ static FORMAT: Format = Format {
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--disable-fuzzy",
+        "--insecure",
+        "--interactive",
+        "--output-group-error-only",
         "-c",
         "--color",
         "-n",
@@ -91,7 +95,12 @@ fn request(call: &Call) -> Request {
     let (variables, names): (Vec<&str>, Vec<&str>) =
         line.words.iter().partition(|word| word.contains('='));
     let manifest = call.manifest(&line, &["-d", "--dir"], &["-t", "--taskfile"]);
-    let is_altered = !variables.is_empty() || line.has(&["-n", "--dry"]);
+    let is_heeded = |variable: &&str| {
+        manifest
+            .iter()
+            .any(|manifest| manifest.heeds(call.repo, variable))
+    };
+    let is_altered = variables.iter().any(is_heeded) || line.has(&["-n", "--dry"]);
     Invocation::new(&line, call.wants(manifest.as_ref(), &names))
         .altered_if(is_altered)
         .into()
@@ -113,6 +122,7 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
             taskfile.give_up(manifest);
             continue;
         };
+        manifest.sources.push(taskfile.file.clone());
         for (name, task) in root["tasks"].entries() {
             taskfile.add(manifest, name, task);
         }

@@ -14,6 +14,9 @@ pub static RUNNER: Runner = Runner::new("yarn run", &["yarn"], &FORMAT, request)
 
 const OPTIONS: Options = Options {
     flags: &[
+        "--no-progress",
+        "--json",
+        "--prefer-offline",
         "-s",
         "--silent",
         "--verbose",
