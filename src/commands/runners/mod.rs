@@ -11,6 +11,7 @@ mod just;
 mod line;
 mod make;
 mod manifest;
+mod melos;
 mod mise;
 mod monorepo;
 mod nox;
@@ -57,6 +58,7 @@ pub static RUNNERS: &[&Runner] = &[
     &pixi::RUNNER,
     &hatch::RUNNER,
     &pdm::RUNNER,
+    &melos::RUNNER,
 ];
 
 pub fn started_by(program: &str) -> Option<&'static Runner> {
