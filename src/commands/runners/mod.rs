@@ -5,6 +5,7 @@ mod call;
 mod cargo;
 mod composer;
 mod deno;
+mod fastlane;
 pub mod files;
 mod hatch;
 mod just;
@@ -59,6 +60,7 @@ pub static RUNNERS: &[&Runner] = &[
     &hatch::RUNNER,
     &pdm::RUNNER,
     &melos::RUNNER,
+    &fastlane::RUNNER,
 ];
 
 pub fn started_by(program: &str) -> Option<&'static Runner> {
