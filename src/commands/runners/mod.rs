@@ -8,6 +8,7 @@ mod deno;
 mod fastlane;
 pub mod files;
 mod hatch;
+mod invoke;
 mod just;
 mod line;
 mod make;
@@ -61,6 +62,7 @@ pub static RUNNERS: &[&Runner] = &[
     &pdm::RUNNER,
     &melos::RUNNER,
     &fastlane::RUNNER,
+    &invoke::RUNNER,
 ];
 
 pub fn started_by(program: &str) -> Option<&'static Runner> {
