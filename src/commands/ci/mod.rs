@@ -1,5 +1,6 @@
 //! What CI and committed git hooks run. Each system or hook manager has a module, and a line in `SYSTEMS`.
 
+mod cloud_build;
 mod git_hooks;
 mod github;
 mod gitlab;
@@ -23,6 +24,7 @@ const SYSTEMS: &[fn(&Repo, &mut Ci)] = &[
     gitlab::read,
     services::read,
     jenkins::read,
+    cloud_build::read,
     git_hooks::read,
     pre_commit::read,
     lefthook::read,
