@@ -88,7 +88,7 @@ pub fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
             .find(|c: char| !c.is_ascii() || matches!(c, ',' | ';' | '(' | '\n' | '`' | '|'))
             .unwrap_or(rest.len());
         let words = rest[..end].split(' ').take_while(|word| {
-            !PROSE_WORDS.contains(&word)
+            !PROSE_WORDS.contains(word)
                 && !matches!(
                     *word,
                     "passes"

@@ -1,5 +1,7 @@
 //! The scripts of Composer.
 
+use std::collections::{HashMap, HashSet};
+
 use super::call::{Call, Invocation, Request, Want};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -89,6 +91,8 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
     if root["extra"].has("merge-plugin") {
         manifest.open();
     }
+    let names: HashSet<&str> = root["scripts"].entries().map(|(name, _)| name).collect();
+    let aliases: HashMap<&str, _> = root["scripts-aliases"].entries().collect();
     for (name, script) in root["scripts"].entries() {
         let mut target = Target {
             appends_arguments: true,
@@ -107,13 +111,16 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
                     command.line,
                     Shell::PLAIN,
                 )),
-                Some(other) if root["scripts"].has(other) => target.call(other.to_owned()),
+                Some(other) if names.contains(other) => target.call(other.to_owned()),
                 Some(_) => target.add_unread(),
             }
         }
         if script.entries().next().is_some() {
             target.add_unread();
         }
-        manifest.add(target, root["scripts-aliases"][name].texts());
+        manifest.add(
+            target,
+            aliases.get(name).into_iter().flat_map(|list| list.texts()),
+        );
     }
 }

@@ -1,5 +1,7 @@
 //! The scripts of Hatch.
 
+use std::collections::HashSet;
+
 use super::call::{Call, Invocation, Request};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -44,7 +46,7 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
             .entries()
             .flat_map(|(_, environment)| environment["scripts"].entries())
     };
-    let names: std::collections::HashSet<&str> = scripts().map(|(name, _)| name).collect();
+    let names: HashSet<&str> = scripts().map(|(name, _)| name).collect();
     for (name, script) in scripts() {
         let mut target = Target::at(name, &manifest.path, script);
         // Environments may each have a script of one name.

@@ -1,5 +1,6 @@
 //! just.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::call::{Call, Invocation, Request, Want};
@@ -258,7 +259,7 @@ impl Module {
                 manifest.targets.push(target);
             }
         }
-        let own: std::collections::HashMap<String, usize> = manifest.targets[start..]
+        let own: HashMap<String, usize> = manifest.targets[start..]
             .iter()
             .zip(start..)
             .map(|(target, index)| (target.name.clone(), index))

@@ -1,5 +1,7 @@
 //! The scripts of Melos, for Dart and Flutter.
 
+use std::collections::HashSet;
+
 use super::call::{Call, Invocation, Request, Want};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -52,13 +54,14 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
         melos = &melos["melos"];
     }
     let scripts = &melos["scripts"];
+    let names: HashSet<&str> = scripts.entries().map(|(name, _)| name).collect();
     for (name, script) in scripts.entries() {
         let mut target = Target::at(name, &manifest.path, script);
         for command in [script, &script["run"], &script["exec"]] {
             target.add_scripts(command, Shell::UNKNOWN);
         }
         for step in script["steps"].items() {
-            if scripts.has(step.str()) {
+            if names.contains(step.str()) {
                 target.call(step.str().to_owned());
             } else {
                 target.scripts.push(Script::new(

@@ -12,6 +12,7 @@ mod invoke;
 mod just;
 mod line;
 mod make;
+mod makefile;
 mod manifest;
 mod melos;
 mod mise;

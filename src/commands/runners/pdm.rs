@@ -1,5 +1,7 @@
 //! The scripts of PDM.
 
+use std::collections::HashSet;
+
 use super::call::{Call, Invocation, Request};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -38,7 +40,7 @@ fn request(call: &Call) -> Request {
 
 fn read(repo: &Repo, manifest: &mut Manifest) {
     let scripts = &manifest.tool_section(repo, "pdm")["scripts"];
-    let names: std::collections::HashSet<&str> = scripts.entries().map(|(name, _)| name).collect();
+    let names: HashSet<&str> = scripts.entries().map(|(name, _)| name).collect();
     for (name, script) in scripts.entries() {
         let mut target = Target::at(name, &manifest.path, script);
         target
