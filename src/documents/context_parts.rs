@@ -103,6 +103,13 @@ fn is_an_entry(doc: &Document, sentence: &Sentence) -> bool {
     block.kind != Kind::Paragraph && (block.kind != Kind::Item || !block.code.is_empty())
 }
 
+/// It stands before any section, where an overview is expected, so it gets the benefit of the doubt.
+fn opens_the_file(doc: &Document, sentence: &Sentence) -> bool {
+    doc.block(sentence)
+        .heading
+        .is_none_or(|heading| heading == 0 && doc.markdown.blocks[0].kind == Kind::Heading(1))
+}
+
 pub fn has_overview(doc: &Document) -> bool {
     let is_long_enough = |sentence: &&Sentence| word_count(&sentence.text) >= 4;
     let opening = doc
@@ -111,6 +118,7 @@ pub fn has_overview(doc: &Document) -> bool {
         .take(OPENING_SENTENCES)
         .filter(|sentence| !is_an_entry(doc, sentence));
     let describes = |(at, sentence): (usize, &Sentence)| match at {
+        0 if opens_the_file(doc, sentence) => read(sentence).certainty(Intent::Overview).is_some(),
         0 => read(sentence).certainty(Intent::Overview) == Some(Certainty::Sure),
         _ => read(sentence).is(Intent::Overview),
     };
