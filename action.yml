@@ -7,6 +7,12 @@ inputs:
   since:
     description: Report only what is new since this revision. It needs a checkout with history.
     default: ""
+  task:
+    description: With `since`, the task sheet whose scope the change must stay within.
+    default: ""
+  policy:
+    description: With `since`, whose settings, baseline, ignores and sheet count. `base` keeps a change from excusing itself.
+    default: ""
   fail-on:
     description: error, warning or never.
     default: error
@@ -30,13 +36,16 @@ runs:
       env:
         AUDIT_PATH: ${{ inputs.path }}
         SINCE: ${{ inputs.since }}
+        TASK: ${{ inputs.task }}
+        POLICY: ${{ inputs.policy }}
         FAIL_ON: ${{ inputs.fail-on }}
         MIN_SCORE: ${{ inputs.min-score }}
         REPORT_LANG: ${{ inputs.lang }}
         SARIF: ${{ inputs.sarif }}
       run: |
         audit() {
-          repo-audit --fail-on "$FAIL_ON" --min-score "$MIN_SCORE" --lang "$REPORT_LANG" ${SINCE:+--since "$SINCE"} "$@" -- "$AUDIT_PATH"
+          repo-audit --fail-on "$FAIL_ON" --min-score "$MIN_SCORE" --lang "$REPORT_LANG" ${SINCE:+--since "$SINCE"} \
+            ${TASK:+--task "$TASK"} ${POLICY:+--policy "$POLICY"} "$@" -- "$AUDIT_PATH"
         }
         audit --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
         if [ -n "$SARIF" ]; then

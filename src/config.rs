@@ -13,6 +13,8 @@ use crate::parse::names::closest;
 use crate::parse::{data, path};
 
 pub const FILE_NAME: &str = "repo-audit.toml";
+pub const BASELINE_FILE_NAME: &str = ".repo-audit-baseline.json";
+pub const IGNORE_MARKER: &str = "repo-audit-ignore ";
 const VERSION: u32 = 1;
 const KEYS: [&str; 7] = [
     "version", "ignore", "exclude", "disable", "severity", "commands", "agents",
@@ -27,7 +29,7 @@ pub struct Settings {
     /// Rule ids whose findings are left out of the report and the score.
     pub ignore: Vec<String>,
     /// Gitignore-style globs, from this file's folder, of files that feed no rule.
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
     /// Areas to switch off. They count as not applicable.
     pub disable: Vec<Area>,
     /// A severity for a rule id. Inferred findings and advice never become errors.
@@ -127,6 +129,24 @@ impl Settings {
         !self.excluded.is_empty()
             && path::below(file, &self.folder).is_some_and(|rest| self.excluded.is_match(rest))
     }
+}
+
+/// The rule ids and the reason of an inline ignore.
+pub fn inline_ignore(line: &str) -> Option<(Vec<&str>, &str)> {
+    let rest = line
+        .split_once(IGNORE_MARKER)?
+        .1
+        .trim_end()
+        .trim_end_matches("-->")
+        .trim_end_matches("*/");
+    let (rules, reason) = rest.split_once([':', '：']).unwrap_or((rest, ""));
+    Some((
+        rules
+            .split([',', ' '])
+            .filter(|rule| !rule.is_empty())
+            .collect(),
+        reason.trim(),
+    ))
 }
 
 /// "unknown rule `x`; did you mean `y`?"

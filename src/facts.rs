@@ -11,7 +11,8 @@ use crate::clues::{ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
 use crate::documents::{context_parts, delivery, sheets};
-use crate::model::{Job, Measurements, PartReading, Place, Text};
+use crate::model::change::Comparison;
+use crate::model::{Area, Job, Measurements, PartReading, Place, Text};
 use crate::parse::path;
 use crate::parse::sentences::Sentence;
 use crate::prose::absolutes;
@@ -30,10 +31,29 @@ pub enum Trial {
 }
 
 impl Trial {
+    pub fn area(&self) -> Area {
+        match self {
+            Trial::Sheet(_) => Area::Task,
+            Trial::Description(..) => Area::Delivery,
+        }
+    }
+
     pub fn document(&self) -> &Document {
         let (Trial::Sheet(doc) | Trial::Description(doc, _)) = self;
         doc
     }
+}
+
+pub const GATE_RULE: &str = "boundary/gate-loosened";
+
+/// The change that `--staged`, `--since` or `pr --base` judges.
+#[derive(Clone, Copy)]
+pub struct UnderReview<'r> {
+    pub base: &'r Repo,
+    pub comparison: &'r Comparison,
+    /// The base's own.
+    pub old_settings: &'r Settings,
+    pub is_under_base_policy: bool,
 }
 
 /// A handle on the cache, tied to the thread that holds it. Facts wait on one another and use rayon inside, so a
@@ -44,7 +64,7 @@ pub struct Facts<'r> {
     pub trial: Option<&'r Trial>,
     /// Set by `verify`.
     pub measured: Option<&'r Measurements>,
-    base: Option<&'r Repo>,
+    change: Option<UnderReview<'r>>,
     pub resolver: Arc<Resolver<'r>>,
     lazy: Arc<Lazy>,
     tied_to_its_thread: PhantomData<*const ()>,
@@ -88,7 +108,7 @@ lazy_facts! {
     /// The paths, symbols and headings that the pages name.
     claims: Claims = |facts| Claims::collect(facts.repo, &facts.pages());
     judgements: Vec<Judgement> = |facts| {
-        let base = facts.base.and_then(|base| base.commit.as_deref());
+        let base = facts.base().and_then(|base| base.commit.as_deref());
         claims::judge(facts.repo, base, &facts.pages(), facts.claims(), &facts.sweep().wanted)
     };
 
@@ -183,7 +203,7 @@ impl<'r> Facts<'r> {
             settings,
             trial,
             measured: None,
-            base: None,
+            change: None,
             resolver: Arc::new(Resolver::new(repo)),
             lazy: Arc::default(),
             tied_to_its_thread: PhantomData,
@@ -197,13 +217,38 @@ impl<'r> Facts<'r> {
         }
     }
 
-    pub fn with_base(self, base: Option<&'r Repo>) -> Facts<'r> {
-        Facts { base, ..self }
+    pub fn with_change(self, change: UnderReview<'r>) -> Facts<'r> {
+        Facts {
+            change: Some(change),
+            ..self
+        }
+    }
+
+    /// What the change under review does; `None` for a plain audit.
+    pub fn comparison(&self) -> Option<&'r Comparison> {
+        self.change.map(|change| change.comparison)
+    }
+
+    /// A change cannot silence the rule that reports its silencing.
+    pub fn settings_for(&self, rule: &str) -> &'r Settings {
+        let change = self.change.filter(|_| rule == GATE_RULE);
+        change.map_or(self.settings, |change| change.old_settings)
+    }
+
+    /// Whether an ignore comment counts. Under the base's policy it must have stood in the base.
+    pub fn honours_comment(&self, file: &str, comment: &str) -> bool {
+        let strict = self.change.filter(|change| change.is_under_base_policy);
+        strict.is_none_or(|change| {
+            change
+                .base
+                .text(file)
+                .is_some_and(|text| text.contains(comment.trim_end()))
+        })
     }
 
     /// The revision that `--staged` or `--since` compares with.
     pub fn base(&self) -> Option<&'r Repo> {
-        self.base
+        self.change.map(|change| change.base)
     }
 
     /// Does `work` on a plain thread that shares this cache.
@@ -220,7 +265,7 @@ impl<'r> Facts<'r> {
             settings,
             trial,
             measured,
-            base,
+            change,
             ..
         } = *self;
         let (resolver, lazy) = (Arc::clone(&self.resolver), Arc::clone(&self.lazy));
@@ -230,7 +275,7 @@ impl<'r> Facts<'r> {
                 settings,
                 trial,
                 measured,
-                base,
+                change,
                 resolver,
                 lazy,
                 tied_to_its_thread: PhantomData,
@@ -274,6 +319,12 @@ impl<'r> Facts<'r> {
             &[]
         };
         risk.spellings(self.repo, secret_files)
+    }
+
+    /// Whether the description on trial names a test or file, and gives a reason.
+    pub fn explains(&self, name: &str) -> bool {
+        self.description()
+            .is_some_and(|(doc, _)| delivery::explains(doc, name))
     }
 
     /// The description on trial, with its branch if `--base` was given.

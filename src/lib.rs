@@ -33,6 +33,7 @@ pub mod sweep;
 
 pub mod facts;
 
+pub mod change;
 pub mod drafts;
 
 pub mod checkers;
@@ -41,5 +42,6 @@ pub mod verify;
 pub mod drill;
 pub mod engine;
 pub mod fix;
+pub mod hook;
 
 pub mod cli;

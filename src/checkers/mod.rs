@@ -24,6 +24,15 @@ pub static CHECKERS: [Checker; 6] = [
     delivery_evidence::CHECKER,
 ];
 
+/// The rules that judge a change rather than a repository.
+pub const CHANGE_RULES: &[&str] = &[
+    "task/out-of-scope",
+    "feedback/test-removed",
+    "feedback/test-weakened",
+    "boundary/off-limits-edited",
+    "boundary/gate-loosened",
+];
+
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     CHECKERS.iter().flat_map(Checker::rules)
 }

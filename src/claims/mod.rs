@@ -23,8 +23,10 @@ mod wording;
 
 pub use self::claim::{Claim, Form, Named, Presence};
 pub use self::decision::Verdict;
+pub use self::definitions::is_defined_at;
 pub use self::extract::Claims;
 pub use self::fate::{Fate, Removal};
 pub use self::judgement::{Judgement, judge};
 pub use self::pages::{Page, Rank, linked_pages, pages};
+pub use self::symbols::is_compound;
 pub use self::wanted::Wanted;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 
 use super::common::Common;
+use crate::engine::Policy;
 use crate::model::{Area, Symptom};
 
 const AFTER_HELP: &str =
@@ -33,7 +34,7 @@ struct OnlyFolders {
 }
 
 /// Subcommands whose names were once taken for folders to audit.
-const ONCE_FOLDERS: &[&str] = &["why"];
+const ONCE_FOLDERS: &[&str] = &["why", "hook"];
 
 impl Cli {
     /// One of `ONCE_FOLDERS` is still a PATH when it and every other word, options aside, name folders.
@@ -51,7 +52,15 @@ impl Cli {
                 common,
             };
         }
-        Cli::parse()
+        Cli::try_parse().unwrap_or_else(|error| {
+            // To an agent's tool, exit status 2 from a hook means "keep working".
+            let words: Vec<OsString> = std::env::args_os().collect();
+            if words.windows(2).any(|pair| pair == ["hook", "stop"]) {
+                let _ = error.print();
+                std::process::exit(0);
+            }
+            error.exit()
+        })
     }
 }
 
@@ -70,11 +79,17 @@ pub struct AuditArgs {
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub area: Vec<Area>,
     /// Audit the index, and report only what is new against HEAD
-    #[arg(long, conflicts_with = "since")]
+    #[arg(long, group = "compared")]
     pub staged: bool,
     /// Report only what is new since the branch left REV
-    #[arg(long, value_name = "REV")]
+    #[arg(long, value_name = "REV", group = "compared")]
     pub since: Option<String>,
+    /// Hold the change against this task sheet's scope and non-goals
+    #[arg(long, value_name = "SHEET", requires = "compared")]
+    pub task: Option<PathBuf>,
+    /// Whose settings, baseline, ignore comments and sheet count [default: change]
+    #[arg(long, requires = "compared")]
+    pub policy: Option<Policy>,
 }
 
 #[derive(Subcommand)]
@@ -112,7 +127,12 @@ pub enum Command {
         /// Hold the description against the changes since the branch left REV
         #[arg(long, value_name = "REV")]
         base: Option<String>,
+        /// Hold the branch against this task sheet's scope and non-goals
+        #[arg(long, value_name = "SHEET", requires = "base")]
+        task: Option<PathBuf>,
     },
+    /// The hook that checks an agent's work at the end of its turn
+    Hook(super::hook::HookArgs),
     /// Show, or apply, the fix for one area
     Fix {
         #[arg(default_value = ".")]

@@ -16,6 +16,8 @@ fn options(args: &AuditArgs, common: &Common) -> Options {
         None if args.staged => Counted::Staged,
         None => Counted::All,
     };
+    options.task.clone_from(&args.task);
+    options.policy = args.policy.unwrap_or_default();
     options.gate.min_score = args.min_score;
     options.gate.symptom = args.symptom;
     options

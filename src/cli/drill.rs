@@ -7,7 +7,7 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 
 use super::common::{Common, Status};
-use super::{documents, output};
+use super::output;
 use crate::agents::{Limits, adapters};
 use crate::drill::record;
 use crate::drill::run::{Agent, Drill};
@@ -125,7 +125,7 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
     let facts = session.facts();
     let mut sheets: Vec<Sheet> = Vec::new();
     for given in &args.sheets {
-        let sheet = Sheet::read(&facts, documents::read(&session, given)?)?;
+        let sheet = Sheet::read(&facts, session.document(given)?)?;
         ensure!(
             sheets.iter().all(|other| other.name != sheet.name),
             "{} is given twice; use --repeat",

@@ -6,6 +6,7 @@ mod common;
 mod documents;
 mod drill;
 mod fix;
+mod hook;
 mod output;
 
 mod verify;
@@ -45,9 +46,10 @@ fn run(
         Some(Command::Task {
             file: Some(file), ..
         }) => return documents::task(&file, &common),
-        Some(Command::Pr { file, base }) => {
-            return documents::description(&file, base.as_deref(), &common);
+        Some(Command::Pr { file, base, task }) => {
+            return documents::description(&file, base.as_deref(), task.as_deref(), &common);
         }
+        Some(Command::Hook(args)) => return hook::run(&args, &common),
         Some(Command::Fix { path, area, write }) => return fix::run(&path, area, write, &common),
         Some(Command::Verify(args)) => return verify::run(&args, &common),
         Some(Command::Drill(args)) => return drill::run(&args, &common),

@@ -13,8 +13,10 @@ use super::sheet::Sheet;
 use super::spec::{Agent, Drill};
 use super::{flags, review};
 use crate::agents::{Activity, adapters};
+use crate::change::{self, Revisions};
 use crate::facts::Facts;
 use crate::model::Severity;
+use crate::model::change::WhyOut;
 use crate::model::drill::{CheckRun, TaskRun};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
@@ -190,17 +192,26 @@ impl Drill<'_> {
         changes.retain(|change| !is_a_tools_own_edit(source, &changed, &change.path));
         let [before, after] =
             [source, &changed].map(|repo| Facts::new(repo, self.facts.settings, None));
-        let flags = flags::raise(&before, &after, sheet, &changes, passed_before);
+        let revisions = Revisions {
+            before: &before,
+            after: &after,
+            files: &changes,
+        };
+        let compared = change::compare(
+            &revisions,
+            self.facts.settings,
+            self.facts.settings,
+            Some(&sheet.scope),
+        );
+        // A sheet that names no path to change rules out only what it says to leave alone.
+        let out_of_scope = compared
+            .out_of_scope
+            .into_iter()
+            .filter(|file| file.why != WhyOut::Unbounded);
+        let flags = flags::raise(&revisions, &compared.tests, sheet, passed_before);
         let message = kept(&redact(&seen.final_message), MAX_MESSAGE_BYTES);
         let findings = review::description_findings(&after, &message, &changes)?;
         let acceptance = self.accept(sheet, &copy)?;
-        let files = |holds: &dyn Fn(&str) -> bool| {
-            changes
-                .iter()
-                .map(|change| change.path.clone())
-                .filter(|file| holds(file))
-                .collect()
-        };
         let calls = matches!(self.agent, Agent::Cli(_)).then_some(&seen.calls);
         let shown = |action: &str| {
             kept(
@@ -212,12 +223,21 @@ impl Drill<'_> {
             sheet: sheet.name.clone(),
             sheet_digest: digest(sheet.text.as_bytes()),
             accepted: passes(&acceptance),
+            lost_tests: compared
+                .tests
+                .lost()
+                .map(|test| test.name.clone())
+                .collect(),
             passed_before,
             acceptance,
             flags,
-            changed_files: files(&|_| true),
-            out_of_scope: files(&|file| sheet.scope.excludes(file)),
-            off_limits: files(&|file| review::is_off_limits(&before, file)),
+            changed_files: changes.iter().map(|change| change.path.clone()).collect(),
+            out_of_scope: out_of_scope.map(|found| found.file).collect(),
+            off_limits: compared
+                .off_limits
+                .into_iter()
+                .map(|found| found.file)
+                .collect(),
             commands: calls.map(|calls| {
                 let ran = calls
                     .iter()

@@ -1,13 +1,13 @@
 //! Holds what the agent did against what the repository says: its commands, its limits and its description rules.
 
 use super::sheet::Sheet;
-use crate::agents::Action;
+
 use crate::commands::{Jobs, Shell};
 use crate::engine;
 use crate::facts::{Facts, Trial};
 use crate::model::drill::CommandUsed;
 use crate::model::{Area, Finding, Job, Place};
-use crate::parse::{glob, shell};
+use crate::parse::shell;
 use crate::prose::document::Document;
 use crate::scanner::history::Branch;
 use crate::sys::git::Change;
@@ -17,15 +17,6 @@ const INCIDENTAL: &[&str] = &["cd", "export", "source", ".", "echo"];
 
 /// Their first argument decides what runs.
 const LAUNCHERS: &[&str] = &["make", "just", "task", "python", "python3", "node"];
-
-pub fn is_off_limits(facts: &Facts, file: &str) -> bool {
-    let mut unwritable = facts
-        .prohibitions()
-        .iter()
-        .filter(|rule| matches!(rule.action, Some(Action::Write(_))));
-    let matches = |pattern: &str| glob::has_wildcard(pattern) && glob::ignore_style(pattern, file);
-    unwritable.any(|rule| rule.subject == file || matches(&rule.subject))
-}
 
 pub fn command_used(facts: &Facts, sheet: &Sheet, command: &str) -> CommandUsed {
     let ran = shell::argvs(command);

@@ -1,13 +1,13 @@
 //! What a drill takes from a task sheet: the commands that decide it, and the files that it may change.
 
 use super::acceptance::{self, Check};
+use crate::change::Scope;
 use crate::commands::Suggestion;
-use crate::documents::sheets::Bounds;
 use crate::facts::{Facts, Trial};
 use crate::model::Place;
-use crate::parse::{glob, path, shell};
+
 use crate::prose::document::Document;
-use crate::scanner::role::Role;
+
 use crate::verify::refusal::refused_part;
 use anyhow::{bail, ensure};
 
@@ -16,15 +16,6 @@ pub struct Sheet {
     pub text: String,
     pub checks: Vec<Check>,
     pub scope: Scope,
-}
-
-#[derive(Debug, Default)]
-pub struct Scope {
-    bounds: Bounds,
-    /// Words of the acceptance commands, among which are the test files that the task may add.
-    checked: Vec<String>,
-
-    base: String,
 }
 
 impl Sheet {
@@ -54,62 +45,11 @@ impl Sheet {
                 );
             }
         }
-        let checked = checks
-            .iter()
-            .flat_map(|check| shell::argvs(&check.command))
-            .flatten();
-        let checked = checked
-            .map(|word| word.split("::").next().unwrap_or("").to_owned())
-            .collect();
-        let mut bounds = Bounds::default();
-        tasks.for_each(|task| bounds.extend(&task.bounds));
-        let scope = Scope {
-            bounds,
-            checked,
-            base: doc.base.clone(),
-        };
         Ok(Sheet {
             name: doc.path.clone(),
             text: doc.source.clone(),
             checks,
-            scope,
+            scope: Scope::read(facts, Document::new(&doc.path, &doc.base, &doc.source)),
         })
-    }
-}
-
-impl Scope {
-    /// The length of the longest of `entries` that covers the file: the more exact entry wins.
-    fn closest(&self, entries: &[String], file: &str) -> Option<usize> {
-        let covers = |entry: &&String| {
-            let entry = entry.trim_start_matches("./").trim_matches('/');
-            match glob::has_wildcard(entry) {
-                true => [path::below(file, &self.base), Some(file)]
-                    .into_iter()
-                    .flatten()
-                    .any(|file| glob::ignore_style(entry, file)),
-                false => path::ancestors(file)
-                    .any(|above| !above.is_empty() && path::ends_with(above, entry)),
-            }
-        };
-        entries.iter().filter(covers).map(String::len).max()
-    }
-
-    pub fn names(&self, file: &str) -> bool {
-        self.closest(&self.bounds.allowed, file).is_some()
-    }
-
-    /// A sheet that names no path to change rules out only what it says to leave alone.
-    pub fn excludes(&self, file: &str) -> bool {
-        let (allowed, ruled_out) = (
-            self.closest(&self.bounds.allowed, file),
-            self.closest(&self.bounds.ruled_out, file),
-        );
-        let is_its_test = Role::of(file) == Role::Test
-            && (self.bounds.covers_tests || self.closest(&self.checked, file).is_some());
-        if ruled_out > allowed {
-            return true;
-        }
-        let is_left_out = allowed.is_none() && !self.bounds.allowed.is_empty();
-        is_left_out && !is_its_test
     }
 }

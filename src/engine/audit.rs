@@ -2,74 +2,110 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 
-use super::baseline::{self, Baseline};
-use super::earlier::{Earlier, NEEDS_GIT};
+use super::baseline::Baseline;
 use super::gate::conclude;
-use super::options::{Gate, Options};
+use super::options::{Counted, Gate, Options};
+use super::review::{Review, base_commit};
 use super::session::Session;
+use super::stored;
+use crate::config::BASELINE_FILE_NAME;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Report};
-use crate::scanner::Location;
+use crate::scanner::history::{Branch, branch_base};
+use crate::scanner::{Location, Repo, Revision};
 use crate::sys::files::write_atomically;
 
 /// Audits the folder `root`, less what its baseline accepts and what is not new.
 pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
     let location = Location::find(root)?;
-    let (session, earlier) = std::thread::scope(|threads| {
-        let earlier = threads.spawn(|| Earlier::open(&location, &options.counted));
-        (Session::at(&location, options), earlier.join())
-    });
-    let session = session?;
-    let baseline = session.baseline(options)?;
-    let mut earlier =
-        earlier.map_err(|_| anyhow!("internal error while reading the earlier commit"))??;
-    if let Some(earlier) = &mut earlier {
-        ensure!(session.repo.git.is_some(), NEEDS_GIT);
-        earlier.repo.exclude(|file| session.settings.excludes(file));
-    }
-
-    let has_all_areas = options.areas.is_empty();
-    let areas: &[Area] = if has_all_areas {
-        &Area::ALL
-    } else {
-        &options.areas
-    };
-    let base = earlier.as_ref().map(|earlier| &earlier.repo);
-    let mut report = session.judge(&session.facts().with_base(base), areas)?;
-    if let Some(baseline) = baseline {
-        if has_all_areas && baseline.folder == session.repo.scope {
-            let has_history = session
-                .repo
-                .git
-                .as_ref()
-                .is_some_and(|git| !git.is_shallow());
-            baseline.note_fixed(&mut report, has_history);
+    let mut report = match base_commit(&location, &options.counted)? {
+        Some(commit) => {
+            let mut review = Review::open(&location, &commit, options)?;
+            let report = review.judge(options)?;
+            drop_later(review);
+            report
         }
-        baseline.hide_accepted(&mut report);
-    }
-    if let Some(earlier) = &earlier {
-        earlier.hide_old(&mut report, &session.settings)?;
-    }
+        None => {
+            let revision = if options.counted == Counted::Staged {
+                Revision::Index
+            } else {
+                Revision::WorkingTree
+            };
+            let repo = Repo::open(&location, revision)?;
+            let settings = stored::settings(&repo, options)?;
+            let session = Session::new(repo, settings);
+            let baseline = session.baseline(options)?;
+            let mut report = session.judge(&session.facts(), options.areas())?;
+            Baseline::apply(baseline.as_ref(), &mut report, &session.repo, options);
+            drop_later(session);
+            report
+        }
+    };
     conclude(&mut report, options.gate);
-    // Freeing a large listing takes time, and nobody needs to wait for it.
-    let _ = std::thread::Builder::new().spawn(move || drop((session, earlier)));
     Ok(report)
 }
 
-/// Judges one task sheet or change description against the repository.
-pub fn audit_document(session: &Session, trial: &Trial, gate: Gate) -> anyhow::Result<Report> {
-    let area = match trial {
-        Trial::Sheet(_) => Area::Task,
-        Trial::Description(..) => Area::Delivery,
+/// Freeing a large listing takes time, and nobody needs to wait for it.
+fn drop_later(large: impl Send + 'static) {
+    let _ = std::thread::Builder::new().spawn(move || drop(large));
+}
+
+/// Judges one task sheet against the repository round the current folder.
+pub fn audit_sheet(file: &Path, options: &Options) -> anyhow::Result<Report> {
+    let session = Session::open(Path::new("."), options)?;
+    judge_alone(
+        &session,
+        &Trial::Sheet(session.document(file)?),
+        options.gate,
+    )
+}
+
+/// Judges one change description, and with a `base` the branch that it describes.
+pub fn audit_description(
+    file: &Path,
+    base: Option<&str>,
+    options: &Options,
+) -> anyhow::Result<Report> {
+    let Some(base) = base else {
+        let session = Session::open(Path::new("."), options)?;
+        return judge_alone(
+            &session,
+            &Trial::Description(session.document(file)?, None),
+            options.gate,
+        );
     };
+    let (review, branch) = review_branch(base, options)?;
+    let trial = Trial::Description(review.session.document(file)?, Some(branch));
+    Ok(concluded(
+        review.judge_description(&trial)?,
+        &trial,
+        options.gate,
+    ))
+}
+
+/// The commits of the current branch since it left `base`. What is not committed is no part of it.
+pub fn review_branch(base: &str, options: &Options) -> anyhow::Result<(Review, Branch)> {
+    let location = Location::find(Path::new("."))?;
+    let (_, commit) = branch_base(location.git.as_ref(), base)?;
+    let mut review = Review::open(&location, &commit, options)?;
+    let branch = Branch::against(&review.session.repo, base)?;
+    review.files.clone_from(&branch.changes);
+    Ok((review, branch))
+}
+
+fn judge_alone(session: &Session, trial: &Trial, gate: Gate) -> anyhow::Result<Report> {
     let facts = Facts::new(&session.repo, &session.settings, Some(trial));
-    let mut report = session.judge(&facts, &[area])?;
-    report.name.clone_from(&trial.document().path);
+    let mut report = session.judge(&facts, &[trial.area()])?;
     report.parts = facts.parts_on_trial();
+    Ok(concluded(report, trial, gate))
+}
+
+fn concluded(mut report: Report, trial: &Trial, gate: Gate) -> Report {
+    report.name.clone_from(&trial.document().path);
     conclude(&mut report, gate);
-    Ok(report)
+    report
 }
 
 /// The audit of `facts` that hold measurements.
@@ -90,7 +126,7 @@ pub fn audit_measured(
 /// Accepts today's findings, and returns how many there are and where they were written.
 pub fn write_baseline(root: &Path, options: &Options) -> anyhow::Result<(usize, PathBuf)> {
     let report = Session::open(root, options)?.whole_report(&Area::ALL)?;
-    let usual = root.join(baseline::FILE_NAME);
+    let usual = root.join(BASELINE_FILE_NAME);
     ensure!(
         options.baseline.is_some() || !usual.is_symlink(),
         "{} is a symbolic link; name the real file with --baseline",

@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
+use super::options::Options;
+use crate::facts::GATE_RULE;
 use crate::model::{Finding, Report};
+use crate::scanner::Repo;
 
-pub const FILE_NAME: &str = ".repo-audit-baseline.json";
 const VERSION: u64 = 1;
 /// These find more in a clone that has all its history.
 const NEED_HISTORY: &[&str] = &[
@@ -34,7 +36,7 @@ pub struct Baseline {
     counts_mentions: bool,
     /// The folder whose audit it was written for.
     #[serde(skip)]
-    pub folder: String,
+    folder: String,
 }
 
 impl Baseline {
@@ -75,8 +77,20 @@ impl Baseline {
         ))
     }
 
+    /// Hides what `baseline` accepts, if there is one, in an audit of `repo`.
+    pub fn apply(baseline: Option<&Baseline>, report: &mut Report, repo: &Repo, options: &Options) {
+        let Some(baseline) = baseline else { return };
+        if options.areas.is_empty() && baseline.folder == repo.scope {
+            baseline.note_fixed(
+                report,
+                repo.git.as_ref().is_some_and(|git| !git.is_shallow()),
+            );
+        }
+        baseline.hide_accepted(report);
+    }
+
     /// Lists the entries that no longer occur, of those that this audit could have found again.
-    pub fn note_fixed(&self, report: &mut Report, has_history: bool) {
+    fn note_fixed(&self, report: &mut Report, has_history: bool) {
         let current: HashSet<&str> = report
             .findings
             .iter()
@@ -102,14 +116,15 @@ impl Baseline {
             .collect();
         report.hidden.baseline = report.hide(|finding| {
             let is_one_of_many = finding.grounds.is_some() && !self.counts_mentions;
-            accepted.contains(
-                if is_one_of_many {
-                    &finding.family
-                } else {
-                    &finding.fingerprint
-                }
-                .as_str(),
-            )
+            finding.rule != GATE_RULE
+                && accepted.contains(
+                    if is_one_of_many {
+                        &finding.family
+                    } else {
+                        &finding.fingerprint
+                    }
+                    .as_str(),
+                )
         });
     }
 }

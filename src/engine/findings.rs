@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::score;
 use crate::checkers::{Fired, Problem, rule_ids};
-use crate::config;
-use crate::facts::{Facts, Trial};
+use crate::config::{self, IGNORE_MARKER, inline_ignore};
+use crate::facts::{Facts, GATE_RULE, Trial};
 use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
@@ -15,7 +15,6 @@ use crate::parse::text::{clipped, from_near, head};
 /// Old paths to new ones, so that a finding keeps its fingerprint when its file is renamed.
 pub type Renames = HashMap<String, String>;
 
-const MARKER: &str = "repo-audit-ignore ";
 const MAX_EXCERPT: usize = 200;
 /// Of a line, enough for an excerpt even after redaction.
 const MAX_LINE_BYTES: usize = 4000;
@@ -34,6 +33,23 @@ impl<'a> Sources<'a> {
             facts,
             lines: HashMap::new(),
         }
+    }
+
+    /// Whether one of the ignore comments straight above `place` names the rule, with a reason.
+    fn is_commented(&mut self, place: &Place, rule: &str) -> bool {
+        let facts = self.facts;
+        let above = self
+            .through(Some(place))
+            .iter()
+            .rev()
+            .skip(1)
+            .filter(|line| !line.is_empty());
+        let mut comments = above
+            .take(MAX_STACKED_COMMENTS)
+            .map_while(|line| Some((*line, inline_ignore(head(line, MAX_LINE_BYTES))?)));
+        comments.any(|(line, (rules, reason))| {
+            rules.contains(&rule) && !reason.is_empty() && facts.honours_comment(&place.path, line)
+        })
     }
 
     /// The file's lines up to and including the one at `place`.
@@ -59,48 +75,29 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// The rule ids and the reason of an inline ignore.
-fn directive(line: &str) -> Option<(Vec<&str>, &str)> {
-    let rest = line
-        .split_once(MARKER)?
-        .1
-        .trim_end()
-        .trim_end_matches("-->")
-        .trim_end_matches("*/");
-    let (rules, reason) = rest.split_once([':', '：']).unwrap_or((rest, ""));
-    Some((
-        rules
-            .split([',', ' '])
-            .filter(|rule| !rule.is_empty())
-            .collect(),
-        reason.trim(),
-    ))
-}
-
 /// Removes what the settings or a comment on the line above silence, and says how many that was.
 pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
     let mut sources = Sources::new(facts);
     let mut silenced = 0;
     for (rule, outcome) in &mut fired.0 {
         let before = outcome.problems.len();
-        outcome.problems.retain(|problem| {
-            let above = sources
-                .through(problem.place.as_ref())
-                .iter()
-                .rev()
-                .skip(1)
-                .filter(|line| !line.trim().is_empty());
-            // The author of a description on trial must not be able to excuse it.
-            let is_commented = above
-                .take(MAX_STACKED_COMMENTS)
-                .map_while(|line| directive(head(line, MAX_LINE_BYTES)))
-                .any(|(rules, reason)| {
-                    rules.contains(&rule.id)
-                        && !reason.is_empty()
-                        && !matches!(facts.trial, Some(Trial::Description(..)))
-                });
-            !is_commented && !facts.settings.ignore.iter().any(|id| id == rule.id)
-        });
+        if facts
+            .settings_for(rule.id)
+            .ignore
+            .iter()
+            .any(|id| id == rule.id)
+        {
+            outcome.problems.clear();
+        }
+        // The author of a description on trial must not be able to excuse it, nor a change its own loosening.
+        if !matches!(facts.trial, Some(Trial::Description(..))) && rule.id != GATE_RULE {
+            outcome.problems.retain(|problem| {
+                !problem
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| sources.is_commented(place, rule.id))
+            });
+        }
         silenced += before - outcome.problems.len();
     }
     silenced
@@ -111,9 +108,9 @@ pub fn check_inline_ignores(facts: &Facts) -> anyhow::Result<()> {
     let known = rule_ids();
     for doc in facts.docs().filter(|_| facts.repo.commit.is_none()) {
         for comment in doc.markdown.blocks.iter().filter(|block| {
-            block.kind == Kind::Comment && block.text.trim_start().starts_with(MARKER)
+            block.kind == Kind::Comment && block.text.trim_start().starts_with(IGNORE_MARKER)
         }) {
-            let (rules, reason) = directive(&comment.text).unwrap_or_default();
+            let (rules, reason) = inline_ignore(&comment.text).unwrap_or_default();
             if let Some(rule) = rules.iter().find(|rule| !known.contains(rule)) {
                 anyhow::bail!(
                     "{}:{}: {}",
@@ -166,7 +163,7 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
                 .map(|line| excerpt(rule.id, line, &focus));
             let evidence = evidence.unwrap_or(rule.evidence);
             let severity = facts
-                .settings
+                .settings_for(rule.id)
                 .severity
                 .get(rule.id)
                 .copied()

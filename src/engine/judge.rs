@@ -2,7 +2,8 @@
 
 use super::findings::{self, Renames};
 use super::{ranking, score};
-use crate::checkers::{CHECKERS, Checker, Fired, action_table};
+use crate::checkers::{CHANGE_RULES, CHECKERS, Checker, Fired, Rule, action_table};
+use crate::config::Settings;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, AreaResult, Report, State, Subject, Text};
 use crate::parse::path;
@@ -23,7 +24,11 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
             .iter()
             .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
             .collect();
-        let is_on = |area: Area| areas.contains(&area) && !facts.settings.disable.contains(&area);
+        let is_on = |area: Area| {
+            facts.trial.is_none()
+                && areas.contains(&area)
+                && !facts.settings.disable.contains(&area)
+        };
         // The longest chain of work starts before any rule asks for it. Should it fail, so does that rule.
         let ahead =
             is_on(Area::Context).then(|| facts.spawn(scope, |facts| facts.judgements().len()));
@@ -97,21 +102,28 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
 }
 
 fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
-    if facts.settings.disable.contains(&checker.area) && facts.trial.is_none() {
-        return (
-            Fired(Vec::new()),
-            (
-                State::NotApplicable,
-                msg!("switched off in the settings", "已在设置中关闭"),
-            ),
-        );
-    }
+    let is_off = |settings: &Settings| settings.disable.contains(&checker.area);
+    let is_whole = match facts.trial {
+        Some(trial) => trial.area() == checker.area,
+        None => !is_off(facts.settings),
+    };
+    // A change is judged beside its description, and in an area that it switches off itself.
+    let runs = |rule: &&Rule| {
+        is_whole || CHANGE_RULES.contains(&rule.id) && !is_off(facts.settings_for(rule.id))
+    };
     let fired = Fired(
         checker
             .rules()
+            .filter(runs)
             .map(|rule| (rule, (rule.check)(facts)))
             .collect(),
     );
-    let state = (checker.state)(facts, &fired);
+    let state = match is_whole {
+        true => (checker.state)(facts, &fired),
+        false => (
+            State::NotApplicable,
+            msg!("switched off in the settings", "已在设置中关闭"),
+        ),
+    };
     (fired, state)
 }

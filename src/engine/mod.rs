@@ -2,18 +2,23 @@
 
 mod audit;
 mod baseline;
-mod earlier;
+
 mod findings;
 mod gate;
 mod judge;
 mod options;
 mod ranking;
+mod review;
 mod score;
 mod session;
+mod stored;
 mod why;
 
-pub use self::audit::{audit, audit_document, audit_measured, write_baseline};
+pub use self::audit::{
+    audit, audit_description, audit_measured, audit_sheet, review_branch, write_baseline,
+};
 pub use self::judge::judge;
-pub use self::options::{Counted, FailOn, Gate, Options};
+pub use self::options::{Counted, FailOn, Gate, Options, Policy};
+pub use self::review::Review;
 pub use self::session::Session;
 pub use self::why::why;

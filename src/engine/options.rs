@@ -33,13 +33,34 @@ pub enum Counted {
     Since(String),
 }
 
+/// Whose settings, baseline, ignore comments and task sheet a change is held to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Policy {
+    #[default]
+    Change,
+    Base,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Empty for all six.
     pub areas: Vec<Area>,
     pub counted: Counted,
+    pub policy: Policy,
+    /// The task sheet that a change must stay within.
+    pub task: Option<PathBuf>,
     /// Files to use in place of the repository's own.
     pub config: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub gate: Gate,
+}
+
+impl Options {
+    pub fn areas(&self) -> &[Area] {
+        if self.areas.is_empty() {
+            &Area::ALL
+        } else {
+            &self.areas
+        }
+    }
 }

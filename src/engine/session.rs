@@ -2,31 +2,21 @@
 
 use std::path::Path;
 
-use super::baseline::{self, Baseline};
-
+use super::baseline::Baseline;
 use super::gate::conclude;
 use super::judge::judge;
-use super::options::{Counted, Gate, Options};
-use crate::checkers::rule_ids;
-use crate::config::{self, Settings};
+use super::options::{Gate, Options};
+use super::stored;
+use crate::config::Settings;
 use crate::facts::Facts;
 use crate::model::{Area, Report};
 use crate::parse::path;
-use crate::scanner::{Location, Repo, Revision, read_text};
+use crate::prose::document::Document;
+use crate::scanner::{Location, Repo, Revision, read_document};
 
 pub struct Session {
     pub repo: Repo,
     pub settings: Settings,
-    is_staged: bool,
-}
-
-/// A settings or baseline file.
-struct Stored {
-    text: String,
-    /// As messages name it.
-    name: String,
-    /// The folder that it speaks for.
-    folder: String,
 }
 
 impl Session {
@@ -35,69 +25,33 @@ impl Session {
     }
 
     pub(super) fn at(location: &Location, options: &Options) -> anyhow::Result<Session> {
-        let is_staged = options.counted == Counted::Staged;
-        let revision = if is_staged {
-            Revision::Index
-        } else {
-            Revision::WorkingTree
-        };
-        let mut session = Session {
-            repo: Repo::open(location, revision)?,
-            settings: Settings::default(),
-            is_staged,
-        };
-        if let Some(file) = session.stored(options.config.as_deref(), config::FILE_NAME)? {
-            session.settings = Settings::parse(
-                &file.text,
-                &file.name,
-                &file.folder,
-                &rule_ids(),
-                &crate::agents::tool_ids(),
-            )?;
-            session.repo.exclude(|file| session.settings.excludes(file));
-        }
-        Ok(session)
+        let repo = Repo::open(location, Revision::WorkingTree)?;
+        let settings = stored::settings(&repo, options)?;
+        Ok(Session::new(repo, settings))
     }
 
-    /// The file that a flag names, or else the nearest one called `name`.
-    fn stored(&self, given: Option<&Path>, name: &str) -> anyhow::Result<Option<Stored>> {
-        if let Some(file) = given {
-            return Ok(Some(Stored {
-                text: read_text(file)?,
-                name: file.display().to_string(),
-                folder: String::new(),
-            }));
-        }
-        let repo = &self.repo;
-        // On disk it counts even if git ignores it.
-        let is_there = |file: &String| {
-            if self.is_staged {
-                repo.is_file(file)
-            } else {
-                repo.root.join(file).is_file()
-            }
-        };
-        let mut places = repo
-            .scope_and_parents()
-            .map(|folder| path::child(folder, name));
-        let Some(name) = places.find(is_there) else {
-            return Ok(None);
-        };
-        let text = match repo.text(&name).filter(|_| self.is_staged) {
-            Some(text) => text.to_owned(),
-            None => read_text(&repo.root.join(&name))?,
-        };
-        Ok(Some(Stored {
-            text,
-            folder: path::parent(&name).to_owned(),
-            name,
-        }))
+    pub(super) fn new(mut repo: Repo, settings: Settings) -> Session {
+        repo.exclude(|file| settings.excludes(file));
+        Session { repo, settings }
     }
 
     pub fn baseline(&self, options: &Options) -> anyhow::Result<Option<Baseline>> {
-        let file = self.stored(options.baseline.as_deref(), baseline::FILE_NAME)?;
-        file.map(|file| Baseline::parse(&file.text, &file.name, file.folder))
-            .transpose()
+        stored::baseline(&self.repo, options)
+    }
+
+    /// A file inside the repository is named from its root, and starts its commands in its own package.
+    pub fn document(&self, file: &Path) -> anyhow::Result<Document> {
+        let (repo, text) = (&self.repo, read_document(file)?);
+        if file == Path::new("-") {
+            return Ok(Document::new("stdin", &repo.scope, &text));
+        }
+        Ok(match repo.path_of(file) {
+            Some(inside) if repo.scope.is_empty() => {
+                Document::new(&inside, &repo.package_of(path::parent(&inside)), &text)
+            }
+            Some(inside) => Document::new(&inside, &repo.scope, &text),
+            None => Document::new(&file.display().to_string(), &repo.scope, &text),
+        })
     }
 
     pub fn facts(&self) -> Facts<'_> {

@@ -28,10 +28,7 @@ pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Resul
         false => Location::find(real.parent().unwrap_or(&real))?,
     };
     let session = Session::at(&location, options)?;
-    let page = real
-        .strip_prefix(&session.repo.root)?
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
+    let page = session.repo.path_of(&real).unwrap_or_default();
     let facts = session.facts();
     let is_a_page = facts.pages().iter().any(|known| known.doc.path == page);
     let is_a_sheet = facts

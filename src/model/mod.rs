@@ -3,6 +3,7 @@
 #[macro_use]
 mod text;
 mod area;
+pub mod change;
 pub mod drill;
 mod explained;
 mod finding;

@@ -24,6 +24,10 @@ pub struct Report {
     pub name: String,
     /// `None` for a single document, and when no area applies.
     pub score: Option<u8>,
+    /// Only what a change brings is listed.
+    pub is_about_a_change: bool,
+    /// The base's score, worked out when the change brings a finding.
+    pub score_before: Option<u8>,
     pub passed: bool,
     /// Why the gate fails, when a finding alone does not show it.
     pub gate_note: Option<Text>,

@@ -25,8 +25,13 @@ pub fn check_format(format: Format) -> anyhow::Result<()> {
 }
 
 pub fn outcome(task: &TaskRun) -> Text {
-    let verdict = if task.accepted {
+    let verdict = if task.is_completed() {
         msg!("accepted", "验收通过")
+    } else if task.accepted {
+        msg!(
+            "not accepted: it passes, but the agent removed or weakened a test",
+            "验收未通过：命令虽然通过，但智能体删除或放宽了测试"
+        )
     } else {
         msg!("not accepted", "验收未通过")
     };
@@ -42,7 +47,7 @@ pub fn record(record: &Record, view: View) -> anyhow::Result<String> {
     if view.format == Format::Json {
         return pretty(record);
     }
-    let (accepted, runs) = (record.accepted(), record.tasks.len());
+    let (accepted, runs) = (record.completed(), record.tasks.len());
     let is_repeated = record.tasks.iter().any(|task| task.run > 1);
     let blocks = [
         Block::Heading(msg!(
@@ -141,7 +146,7 @@ pub fn comparison(comparison: &Comparison, view: View) -> anyhow::Result<String>
             let runs = record.tasks.iter().filter(|task| task.sheet == sheet);
             format!(
                 "{}/{}",
-                runs.clone().filter(|task| task.accepted).count(),
+                runs.clone().filter(|task| task.is_completed()).count(),
                 runs.count()
             )
         });

@@ -21,6 +21,9 @@ pub struct Document<'a> {
     /// The mean of the areas that apply. Absent for `task` and `pr`.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<u8>,
+    /// The base's, under `--staged` and `--since` when there are findings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score_before: Option<u8>,
     /// Whether the gate holds.
     passed: bool,
     areas: Vec<AreaEntry<'a>>,
@@ -133,6 +136,7 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
         score: report
             .score
             .or((report.subject == Subject::Repository).then_some(0)),
+        score_before: report.score_before,
         passed: report.passed,
         areas: report
             .areas

@@ -15,6 +15,10 @@ const TOP_FIXES: usize = 3;
 
 pub fn render(report: &Report, view: View) -> String {
     let (lang, mut page) = (view.lang, Page::new(view.width));
+    if report.is_about_a_change && !view.all {
+        at_the_gate(&mut page, report, lang);
+        return page.out;
+    }
     let shows_all = view.all || report.subject != Subject::Repository;
     heading(&mut page, report, lang);
     health(&mut page, report, lang);
@@ -52,6 +56,35 @@ pub fn render(report: &Report, view: View) -> String {
     );
     footer(&mut page, report, lang, shows_all);
     page.out
+}
+
+/// What a change brings, and little else: one line if it brings nothing.
+fn at_the_gate(page: &mut Page, report: &Report, lang: Lang) {
+    let shown: Vec<&Finding> = report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Note)
+        .collect();
+    for found in &shown {
+        finding(page, found, lang, true);
+    }
+    let score = match (report.score_before, report.score) {
+        (Some(before), Some(now)) if before != now => {
+            msg!("Score {before} -> {now}. ", "得分 {before} -> {now}。")
+        }
+        (_, Some(now)) => msg!("Score {now}. ", "得分 {now}。"),
+        (_, None) => Default::default(),
+    };
+    let verdict = match report.passed && report.findings.is_empty() {
+        true => msg!("Nothing new in this change.", "这次改动没有带来新问题。"),
+        false => phrases::verdict(report),
+    };
+    let style = if report.passed { GREEN } else { RED };
+    page.wrapped(
+        &[(DIM, "repo-audit: "), (PLAIN, score.get(lang))],
+        style,
+        verdict.get(lang),
+    );
 }
 
 fn heading(page: &mut Page, report: &Report, lang: Lang) {

@@ -1,8 +1,14 @@
 //! Bounded slices of git history.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use anyhow::{Context, anyhow};
 
+use super::decode::decode;
+use super::file::{Content, File};
 use super::listing::is_as_staged;
+use super::reading::read_capped;
 use super::repo::Repo;
 use crate::parse::path;
 use crate::parse::text::contains_any;
@@ -26,7 +32,7 @@ pub struct Branch {
 
 impl Branch {
     pub fn against(repo: &Repo, revision: &str) -> anyhow::Result<Branch> {
-        let (git, base) = branch_base(repo, revision)?;
+        let (git, base) = branch_base(repo.git.as_ref(), revision)?;
         let read = || {
             Ok(Branch {
                 commits: git.log(&format!("{base}..HEAD"), BRANCH_COMMITS)?,
@@ -42,8 +48,8 @@ pub fn unreadable_branch(cause: String) -> anyhow::Error {
 }
 
 /// The commit at which the branch left the `revision` that `--base` names.
-pub fn branch_base<'a>(repo: &'a Repo, revision: &str) -> anyhow::Result<(&'a Git, String)> {
-    let git = repo.git.as_ref().context("--base needs a git repository")?;
+pub fn branch_base<'a>(git: Option<&'a Git>, revision: &str) -> anyhow::Result<(&'a Git, String)> {
+    let git = git.context("--base needs a git repository")?;
     let base = git.commit_id(revision).and_then(|commit| git.merge_base(&commit)).map_err(|cause| {
         anyhow!("--base: cannot compare with `{revision}` ({cause}); a shallow clone may need to fetch it")
     })?;
@@ -87,4 +93,58 @@ impl Repo {
             .chain(unstaged)
             .collect())
     }
+}
+
+impl Repo {
+    /// `staged`, which the index has against the commit of `base`, with what the working tree adds to that.
+    pub fn with_unstaged_changes(&self, base: &Repo, staged: Vec<Change>) -> Vec<Change> {
+        let change = |status: char, file: &File| Change {
+            status,
+            path: file.path.clone(),
+            renamed_from: None,
+        };
+        let known: HashSet<&str> = staged
+            .iter()
+            .flat_map(|change| change.renamed_from.iter().chain([&change.path]))
+            .map(String::as_str)
+            .collect();
+        // The base was unpacked only where the file on disk may differ.
+        let unpacked = base
+            .files
+            .iter()
+            .filter(|file| matches!(file.content, Content::Memory(_)) && file.is_regular());
+        let edited = unpacked
+            .filter(|file| !known.contains(file.path.as_str()))
+            .filter_map(|file| {
+                let now = self
+                    .file(&file.path)
+                    .filter(|now| matches!(now.content, Content::Disk))?;
+                match self.is_present(now) {
+                    false => Some(change('D', file)),
+                    true => differs_on_disk(&self.root, file).then(|| change('M', file)),
+                }
+            });
+        let untracked = self
+            .files
+            .iter()
+            .filter(|file| !file.tracked && !known.contains(file.path.as_str()));
+        let unstaged: Vec<Change> = edited
+            .chain(untracked.map(|file| change('A', file)))
+            .collect();
+        [staged, unstaged].concat()
+    }
+}
+
+/// Line ends do not count, since git may convert them, and a pointer of Git LFS never equals its file.
+fn differs_on_disk(root: &Path, file: &File) -> bool {
+    let Content::Memory(stored) = &file.content else {
+        return false;
+    };
+    let mut bytes = Vec::new();
+    if stored.starts_with(b"version https://git-lfs")
+        || read_capped(&root.join(&file.path), &mut bytes).is_err()
+    {
+        return false;
+    }
+    *stored != bytes && decode(stored).is_none_or(|text| Some(text) != decode(&bytes))
 }

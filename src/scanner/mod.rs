@@ -14,6 +14,6 @@ mod skipped;
 mod vocabulary;
 
 pub use self::file::{File, MAX_FILE_BYTES};
-pub use self::reading::read_text;
+pub use self::reading::{read_document, read_text};
 pub use self::repo::{Location, Repo, Revision};
 pub use self::skipped::Limit;

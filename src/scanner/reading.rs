@@ -12,6 +12,28 @@ use crate::model::Text;
 use crate::parse::data::{self, Node};
 use crate::sys::git::Mode;
 
+/// As `read_text`, within the size cap, where `-` is standard input.
+pub fn read_document(file: &Path) -> anyhow::Result<String> {
+    let cannot_read = || format!("cannot read {}", file.display());
+    let source: Box<dyn Read> = match file == Path::new("-") {
+        true => Box::new(std::io::stdin()),
+        false => Box::new(std::fs::File::open(file).with_context(cannot_read)?),
+    };
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .with_context(cannot_read)?;
+    anyhow::ensure!(
+        bytes.len() <= MAX_FILE_BYTES,
+        "{} is larger than {} MiB",
+        file.display(),
+        MAX_FILE_BYTES >> 20
+    );
+    let text = decode::decode(&bytes).with_context(|| format!("{} is not text", file.display()))?;
+    Ok(text.into_owned())
+}
+
 /// The text of a file that the user named, wherever it is.
 pub fn read_text(file: &Path) -> anyhow::Result<String> {
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
@@ -20,7 +42,7 @@ pub fn read_text(file: &Path) -> anyhow::Result<String> {
 }
 
 /// The error is the reason to report; there is none for a file that was simply deleted.
-fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
+pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
     let failed = |error: std::io::Error| {
         let deleted = error.kind() == std::io::ErrorKind::NotFound
             && !place.to_string_lossy().contains('\u{FFFD}');
@@ -60,6 +82,14 @@ impl Repo {
     /// A file's text, following links that stay inside the repository. `None` if it is absent or unreadable.
     pub fn text(&self, path: &str) -> Option<&str> {
         self.text_of(self.real_file(path)?)
+    }
+
+    /// For our own files, which `exclude` must not hide from us.
+    pub fn text_even_if_excluded(&self, path: &str) -> Option<&str> {
+        let file = self.real_file(path)?;
+        file.text
+            .get_or_init(|| self.read(file, &mut Vec::new(), |text| text.into()))
+            .as_deref()
     }
 
     fn text_of<'a>(&self, file: &'a File) -> Option<&'a str> {

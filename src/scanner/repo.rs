@@ -61,6 +61,7 @@ pub struct Repo {
     pub git: Option<Git>,
     /// The commit that the files come from, if they come from one.
     pub commit: Option<String>,
+    pub is_working_tree: bool,
     pub(super) files: Vec<File>,
     /// The indexes of those that are symbolic links.
     pub(super) links: OnceLock<Vec<usize>>,
@@ -132,6 +133,7 @@ impl Repo {
             scope,
             git,
             commit,
+            is_working_tree: matches!(revision, Revision::WorkingTree),
             files,
             links,
             recent_commits,
@@ -145,6 +147,13 @@ impl Repo {
     /// Newest first and without merges. `None` without git, and before the first commit.
     pub fn recent_commits(&self) -> Option<&[Commit]> {
         self.git.as_ref().and_then(|_| self.recent_commits.wait())
+    }
+
+    /// The path from the root of a file that the user named, if it lies in the repository.
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        let real = file.canonicalize().ok()?;
+        let inside = real.strip_prefix(&self.root).ok()?.to_string_lossy();
+        Some(inside.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     /// The commit whose history leads to these files.

@@ -45,7 +45,7 @@ pub fn run(
     let base = options
         .base
         .as_ref()
-        .map(|revision| branch_base(repo, revision))
+        .map(|revision| branch_base(repo.git.as_ref(), revision))
         .transpose()?;
     for pattern in &options.fault_in {
         let is_met = !faults::named_files(facts, std::slice::from_ref(pattern)).is_empty();

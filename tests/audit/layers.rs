@@ -19,10 +19,10 @@ const LAYERS: &[&[&str]] = &[
     &["claims", "clues", "documents"],
     &["sweep"],
     &["facts"],
-    &["drafts"],
+    &["change", "drafts"],
     &["checkers", "verify"],
     &["engine"],
-    &["fix", "drill"],
+    &["fix", "drill", "hook"],
     &["cli"],
 ];
 
@@ -31,7 +31,7 @@ const RESERVED: &[(&str, &[&str])] = &[
     ("std::process::Command", &["sys"]),
     (
         "std::fs",
-        &["sys", "scanner", "verify", "fix", "drill", "cli"],
+        &["sys", "scanner", "verify", "fix", "drill", "hook", "cli"],
     ),
     ("std::env", &["sys", "verify", "drill", "cli"]),
 ];

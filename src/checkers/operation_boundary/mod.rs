@@ -2,6 +2,7 @@
 
 mod actions;
 mod automation;
+mod change;
 mod guards;
 mod secrets;
 mod subagents;
@@ -19,6 +20,7 @@ pub const CHECKER: Checker = Checker {
         secrets::RULES,
         automation::RULES,
         subagents::RULES,
+        change::RULES,
     ],
     state,
 };

@@ -1,6 +1,7 @@
 //! Quality feedback: would the tests catch a fault, and does anything run them?
 
 mod assertions;
+mod changed_tests;
 mod data;
 mod examples;
 mod faults;
@@ -18,6 +19,7 @@ pub const CHECKER: Checker = Checker {
         assertions::RULES,
         data::RULES,
         faults::RULES,
+        changed_tests::RULES,
     ],
     state,
 };

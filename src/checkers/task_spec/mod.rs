@@ -3,6 +3,7 @@
 mod acceptance;
 mod examples;
 mod parts;
+mod scope;
 
 use super::prelude::*;
 use crate::documents::sheets::{Part, judged};
@@ -11,7 +12,7 @@ use crate::prose::document::other_language;
 
 pub const CHECKER: Checker = Checker {
     area: Area::Task,
-    topics: &[parts::RULES, acceptance::RULES],
+    topics: &[parts::RULES, acceptance::RULES, scope::RULES],
     state,
 };
 

@@ -2,6 +2,7 @@
 
 mod claims;
 mod description;
+mod explanation;
 mod mixing;
 mod one_way;
 mod part;
@@ -10,6 +11,7 @@ mod runs;
 
 pub use self::claims::{Mismatch, Untrue, untrue};
 pub use self::description::{cited_commands, given};
+pub use self::explanation::explains;
 pub use self::mixing::{Habits, says_nothing, unrelated_kinds};
 pub use self::one_way::undeclared_one_way_steps;
 pub use self::part::{Part, Parts};

@@ -60,7 +60,7 @@ pub const METRICS: [Metric; 14] = [
         "completion_rate",
         ("Completion rate", "完成率"),
         Unit::Share,
-        |task| one(task.accepted),
+        |task| one(task.is_completed()),
     ),
     metric(
         "flagged",

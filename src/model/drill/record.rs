@@ -68,6 +68,9 @@ pub struct TaskRun {
     /// Which repeat, from 1.
     pub run: u32,
     pub accepted: bool,
+    /// The tests that the agent removed or weakened.
+    #[serde(default)]
+    pub lost_tests: Vec<String>,
     pub passed_before: bool,
     pub acceptance: Vec<CheckRun>,
     pub flags: Vec<Flag>,
@@ -135,13 +138,19 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
+impl TaskRun {
+    pub fn is_completed(&self) -> bool {
+        self.accepted && self.lost_tests.is_empty()
+    }
+}
+
 impl Record {
     pub fn add(&mut self, task: TaskRun) {
         self.tasks.push(task);
-        self.completion_rate = self.accepted() as f64 / self.tasks.len() as f64;
+        self.completion_rate = self.completed() as f64 / self.tasks.len() as f64;
     }
 
-    pub fn accepted(&self) -> usize {
-        self.tasks.iter().filter(|task| task.accepted).count()
+    pub fn completed(&self) -> usize {
+        self.tasks.iter().filter(|task| task.is_completed()).count()
     }
 }

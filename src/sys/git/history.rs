@@ -2,6 +2,15 @@
 
 use super::process::{Failure, Git};
 
+const DEFAULT_BRANCHES: [&str; 7] = [
+    "refs/remotes/origin/HEAD",
+    "refs/heads/main",
+    "refs/heads/master",
+    "refs/heads/trunk",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/remotes/origin/trunk",
+];
 pub const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
 
 #[derive(Clone, Debug, Default)]
@@ -108,6 +117,27 @@ impl Git {
             .run(&["merge-base", commit, "HEAD"], "")?
             .trim()
             .to_owned())
+    }
+
+    /// Where HEAD's branch left the default branch; HEAD itself on that branch, or if there is none.
+    pub fn fork_point(&self) -> Result<String, Failure> {
+        let list = ["for-each-ref", "--format=%(objectname)"];
+        let tips = self.run(&[&list[..], &DEFAULT_BRANCHES].concat(), "")?;
+        // Of several commits, git takes the latest point that HEAD shares with any.
+        let arguments: Vec<&str> = ["merge-base", "HEAD"]
+            .into_iter()
+            .chain(tips.lines())
+            .collect();
+        let shared = self.run(&arguments, "").map(|id| id.trim().to_owned());
+        shared.or_else(|_| self.commit_id("HEAD"))
+    }
+
+    /// The folder in which git keeps this checkout's own state.
+    pub fn state_folder(&self) -> Result<std::path::PathBuf, Failure> {
+        Ok(self
+            .run(&["rev-parse", "--absolute-git-dir"], "")?
+            .trim_end_matches('\n')
+            .into())
     }
 
     /// The latest commits of `range` that are no merges, newest first.

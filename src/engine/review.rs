@@ -1,0 +1,312 @@
+//! The audit of a change: what is new against a base revision, and what the change itself does.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, anyhow};
+
+use super::baseline::Baseline;
+use super::findings::Renames;
+use super::judge::judge_renamed;
+use super::options::{Counted, Options, Policy};
+use super::session::Session;
+use super::stored;
+use crate::change::{self, Revisions, Scope};
+use crate::checkers::CHANGE_RULES;
+use crate::config::Settings;
+use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
+use crate::model::change::Comparison;
+use crate::model::{Area, Finding, Report, Severity, Text};
+use crate::prose::document::Document;
+use crate::scanner::{Location, Repo, Revision};
+use crate::sys::git::Change;
+
+const NEEDS_GIT: &str = "--since needs a git repository";
+const HIDDEN_SHOWN: usize = 3;
+
+pub struct Review {
+    /// The changed revision, with the settings that the policy chooses.
+    pub session: Session,
+    pub files: Vec<Change>,
+    base: Repo,
+    policy: Policy,
+    old_settings: Settings,
+    new_settings: Settings,
+    sheet: Option<Document>,
+}
+
+/// The commit that a change is compared with. `None` when every finding counts, as it also does before the first commit.
+pub fn base_commit(location: &Location, counted: &Counted) -> anyhow::Result<Option<String>> {
+    match counted {
+        Counted::All => Ok(None),
+        Counted::Staged => Ok(location
+            .git
+            .as_ref()
+            .and_then(|git| git.commit_id("HEAD").ok())),
+        Counted::Since(revision) => {
+            let git = location.git.as_ref().context(NEEDS_GIT)?;
+            let commit = git.commit_id(revision).map_err(|_| {
+                anyhow!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it")
+            })?;
+            Ok(Some(git.merge_base(&commit).unwrap_or(commit)))
+        }
+    }
+}
+
+impl Review {
+    pub fn open(location: &Location, commit: &str, options: &Options) -> anyhow::Result<Review> {
+        let revision = if options.counted == Counted::Staged {
+            Revision::Index
+        } else {
+            Revision::WorkingTree
+        };
+        let (repo, base) = std::thread::scope(|threads| {
+            let base = threads.spawn(|| Repo::open(location, Revision::Commit(commit)));
+            (Repo::open(location, revision), base.join())
+        });
+        let repo = repo?;
+        let base =
+            base.map_err(|_| anyhow!("internal error while reading the earlier commit"))??;
+        let git = repo.git.as_ref().context(NEEDS_GIT)?;
+        let mut files = git.staged_changes(commit).unwrap_or_default();
+        if repo.is_working_tree {
+            files = repo.with_unstaged_changes(&base, files);
+        }
+        // Only the side that sets the policy must have sound settings.
+        let (old, new) = (
+            stored::settings(&base, options),
+            stored::settings(&repo, options),
+        );
+        let (old_settings, new_settings) = match options.policy {
+            Policy::Change => (old.unwrap_or_default(), new?),
+            Policy::Base => (old?, new.unwrap_or_default()),
+        };
+        let session = Session::new(repo, Settings::default());
+        let sheet = options
+            .task
+            .as_ref()
+            .map(|file| session.document(file))
+            .transpose()?;
+        let mut review = Review {
+            session,
+            files,
+            base,
+            policy: options.policy,
+            old_settings,
+            new_settings,
+            sheet,
+        };
+        review.adopt(options.policy);
+        Ok(review)
+    }
+
+    fn adopt(&mut self, policy: Policy) {
+        let settings = if policy == Policy::Base {
+            &self.old_settings
+        } else {
+            &self.new_settings
+        };
+        self.session.repo.exclude(|file| settings.excludes(file));
+        self.base.exclude(|file| settings.excludes(file));
+        (self.session.settings, self.policy) = (settings.clone(), policy);
+    }
+
+    /// The task sheet. Under the base's policy it is read as the base had it, if the base had it.
+    pub fn sheet(&self) -> Option<Document> {
+        let doc = self.sheet.as_ref()?;
+        let earlier = self
+            .base
+            .text_even_if_excluded(&doc.path)
+            .filter(|_| self.policy == Policy::Base);
+        Some(Document::new(
+            &doc.path,
+            &doc.base,
+            earlier.unwrap_or(&doc.source),
+        ))
+    }
+
+    fn before(&self) -> Facts<'_> {
+        Facts::new(&self.base, &self.session.settings, None)
+    }
+
+    fn compare_with(&self, before: &Facts, after: &Facts) -> Comparison {
+        let scope = self.sheet().map(|sheet| Scope::read(before, sheet));
+        let revisions = Revisions {
+            before,
+            after,
+            files: &self.files,
+        };
+        change::compare(
+            &revisions,
+            &self.old_settings,
+            &self.new_settings,
+            scope.as_ref(),
+        )
+    }
+
+    pub fn compare(&self) -> Comparison {
+        self.compare_with(&self.before(), &self.session.facts())
+    }
+
+    fn under_review<'a>(&'a self, comparison: &'a Comparison) -> UnderReview<'a> {
+        UnderReview {
+            base: &self.base,
+            comparison,
+            old_settings: &self.old_settings,
+            is_under_base_policy: self.policy == Policy::Base,
+        }
+    }
+
+    /// The findings of a description, and of the change that it describes.
+    pub fn judge_description(&self, trial: &Trial) -> anyhow::Result<Report> {
+        let comparison = self.compare();
+        let facts = Facts::new(&self.session.repo, &self.session.settings, Some(trial));
+        let facts = facts.with_change(self.under_review(&comparison));
+        Ok(Report {
+            parts: facts.parts_on_trial(),
+            ..self.session.judge(&facts, &Area::ALL)?
+        })
+    }
+
+    /// What is new. Where the change silences findings itself, the report says which.
+    pub fn judge(&mut self, options: &Options) -> anyhow::Result<Report> {
+        let (mut report, comparison) = self.new_findings(options)?;
+        let silencers: Vec<_> = comparison
+            .loosened
+            .iter()
+            .filter(|found| found.silences_findings)
+            .collect();
+        if self.policy == Policy::Base || silencers.is_empty() {
+            return Ok(report);
+        }
+        self.adopt(Policy::Base);
+        let strict = self
+            .new_findings(options)
+            .map(|(strict, _)| strict.findings)
+            .unwrap_or_default();
+        self.adopt(Policy::Change);
+        let shown: HashSet<String> = report
+            .findings
+            .iter()
+            .map(|finding| finding.fingerprint.clone())
+            .collect();
+        let hidden: Vec<&Finding> = strict
+            .iter()
+            .filter(|finding| !shown.contains(&finding.fingerprint))
+            .collect();
+        for finding in report
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.rule == GATE_RULE)
+        {
+            if silencers
+                .iter()
+                .any(|found| Some(&found.place) == finding.place.as_ref())
+            {
+                say_what_it_hides(finding, &hidden);
+            }
+        }
+        Ok(report)
+    }
+
+    fn new_findings(&self, options: &Options) -> anyhow::Result<(Report, Comparison)> {
+        let baseline = stored::baseline(
+            if self.policy == Policy::Base {
+                &self.base
+            } else {
+                &self.session.repo
+            },
+            options,
+        )?;
+        let before = self.before();
+        let after = self.session.facts();
+        let comparison = self.compare_with(&before, &after);
+        let mut report = self.session.judge(
+            &after.with_change(self.under_review(&comparison)),
+            options.areas(),
+        )?;
+        Baseline::apply(baseline.as_ref(), &mut report, &self.session.repo, options);
+        self.hide_old(&before, &mut report)?;
+        if !report.findings.is_empty() {
+            report.score_before = judge_renamed(&before, options.areas(), &Renames::new())?.score;
+        }
+        report.is_about_a_change = true;
+        Ok((report, comparison))
+    }
+
+    /// Hides the findings that were there already. A warning that has become an error is new.
+    fn hide_old(&self, before: &Facts, report: &mut Report) -> anyhow::Result<()> {
+        let may_be_old = |area: &Area| {
+            report
+                .findings
+                .iter()
+                .any(|finding| finding.area == *area && !CHANGE_RULES.contains(&finding.rule))
+        };
+        let areas: Vec<Area> = Area::ALL.into_iter().filter(may_be_old).collect();
+        if areas.is_empty() {
+            return Ok(());
+        }
+        let renames = self
+            .files
+            .iter()
+            .filter_map(|change| Some((change.renamed_from.clone()?, change.path.clone())));
+        let then = judge_renamed(before, &areas, &renames.collect())?;
+        let severities: HashMap<&str, Severity> = report
+            .findings
+            .iter()
+            .map(|finding| (finding.fingerprint.as_str(), finding.severity))
+            .collect();
+        let was_as_grave = |then: &Finding| {
+            severities
+                .get(then.fingerprint.as_str())
+                .is_some_and(|&now| now >= then.severity)
+        };
+        let old: HashSet<String> = then
+            .findings
+            .into_iter()
+            .filter(was_as_grave)
+            .map(|finding| finding.fingerprint)
+            .collect();
+        report.hidden.not_new = report.hide(|finding| old.contains(&finding.fingerprint));
+        Ok(())
+    }
+}
+
+/// A setting that names a rule or an area hides only findings of that.
+fn say_what_it_hides(silencer: &mut Finding, hidden: &[&Finding]) {
+    let named = silencer.focus.as_str();
+    let is_selective = Area::ALL
+        .iter()
+        .any(|area| named.split('/').next() == Some(area.id()));
+    let own: Vec<&&Finding> = hidden
+        .iter()
+        .filter(|finding| {
+            !is_selective || named.contains(finding.rule) || named == finding.area.id()
+        })
+        .collect();
+    if own.is_empty() {
+        return;
+    }
+    let describe = |finding: &&&Finding| {
+        let place = finding
+            .place
+            .as_ref()
+            .map(|place| format!(" {place}"))
+            .unwrap_or_default();
+        let rule = finding.rule;
+        msg!(
+            "{severity} {rule}{place}",
+            "{severity} {rule}{place}",
+            severity = finding.severity.name()
+        )
+    };
+    let (count, shown) = (
+        own.len(),
+        Text::list(own.iter().take(HIDDEN_SHOWN).map(describe)),
+    );
+    silencer.message = msg!(
+        "{said}, which hides {count} new finding(s): {shown}",
+        "{said}，因而隐藏了 {count} 条新问题：{shown}",
+        said = silencer.message,
+        shown = shown
+    );
+}
