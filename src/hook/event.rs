@@ -1,4 +1,4 @@
-//! The event that an agent's tool sends when a turn ends. docs/hook.md gives each tool's keys.
+//! The event that an agent's tool sends when a turn ends, under each tool's own keys.
 
 use std::path::PathBuf;
 
