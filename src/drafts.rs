@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::commands::Suggestion;
+use crate::commands::{Step, Suggestion};
 use crate::documents::delivery::Part;
+use crate::documents::sheets;
 use crate::facts::Facts;
 use crate::model::{Job, Label, Text};
 use crate::parse::path;
 use crate::parse::prose::word_count;
-use crate::scanner::role::{self, Role};
+use crate::scanner::role;
 
 const MAX_FOLDERS: usize = 12;
+const MAX_COMMAND_BYTES: usize = 80;
 const PACKAGE_HOLDERS: &[&str] = &["packages", "crates", "apps", "services", "backend"];
 
 /// A command as it would be typed in `folder`.
@@ -42,15 +44,89 @@ pub fn quoted(suggestion: &Suggestion) -> Text {
     }
 }
 
-/// A list item for each of `jobs` that has a command which resolves and can fail.
+/// The command to write down for `job`. It resolves, can fail, and is meant for that job.
+pub fn command(facts: &Facts, job: Job) -> Option<Suggestion> {
+    let is_sound = |found: &Suggestion| {
+        let resolution = &found.resolution;
+        resolution.lack().is_none()
+            && !resolution.does_nothing()
+            && resolution.swallowed(job).is_none()
+    };
+    if facts.settings.commands.contains_key(job.id()) {
+        return facts.command_for(job).filter(is_sound);
+    }
+    let offered = facts.suggestion(job).cloned().filter(is_sound);
+    let own_target = offered.clone().filter(|found| found.is_target);
+    let documented = || {
+        facts
+            .command_for(job)
+            .filter(|found| is_sound(found) && is_meant_for(found, job))
+    };
+    from_ci(facts, job, offered.as_ref())
+        .filter(is_sound)
+        .or(own_target)
+        .or_else(documented)
+        .or(offered)
+}
+
+/// A target that is named for other work may do `job` on its way, as `dev` may check types.
+fn is_meant_for(found: &Suggestion, job: Job) -> bool {
+    let resolution = &found.resolution;
+    resolution.promised.has(job) || resolution.targets.is_empty() && resolution.jobs().has(job)
+}
+
+/// The plainest line with which CI tests or lints. Its other jobs take options that suit CI alone.
+fn from_ci(facts: &Facts, job: Job, offered: Option<&Suggestion>) -> Option<Suggestion> {
+    if !matches!(job, Job::Test | Job::Lint) {
+        return None;
+    }
+    // CI also checks side matters, and runs narrower forms of the runner's own target.
+    let agrees = |found: &Suggestion| match offered {
+        Some(offered) if offered.is_target => false,
+        Some(offered) => {
+            tools(found, job).any(|tool| tools(offered, job).any(|known| known == tool))
+        }
+        None => true,
+    };
+    let steps = facts
+        .ci()
+        .steps
+        .iter()
+        .filter(|step| step.gates && step.folder == facts.scope());
+    let plain = steps.filter(|step| is_plain(step.script.trim()));
+    plain
+        .map(|step| {
+            Suggestion::new(
+                &facts.resolver,
+                step.script.trim(),
+                &step.folder,
+                &step.place,
+            )
+        })
+        .filter(|found| is_meant_for(found, job) && agrees(found))
+        .min_by_key(|found| found.command.len())
+}
+
+fn tools(found: &Suggestion, job: Job) -> impl Iterator<Item = &str> {
+    found
+        .resolution
+        .steps
+        .iter()
+        .filter(move |step| step.jobs.has(job))
+        .map(Step::program)
+}
+
+/// One short command that needs nothing from CI's environment.
+fn is_plain(script: &str) -> bool {
+    (1..=MAX_COMMAND_BYTES).contains(&script.len())
+        && !script.contains(['\n', '$', '|', '>', '`', ';', '%'])
+}
+
+/// A list item for each of `jobs` that has a command.
 pub fn command_list(facts: &Facts, jobs: &[Job], folder: &str) -> Text {
     let mut list = Text::default();
     for &job in jobs {
-        let Some(found) = facts.command_for(job).filter(|found| {
-            found.resolution.missing.is_none()
-                && !found.resolution.does_nothing()
-                && found.resolution.swallowed(job).is_none()
-        }) else {
+        let Some(found) = command(facts, job) else {
             continue;
         };
         let command = typed_in(&found, folder);
@@ -64,53 +140,51 @@ pub fn command_list(facts: &Facts, jobs: &[Job], folder: &str) -> Text {
     list
 }
 
-/// The folders below `folder` that hold code, each described by what is in it.
-pub fn layout(facts: &Facts, folder: &str) -> Text {
-    let mut parts: BTreeMap<&str, (Role, usize)> = BTreeMap::new();
-    for file in facts.repo.under(folder).filter(|file| file.role.is_own()) {
-        let rest = path::below(&file.path, folder).unwrap_or("");
-        let Some(part) =
-            part_of(rest).filter(|_| role::is_program(&file.path) || file.path.ends_with(".md"))
-        else {
+/// The folders and top files below `folder` that hold the most code, by name.
+pub fn main_parts<'a>(facts: &'a Facts, folder: &str) -> Vec<&'a str> {
+    let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in facts
+        .repo
+        .under(folder)
+        .filter(|file| file.role.is_own() && role::is_program(&file.path))
+    {
+        let Some(part) = path::below(&file.path, folder).and_then(part_of) else {
             continue;
         };
-        // Once a folder is known to hold source, a file that was deleted but not staged changes little.
-        let is_settled = parts
-            .get(part)
-            .is_some_and(|&(role, count)| count > 0 && (role == Role::Own || file.role == role));
-        if is_settled || facts.repo.is_present(file) {
-            let (role, count) = parts.entry(part).or_insert((file.role, 0));
-            if role::is_code(rest) {
-                (*role, *count) = (
-                    if file.role == Role::Own {
-                        Role::Own
-                    } else {
-                        *role
-                    },
-                    *count + 1,
-                );
-            }
+        // Once a folder is known to be there, a file that was deleted but not staged changes little.
+        if sizes.contains_key(part) || facts.repo.is_present(file) {
+            *sizes.entry(part).or_default() += 1;
         }
     }
-    let mut largest: Vec<_> = parts.into_iter().collect();
-    largest.sort_by_key(|&(_, (_, count))| std::cmp::Reverse(count));
+    let mut largest: Vec<&str> = sizes.keys().copied().collect();
+    largest.sort_by_key(|part| std::cmp::Reverse(sizes[part]));
     largest.truncate(MAX_FOLDERS);
-    largest.sort_by_key(|&(name, _)| name);
+    largest.sort_unstable();
     largest
-        .iter()
-        .fold(Text::default(), |list, (name, (role, count))| {
-            let holds = match (role, count) {
-                (_, 0) => Label::new("documents", "文档"),
-                (Role::Test, _) => Label::new("tests", "测试"),
-                _ => Label::new("source code", "源代码"),
-            };
-            msg!(
-                "{list}- `{name}`: {holds}\n",
-                "{list}- `{name}`：{holds}\n",
-                list = list,
-                holds = holds
-            )
-        })
+}
+
+/// A list item for each main part that describes itself, and the names of the others.
+pub fn described_parts<'a>(facts: &'a Facts, folder: &str) -> (String, Vec<&'a str>) {
+    let (mut list, mut others) = (String::new(), Vec::new());
+    for part in main_parts(facts, folder) {
+        match description_of(facts, &path::child(folder, part.trim_end_matches('/'))) {
+            Some(holds) => list += &format!("- `{part}`: {holds}\n"),
+            None => others.push(part),
+        }
+    }
+    (list, others)
+}
+
+/// A layout for a person to finish.
+pub fn layout(facts: &Facts, folder: &str) -> Text {
+    let (described, others) = described_parts(facts, folder);
+    others.iter().fold(Text::same(described), |list, part| {
+        msg!(
+            "{list}- `{part}`: <what it holds>\n",
+            "{list}- `{part}`：<里面是什么>\n",
+            list = list
+        )
+    })
 }
 
 /// The entry of a layout that stands for a file: its top folder, a package below that, or itself at the top.
@@ -129,6 +203,10 @@ fn part_of(file: &str) -> Option<&str> {
 
 /// What the project's own manifest says it is.
 pub fn description(facts: &Facts) -> Option<String> {
+    description_of(facts, facts.scope())
+}
+
+fn description_of(facts: &Facts, folder: &str) -> Option<String> {
     [
         "Cargo.toml",
         "pyproject.toml",
@@ -137,7 +215,7 @@ pub fn description(facts: &Facts) -> Option<String> {
     ]
     .iter()
     .find_map(|name| {
-        let root = facts.repo.data(&path::child(&facts.repo.scope, name))?;
+        let root = facts.repo.data(&path::child(folder, name))?;
         let found = [
             &root["package"],
             &root["project"],
@@ -155,21 +233,45 @@ pub fn description(facts: &Facts) -> Option<String> {
 }
 
 pub fn blank_sheet(facts: &Facts) -> Text {
-    let acceptance = match facts.command_for(Job::Test) {
-        Some(found) => Text::same(format!("`{}`\n", typed_in(&found, ""))),
-        None => Text::default(),
-    };
-    msg!(
-        "## Goal\n\n<!-- What should be true afterwards? Say what happens on empty, absent or invalid input. -->\n\n\
-         ## Scope\n\n<!-- Which files or folders may change? -->\n\n\
-         ## Non-goals\n\n<!-- What must be left alone? -->\n\n\
-         ## Acceptance\n\n<!-- The command that proves it is done, and the new tests that it should run. -->\n\n{acceptance}",
-        "## 目标\n\n<!-- 完成后应当是什么样？输入为空、缺失或非法时怎么办？ -->\n\n\
-         ## 范围\n\n<!-- 哪些文件或目录可以改？ -->\n\n\
-         ## 不做\n\n<!-- 哪些东西不能动？ -->\n\n\
-         ## 验收\n\n<!-- 用哪条命令证明已经完成？它应当跑到哪些新测试？ -->\n\n{acceptance}",
-        acceptance = acceptance
-    )
+    sheet_sections(facts, &sheets::Part::REQUIRED)
+}
+
+/// A heading and a hint for each of `parts`.
+pub fn sheet_sections(facts: &Facts, parts: &[sheets::Part]) -> Text {
+    let mut sheet = Text::default();
+    for &part in parts {
+        let hint = match part {
+            sheets::Part::Goal | sheets::Part::EdgeCases => Label::new(
+                "What should be true afterwards? Say what happens on empty, absent or invalid input.",
+                "完成后应当是什么样？输入为空、缺失或非法时怎么办？",
+            ),
+            sheets::Part::Scope => Label::new(
+                "Which files or folders may change?",
+                "哪些文件或目录可以改？",
+            ),
+            sheets::Part::NonGoals => Label::new("What must be left alone?", "哪些东西不能动？"),
+            sheets::Part::Acceptance => Label::new(
+                "The command that proves it is done, and the new tests that it should run.",
+                "用哪条命令证明已经完成？它应当跑到哪些新测试？",
+            ),
+        };
+        let test = if part == sheets::Part::Acceptance {
+            command(facts, Job::Test)
+        } else {
+            None
+        };
+        let given = test.map_or(String::new(), |found| {
+            format!("`{}`\n", typed_in(&found, ""))
+        });
+        sheet = msg!(
+            "{sheet}## {label}\n\n<!-- {hint} -->\n\n{given}",
+            "{sheet}## {label}\n\n<!-- {hint} -->\n\n{given}",
+            sheet = sheet,
+            label = part.label(),
+            hint = hint
+        );
+    }
+    sheet
 }
 
 pub fn description_heading(part: Part) -> Label {

@@ -293,6 +293,14 @@ impl<'r> Facts<'r> {
         self.repo.skip(path, reason);
     }
 
+    /// Whether a rule that has run needed history, and could not have it.
+    pub fn lacks_history(&self) -> bool {
+        self.repo
+            .skipped()
+            .iter()
+            .any(|skipped| skipped.path == ".git")
+    }
+
     /// Whether wording rules can read the document. If not, it is listed as skipped.
     pub fn can_judge(&self, doc: &Document) -> bool {
         doc.can_be_judged(self.repo)
@@ -494,6 +502,7 @@ impl<'r> Facts<'r> {
             .documented(job)
             .filter(|command| {
                 command.is_complete()
+                    && !command.is_bare_script()
                     && (command.text.contains([' ', '/'])
                         || command.resolution.targets.is_empty()
                         || job == Job::Test)

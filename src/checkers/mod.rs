@@ -12,7 +12,7 @@ mod task_spec;
 
 pub use self::context_file::describe_dead_name;
 pub use self::operation_boundary::action_table;
-pub use self::rule::{Checker, Fired, Outcome, Problem, Rule};
+pub use self::rule::{Checker, Extent, Fired, Outcome, Problem, Rule};
 
 /// In the order of `Area::ALL`.
 pub static CHECKERS: [Checker; 6] = [

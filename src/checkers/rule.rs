@@ -52,6 +52,25 @@ pub struct Checker {
     pub topics: &'static [&'static [Rule]],
     /// The area's state, and the reason in a few words.
     pub state: fn(&Facts, &Fired) -> (State, Text),
+    /// Asked once every area's rules have run.
+    pub extent: fn(&Facts) -> Extent,
+}
+
+/// How much of an area was shown to hold.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Whole,
+    /// Something beside the main part could not be judged.
+    Most,
+    /// The main part was not shown to hold, for this reason.
+    Little(Label),
+    Nothing(Label),
+}
+
+impl Extent {
+    pub fn whole_unless(has_gap: bool) -> Extent {
+        if has_gap { Extent::Most } else { Extent::Whole }
+    }
 }
 
 impl Checker {

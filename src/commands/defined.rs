@@ -13,6 +13,7 @@ use crate::model::{Job, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
 use crate::scanner::Repo;
+use crate::scanner::role::{self, Role};
 
 #[derive(Clone, Debug)]
 pub struct Suggestion {
@@ -131,7 +132,7 @@ const CONVENTIONS: &[Convention] = &[
     (
         &["requirements-dev.txt"],
         "",
-        &[(Job::Install, "pip install -r requirements-dev.txt")],
+        &[(Job::Install, "pip install {runtime}-r requirements-dev.txt")],
     ),
     (
         &["requirements.txt"],
@@ -336,6 +337,52 @@ fn node_tool(repo: &Repo, folder: &str) -> &'static str {
     package_manager(repo, folder).map_or("npm", |(name, _)| name)
 }
 
+/// A comment does not put a tool to use, and nor does a style `profile` that is named after it.
+fn says(settings: &str, word: &str) -> bool {
+    settings.lines().any(|line| {
+        let code = line.split('#').next().unwrap_or("");
+        has_word(code, word) && !code.trim_start().starts_with("profile")
+    })
+}
+
+/// Settings that projects in other languages keep for their scripts or docs, with the extension of what they serve.
+const SIDE_TOOLING: &[(&str, &str)] = &[("pyproject.toml", "py"), (".rubocop.yml", "rb")];
+
+/// Whether `markers` serve a language in which under a fifth of the program is written.
+fn serves_a_side_language(repo: &Repo, markers: &[&str]) -> bool {
+    let Some((_, extension)) = SIDE_TOOLING.iter().find(|(file, _)| markers.contains(file)) else {
+        return false;
+    };
+    let program = || {
+        repo.in_scope()
+            .filter(|file| file.role == Role::Own && role::is_program(&file.path))
+    };
+    program()
+        .filter(|file| path::extension(&file.path) == *extension)
+        .count()
+        * 5
+        < program().count()
+}
+
+/// The arguments that install what the program itself needs, unless the development requirements include it.
+fn runtime_requirements(repo: &Repo, folder: &str) -> &'static str {
+    let text = |name: &str| repo.text(&path::child(folder, name));
+    let includes = |line: &str| {
+        line.starts_with("-e") || line.starts_with("-r") && line.contains("requirements.txt")
+    };
+    if text("requirements-dev.txt").is_some_and(|text| text.lines().any(includes)) {
+        ""
+    } else if text("requirements.txt").is_some() {
+        "-r requirements.txt "
+    } else if text("setup.py").is_some()
+        || text("pyproject.toml").is_some_and(|text| text.contains("[project]"))
+    {
+        "-e . "
+    } else {
+        ""
+    }
+}
+
 fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion> {
     let repo = resolver.repo;
     let extensions: OnceCell<HashSet<&str>> = OnceCell::new();
@@ -352,7 +399,7 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
                     .contains(extension);
             }
             repo.text(&path::child(folder, name))
-                .is_some_and(|text| word.is_empty() || has_word(text, word))
+                .is_some_and(|text| word.is_empty() || says(text, word))
         };
         files
             .iter()
@@ -360,6 +407,9 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
                 marks(name) || name.ends_with(".lock") && repo.is_file(&path::child(folder, name))
             })
             .then_some(command)
+            .filter(|_| {
+                !matches!(job, Job::Lint | Job::Format) || !serves_a_side_language(repo, files)
+            })
     })?;
     let python = [("uv.lock", "uv run "), ("poetry.lock", "poetry run ")]
         .into_iter()
@@ -367,6 +417,10 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
     let command = command
         .replace("{python}", python.map_or("", |(_, prefix)| prefix))
         .replace("{node}", node_tool(repo, folder));
+    let command = match command.split_once("{runtime}") {
+        Some((start, end)) => format!("{start}{}{end}", runtime_requirements(repo, folder)),
+        None => command,
+    };
     Some(Suggestion::new(
         resolver,
         &command,

@@ -8,6 +8,7 @@ use crate::model::{Measurements, Report, Severity};
 /// Ranks the fixes and decides the gate, from the findings that are left.
 pub fn conclude(report: &mut Report, gate: Gate) {
     report.fixes = ranking::fixes(report, gate.symptom);
+    report.stuck = ranking::first_stuck(report);
     report.rules = rules()
         .filter(|rule| {
             report

@@ -1,11 +1,11 @@
 //! Runs the rules over one set of facts, leaves out what is silenced and scores the areas.
 
 use super::findings::{self, Renames};
-use super::{ranking, score};
-use crate::checkers::{CHANGE_RULES, CHECKERS, Checker, Fired, Rule, action_table};
+use super::score;
+use crate::checkers::{CHANGE_RULES, CHECKERS, Checker, Extent, Fired, Rule, action_table};
 use crate::config::Settings;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, AreaResult, Report, State, Subject, Text};
+use crate::model::{Area, Label, Report, State, Subject, Text};
 use crate::parse::path;
 
 /// Every finding of `areas`, scored. Nothing is ranked or gated yet, so findings may still be hidden.
@@ -19,7 +19,8 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .iter()
         .filter(|checker| areas.contains(&checker.area))
         .collect();
-    let (fired, actions) = std::thread::scope(|scope| {
+    let (fired, actions, commit) = std::thread::scope(|scope| {
+        let commit = facts.spawn(scope, |facts| facts.repo.commit_id());
         let running: Vec<_> = checkers
             .iter()
             .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
@@ -44,27 +45,29 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
                 .map(|thread| thread.join())
                 .collect::<Vec<_>>(),
             actions,
+            commit.join().ok().flatten(),
         )
     });
     let mut report = Report {
         actions,
+        commit,
         measured: facts.measured.cloned(),
         ..Report::default()
     };
     for (checker, result) in checkers.iter().zip(fired) {
-        let (mut fired, (state, reason)) = result.map_err(|_| {
+        let (mut fired, state) = result.map_err(|_| {
             anyhow::anyhow!(
                 "internal error in the {} rules; please report it",
                 checker.area.id()
             )
         })?;
         report.hidden.ignored += findings::silence(facts, &mut fired);
-        report.areas.push(AreaResult {
-            area: checker.area,
+        report.areas.push(score::of_area(
+            checker.area,
             state,
-            score: score::of_area(state, &fired),
-            reason,
-        });
+            extent(facts, checker),
+            &fired,
+        ));
         report
             .findings
             .extend(findings::finish(facts, checker.area, fired, renames));
@@ -81,7 +84,7 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
     if report.subject == Subject::Repository {
         findings::check_inline_ignores(facts)?;
         report.score = score::total(&report.areas);
-        report.stuck = ranking::first_stuck(&report);
+
         report.context_cost = facts
             .context()
             .startups
@@ -99,6 +102,13 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .unwrap_or_else(|| path::child(&repo.scope, "AGENTS.md"));
     report.skipped = repo.skipped();
     Ok(report)
+}
+
+fn extent(facts: &Facts, checker: &Checker) -> Extent {
+    if facts.trial.is_some() || facts.settings.disable.contains(&checker.area) {
+        return Extent::Nothing(Label::new("not scored", "不计分"));
+    }
+    (checker.extent)(facts)
 }
 
 fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {

@@ -2,75 +2,126 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Area, Finding, Fix, Lang, Report, Severity, State, Step, Symptom, Text};
+use crate::model::{
+    Area, AreaResult, Finding, Fix, Lang, Report, Severity, State, Step, Symptom, Text,
+};
 
 const MAX_EXAMPLES: usize = 3;
 const MAX_BLOCKS: usize = 5;
 
-fn has_error(report: &Report, area: Area) -> bool {
-    report
-        .findings
-        .iter()
-        .any(|finding| finding.area == area && finding.severity == Severity::Error)
+/// Why an area's fix is wanted, most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Error,
+    /// Context, commands or tests are not in place.
+    Basics,
+    UnguardedWords,
+    FaultOnALine,
+    /// Something that is in place lacks a part.
+    Gap,
+    FaultInAFile,
+    Absence,
+    Notes,
 }
 
-pub fn first_stuck(report: &Report) -> Option<(Step, Area)> {
-    let blocks = |area: &&Area| {
+fn need(report: &Report, result: &AreaResult) -> Need {
+    let own = || {
         report
-            .areas
+            .findings
             .iter()
-            .any(|result| result.area == **area && result.state <= State::WordsOnly)
-            || has_error(report, **area)
+            .filter(|finding| finding.area == result.area)
     };
-    // Tests that exist let an agent verify; only tests that can fail, and count, let it correct itself.
-    let is_later = |step: Step, area: Area| {
-        step == Step::Verify
-            && area == Area::Feedback
-            && report
-                .areas
-                .iter()
-                .any(|result| result.area == area && result.state != State::Missing)
+    let warnings = || own().filter(|finding| finding.severity == Severity::Warning);
+    let is_paperwork = matches!(result.area, Area::Task | Area::Delivery);
+    match (result.area, result.state) {
+        _ if report.has_error_in(result.area) => Need::Error,
+        (Area::Context | Area::Entry | Area::Feedback, State::Missing | State::WordsOnly) => {
+            Need::Basics
+        }
+        (Area::Boundary, State::WordsOnly) => Need::UnguardedWords,
+        _ if warnings().any(has_line) => Need::FaultOnALine,
+        (_, State::InPlace) if !is_paperwork && warnings().next().is_some() => Need::Gap,
+        (_, State::Missing) => Need::Absence,
+        _ if own().any(|finding| finding.place.is_some()) => Need::FaultInAFile,
+        _ => Need::Notes,
+    }
+}
+
+fn has_line(finding: &Finding) -> bool {
+    finding
+        .place
+        .as_ref()
+        .is_some_and(|place| place.line.is_some())
+}
+
+/// The areas that have a finding, in the order in which to mend them.
+fn ranked(report: &Report) -> Vec<&AreaResult> {
+    let has_finding = |result: &&AreaResult| {
+        report
+            .findings
+            .iter()
+            .any(|finding| finding.area == result.area)
     };
-    Step::ALL.into_iter().find_map(|step| {
-        Some((
-            step,
-            *step
-                .areas()
-                .iter()
-                .filter(|&&area| !is_later(step, area))
-                .find(blocks)?,
-        ))
-    })
+    let mut areas: Vec<&AreaResult> = report.areas.iter().filter(has_finding).collect();
+    // The agent is handed its task, so among equals that area comes last.
+    areas.sort_by_cached_key(|result| {
+        (
+            need(report, result),
+            result.area == Area::Task,
+            result.state,
+            result.area,
+        )
+    });
+    areas
+}
+
+/// The step of the most needed fix, if what that mends would stop an agent.
+pub fn first_stuck(report: &Report) -> Option<(Step, Area)> {
+    let first = *ranked(report).first()?;
+    let is_lacking = first.state <= State::WordsOnly && first.area != Area::Task;
+    let step = match first.area {
+        Area::Task | Area::Context => Step::Understand,
+        Area::Boundary => Step::Modify,
+        // Tests that exist let an agent verify; only tests that can fail, and count, let it correct itself.
+        Area::Feedback if first.state != State::Missing => Step::Correct,
+        Area::Entry | Area::Feedback => Step::Verify,
+        Area::Delivery => Step::Deliver,
+    };
+    (is_lacking || report.has_error_in(first.area)).then_some((step, first.area))
 }
 
 pub fn fixes(report: &Report, symptom: Option<Symptom>) -> Vec<Fix> {
-    let mut areas: Vec<_> = report.areas.iter().collect();
-    areas.sort_by_key(|result| {
-        let need = if has_error(report, result.area) {
-            None
-        } else {
-            Some(result.state)
-        };
-        (Some(result.area.symptom()) != symptom, need, result.area)
-    });
+    let mut areas = ranked(report);
+    areas.sort_by_key(|result| Some(result.area.symptom()) != symptom);
     areas
         .into_iter()
-        .filter_map(|result| fix(report, result.area))
+        .filter_map(|result| fix(report, result))
         .collect()
 }
 
 /// The fix of the area's gravest finding; among equals, of the rule that costs the most points.
-fn fix(report: &Report, area: Area) -> Option<Fix> {
+/// Once the area is in place, a fault on a line comes before one that has none.
+fn fix(report: &Report, &AreaResult { area, state, .. }: &AreaResult) -> Option<Fix> {
     let mut own: Vec<&Finding> = report
         .findings
         .iter()
         .filter(|finding| finding.area == area)
         .collect();
-    own.sort_by_key(|finding| (finding.severity, Reverse(finding.rule_cost), finding.rule));
+    own.sort_by_key(|finding| {
+        (
+            finding.severity,
+            state == State::InPlace && !has_line(finding),
+            Reverse(finding.rule_cost),
+            finding.rule,
+        )
+    });
     let first = own.first()?;
     let mut rules: Vec<&'static str> = Vec::new();
-    own.iter()
-        .for_each(|finding| rules.extend((!rules.contains(&finding.rule)).then_some(finding.rule)));
+    for finding in &own {
+        if !rules.contains(&finding.rule) {
+            rules.push(finding.rule);
+        }
+    }
     let alike: Vec<_> = own[1..]
         .iter()
         .filter(|finding| finding.rule == first.rule)

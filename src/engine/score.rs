@@ -1,20 +1,53 @@
 //! The formula, as docs/scoring.md gives it.
 
-use crate::checkers::{Fired, Outcome, Rule};
-use crate::model::{AreaResult, Severity, State};
+use crate::checkers::{Extent, Fired, Outcome, Rule};
+use crate::model::{Area, AreaResult, Judged, Severity, State, Text};
 
-pub fn of_area(state: State, fired: &Fired) -> u8 {
-    let ceiling = match state {
-        State::Missing | State::NotApplicable => 0,
-        State::WordsOnly => 50,
-        State::InPlace => 100,
-    };
+/// The most for an area whose main part was not shown to hold.
+const UNPROVEN: u8 = 70;
+
+pub fn of_area(
+    area: Area,
+    (state, reason): (State, Text),
+    extent: Extent,
+    fired: &Fired,
+) -> AreaResult {
     let lost: usize = fired
         .0
         .iter()
         .map(|(rule, outcome)| penalty(rule, outcome))
         .sum();
-    100usize.saturating_sub(lost).min(ceiling) as u8
+    let left = 100usize.saturating_sub(lost) as u8;
+    let score = match state {
+        State::Missing | State::NotApplicable => 0,
+        State::WordsOnly => left.min(50),
+        State::InPlace => left.max(50),
+    };
+    let (judged, doubt) = match extent {
+        Extent::Whole => (Judged::Fully, None),
+        Extent::Most => (Judged::Partly, None),
+        Extent::Little(doubt) => (Judged::Partly, Some(doubt)),
+        Extent::Nothing(doubt) => (Judged::Not, Some(doubt)),
+    };
+    let (score, reason) = match doubt {
+        Some(doubt) if score > UNPROVEN => (
+            UNPROVEN,
+            msg!(
+                "{reason}; {doubt}",
+                "{reason}；{doubt}",
+                reason = reason,
+                doubt = doubt
+            ),
+        ),
+        _ => (score, reason),
+    };
+    AreaResult {
+        area,
+        state,
+        score,
+        judged,
+        reason,
+    }
 }
 
 pub fn penalty(rule: &Rule, outcome: &Outcome) -> usize {

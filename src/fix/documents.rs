@@ -4,6 +4,7 @@ use super::edit::Plan;
 use crate::agents::context::WhyUnread;
 use crate::claims::{Fate, Form, Judgement};
 use crate::documents::delivery::Part;
+use crate::documents::sheets;
 use crate::drafts;
 use crate::facts::Facts;
 use crate::model::{Finding, Job, Label, Lang, Place, Text};
@@ -57,7 +58,16 @@ pub fn context(plan: &mut Plan, facts: &Facts, findings: &[Finding], fired: Fire
     }
     let mut sections = Vec::new();
     if is_new || is_reported("context/no-structure", &Place::file(&file)) {
-        sections.extend(section(LAYOUT, &drafts::layout(facts, folder), lang));
+        let (mut list, others) = drafts::described_parts(facts, folder);
+        if is_new && !others.is_empty() {
+            let names = others.join(", ").replace("--", "- -");
+            list += msg!(
+                "<!-- TODO: say what each of these holds: {names} -->",
+                "<!-- TODO: 写明这些里面各是什么：{names} -->"
+            )
+            .get(lang);
+        }
+        sections.extend(section(LAYOUT, &Text::same(list), lang));
     }
     if is_new || is_reported("context/no-commands", &Place::file(&file)) {
         let list = drafts::command_list(facts, &Job::DOCUMENTED, folder);
@@ -164,32 +174,40 @@ pub fn commands(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {
 }
 
 pub fn task_template(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {
-    let file = drafts::template_paths(facts).0;
-    if [
-        "missing",
-        "no-goal",
-        "no-scope",
-        "no-non-goals",
-        "no-acceptance",
-    ]
-    .iter()
-    .any(|rule| fired(&format!("task/{rule}")))
-    {
-        let header = lang.pick(
-            "---\nname: Task\nabout: Work that an agent or a person can do from this sheet alone\n---\n\n",
-            "---\nname: 任务\nabout: 只凭这张任务单就能完成的工作\n---\n\n",
-        );
-        let sheet = format!(
-            "{}{}",
-            if file.starts_with(".github") {
-                header
+    let mut lacking = sheets::Part::REQUIRED.to_vec();
+    lacking.retain(|part| fired(&format!("task/no-{}", part.id())));
+    match sheets::judged(facts.sheets()).first() {
+        None if fired("task/missing") => new_task_template(plan, facts, lang),
+        // Only a person can finish a sheet, and a blank template beside it would mend nothing.
+        Some(source) if source.is_template && !lacking.is_empty() => {
+            if path::extension(&source.path) == "md" {
+                let sections = drafts::sheet_sections(facts, &lacking);
+                plan.append(
+                    &source.path,
+                    sections.get(language_of(facts, &source.path, lang)),
+                );
             } else {
-                ""
-            },
-            drafts::blank_sheet(facts).get(lang).trim_end()
-        );
-        plan.change(file, |text| text.trim().is_empty().then_some(sheet + "\n"));
+                new_task_template(plan, facts, lang);
+            }
+        }
+        _ => {}
     }
+}
+
+fn new_task_template(plan: &mut Plan, facts: &Facts, lang: Lang) {
+    let file = drafts::template_paths(facts).0;
+    let header = match lang {
+        _ if !file.starts_with(".github") => "",
+        Lang::En => {
+            "---\nname: Task\nabout: Work that an agent or a person can do from this sheet alone\n---\n\n"
+        }
+        Lang::Zh => "---\nname: 任务\nabout: 只凭这张任务单就能完成的工作\n---\n\n",
+    };
+    let sheet = format!(
+        "{header}{}\n",
+        drafts::blank_sheet(facts).get(lang).trim_end()
+    );
+    plan.change(file, |text| text.trim().is_empty().then_some(sheet));
 }
 
 pub fn description_template(plan: &mut Plan, facts: &Facts, fired: Fired, lang: Lang) {

@@ -68,9 +68,19 @@ impl Edit {
 pub struct Plan<'a> {
     pub repo: &'a Repo,
     pub edits: Vec<Edit>,
+    /// Files that were left alone because git ignores them, so that nobody else would get the change.
+    pub ignored: Vec<String>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    pub fn new(repo: &'a Repo) -> Plan<'a> {
+        Plan {
+            repo,
+            edits: Vec::new(),
+            ignored: Vec::new(),
+        }
+    }
+
     /// Changes a file's text, or creates the file. One that exists and cannot be read is left alone.
     pub fn change(&mut self, path: &str, change: impl FnOnce(&str) -> Option<String>) {
         let Some(path) = self
@@ -88,6 +98,9 @@ impl Plan<'_> {
             .repo
             .text(&path)
             .filter(|text| text.len() < MAX_FILE_BYTES);
+        if before.is_none() && self.repo.is_ignored(&path) && !self.ignored.contains(&path) {
+            self.ignored.push(path.clone());
+        }
         let is_unseen =
             before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
         let after = change(before.unwrap_or(""))

@@ -155,3 +155,12 @@ impl State {
         }
     }
 }
+
+/// How much of an area the audit could read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Judged {
+    Fully,
+    Partly,
+    Not,
+}

@@ -7,8 +7,8 @@ use super::text::Text;
 #[derive(Clone, Debug)]
 pub enum Mending {
     NothingToFix,
-    /// Nothing can be derived for this fix.
-    NeedsAPerson(Fix),
+    /// Nothing can be written for this fix, with any reason other than that it cannot be derived.
+    NeedsAPerson(Fix, Vec<Text>),
     Edits {
         area: Area,
         /// A unified diff for each file.

@@ -13,7 +13,7 @@ mod mending;
 mod parts;
 mod report;
 
-pub use self::area::{Area, State, Step, Symptom};
+pub use self::area::{Area, Judged, State, Step, Symptom};
 pub use self::explained::{Explained, Explanation};
 pub use self::finding::{Confidence, Evidence, Finding, Grounds, Place, Severity};
 pub use self::job::Job;

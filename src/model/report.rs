@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::area::{Area, State, Step};
+use super::area::{Area, Judged, State, Step};
 use super::finding::{Evidence, Finding, Severity};
 use super::measured::Measurements;
 use super::parts::PartReading;
@@ -47,6 +47,8 @@ pub struct Report {
     pub rules: Vec<RuleInfo>,
     /// A file that exists, for formats that cannot show a finding without one.
     pub anchor: String,
+    /// The commit that is checked out. The files may differ from it.
+    pub commit: Option<String>,
 }
 
 impl Report {
@@ -64,6 +66,16 @@ impl Report {
         before - self.findings.len()
     }
 
+    pub fn area(&self, area: Area) -> Option<&AreaResult> {
+        self.areas.iter().find(|result| result.area == area)
+    }
+
+    pub fn has_error_in(&self, area: Area) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.area == area && finding.severity == Severity::Error)
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings
             .iter()
@@ -77,6 +89,7 @@ pub struct AreaResult {
     pub area: Area,
     pub state: State,
     pub score: u8,
+    pub judged: Judged,
     pub reason: Text,
 }
 

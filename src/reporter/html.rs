@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::inert::{inert, inert_line};
-use super::phrases;
+use super::{folding, phrases};
 use crate::model::{Area, Lang, Report, Severity, State, Step, Text};
 
 #[derive(Template)]
@@ -71,16 +71,23 @@ impl Page<'_> {
         .collect()
     }
 
-    /// `done` before the step at which an agent gets stuck, `stuck` there, and `later` after it.
+    /// `stuck` where an agent gets stuck, `done` where all that the step needs is in place, else `later`.
     fn step_class(&self, report: &Report, step: &Step) -> &'static str {
-        match report
-            .stuck
-            .map(|(stuck, _)| (*step as u8).cmp(&(stuck as u8)))
-        {
-            None | Some(std::cmp::Ordering::Less) => "done",
-            Some(std::cmp::Ordering::Equal) => "stuck",
-            Some(std::cmp::Ordering::Greater) => "later",
+        let holds = |&area: &Area| {
+            report
+                .area(area)
+                .is_some_and(|result| result.state == State::InPlace)
+                && !report.has_error_in(area)
+        };
+        match report.stuck {
+            Some((stuck, _)) if stuck == *step => "stuck",
+            _ if step.areas().iter().all(holds) => "done",
+            _ => "later",
         }
+    }
+
+    fn items<'r>(&self, report: &'r Report) -> Vec<folding::Item<'r>> {
+        folding::folded(&report.findings)
     }
 
     fn state_class(&self, state: &State) -> &'static str {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::inert::{acts_on_a_terminal, opens_log_command};
 use crate::model::{
-    Access, Area, Certainty, ContextCost, Evidence, Fault, Grounds, Hidden, Lang, PartReading,
-    Probe, Report, Run, Severity, State, Step, Subject, Symptom,
+    Access, Area, Certainty, ContextCost, Evidence, Fault, Grounds, Hidden, Judged, Lang,
+    PartReading, Probe, Report, Run, Severity, State, Step, Subject, Symptom,
 };
 use crate::parse::credentials::redact;
 
@@ -18,6 +18,10 @@ pub const SCHEMA_VERSION: u32 = 1;
 #[derive(Serialize, JsonSchema)]
 pub struct Document<'a> {
     schema_version: u32,
+    /// The version of repo-audit that wrote it.
+    tool_version: &'static str,
+    /// The commit that was checked out; the files may have differed from it. Null without one.
+    commit: Option<&'a str>,
     /// The mean of the areas that apply. Absent for `task` and `pr`.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<u8>,
@@ -27,7 +31,7 @@ pub struct Document<'a> {
     /// Whether the gate holds.
     passed: bool,
     areas: Vec<AreaEntry<'a>>,
-    /// The step at which an agent would first get stuck.
+    /// The step of the most needed fix, if what that mends would stop an agent.
     stuck_at: Option<Step>,
     findings: Vec<FindingEntry<'a>>,
     fixes: Vec<FixEntry<'a>>,
@@ -58,6 +62,7 @@ struct AreaEntry<'a> {
     state: State,
     /// 0 for an area that does not apply, which is left out of the total.
     score: u8,
+    judged: Judged,
     reason: &'a str,
 }
 
@@ -133,6 +138,8 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
     });
     Document {
         schema_version: SCHEMA_VERSION,
+        tool_version: env!("CARGO_PKG_VERSION"),
+        commit: report.commit.as_deref(),
         score: report
             .score
             .or((report.subject == Subject::Repository).then_some(0)),
@@ -145,6 +152,7 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
                 id: area.area,
                 state: area.state,
                 score: area.score,
+                judged: area.judged,
                 reason: area.reason.get(lang),
             })
             .collect(),

@@ -2,7 +2,7 @@
 
 use super::inert::{command_guard, inert, inert_line};
 use super::view::View;
-use super::{parts, phrases};
+use super::{folding, parts, phrases};
 use crate::model::{Finding, Lang, Report, Severity};
 
 /// A comment on GitHub holds 65,536 characters.
@@ -79,9 +79,9 @@ fn advice(text: &str) -> String {
 
 pub fn render(report: &Report, view: View) -> String {
     let lang = view.lang;
-    let score = report
-        .score
-        .map_or(String::new(), |score| format!(": {score}/100"));
+    let score = report.score.map_or(String::new(), |score| {
+        format!(": {score}/100 ({})", phrases::basis(report).get(lang))
+    });
     let mut out = format!(
         "## repo-audit {}{score}\n\n**{}**",
         escaped(&report.name),
@@ -121,7 +121,7 @@ pub fn render(report: &Report, view: View) -> String {
     out += &table(&parts::rows(&report.parts, lang));
     if !report.actions.is_empty() {
         out += &table(&phrases::action_rows(report, lang));
-        out += phrases::OWN_SETTINGS.get(lang);
+        out += phrases::ACTION_LEGEND.get(lang);
         out += "\n\n";
     }
     if report.measured.is_some() {
@@ -162,10 +162,14 @@ pub fn render(report: &Report, view: View) -> String {
     let folded = [
         (
             lang.pick("Warnings and notes", "警告和提示"),
-            others
-                .iter()
-                .map(|finding| item(finding, lang))
-                .collect::<Vec<_>>(),
+            if view.all {
+                others.iter().map(|finding| item(finding, lang)).collect()
+            } else {
+                folding::folded(others)
+                    .iter()
+                    .map(|folded| folded_item(folded, lang))
+                    .collect::<Vec<_>>()
+            },
         ),
         (lang.pick("Skipped", "未判断"), skipped.collect()),
     ];
@@ -190,6 +194,15 @@ fn item(finding: &Finding, lang: Lang) -> String {
         finding.rule,
         finding.evidence.name().get(lang)
     )
+}
+
+fn folded_item(folded: &folding::Item, lang: Lang) -> String {
+    let first = item(folded.first, lang);
+    if folded.alike.is_empty() {
+        first
+    } else {
+        format!("{} **{}**\n", first.trim_end(), folded.more().get(lang))
+    }
 }
 
 fn list(out: &mut String, items: Vec<String>, lang: Lang) {

@@ -11,7 +11,12 @@ pub fn render(mending: &Mending, lang: Lang, width: usize, as_patch: bool) -> St
         Mending::NothingToFix => {
             page.line(&[(PLAIN, lang.pick("Nothing to fix.", "没有需要修复的内容。"))])
         }
-        Mending::NeedsAPerson(fix) => {
+        Mending::NeedsAPerson(_, reasons) if !reasons.is_empty() => {
+            for reason in reasons {
+                page.wrapped(&[], BOLD, reason.get(lang));
+            }
+        }
+        Mending::NeedsAPerson(fix, _) => {
             let heading = msg!(
                 "{area}: nothing more can be derived. This needs a person:",
                 "{area}：没有可以自动推导的修改，需要人来处理：",

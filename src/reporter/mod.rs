@@ -5,6 +5,7 @@ mod ci;
 mod comparison;
 pub mod drill;
 pub mod explain;
+mod folding;
 pub mod hook;
 mod html;
 pub mod inert;

@@ -1,30 +1,73 @@
 //! Sentences that several formats share.
 
-use crate::model::{Area, Label, Lang, Report, Run, Severity, State, Subject, Text};
+use crate::model::{
+    Area, AreaResult, Judged, Label, Lang, Report, Run, Severity, State, Subject, Text,
+};
 
-pub const OWN_SETTINGS: Label = Label::new(
-    "Only committed settings are judged; each person's own are never read.",
-    "只判断已提交的设置；各人自己的设置不会被读取。",
+pub const ACTION_LEGEND: Label = Label::new(
+    "If an agent tries it: runs = nothing stops it, asks = a person must agree, denied = refused. Each person's own settings are never read.",
+    "智能体尝试时：放行＝无人拦截，询问＝须经人同意，拒绝＝不会执行。各人自己的设置不会被读取。",
 );
 
+/// What the score rests on.
+pub fn basis(report: &Report) -> Label {
+    match &report.measured {
+        Some(measured) if !measured.runs.is_empty() => {
+            Label::new("read, and measured by verify", "读码并经 verify 实测")
+        }
+        _ => Label::new("read, not run", "仅读码，未运行"),
+    }
+}
+
+pub fn short_commit(report: &Report) -> Option<&str> {
+    report.commit.as_deref()?.get(..7)
+}
+
+/// Where an agent would get stuck, or else what keeps us from saying that it would not.
 pub fn stuck(report: &Report) -> Option<Text> {
-    match report.stuck {
-        Some((step, area)) => Some(msg!(
+    if let Some((step, area)) = report.stuck {
+        return Some(msg!(
             "An agent would first get stuck at: {step} ({area}).",
             "智能体最先会卡在：{step}（{area}）。",
             step = step.name(),
             area = area.name()
-        )),
-        None if report.areas.len() == Area::ALL.len()
-            && report.areas.iter().any(|area| area.state == State::InPlace) =>
-        {
-            Some(msg!(
-                "An agent could understand, modify, verify, correct and deliver here.",
-                "智能体可以在这里完成理解、修改、验证、纠错和交付。"
-            ))
-        }
-        None => None,
+        ));
     }
+    let named = |is_meant: fn(&AreaResult) -> bool| {
+        let names = Text::list(
+            report
+                .areas
+                .iter()
+                .filter(|result| is_meant(result))
+                .map(|result| result.area.name()),
+        );
+        (!names.en.is_empty()).then_some(names)
+    };
+    if let Some(areas) = named(|result| result.state <= State::WordsOnly) {
+        return Some(msg!(
+            "Not in place yet: {areas}.",
+            "尚未到位：{areas}。",
+            areas = areas
+        ));
+    }
+    if let Some(areas) = named(|result| result.judged != Judged::Fully) {
+        return Some(msg!(
+            "Not judged in full: {areas}.",
+            "未能完整判断：{areas}。",
+            areas = areas
+        ));
+    }
+    let in_place = report
+        .areas
+        .iter()
+        .filter(|result| result.state == State::InPlace);
+    let hides_findings = report.hidden.baseline + report.hidden.not_new > 0;
+    (in_place.count() == Area::ALL.len() && !hides_findings).then(|| {
+        msg!(
+            "An agent could understand, modify, verify, correct and deliver here.",
+            "智能体可以在这里完成理解、修改、验证、纠错和交付。"
+        )
+    })
 }
 
 /// "Fails: 2 errors, 1 warning."

@@ -7,7 +7,7 @@ use super::terminal::{
     BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, fitted, padded, severity_style, state_style, widest,
 };
 use super::view::View;
-use super::{parts, phrases};
+use super::{folding, parts, phrases};
 use crate::model::{Access, Area, Finding, Lang, Report, Severity, State, Subject};
 use crate::parse::text::from_near;
 
@@ -45,9 +45,17 @@ pub fn render(report: &Report, view: View) -> String {
             .collect()
     };
     page.blank();
-    shown
-        .into_iter()
-        .for_each(|found| finding(&mut page, found, lang, shows_all));
+    // What was measured, and what one document lacks, is mended one by one.
+    let folds = report.measured.is_none() && report.subject == Subject::Repository;
+    let items = if folds {
+        folding::folded(shown)
+    } else {
+        shown.into_iter().map(folding::alone).collect()
+    };
+    for item in items {
+        finding(&mut page, item.first, lang, shows_all);
+        alike(&mut page, &item, lang, shows_all);
+    }
     fixes(
         &mut page,
         report,
@@ -91,17 +99,23 @@ fn heading(page: &mut Page, report: &Report, lang: Lang) {
     let score = report.score.map_or(String::new(), |score| {
         format!("{} {score}/100", lang.pick("score", "得分"))
     });
+    let basis = match report.score {
+        Some(_) => format!("  {}", phrases::basis(report).get(lang)),
+        None => String::new(),
+    };
     // The end of a long name says more than its start.
     let backwards = |text: &str| text.chars().rev().collect::<String>();
     let name = backwards(&fitted(
         &backwards(&inert(&report.name)),
-        page.width.saturating_sub(score.width() + 14),
+        page.width
+            .saturating_sub(score.width() + basis.width() + 14),
     ));
     page.line(&[
         (DIM, "repo-audit  "),
         (BOLD, &name),
         (PLAIN, if score.is_empty() { "" } else { "  " }),
         (BOLD, &score),
+        (DIM, &basis),
     ]);
     page.blank();
 }
@@ -120,7 +134,14 @@ fn health(page: &mut Page, report: &Report, lang: Lang) {
                 (PLAIN, " "),
                 (PLAIN, &name),
                 (PLAIN, " "),
-                (state_style(result.state), &state),
+                (
+                    if report.has_error_in(result.area) {
+                        RED
+                    } else {
+                        state_style(result.state)
+                    },
+                    &state,
+                ),
                 (BOLD, &score),
             ],
             PLAIN,
@@ -164,7 +185,7 @@ fn actions(page: &mut Page, report: &Report, lang: Lang) {
                 .collect::<Vec<_>>(),
         );
     }
-    page.wrapped(&[(PLAIN, " ")], DIM, phrases::OWN_SETTINGS.get(lang));
+    page.wrapped(&[(PLAIN, " ")], DIM, phrases::ACTION_LEGEND.get(lang));
 }
 
 fn measured(page: &mut Page, report: &Report, lang: Lang) {
@@ -218,6 +239,22 @@ fn finding(page: &mut Page, finding: &Finding, lang: Lang, with_fix: bool) {
     }
 }
 
+fn alike(page: &mut Page, item: &folding::Item, lang: Lang, lists_each: bool) {
+    if item.alike.is_empty() {
+        return;
+    }
+    page.line(&[(PLAIN, "  "), (BOLD, item.more().get(lang))]);
+    for other in item.alike.iter().filter(|_| lists_each) {
+        let place = other
+            .place
+            .as_ref()
+            .map_or(String::new(), |place| format!("{place}: "));
+        let message = other.message.get(lang).lines().next().unwrap_or("");
+        page.wrapped(&[(PLAIN, "  - ")], PLAIN, &format!("{place}{message}"));
+    }
+    page.blank();
+}
+
 fn fixes(page: &mut Page, report: &Report, lang: Lang, most: usize) {
     for (index, fix) in report.fixes.iter().take(most).enumerate() {
         page.blank();
@@ -250,8 +287,9 @@ fn footer(page: &mut Page, report: &Report, lang: Lang, shows_all: bool) {
             &format!("{}: {}", skipped.path, skipped.reason.get(lang)),
         );
     }
-    let notes = phrases::hidden(report)
+    let notes = folding::commonest(report)
         .into_iter()
+        .chain(phrases::hidden(report))
         .chain(phrases::fixed_entries(
             report,
             if shows_all { usize::MAX } else { 3 },

@@ -161,6 +161,13 @@ impl Repo {
         self.commit.as_deref().unwrap_or("HEAD")
     }
 
+    /// The full id of that commit. `None` without git, and before the first commit.
+    pub fn commit_id(&self) -> Option<String> {
+        self.commit
+            .clone()
+            .or_else(|| self.git.as_ref()?.commit_id("HEAD").ok())
+    }
+
     /// Keeps the matching files from every rule. They still exist for whatever names them.
     pub fn exclude(&mut self, is_excluded: impl Fn(&str) -> bool) {
         self.files

@@ -47,7 +47,7 @@ fn blanks_earn_no_points() {
     let repo = bare();
     repo.run("fix --area context --write");
     assert!(repo.read("AGENTS.md").contains("TODO"));
-    assert_eq!(area_score(&repo.json("."), "context"), 40);
+    assert_eq!(area_score(&repo.json("."), "context"), 20);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The static audit, driven through the command line.
 
+mod advice;
 mod bad_input;
 mod boundary;
 mod commands;

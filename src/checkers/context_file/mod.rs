@@ -19,6 +19,7 @@ pub const CHECKER: Checker = Checker {
         references::RULES,
     ],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
@@ -103,4 +104,21 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
             ),
         ),
     }
+}
+
+fn extent(facts: &Facts) -> Extent {
+    let context = facts.context();
+    let files = context.governing();
+    if files.is_empty() {
+        return match context.skipped {
+            Some(_) => Extent::Nothing(Label::new("the file was not read", "文件未被读取")),
+            None => Extent::Whole,
+        };
+    }
+    if files.iter().all(|file| !file.doc.readable) {
+        return Extent::Little(Label::new("its wording was not judged", "措辞未作判断"));
+    }
+    Extent::whole_unless(
+        facts.lacks_history() || context.instructions().any(|file| !file.doc.readable),
+    )
 }

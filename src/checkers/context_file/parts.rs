@@ -40,10 +40,7 @@ pub const RULES: &[Rule] = &[
                     .severity(Warning);
                 }
                 let file = facts.context().main_path();
-                let fix = msg!(
-                    "Create {file}: what the project is, its layout, commands, conventions and what is off limits. `repo-audit fix --area context --write` drafts it.",
-                    "创建 {file}：写明项目是什么、目录结构、命令、约定和禁区。`repo-audit fix --area context --write` 可生成草稿。"
-                );
+                let fix = what_to_write(facts, &file);
                 let nested = facts
                     .context()
                     .instructions()
@@ -211,6 +208,26 @@ pub const RULES: &[Rule] = &[
         },
     },
 ];
+
+/// The advice for a repository with no context file, from its own folders and commands.
+fn what_to_write(facts: &Facts, file: &str) -> Text {
+    let folder = path::parent(file);
+    let parts = drafts::main_parts(facts, folder);
+    let layout = match parts.as_slice() {
+        [] => msg!("its layout", "目录结构"),
+        _ => msg!(
+            "what is in {parts}",
+            "{parts} 里各是什么",
+            parts = Text::list(parts.iter().map(|part| Text::same(format!("`{part}`"))))
+        ),
+    };
+    msg!(
+        "Create {file}: what the project is, {layout}, its conventions, what is off limits, and its commands. `repo-audit fix --area context --write` drafts it.\n{commands}",
+        "创建 {file}：写明项目是什么、{layout}、约定、禁区和命令。`repo-audit fix --area context --write` 可生成草稿。\n{commands}",
+        layout = layout,
+        commands = drafts::command_list(facts, &Job::DOCUMENTED, folder)
+    )
+}
 
 fn absent(facts: &Facts, name: Label, part: Part, draft: impl FnOnce() -> Text) -> Outcome {
     let files = facts.context().governing();

@@ -12,6 +12,7 @@ pub const CHECKER: Checker = Checker {
     area: Area::Delivery,
     topics: &[parts::RULES, review::RULES, commits::RULES, claims::RULES],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, _: &Fired) -> (State, Text) {
@@ -50,5 +51,15 @@ fn state(facts: &Facts, _: &Fired) -> (State, Text) {
                 "要求了四项中的 {asked} 项；CI 会检查"
             ),
         ),
+    }
+}
+
+fn extent(facts: &Facts) -> Extent {
+    match &facts.delivery().template {
+        Some(template) if !template.readable => Extent::Little(Label::new(
+            "the template's wording was not judged",
+            "模板的措辞未作判断",
+        )),
+        _ => Extent::whole_unless(facts.lacks_history()),
     }
 }

@@ -12,6 +12,7 @@ pub(super) use self::unknown::why_unknown;
 
 use super::prelude::*;
 
+use crate::commands::Documented;
 use crate::drafts;
 
 pub const CHECKER: Checker = Checker {
@@ -25,6 +26,7 @@ pub const CHECKER: Checker = Checker {
         runs::RULES,
     ],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
@@ -124,4 +126,16 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
             ),
         },
     }
+}
+
+fn extent(facts: &Facts) -> Extent {
+    let is_unchecked = |command: &Documented| command.resolution.unchecked.is_some();
+    let mut tests = facts.documented(Job::Test).peekable();
+    if tests.peek().is_some() && tests.all(is_unchecked) {
+        return Extent::Little(Label::new(
+            "the test command could not be followed",
+            "无法跟踪测试命令",
+        ));
+    }
+    Extent::whole_unless(facts.commands().iter().any(is_unchecked))
 }

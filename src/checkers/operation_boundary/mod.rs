@@ -23,6 +23,7 @@ pub const CHECKER: Checker = Checker {
         change::RULES,
     ],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
@@ -112,4 +113,27 @@ fn guarded_tools(facts: &Facts) -> Text {
             (name, false) => msg!("{name} (unconfirmed)", "{name}（未经确认）"),
         }),
     )
+}
+
+fn extent(facts: &Facts) -> Extent {
+    let guarded: Vec<_> = facts
+        .agents()
+        .iter()
+        .filter(|agent| agent.has_guard)
+        .collect();
+    let unconfirmed = guarded
+        .iter()
+        .filter(|agent| !agent.tool.is_confirmed())
+        .count();
+    if unconfirmed > 0 && unconfirmed == guarded.len() {
+        return Extent::Little(Label::new(
+            "judged by the tool's docs alone",
+            "只依据工具的文档判断",
+        ));
+    }
+    let has_opaque_hook = facts
+        .agents()
+        .iter()
+        .any(|agent| agent.opaque_hooks().into_iter().next().is_some());
+    Extent::whole_unless(unconfirmed > 0 || has_opaque_hook)
 }

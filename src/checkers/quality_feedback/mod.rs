@@ -22,6 +22,7 @@ pub const CHECKER: Checker = Checker {
         changed_tests::RULES,
     ],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
@@ -90,5 +91,36 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
                 counted = counted
             ),
         ),
+    }
+}
+
+fn extent(facts: &Facts) -> Extent {
+    let suite = facts.suite();
+    if !suite.exists() {
+        return Extent::whole_unless(*facts.may_have_unseen_tests());
+    }
+    let lacks_checkout = |place: &Place| {
+        facts
+            .ci()
+            .steps
+            .iter()
+            .any(|step| step.place == *place && step.lacks_checkout)
+    };
+    match facts.test_run() {
+        TestRun::Unknown(_) if suite.tests == 0 => {
+            Extent::Nothing(Label::new("neither could be read", "两者都读不懂"))
+        }
+        _ if suite.unjudged_files > suite.tests => {
+            Extent::Little(Label::new("most tests were not read", "多数测试未被读取"))
+        }
+        TestRun::Unknown(_) => Extent::Little(Label::new(
+            "no test run was found",
+            "没有找到运行测试的步骤",
+        )),
+        TestRun::Counts(place) if lacks_checkout(place) => Extent::Little(Label::new(
+            "the CI job checks out no code",
+            "CI 任务没有检出代码",
+        )),
+        _ => Extent::whole_unless(suite.unjudged_files > 0),
     }
 }

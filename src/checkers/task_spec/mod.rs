@@ -14,6 +14,7 @@ pub const CHECKER: Checker = Checker {
     area: Area::Task,
     topics: &[parts::RULES, acceptance::RULES, scope::RULES],
     state,
+    extent,
 };
 
 fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
@@ -84,4 +85,30 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
             ),
         ),
     }
+}
+
+fn extent(facts: &Facts) -> Extent {
+    let sources = judged(facts.sheets());
+    let unread = sources.iter().filter(|source| !source.readable).count();
+    if unread > 0 && unread == sources.len() {
+        return Extent::Nothing(Label::new("its language is not read", "无法阅读这种语言"));
+    }
+    if sources.iter().any(|source| source.is_template) && !are_sheets_in_use(facts) {
+        return Extent::Little(Label::new("no sign of its use", "看不出有人在用"));
+    }
+    Extent::whole_unless(unread > 0)
+}
+
+/// Most written tasks give an acceptance command, or CI checks each new one.
+fn are_sheets_in_use(facts: &Facts) -> bool {
+    let sheets = facts.sheets().iter().filter(|source| !source.is_template);
+    let (accepted, others): (Vec<_>, Vec<_>) = sheets
+        .flat_map(|source| &source.tasks)
+        .partition(|task| task.has(Part::Acceptance));
+    accepted.len() > others.len()
+        || facts
+            .ci()
+            .steps
+            .iter()
+            .any(|step| step.script.contains("repo-audit task"))
 }

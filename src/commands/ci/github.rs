@@ -6,7 +6,7 @@ use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;
 use crate::parse::path;
-use crate::parse::text::contains_any;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::scanner::Repo;
 
 const WORKFLOW_FOLDERS: [&str; 3] = [
@@ -81,6 +81,7 @@ fn job(
             .or(is_on_windows.then_some("pwsh"))
             .map_or(Shell::ERREXIT, shell),
         has_timeout: job.has("timeout-minutes"),
+        lacks_checkout: lacks_checkout(job),
         reads_description: reads_description(&job["env"]),
         ..workflow.clone()
     }
@@ -133,6 +134,21 @@ fn idle_by_events(repo: &Repo, ci: &Ci, on: &Node, is_called: impl Fn() -> bool)
     } else {
         Idle::NotOnChanges
     })
+}
+
+/// A hosted runner starts empty. Any action but a toolchain's, and any download, may bring the files.
+fn lacks_checkout(job: &Node) -> bool {
+    let may_bring_files = |step: &Node| {
+        step["uses"]
+            .text()
+            .is_some_and(|action| !action.starts_with("actions/setup-"))
+            || contains_any(
+                step["run"].str(),
+                &["git ", "gh ", "curl ", "wget ", "docker "],
+            )
+    };
+    let is_hosted = starts_with_any(job["runs-on"].str(), &["ubuntu-", "macos-", "windows-"]);
+    is_hosted && !job.has("container") && !job["steps"].items().iter().any(may_bring_files)
 }
 
 /// For a job or a step. Its outcome `is_read_later` when a further step looks at it.

@@ -27,6 +27,8 @@ pub struct CiStep {
     /// Why it does not.
     pub idle: Option<Idle>,
     pub has_timeout: bool,
+    /// Nothing in its job brings the repository's files.
+    pub lacks_checkout: bool,
     /// It reads the pull request's description.
     pub reads_description: bool,
 }

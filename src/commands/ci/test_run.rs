@@ -64,7 +64,7 @@ pub struct Ignored {
 pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
     let (mut ignored, mut unknown) = (None, ci.unread.first().cloned());
     let mut steps: Vec<&CiStep> = ci.steps.iter().collect();
-    steps.sort_by_key(|step| !step.script.contains("test"));
+    steps.sort_by_key(|step| (step.lacks_checkout, !step.script.contains("test")));
     for step in steps {
         let found = resolver.resolve(&step.script, &step.folder, &step.place, step.shell);
         let in_reach = found

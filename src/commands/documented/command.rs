@@ -3,7 +3,7 @@
 use crate::commands::missing::Missing;
 use crate::commands::resolution::Resolution;
 use crate::model::{Job, Place};
-use crate::parse::shell;
+use crate::parse::{path, shell};
 
 #[derive(Clone, Debug)]
 pub enum Standing {
@@ -72,6 +72,13 @@ impl Documented {
         let only_prints = !self.resolution.steps.is_empty() && self.resolution.only_prints();
         self.resolution.does_nothing() && (only_prints || !self.resolution.targets.is_empty())
             || self.resolution.swallowed(Job::Test).is_some()
+    }
+
+    /// It starts with a script's name alone, which a shell looks for on PATH and does not find.
+    pub fn is_bare_script(&self) -> bool {
+        let program = self.text.split_whitespace().next().unwrap_or("");
+        !program.contains('/')
+            && matches!(path::extension(program), "py" | "sh" | "js" | "rb" | "php")
     }
 
     /// It can be pasted as it stands.

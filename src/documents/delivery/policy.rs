@@ -29,6 +29,14 @@ const OWNER_FILES: &[&str] = &[
     "OWNERS",
 ];
 
+const OWNER_BLANKS: &[&str] = &[
+    "your{-,_}*",
+    "your{-,_}*/*",
+    "{todo,tbd,team,owner,username}",
+    "org/team{,-name}",
+    "example.{com,org}",
+];
+
 /// Parts of the names of published actions that check a description.
 const CHECKING_ACTIONS: &[&str] = &[
     "pr-description",
@@ -39,6 +47,21 @@ const CHECKING_ACTIONS: &[&str] = &[
 ];
 /// Signs that a script which reads the description can fail on it.
 const FAILING_MARKS: &[&str] = &["exit 1", "grep -q", "valid", "check", "lint"];
+
+const LINK_MARKS: &[&str] = &["closes", "fixes", "resolves", "close[", "#\\d", "#[0-9]"];
+const EVIDENCE_MARKS: &[&str] = &[
+    "## ",
+    "[x]",
+    "test plan",
+    "testing",
+    "tested",
+    "verif",
+    "risk",
+    "rollback",
+    "验证",
+    "测试",
+    "风险",
+];
 
 static ABOUT_DELIVERY: Words = Words::new(&[
     "pull request*",
@@ -170,12 +193,23 @@ fn owners_file(repo: &Repo) -> Option<Place> {
         let mut rules = text
             .lines()
             .filter(|line| !line.trim_start().starts_with('#'));
-        rules.any(|line| contains_any(line, &["@", "approvers"]))
+        rules.any(|line| line.contains("approvers") || line.split_whitespace().any(names_an_owner))
     };
     let file = OWNER_FILES
         .iter()
         .find(|file| repo.text(file).is_some_and(has_owner))?;
     Some(Place::file(file))
+}
+
+/// A handle or an address, as opposed to a blank that is still to be filled in.
+fn names_an_owner(word: &str) -> bool {
+    let Some((_, name)) = word.split_once('@') else {
+        return false;
+    };
+    let is_well_formed =
+        name.starts_with(char::is_alphanumeric) && !name.contains(['<', '{', '[', '$']);
+    let name = name.to_lowercase();
+    is_well_formed && !glob::any_path_glob(OWNER_BLANKS, &name)
 }
 
 fn review_rule(doc: &Document) -> Option<Place> {
@@ -198,7 +232,16 @@ fn script_checks_descriptions(step: &CiStep) -> bool {
     }
     let can_fail = contains_any(&step.script, FAILING_MARKS)
         || step.inputs["script"].str().contains("setFailed");
-    step.script.contains("repo-audit pr") || step.reads_description && can_fail
+    step.script.contains("repo-audit pr")
+        || step.reads_description && can_fail && !only_wants_a_link(step)
+}
+
+/// It looks for a linked issue, and for none of the evidence.
+fn only_wants_a_link(step: &CiStep) -> bool {
+    let script = format!("{} {}", step.script, step.inputs["script"].str()).to_lowercase();
+    // In JavaScript, `.test(` applies a pattern.
+    let script = script.replace(".test(", "(");
+    contains_any(&script, LINK_MARKS) && !contains_any(&script, EVIDENCE_MARKS)
 }
 
 fn has_content(doc: &Document) -> bool {

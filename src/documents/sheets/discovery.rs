@@ -4,11 +4,12 @@ use rayon::prelude::*;
 
 use super::asked::asked;
 use super::sheet::{Status, if_a_sheet, is_sheet_name, sheet};
-use super::task::{Source, Task};
+use super::task::{Part, Source, Task};
 use crate::commands::Resolver;
 use crate::documents::handover::as_meant;
 use crate::parse::prose::word_count;
 use crate::parse::text::contains_any;
+use crate::parse::words::{Words, spaced};
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
 use crate::scanner::role::Role;
@@ -71,6 +72,22 @@ const ASIDE_FOLDERS: &[&str] = &[
     "/content/",
 ];
 const MAX_FINISHED: usize = 10;
+
+static REPORT_NAMES: Words = Words::new(&[
+    "bug*",
+    "crash*",
+    "regression*",
+    "question*",
+    "support",
+    "help",
+    "security",
+    "缺陷",
+    "故障",
+    "提问",
+    "咨询",
+    "反馈",
+]);
+static ASKS_TO_REPRODUCE: Words = Words::new(&["to reproduce", "reproduction", "复现", "重现"]);
 
 pub fn read(resolver: &Resolver) -> Vec<Source> {
     let repo = resolver.repo;
@@ -212,6 +229,11 @@ fn says_done(text: &str) -> bool {
     is_all_ticked || text.lines().take(12).any(gives_done_status)
 }
 
+/// A form in which users report a fault or ask a question. Nobody hands out work with it.
+fn is_for_reports(file: &str, text: &str) -> bool {
+    REPORT_NAMES.is_in(&spaced(path::stem(file))) || ASKS_TO_REPRODUCE.is_in(text)
+}
+
 fn template(resolver: &Resolver, file: &File) -> Option<Source> {
     let text = if matches!(path::extension(&file.path), "yml" | "yaml") {
         let form = resolver.repo.data(&file.path)?;
@@ -236,6 +258,9 @@ fn template(resolver: &Resolver, file: &File) -> Option<Source> {
     };
     let doc = Document::new(&file.path, &resolver.repo.scope, &text);
     let task = asked(resolver, &doc);
+    if is_for_reports(&file.path, &text) && !task.has(Part::Acceptance) {
+        return None;
+    }
     let has_content = task.merit() > 0 || !doc.readable && word_count(&text) > 5;
     has_content.then(|| Source {
         path: file.path.clone(),

@@ -61,12 +61,23 @@ pub fn if_a_sheet(resolver: &Resolver, doc: &Document, status: Status) -> Option
         .map(|statement| word_count(statement.text))
         .sum::<usize>()
         >= 3;
-    let is_one = is_sheet_name(&path::stem(&doc.path).to_lowercase())
-        || doc.markdown.blocks.len() <= MAX_UNLABELLED_BLOCKS
+    let needs_no_label = is_sheet_name(&path::stem(&doc.path).to_lowercase())
+        || doc.markdown.blocks.len() <= MAX_UNLABELLED_BLOCKS;
+    let is_one = needs_no_label && !is_published(doc)
         || said
             .iter()
             .any(|statement| statement.is_checkbox || statement.telling_label().is_some());
     (has_content && is_one).then(|| source(resolver, doc, &said, status))
+}
+
+/// A page of a documentation site, which takes its title from the front matter.
+fn is_published(doc: &Document) -> bool {
+    let front_matter = doc
+        .source
+        .strip_prefix("---")
+        .and_then(|rest| rest.split_once("\n---"));
+    path::folders(&doc.path).any(|folder| matches!(folder, "doc" | "docs" | "website" | "site"))
+        && front_matter.is_some_and(|(keys, _)| keys.contains("\ntitle:"))
 }
 
 pub fn sheet(resolver: &Resolver, doc: &Document, status: Status) -> Source {

@@ -1,0 +1,235 @@
+//! Scores that agree with states, the order of fixes, and what `fix` takes for true.
+
+use serde_json::Value;
+
+use crate::harness::{Repo, area_score};
+
+const WORKFLOW: &str = ".github/workflows/ci.yml";
+const TEMPLATE: &str = ".github/ISSUE_TEMPLATE/task.md";
+const SOURCE: (&str, &str) = ("shop/price.py", "def total(n):\n    return n\n");
+const TEST: (&str, &str) = (
+    "tests/test_price.py",
+    "def test_total():\n    assert total(2) == 2\n",
+);
+
+fn area<'a>(report: &'a Value, id: &str) -> &'a Value {
+    report["areas"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|area| area["id"] == id)
+        .unwrap()
+}
+
+fn written(files: &[(&str, &str)], area: &str, file: &str) -> String {
+    let repo = Repo::new(files);
+    repo.run(&format!("fix --area {area} --write"));
+    std::fs::read_to_string(repo.root.join(file)).unwrap_or_default()
+}
+
+#[test]
+fn a_template_earns_full_marks_only_beside_a_sheet_that_uses_it() {
+    let repo = Repo::new(&[SOURCE, TEST, ("Makefile", "test:\n\tpytest\n")]);
+    repo.run("fix --area task --write");
+    let report = repo.json(".");
+    assert_eq!(
+        (
+            area_score(&report, "task"),
+            &area(&report, "task")["judged"]
+        ),
+        (70, &"partly".into())
+    );
+    repo.write(
+        "tasks/zero.md",
+        "Goal: a total of nothing is 0.\n\nAcceptance: `make test`\n",
+    );
+    assert_eq!(area_score(&repo.json("."), "task"), 100);
+}
+
+#[test]
+fn a_job_that_checks_nothing_out_earns_no_full_marks() {
+    let score = |first_step: &str| {
+        let text = format!(
+            "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n      - uses: {first_step}\n      - run: pytest\n"
+        );
+        area_score(
+            &Repo::new(&[SOURCE, TEST, (WORKFLOW, &text)]).json("."),
+            "feedback",
+        )
+    };
+    assert_eq!(
+        (
+            score("actions/setup-python@v5"),
+            score("actions/checkout@v4")
+        ),
+        (70, 100)
+    );
+}
+
+#[test]
+fn an_absent_task_template_is_not_where_an_agent_gets_stuck() {
+    let repo = Repo::ready(&[]);
+    repo.sh("git rm -rq tasks; sed -i.old '/tasks\\//d' AGENTS.md; rm AGENTS.md.old");
+    let report = repo.json(".");
+    assert_eq!(
+        (&report["fixes"][0]["area"], &report["stuck_at"]),
+        (&"task".into(), &Value::Null)
+    );
+    assert!(repo.run(".").out.contains("Not in place yet: Task spec."));
+    repo.write(WORKFLOW, "on: push\n");
+    let report = repo.json("--symptom wrong-result");
+    assert_eq!(
+        (&report["fixes"][1]["area"], &report["stuck_at"]),
+        (&"feedback".into(), &"correct".into())
+    );
+}
+
+#[test]
+fn nothing_is_promised_with_an_area_switched_off() {
+    assert!(Repo::ready(&[]).run(".").out.contains("An agent could"));
+    let repo = Repo::ready(&[("repo-audit.toml", "disable = [\"boundary\"]\n")]);
+    assert!(
+        repo.run(".")
+            .out
+            .contains("Not judged in full: Operation boundary.")
+    );
+    assert_eq!(area(&repo.json("."), "boundary")["judged"], "not");
+}
+
+#[test]
+fn a_report_names_its_commit() {
+    let repo = Repo::new(&[SOURCE]);
+    assert!(
+        repo.json(".")["commit"]
+            .as_str()
+            .unwrap()
+            .starts_with(&repo.short_id("HEAD"))
+    );
+    assert!(Repo::plain(&[SOURCE]).json(".")["commit"].is_null());
+}
+
+#[test]
+fn many_like_warnings_are_one_item() {
+    let out = |count: usize, args: &str| {
+        let tests: String = (0..count)
+            .map(|n| format!("def test_{n}():\n    assert total({n}) is not None\n"))
+            .collect();
+        Repo::new(&[SOURCE, (TEST.0, &tests)]).run(args).out
+    };
+    for args in ["--all", "--format markdown", "--format html"] {
+        assert!(out(9, args).contains("and 8 more like it"), "{args}");
+        assert!(!out(3, args).contains("more like it"), "{args}");
+    }
+}
+
+#[test]
+fn forms_for_bug_reports_and_pages_of_a_manual_are_no_tasks() {
+    let form = "## Goal\n\n## Scope\n";
+    let is_missing = |file: &str, text: &str| Repo::new(&[(file, text)]).fires("task/missing");
+    assert!(is_missing(".github/ISSUE_TEMPLATE/1-bug.md", form));
+    assert!(!is_missing(TEMPLATE, form));
+    let page = "The scheduler wakes every minute and starts what is due.\n";
+    assert!(is_missing(
+        "docs/tasks/cron.md",
+        &format!("---\ntitle: Cron\n---\n\n{page}")
+    ));
+    assert!(!is_missing("docs/tasks/cron.md", page));
+}
+
+#[test]
+fn a_blank_owner_reviews_nothing_and_a_link_check_checks_no_evidence() {
+    let template = (
+        ".github/pull_request_template.md",
+        "## Why\n\n## How it was tested\n",
+    );
+    let lacks_review =
+        |owners: &str| Repo::new(&[template, ("CODEOWNERS", owners)]).fires("delivery/no-review");
+    assert!(
+        lacks_review("* @<owner>\n")
+            && lacks_review("* @your-org/core\n")
+            && !lacks_review("* @acme/core\n")
+    );
+    let is_unenforced = |wanted: &str| {
+        let text = format!(
+            "on: pull_request\njobs:\n  a:\n    steps:\n      - env:\n          B: ${{{{ github.event.pull_request.body }}}}\n        run: echo \"$B\" | grep -q '{wanted}'\n"
+        );
+        Repo::new(&[template, (WORKFLOW, &text)]).fires("delivery/unenforced")
+    };
+    assert!(is_unenforced("Fixes") && !is_unenforced("How it was tested"));
+}
+
+#[test]
+fn only_commands_that_are_meant_for_the_job_are_written() {
+    let context = |files: &[(&str, &str)]| written(files, "context", "AGENTS.md");
+    let scripts = (
+        "package.json",
+        r#"{"scripts": {"watch": "tsc -w", "lint": "eslint ."}}"#,
+    );
+    assert!(
+        context(&[
+            scripts,
+            ("a.ts", ""),
+            ("README.md", "Run `npm run watch`.\n")
+        ])
+        .contains("lint: `npm run lint`")
+    );
+    let ruff = ("pyproject.toml", "[tool.ruff] # replaces black\n");
+    let python = context(&[SOURCE, ruff]);
+    assert!(
+        python.contains("`ruff format .`") && !python.contains("source code"),
+        "{python}"
+    );
+    assert!(!context(&[("src/a.c", ""), ruff]).contains("ruff"));
+    let install = |dev: &str| {
+        context(&[
+            SOURCE,
+            ("requirements.txt", "flask\n"),
+            ("requirements-dev.txt", dev),
+        ])
+    };
+    assert!(
+        install("mypy\n").contains("`pip install -r requirements.txt -r requirements-dev.txt`")
+    );
+    assert!(install("-r requirements.txt\n").contains("`pip install -r requirements-dev.txt`"));
+    let ci = (
+        WORKFLOW,
+        "on: push\njobs:\n  a:\n    steps:\n      - run: cargo test --workspace\n",
+    );
+    assert!(
+        context(&[("Cargo.toml", "[workspace]\n"), ("src/lib.rs", ""), ci])
+            .contains("`cargo test --workspace`")
+    );
+}
+
+#[test]
+fn a_template_is_extended_in_place() {
+    let text = written(&[(TEMPLATE, "## Goal\n\n## Scope\n")], "task", TEMPLATE);
+    assert!(
+        text.starts_with("## Goal\n\n## Scope\n\n## Non-goals") && text.contains("## Acceptance"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_workflow_is_written_only_where_its_set_up_is_known() {
+    let workflow =
+        |files: &[(&str, &str)]| written(files, "feedback", ".github/workflows/test.yml");
+    let text = workflow(&[SOURCE, TEST, ("requirements.txt", "pytest\n")]);
+    assert!(
+        text.contains("actions/checkout")
+            && text.ends_with("-r requirements.txt pytest\n      - run: pytest\n"),
+        "{text}"
+    );
+    assert_eq!(
+        workflow(&[SOURCE, TEST, ("Makefile", "test:\n\tour-runner\n")]),
+        ""
+    );
+}
+
+#[test]
+fn fix_says_when_git_ignores_what_it_would_write() {
+    let said = Repo::new(&[SOURCE, (".gitignore", ".github/\n")])
+        .run("fix --area task --write")
+        .out;
+    assert!(said.contains("git ignores it"), "{said}");
+}
