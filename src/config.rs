@@ -16,8 +16,9 @@ pub const FILE_NAME: &str = "repo-audit.toml";
 pub const BASELINE_FILE_NAME: &str = ".repo-audit-baseline.json";
 pub const IGNORE_MARKER: &str = "repo-audit-ignore ";
 const VERSION: u32 = 1;
-const KEYS: [&str; 7] = [
-    "version", "ignore", "exclude", "disable", "severity", "commands", "agents",
+const OVERRIDE_KEYS: [&str; 2] = ["paths", "ignore"];
+const KEYS: [&str; 8] = [
+    "version", "ignore", "exclude", "disable", "severity", "commands", "agents", "override",
 ];
 
 /// Settings of repo-audit.
@@ -38,6 +39,9 @@ pub struct Settings {
     pub commands: BTreeMap<String, String>,
     /// The agent tools to judge for, such as "claude" and "codex". Absent means those that the repository configures.
     pub agents: Vec<String>,
+    /// Rules to ignore for some paths only.
+    #[serde(rename = "override")]
+    pub overrides: Vec<Override>,
     /// The file's path and folder, from the repository root.
     #[serde(skip)]
     pub path: String,
@@ -45,6 +49,17 @@ pub struct Settings {
     pub folder: String,
     #[serde(skip)]
     excluded: GlobSet,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    /// Globs, as in `exclude`.
+    pub paths: Vec<String>,
+    /// Rule ids whose findings in those paths are left out of the report and the score.
+    pub ignore: Vec<String>,
+    #[serde(skip)]
+    matcher: GlobSet,
 }
 
 impl Settings {
@@ -91,37 +106,54 @@ impl Settings {
             .items()
             .iter()
             .try_for_each(|tool| check("agent", tool.str(), tool.line, tool_ids))?;
-        let settings: Settings = toml::from_str(text).map_err(|error| {
+        for table in root["override"].items() {
+            table
+                .entries()
+                .try_for_each(|(key, node)| check("key", key, node.line, &OVERRIDE_KEYS))?;
+            table["ignore"]
+                .items()
+                .iter()
+                .try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
+        }
+        let mut settings: Settings = toml::from_str(text).map_err(|error| {
             anyhow!(
                 "{file}:{}: {}",
                 error.span().map_or(1, |span| line_at(text, span.start)),
                 error.message()
             )
         })?;
-        let mut globs = GlobSetBuilder::new();
-        for written in &settings.exclude {
-            let pattern = written.trim_start_matches("./").trim_end_matches('/');
-            let anchored = if pattern.contains('/') {
-                pattern.trim_start_matches('/').to_owned()
-            } else {
-                format!("**/{pattern}")
-            };
-            for pattern in [format!("{anchored}/**"), anchored] {
-                globs.add(
-                    GlobBuilder::new(&pattern)
-                        .literal_separator(true)
-                        .build()
-                        .map_err(|error| {
-                            anyhow!("{file}: exclude `{written}`: {}", error.kind())
-                        })?,
-                );
-            }
+        for table in &mut settings.overrides {
+            table.matcher =
+                glob_set(&table.paths).map_err(|cause| anyhow!("{file}: override {cause}"))?;
         }
         Ok(Settings {
             path: file.to_owned(),
             folder: folder.to_owned(),
-            excluded: globs.build()?,
+            excluded: glob_set(&settings.exclude)
+                .map_err(|cause| anyhow!("{file}: exclude {cause}"))?,
             ..settings
+        })
+    }
+
+    /// Each rule that an `[[override]]` ignores, with each of that table's globs.
+    pub fn overridden(&self) -> Vec<(&String, &String)> {
+        let mut pairs = Vec::new();
+        for table in &self.overrides {
+            for rule in &table.ignore {
+                pairs.extend(table.paths.iter().map(|glob| (rule, glob)));
+            }
+        }
+        pairs
+    }
+
+    /// Whether an `[[override]]` turns `rule` off for `file`.
+    pub fn is_overridden(&self, rule: &str, file: &str) -> bool {
+        let mut of_rule = self
+            .overrides
+            .iter()
+            .filter(|table| table.ignore.iter().any(|id| id == rule));
+        of_rule.any(|table| {
+            path::below(file, &self.folder).is_some_and(|rest| table.matcher.is_match(rest))
         })
     }
 
@@ -129,6 +161,24 @@ impl Settings {
         !self.excluded.is_empty()
             && path::below(file, &self.folder).is_some_and(|rest| self.excluded.is_match(rest))
     }
+}
+
+/// Gitignore-style globs, each of which also matches all that lies below it.
+fn glob_set(patterns: &[String]) -> anyhow::Result<GlobSet> {
+    let mut globs = GlobSetBuilder::new();
+    for written in patterns {
+        let pattern = written.trim_start_matches("./").trim_end_matches('/');
+        let anchored = if pattern.contains('/') {
+            pattern.trim_start_matches('/').to_owned()
+        } else {
+            format!("**/{pattern}")
+        };
+        for pattern in [format!("{anchored}/**"), anchored] {
+            let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+            globs.add(glob.map_err(|error| anyhow!("`{written}`: {}", error.kind()))?);
+        }
+    }
+    Ok(globs.build()?)
 }
 
 /// The rule ids and the reason of an inline ignore.

@@ -34,7 +34,7 @@ struct OnlyFolders {
 }
 
 /// Subcommands whose names were once taken for folders to audit.
-const ONCE_FOLDERS: &[&str] = &["why", "hook"];
+const ONCE_FOLDERS: &[&str] = &["why", "compare", "hook"];
 
 impl Cli {
     /// One of `ONCE_FOLDERS` is still a PATH when it and every other word, options aside, name folders.
@@ -78,6 +78,9 @@ pub struct AuditArgs {
     /// Audit only these areas
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub area: Vec<Area>,
+    /// Audit each member of the workspace too, in one table
+    #[arg(long, conflicts_with = "compared")]
+    pub packages: bool,
     /// Audit the index, and report only what is new against HEAD
     #[arg(long, group = "compared")]
     pub staged: bool,
@@ -106,6 +109,8 @@ pub enum Command {
         #[arg(value_name = "FILE[:LINE]")]
         place: String,
     },
+    /// Show two JSON reports' scores, and the findings that came and went
+    Compare { before: PathBuf, after: PathBuf },
     /// Accept today's findings, so that later audits report only new ones
     Baseline {
         #[arg(default_value = ".")]

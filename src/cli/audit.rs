@@ -1,11 +1,17 @@
-//! The audit itself, and `baseline`.
+//! The audit itself, `compare` and `baseline`.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Context;
 
 use super::args::AuditArgs;
 use super::common::{Common, Status};
 use super::output;
 use crate::engine::{self, Counted, Options};
+use crate::model::Report;
+use crate::reporter::difference::{self, Stored};
 use crate::reporter::{self, Entry};
 
 fn options(args: &AuditArgs, common: &Common) -> Options {
@@ -25,17 +31,20 @@ fn options(args: &AuditArgs, common: &Common) -> Options {
 
 pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
     let options = options(args, common);
-    if let [path] = args.paths.as_slice() {
+    if let ([path], false) = (args.paths.as_slice(), args.packages) {
         return output::report(&engine::audit(path, &options)?, common);
     }
-    let entry = |path: &PathBuf| {
-        let result = engine::audit(path, &options).map_err(|error| format!("{error:#}"));
-        Entry {
-            path: path.display().to_string(),
-            result: result.inspect_err(|cause| output::problem(cause)),
-        }
-    };
-    let entries: Vec<Entry> = args.paths.iter().map(entry).collect();
+    let entries = in_parallel(&args.paths, |path| {
+        entries_of(path, args.packages, &options)
+    });
+    let entries: Vec<Entry> = entries.into_iter().flatten().collect();
+    for cause in entries
+        .iter()
+        .filter_map(|entry| entry.result.as_ref().err())
+    {
+        output::problem(cause);
+    }
+
     output::emit(
         &reporter::render_many(&entries, output::view(common))?,
         common,
@@ -45,6 +54,73 @@ pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
         Err(_) => Status::CouldNotRun,
     };
     Ok(entries.iter().map(status).max().unwrap_or(Status::Holds))
+}
+
+fn entries_of(path: &Path, with_packages: bool, options: &Options) -> Vec<Entry> {
+    let entry = |path: &Path, result: anyhow::Result<Report>| Entry {
+        path: path.display().to_string(),
+        result: result.map_err(|error| format!("{error:#}")),
+    };
+    if !with_packages {
+        return vec![entry(path, engine::audit(path, options))];
+    }
+    match engine::audit_packages(path, options) {
+        Ok((root, members)) => {
+            let parent = path.strip_prefix(".").unwrap_or(path);
+            let mut entries = vec![entry(path, Ok(root))];
+            entries.extend(
+                members
+                    .into_iter()
+                    .map(|(folder, report)| entry(&parent.join(folder), Ok(report))),
+            );
+            entries
+        }
+        Err(error) => vec![entry(path, Err(error))],
+    }
+}
+
+/// The results in the order of `paths`. The threads are plain ones, since an audit waits for rayon's.
+fn in_parallel<T: Send + Sync>(paths: &[PathBuf], work: impl Fn(&Path) -> T + Sync) -> Vec<T> {
+    let results: Vec<OnceLock<T>> = paths.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work_through = || {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(path) = paths.get(index) else { break };
+            results[index].get_or_init(|| work(path));
+        }
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|threads| {
+        for _ in 1..cores.min(paths.len()) {
+            threads.spawn(work_through);
+        }
+        work_through();
+    });
+    results
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
+}
+
+pub fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<Status> {
+    let read = |file: &Path| {
+        let bytes =
+            std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        // A shell on Windows may have saved it as UTF-16.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        Stored::parse(&text).with_context(|| {
+            format!(
+                "{} is not the `--format json` report of one repository",
+                file.display()
+            )
+        })
+    };
+    output::emit(
+        &difference::render(&read(before)?, &read(after)?, output::view(common))?,
+        common,
+    )?;
+    Ok(Status::Holds)
 }
 
 pub fn write_baseline(path: &Path, common: &Common) -> anyhow::Result<Status> {

@@ -42,6 +42,9 @@ fn run(
     match command {
         None => return audit::run(&audit, &common),
         Some(Command::Why { place }) => return why::run(&place, &common),
+        Some(Command::Compare { before, after }) => {
+            return audit::compare(&before, &after, &common);
+        }
         Some(Command::Baseline { path }) => return audit::write_baseline(&path, &common),
         Some(Command::Task {
             file: Some(file), ..

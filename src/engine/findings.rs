@@ -89,6 +89,14 @@ pub fn silence(facts: &Facts, fired: &mut Fired) -> usize {
         {
             outcome.problems.clear();
         }
+        let is_overridden = |place: &Place| {
+            facts
+                .settings_for(rule.id)
+                .is_overridden(rule.id, &place.path)
+        };
+        outcome
+            .problems
+            .retain(|problem| !problem.place.as_ref().is_some_and(is_overridden));
         // The author of a description on trial must not be able to excuse it, nor a change its own loosening.
         if !matches!(facts.trial, Some(Trial::Description(..))) && rule.id != GATE_RULE {
             outcome.problems.retain(|problem| {

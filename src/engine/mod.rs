@@ -7,6 +7,7 @@ mod findings;
 mod gate;
 mod judge;
 mod options;
+mod packages;
 mod ranking;
 mod review;
 mod score;
@@ -19,6 +20,7 @@ pub use self::audit::{
 };
 pub use self::judge::judge;
 pub use self::options::{Counted, FailOn, Gate, Options, Policy};
+pub use self::packages::audit_packages;
 pub use self::review::Review;
 pub use self::session::Session;
 pub use self::why::why;

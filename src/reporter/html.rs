@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::comparison::{self, Entry};
 use super::inert::{inert, inert_line};
 use super::{folding, phrases};
 use crate::model::{Area, Lang, Report, Severity, State, Step, Text};
@@ -10,26 +11,63 @@ use crate::model::{Area, Lang, Report, Severity, State, Step, Text};
 #[template(path = "report.html")]
 struct Page<'a> {
     lang: Lang,
-    report: Option<&'a Report>,
-    /// Several repositories side by side, when there is no single report.
-    comparison: &'a [Vec<String>],
+    /// Each with its row in the table.
+    reports: Vec<(usize, &'a Report)>,
+    /// The rows of the table. Empty for a single report.
+    entries: Vec<&'a Entry>,
 }
 
-pub fn render(
-    comparison: &[Vec<String>],
-    report: Option<&Report>,
-    lang: Lang,
-) -> anyhow::Result<String> {
+pub fn render(report: &Report, lang: Lang) -> anyhow::Result<String> {
     Ok(Page {
         lang,
-        report,
-        comparison,
+        reports: vec![(0, report)],
+        entries: Vec::new(),
+    }
+    .render()?
+        + "\n")
+}
+
+/// A table whose rows open their reports.
+pub fn render_many(entries: &[Entry], lang: Lang) -> anyhow::Result<String> {
+    let entries = comparison::sorted(entries);
+    let rows = entries.iter().enumerate();
+    let reports = rows
+        .filter_map(|(index, &entry)| Some((index + 1, entry.result.as_ref().ok()?)))
+        .collect();
+    Ok(Page {
+        lang,
+        reports,
+        entries,
     }
     .render()?
         + "\n")
 }
 
 impl Page<'_> {
+    fn title(&self) -> String {
+        match self.reports.first().filter(|_| self.entries.is_empty()) {
+            Some((_, report)) => format!("repo-audit: {}", inert(&report.name)),
+            None => "repo-audit".to_owned(),
+        }
+    }
+
+    /// The table's cells, with each row's first fix.
+    fn rows(&self) -> Vec<(Vec<String>, &str)> {
+        let fixes = self
+            .entries
+            .iter()
+            .map(|entry| entry.first_fix(self.lang).unwrap_or(""));
+        let last_column = std::iter::once(self.say("first fix", "首要修复")).chain(fixes);
+        comparison::table(&self.entries, self.lang)
+            .into_iter()
+            .zip(last_column)
+            .collect()
+    }
+
+    fn commonest(&self) -> Text {
+        comparison::commonest(&self.entries).unwrap_or_default()
+    }
+
     fn say(&self, en: &'static str, zh: &'static str) -> &'static str {
         self.lang.pick(en, zh)
     }

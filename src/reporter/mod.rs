@@ -3,6 +3,7 @@
 mod blocks;
 mod ci;
 mod comparison;
+pub mod difference;
 pub mod drill;
 pub mod explain;
 mod folding;
@@ -31,7 +32,7 @@ pub fn render(report: &Report, view: View) -> anyhow::Result<String> {
         Format::Text => text::render(report, view),
         Format::Json => json::pretty(&json::document(report, view.lang))?,
         Format::Markdown => markdown::render(report, view),
-        Format::Html => html::render(&[], Some(report), view.lang)?,
+        Format::Html => html::render(report, view.lang)?,
         Format::Sarif => json::pretty(&sarif::document(&[report], view.lang))?,
         Format::Github => ci::github(&[report], view.lang),
         Format::Gitlab => json::pretty(&ci::gitlab(&[report], view.lang))?,
@@ -48,7 +49,7 @@ pub fn render_many(entries: &[Entry], view: View) -> anyhow::Result<String> {
         Format::Text => comparison::text(entries, view),
         Format::Json => json::pretty(&comparison::json(entries, view.lang))?,
         Format::Markdown => comparison::markdown(entries, view.lang),
-        Format::Html => html::render(&comparison::table(entries, view.lang), None, view.lang)?,
+        Format::Html => html::render_many(entries, view.lang)?,
         Format::Sarif => json::pretty(&sarif::document(&reports, view.lang))?,
         Format::Github => ci::github(&reports, view.lang),
         Format::Gitlab => json::pretty(&ci::gitlab(&reports, view.lang))?,

@@ -12,6 +12,7 @@ mod repo;
 pub mod role;
 mod skipped;
 mod vocabulary;
+mod workspace;
 
 pub use self::file::{File, MAX_FILE_BYTES};
 pub use self::reading::{read_document, read_text};

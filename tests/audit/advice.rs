@@ -159,6 +159,14 @@ fn a_blank_owner_reviews_nothing_and_a_link_check_checks_no_evidence() {
 }
 
 #[test]
+fn a_check_whose_program_nothing_installs_enforces_nothing() {
+    let repo = Repo::ready(&[]);
+    assert!(!repo.fires("delivery/unenforced"));
+    repo.write(WORKFLOW, repo.read(WORKFLOW).replace("repo_audit", "other"));
+    assert!(repo.fires("delivery/unenforced"));
+}
+
+#[test]
 fn only_commands_that_are_meant_for_the_job_are_written() {
     let context = |files: &[(&str, &str)]| written(files, "context", "AGENTS.md");
     let scripts = (

@@ -62,7 +62,7 @@ fn fixes_rank_the_symptom_then_errors_then_what_is_missing() {
             .map(|fix| fix["area"].as_str().unwrap().to_owned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(order("."), ["entry", "task", "feedback", "delivery"]);
+    assert_eq!(order("."), ["entry", "feedback", "delivery", "task"]);
     assert_eq!(order("--symptom cannot-review")[0], "delivery");
 }
 

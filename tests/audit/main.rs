@@ -7,6 +7,7 @@ mod commands;
 mod documents;
 mod feedback;
 mod fix;
+mod fleets;
 mod gate;
 mod generated;
 #[path = "../harness/mod.rs"]

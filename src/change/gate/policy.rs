@@ -46,6 +46,15 @@ fn in_settings(old: &Settings, new: &Settings) -> Vec<Loosening> {
             ),
         );
     }
+    for (rule, glob) in gained(&old.overridden(), &new.overridden()) {
+        add(
+            &format!("{rule} {glob}"),
+            msg!(
+                "the settings now ignore `{rule}` in `{glob}`",
+                "设置里新增了在 `{glob}` 中对 `{rule}` 的忽略"
+            ),
+        );
+    }
     for area in gained(&old.disable, &new.disable).map(|area| area.id()) {
         add(
             area,

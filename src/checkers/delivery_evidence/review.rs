@@ -48,7 +48,7 @@ pub const RULES: &[Rule] = &[
         bad: &[(TEMPLATE, "## What changed, and why\n")],
         good: &[(
             ".github/workflows/pr.yml",
-            "on: pull_request\njobs:\n  pr:\n    steps:\n      - run: printf '%s' \"$BODY\" | repo-audit pr -\n        env:\n          BODY: ${{ github.event.pull_request.body }}\n",
+            "on: pull_request\njobs:\n  pr:\n    steps:\n      - run: pip install wheels/repo_audit.whl\n      - run: printf '%s' \"$BODY\" | repo-audit pr -\n        env:\n          BODY: ${{ github.event.pull_request.body }}\n",
         )],
         check: |facts| {
             Outcome::when(
@@ -58,8 +58,8 @@ pub const RULES: &[Rule] = &[
                     Problem::new(
                         msg!("no CI step checks descriptions", "没有 CI 步骤检查改动说明"),
                         msg!(
-                            "Add this step to a pull request workflow:\n{step}",
-                            "在合并请求的工作流中加上这一步：\n{step}"
+                            "Add this step to a pull request workflow, after one that installs repo-audit:\n{step}",
+                            "在合并请求的工作流中先安装 repo-audit，再加上这一步：\n{step}"
                         ),
                     )
                 },

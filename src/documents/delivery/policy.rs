@@ -12,7 +12,7 @@ use crate::parse::{glob, path};
 use crate::prose::document::{Document, is_blank};
 use crate::prose::intent::{Genre, Reading};
 use crate::prose::prompts::{ASKS_TO_WRITE, prompts, requests};
-use crate::scanner::Repo;
+use crate::scanner::{Repo, role};
 
 /// Globs on the lower-case path.
 const TEMPLATES: [&str; 3] = [
@@ -132,7 +132,7 @@ impl Delivery {
         delivery.reviewer = owners_file(repo).or_else(|| written.find_map(review_rule));
         let mut gating = ci.steps.iter().filter(|step| step.gates);
         delivery.enforcement = gating
-            .find(|step| checks_descriptions(step))
+            .find(|step| checks_descriptions(step) && !lacks_our_program(repo, ci, step))
             .map(|step| step.place.clone());
         delivery
     }
@@ -218,6 +218,35 @@ fn review_rule(doc: &Document) -> Option<Place> {
         .iter()
         .find(|sentence| REVIEW.is_in(&sentence.prose))?;
     Some(doc.place(rule))
+}
+
+/// It calls repo-audit, which no runner has, and nothing in sight could have brought it.
+fn lacks_our_program(repo: &Repo, ci: &Ci, step: &CiStep) -> bool {
+    let mut calls = step
+        .script
+        .lines()
+        .flat_map(|line| line.split(['|', ';', '&']));
+    if !calls.any(|call| call.trim_start().starts_with("repo-audit pr")) {
+        return false;
+    }
+    let brings_it = |text: &str| {
+        contains_any(
+            &text.replace("repo-audit pr", ""),
+            &["repo-audit", "repo_audit"],
+        )
+    };
+    let pipeline = repo.text(&step.place.path).unwrap_or("");
+    let has_own_machine = contains_any(pipeline, &["image:", "container:", "self-hosted"]);
+    let is_in_a_step = ci
+        .steps
+        .iter()
+        .any(|step| brings_it(&step.script) || brings_it(&step.uses));
+    let is_in_a_top_file = || {
+        repo.children("")
+            .filter(|file| !role::is_prose(&file.path))
+            .any(|file| repo.text(&file.path).is_some_and(brings_it))
+    };
+    !(has_own_machine || is_in_a_step || is_in_a_top_file())
 }
 
 fn checks_descriptions(step: &CiStep) -> bool {

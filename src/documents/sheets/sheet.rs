@@ -63,20 +63,25 @@ pub fn if_a_sheet(resolver: &Resolver, doc: &Document, status: Status) -> Option
         >= 3;
     let needs_no_label = is_sheet_name(&path::stem(&doc.path).to_lowercase())
         || doc.markdown.blocks.len() <= MAX_UNLABELLED_BLOCKS;
-    let is_one = needs_no_label && !is_published(doc)
+    let is_one = needs_no_label
         || said
             .iter()
             .any(|statement| statement.is_checkbox || statement.telling_label().is_some());
-    (has_content && is_one).then(|| source(resolver, doc, &said, status))
+    let found = (has_content && is_one).then(|| source(resolver, doc, &said, status))?;
+    // Any page can be read as a goal.
+    let sets_terms = |task: &Task| Part::REQUIRED[1..].iter().any(|&part| task.has(part));
+    let is_work =
+        found.tasks.iter().any(sets_terms) || said.iter().any(|statement| statement.is_checkbox);
+    (is_work || !is_published(resolver, &doc.path)).then_some(found)
 }
 
 /// A page of a documentation site, which takes its title from the front matter.
-fn is_published(doc: &Document) -> bool {
-    let front_matter = doc
-        .source
+fn is_published(resolver: &Resolver, file: &str) -> bool {
+    let text = resolver.repo.text(file).unwrap_or("");
+    let front_matter = text
         .strip_prefix("---")
         .and_then(|rest| rest.split_once("\n---"));
-    path::folders(&doc.path).any(|folder| matches!(folder, "doc" | "docs" | "website" | "site"))
+    path::folders(file).any(|folder| matches!(folder, "doc" | "docs" | "website" | "site"))
         && front_matter.is_some_and(|(keys, _)| keys.contains("\ntitle:"))
 }
 

@@ -1,0 +1,138 @@
+//! Several reports at once: `compare`, several paths and `--packages`; and settings for one path.
+
+use crate::harness::{Repo, findings};
+
+const DEAD_LINK: &str = "See [the guide](gone.md).\n";
+
+#[test]
+fn compare_shows_what_came_and_went_and_not_what_moved() {
+    let repo = Repo::new(&[("AGENTS.md", "See [one](old.md).\n\nSee [two](kept.md).\n")]);
+    repo.run("--format json --output ../before.json");
+    repo.write("AGENTS.md", "See [two](kept.md).\n\nSee [three](new.md).\n");
+    repo.run("--format json --output ../after.json");
+    let run = repo.run("compare ../before.json ../after.json");
+    let (came, went) = run.out.split_once("Went: 1").unwrap();
+    assert!(
+        run.status == 0
+            && came.contains("new.md")
+            && went.contains("old.md")
+            && !run.out.contains("kept.md"),
+        "{}",
+        run.out
+    );
+    assert_eq!(
+        repo.json("compare ../before.json ../before.json")["came"],
+        serde_json::json!([])
+    );
+    let refused = repo.run("compare AGENTS.md ../after.json");
+    assert!(refused.status == 2 && refused.err.contains("AGENTS.md is not"));
+}
+
+#[test]
+fn a_folder_called_compare_is_still_a_path() {
+    assert!(Repo::new(&[("compare/a.py", "")]).json("compare")["score"].is_u64());
+}
+
+#[test]
+fn an_override_silences_one_rule_in_its_paths_and_loosens_the_gate() {
+    let repo = Repo::new(&[("AGENTS.md", DEAD_LINK), ("old/AGENTS.md", DEAD_LINK)]);
+    let settings =
+        |rule: &str| format!("[[override]]\npaths = [\"old/\"]\nignore = [\"{rule}\"]\n");
+    repo.write("repo-audit.toml", settings("context/stale-path"));
+    assert_eq!(repo.places("context/stale-path"), ["AGENTS.md:1"]);
+    assert_eq!(
+        findings(&repo.json("--since HEAD"), "boundary/gate-loosened").len(),
+        1
+    );
+    repo.write("repo-audit.toml", settings("context/stale-paht"));
+    assert!(
+        repo.run(".")
+            .err
+            .contains("did you mean `context/stale-path`")
+    );
+}
+
+#[test]
+fn members_are_those_that_the_workspace_declares() {
+    for (file, text, manifest) in [
+        (
+            "package.json",
+            r#"{"workspaces": ["libs/*", "!libs/old"]}"#,
+            "package.json",
+        ),
+        (
+            "pnpm-workspace.yaml",
+            "packages:\n  - libs/new\n",
+            "package.json",
+        ),
+        (
+            "Cargo.toml",
+            "[workspace]\nmembers = [\"libs/*\"]\nexclude = [\"libs/old\"]\n",
+            "Cargo.toml",
+        ),
+        ("go.work", "go 1.22\n\nuse (\n\t./libs/new\n)\n", "go.mod"),
+        (
+            "pom.xml",
+            "<modules>\n  <module>libs/new</module>\n</modules>\n",
+            "pom.xml",
+        ),
+        ("settings.gradle", "include ':libs:new'\n", "build.gradle"),
+    ] {
+        let (new, old) = (
+            format!("libs/new/{manifest}"),
+            format!("libs/old/{manifest}"),
+        );
+        let report = Repo::new(&[(file, text), (&new, ""), (&old, "")]).json("--packages");
+        let paths: Vec<_> = report["repositories"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| &entry["path"])
+            .collect();
+        assert_eq!(paths, [".", "libs/new"], "{file}");
+    }
+    assert_eq!(Repo::new(&[("a.py", "")]).run("--packages").status, 2);
+}
+
+#[test]
+fn each_finding_of_a_workspace_stands_once() {
+    let report = Repo::new(&[
+        ("package.json", r#"{"workspaces": ["a", "b"]}"#),
+        ("AGENTS.md", DEAD_LINK),
+        ("a/package.json", "{}"),
+        ("a/AGENTS.md", DEAD_LINK),
+        ("b/package.json", "{}"),
+    ])
+    .json("--packages");
+    let dead = |at: usize| {
+        let found = findings(&report["repositories"][at]["report"], "context/stale-path");
+        found
+            .iter()
+            .map(|finding| finding["path"].as_str().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [dead(0), dead(1), dead(2)],
+        [vec!["AGENTS.md"], vec!["a/AGENTS.md"], vec![]]
+    );
+}
+
+#[test]
+fn the_table_starts_with_the_lowest_score_and_opens_each_report() {
+    let repo = Repo::new(&[
+        ("good/README.md", "Test with `pytest`.\n"),
+        ("good/a.py", ""),
+        ("poor/a.py", ""),
+    ]);
+    let out = repo.run("good poor").out;
+    assert!(
+        out.find("poor") < out.find("good")
+            && out.contains("Create ")
+            && out.contains("context/missing (2/2)"),
+        "{out}"
+    );
+    let page = repo.run("good poor --format html").out;
+    assert!(
+        page.contains(r##"<a href="#report-2">good</a>"##) && page.contains(r#"id="report-2""#)
+    );
+}
