@@ -191,8 +191,13 @@ fn text(
             1 => BOLD,
             _ => PLAIN,
         };
+        let cells = if row[3].is_empty() {
+            cells.trim_end()
+        } else {
+            &cells
+        };
         page.line(&[
-            (style, &cells),
+            (style, cells),
             (if row[3].starts_with('-') { RED } else { GREEN }, &row[3]),
         ]);
     }

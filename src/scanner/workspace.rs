@@ -22,6 +22,14 @@ const EXCLUSION_LISTS: &[(&str, &[&str])] = &[
     ("pyproject.toml", &["tool", "uv", "workspace", "exclude"]),
 ];
 
+const OTHER_MANIFESTS: &[&str] = &[
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "deno.json",
+    "pubspec.yaml",
+];
+
 /// Finds a member on one line of a file that is no data.
 type LineReader = fn(&str) -> Vec<String>;
 
@@ -85,7 +93,9 @@ impl Repo {
         folders
             .into_iter()
             .filter(is_member)
-            .filter(|folder| self.is_package(folder))
+            .filter(|folder| {
+                self.is_package(folder) || self.first_of(folder, OTHER_MANIFESTS).is_some()
+            })
             .map(str::to_owned)
             .collect()
     }

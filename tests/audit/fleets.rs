@@ -8,13 +8,16 @@ const DEAD_LINK: &str = "See [the guide](gone.md).\n";
 fn compare_shows_what_came_and_went_and_not_what_moved() {
     let repo = Repo::new(&[("AGENTS.md", "See [one](old.md).\n\nSee [two](kept.md).\n")]);
     repo.run("--format json --output ../before.json");
-    repo.write("AGENTS.md", "See [two](kept.md).\n\nSee [three](new.md).\n");
+    repo.write(
+        "AGENTS.md",
+        "See [two](kept.md).\n\nSee [three](rates.md).\n",
+    );
     repo.run("--format json --output ../after.json");
     let run = repo.run("compare ../before.json ../after.json");
     let (came, went) = run.out.split_once("Went: 1").unwrap();
     assert!(
         run.status == 0
-            && came.contains("new.md")
+            && came.contains("rates.md")
             && went.contains("old.md")
             && !run.out.contains("kept.md"),
         "{}",
@@ -120,8 +123,12 @@ fn each_finding_of_a_workspace_stands_once() {
 #[test]
 fn the_table_starts_with_the_lowest_score_and_opens_each_report() {
     let repo = Repo::new(&[
-        ("good/README.md", "Test with `pytest`.\n"),
+        (
+            "good/README.md",
+            "Test with `pytest`. Lint with `ruff check`.\n",
+        ),
         ("good/a.py", ""),
+        ("good/test_a.py", "def test_a():\n    assert a() == 1\n"),
         ("poor/a.py", ""),
     ]);
     let out = repo.run("good poor").out;

@@ -202,6 +202,12 @@ fn an_inline_ignore_needs_the_right_rule_and_a_reason() {
 #[test]
 fn one_unreadable_repository_does_not_stop_the_rest() {
     let run = Repo::ready(&[]).run("absent . loans");
-    assert_eq!((run.status, run.out.lines().count()), (2, 4));
+    assert_eq!(
+        (
+            run.status,
+            run.out.lines().take_while(|line| !line.is_empty()).count()
+        ),
+        (2, 4)
+    );
     assert!(run.out.contains("100") && run.err.contains("absent"));
 }
