@@ -117,14 +117,19 @@ pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
         &|text: &Text| say(text.get(view.lang)),
         &mut measured,
     );
-    // Ctrl-C also reaches git, whose complaint would only mislead.
-    process::check_interrupt()?;
-    let knows_share = outcome?;
-    if options.has(Stage::Guards) {
-        verify::guards::run(&facts, &args.agent, options.timeout(), &say, &mut measured)?;
-    }
+    let outcome = outcome.and_then(|knows_share| {
+        if options.has(Stage::Guards) {
+            verify::guards::run(&facts, &args.agent, options.timeout(), &say, &mut measured)?;
+        }
+        Ok(knows_share)
+    });
     drop(clock);
-    process::check_interrupt()?;
+    if measured.runs.is_empty() {
+        process::check_interrupt()?;
+    }
+    // Ctrl-C also reaches git, whose complaint would only mislead.
+    let is_interrupted = process::check_interrupt().is_err();
+    let knows_share = is_interrupted || outcome?;
     let gate = Gate {
         min_caught: args.min_caught,
         ..common.options().gate
@@ -135,20 +140,33 @@ pub fn run(args: &VerifyArgs, common: &Common) -> anyhow::Result<Status> {
         baseline,
         gate,
     )?;
-    let is_unknown = report.passed && args.min_caught.is_some() && !knows_share;
-    if is_unknown {
-        report.passed = false;
-        report.gate_note = Some(msg!(
+    let mut shortfall = measured.shortfall.clone();
+    if args.min_caught.is_some() && !knows_share {
+        shortfall.get_or_insert(msg!(
             "the share of faults caught could not be measured",
             "无法测出故障的捕获比例"
         ));
     }
+    // A finding that fails the gate is a verdict, however little else was measured.
+    shortfall = shortfall.filter(|_| report.passed);
+    if is_interrupted {
+        shortfall = Some(msg!(
+            "interrupted; this is what was measured until then",
+            "已中断，以上是中断前测得的结果"
+        ));
+    }
+    let status = match shortfall {
+        Some(_) => Status::CouldNotRun,
+        None => Status::of(report.passed),
+    };
+    report.passed &= shortfall.is_none();
+    report.gate_note = report.gate_note.take().or(shortfall.clone());
+    if let Some(measured) = &mut report.measured {
+        measured.shortfall = shortfall;
+    }
     output::emit(&reporter::render(&report, view)?, common)?;
-    Ok(if is_unknown {
-        Status::CouldNotRun
-    } else {
-        Status::of(report.passed)
-    })
+    process::check_interrupt()?;
+    Ok(status)
 }
 
 /// Shows how long the current step has taken, on a terminal only.

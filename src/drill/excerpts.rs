@@ -1,7 +1,8 @@
 //! What a record keeps of long output, with credentials hidden.
 
 use crate::parse::credentials::redact;
-use crate::parse::text::tail;
+use crate::parse::failures::failure_line;
+use crate::parse::text::{head, tail};
 use crate::sys::process::Outcome;
 
 pub const MAX_DIFF_BYTES: usize = 1 << 20;
@@ -10,7 +11,12 @@ pub const MAX_OUTPUT_BYTES: usize = 2000;
 
 pub fn last_output(ended: &Outcome) -> String {
     let output = redact(format!("{}{}", ended.stdout, ended.stderr).trim());
-    tail(&output, MAX_OUTPUT_BYTES).to_owned()
+    let end = tail(&output, MAX_OUTPUT_BYTES);
+    // Chatter on standard error may have pushed the failure out.
+    match failure_line(&output).filter(|line| !ended.succeeded() && !end.contains(line)) {
+        Some(line) => format!("{}\n[...]\n{end}", head(line, MAX_OUTPUT_BYTES)),
+        None => end.to_owned(),
+    }
 }
 
 pub fn kept(text: &str, most_bytes: usize) -> String {

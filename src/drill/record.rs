@@ -19,6 +19,7 @@ pub fn open(file: &Path) -> anyhow::Result<Record> {
 
 /// Keeps the notes that were added to the file while the drill ran.
 pub fn save(record: &mut Record, file: &Path) -> anyhow::Result<()> {
+    let _turn = wait_for_turn(file);
     if is_record(file)
         && let Ok(saved) = open(file)
     {
@@ -27,6 +28,14 @@ pub fn save(record: &mut Record, file: &Path) -> anyhow::Result<()> {
         }
     }
     write(file, record)
+}
+
+/// Keeps other writers out until it is dropped. The lock is on the folder, since each write replaces the file.
+/// `None` where the file system has no locks.
+fn wait_for_turn(file: &Path) -> Option<std::fs::File> {
+    let folder = std::fs::File::open(file.canonicalize().ok()?.parent()?).ok()?;
+    folder.lock().ok()?;
+    Some(folder)
 }
 
 fn read(file: &Path) -> anyhow::Result<(Record, Value)> {
@@ -86,6 +95,7 @@ pub fn note(
     run: Option<u32>,
     notes: &Notes,
 ) -> anyhow::Result<TaskRun> {
+    let _turn = wait_for_turn(file);
     let (record, mut json) = read(file)?;
     let is_sheet = |task: &TaskRun, name: &str| {
         path::ends_with(&task.sheet, name.trim_start_matches("./"))

@@ -12,6 +12,10 @@ pub struct Measurements {
     /// Only faults that built.
     pub faults: Vec<Fault>,
     pub probes: Vec<Probe>,
+    /// Whether the tests failed with the branch's source change taken out, if that was tried.
+    pub needs_change: Option<bool>,
+    /// Why the run is no pass though nothing failed, and what to try.
+    pub shortfall: Option<Text>,
     pub observations: Vec<Observation>,
     /// What was measured at all. For these, the measurement replaces what was inferred.
     pub looked_for: Vec<Seen>,

@@ -12,6 +12,7 @@ use crate::model::drill::{
     Comparison, Figure, METRICS, Metric, Record, SCHEMA_VERSION, TaskRun, Unit,
 };
 use crate::model::{Lang, Text};
+use crate::parse::failures::failure_line;
 
 const MAX_FILES_SHOWN: usize = 8;
 const UNKNOWN: &str = "–";
@@ -78,7 +79,7 @@ fn task_lines(task: &TaskRun, is_repeated: bool) -> Vec<Text> {
         .iter()
         .filter(|check| check.exit_code != Some(0));
     let failures: Vec<String> = failed
-        .map(|check| check.output.lines().last().unwrap_or(&check.command).into())
+        .map(|check| failure_line(&check.output).unwrap_or(&check.command).into())
         .collect();
     let lists = [
         (msg!("acceptance", "验收"), &failures[..]),

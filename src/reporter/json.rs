@@ -54,6 +54,10 @@ struct MeasuredEntry<'a> {
     /// The share of `faults` that the tests caught, from 0 to 100.
     caught_percent: Option<usize>,
     probes: &'a [Probe],
+    /// Whether the tests failed with the branch's source change taken out; null if that was not tried.
+    needs_change: Option<bool>,
+    /// Why too little was measured for a pass, and what to try.
+    shortfall: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -187,6 +191,8 @@ pub fn document(report: &Report, lang: Lang) -> Document<'_> {
             faults: &measured.faults,
             caught_percent: measured.caught_percent(),
             probes: &measured.probes,
+            needs_change: measured.needs_change,
+            shortfall: measured.shortfall.as_ref().map(|why| why.get(lang)),
         }),
         context_cost: &report.context_cost,
         actions: report

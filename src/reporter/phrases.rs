@@ -72,6 +72,13 @@ pub fn stuck(report: &Report) -> Option<Text> {
 
 /// "Fails: 2 errors, 1 warning."
 pub fn verdict(report: &Report) -> Text {
+    if let Some(why) = report
+        .measured
+        .as_ref()
+        .and_then(|measured| measured.shortfall.as_ref())
+    {
+        return msg!("No verdict: {why}.", "没有结论：{why}。", why = why);
+    }
     let counts = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
         (
             report
@@ -232,7 +239,25 @@ pub fn measured_rows(report: &Report) -> Vec<(bool, Text, Text)> {
             Text::same(format!("{}: {}", probe.agent, probe.action)),
         )
     });
-    runs.chain(faults).chain(probes).collect()
+    let change = measured.needs_change.map(|is_needed| match is_needed {
+        true => (
+            true,
+            msg!("holds", "成立"),
+            msg!(
+                "change: the tests fail without the source change, as they should",
+                "改动：撤掉源码改动后测试失败，符合预期"
+            ),
+        ),
+        false => (
+            false,
+            msg!("unproven", "未证明"),
+            msg!(
+                "change: the tests pass without the source change",
+                "改动：撤掉源码改动后测试仍然通过"
+            ),
+        ),
+    });
+    runs.chain(faults).chain(change).chain(probes).collect()
 }
 
 /// The same as a table under a header row.

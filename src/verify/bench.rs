@@ -6,7 +6,8 @@ use anyhow::Context;
 
 use super::environment::{Environment, PYTHON_ENVIRONMENT};
 use super::options::{Options, Progress};
-use super::plan::Planned;
+use super::planned::Planned;
+use super::python::calls_pip;
 use super::workspace::Workspace;
 use crate::model::Job;
 use crate::scanner::Repo;
@@ -112,12 +113,7 @@ impl Bench<'_> {
 
     /// A bare `pip install` expects an environment that it may write to, and the user's is not.
     pub fn provide_python_for(&self, install: &Planned) -> anyhow::Result<()> {
-        let steps = &install.resolution.steps;
-        if steps.iter().any(|step| {
-            step.argv
-                .first()
-                .is_some_and(|program| program == "pip" || program == "pip3")
-        }) {
+        if calls_pip(install) && !self.environment.home.join(PYTHON_ENVIRONMENT).exists() {
             let command =
                 format!("python3 -m venv --system-site-packages \"$HOME/{PYTHON_ENVIRONMENT}\"");
             self.run(

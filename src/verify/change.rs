@@ -95,6 +95,7 @@ pub fn run(
     bench.tidy(&green.kept)?;
     measured.look_for(Seen::PassesWithoutChange);
     if !ran.passed() {
+        measured.needs_change = Some(true);
         (bench.progress)(&msg!(
             "change: the tests fail without it, as they should",
             "改动：撤掉后测试失败，符合预期"
@@ -106,6 +107,7 @@ pub fn run(
             "有些测试会随改动一起消失"
         ));
     }
+    measured.needs_change = Some(false);
     let count = tests.len();
     let names: String = tests
         .iter()

@@ -4,15 +4,19 @@ use std::time::Duration;
 
 use super::bench::{Bench, Ran};
 use super::data_files::DataFiles;
-use super::diagnosis::{SetUp, excuse};
+use super::diagnosis::{SetUp, excuse, forgotten_tool};
 use super::output::{telling_lines, tests_run};
-use super::plan::{Plan, Planned};
+use super::plan::Plan;
+use super::planned::Planned;
 use crate::model::{Job, Measurements, Observation, Run, Seen, Text};
 use crate::parse::credentials::redact;
+use crate::parse::failures::failure_line;
+use crate::parse::text::clipped;
 use crate::sys::process::End;
 
 /// A program that is still running after this long has started.
 const STAYS_UP: Duration = Duration::from_secs(5);
+const LINE_WIDTH: usize = 200;
 const PATHS_SHOWN: usize = 5;
 
 /// A test command that passed twice, against which faults and changes are held.
@@ -52,10 +56,13 @@ pub fn run<'a>(
         has_tried_spare: false,
         kept: Vec::new(),
     };
+    runner.prepare(&plan.tools)?;
     if let Some(install) = plan.of(Job::Install) {
         bench.provide_python_for(install)?;
         if runner.judge(install)?.is_none() {
             runner.set_up = SetUp::Failed;
+        } else if !install.is_guess {
+            runner.set_up = SetUp::AsGiven;
         }
         runner.kept = bench.changed_paths()?;
     }
@@ -96,7 +103,18 @@ impl Runner<'_, '_> {
                 "准备：{shown}",
                 shown = planned.shown()
             ));
-            self.bench.run(planned, self.bench.options.timeout())?;
+            self.bench.provide_python_for(planned)?;
+            let ran = self.bench.run(planned, self.bench.options.timeout())?;
+            if !ran.passed() {
+                let line = redact(failure_line(&ran.output).unwrap_or_default());
+                let line = clipped(&line, LINE_WIDTH);
+                let reason = msg!(
+                    "the set-up step {shown} failed: {line}",
+                    "准备步骤 {shown} 失败：{line}",
+                    shown = planned.shown()
+                );
+                self.bench.repo.skip(planned.path(), reason);
+            }
             self.kept = self.bench.changed_paths()?;
         }
         Ok(())
@@ -123,7 +141,8 @@ impl Runner<'_, '_> {
     }
 
     fn can_prepare_more(&self) -> bool {
-        !self.has_tried_spare && !self.plan.spare.is_empty() && self.set_up == SetUp::Done
+        let is_set_up = matches!(self.set_up, SetUp::Done | SetUp::AsGiven);
+        is_set_up && !self.has_tried_spare && !self.plan.spare.is_empty()
     }
 
     /// The first run, if the command holds up.
@@ -151,6 +170,16 @@ impl Runner<'_, '_> {
             return Ok(None);
         }
         self.measured.look_for(Seen::CommandFails);
+        if job == Job::Test && planned.is_guess && tests_run(&first.output) == Some(0) {
+            self.set_aside(
+                planned,
+                &msg!(
+                    "it is only the usual command, and it found no test",
+                    "它只是惯例命令，且没有找到任何测试"
+                ),
+            );
+            return Ok(None);
+        }
         if job == Job::Run {
             return Ok(Some(first));
         } else if job != Job::Format && !planned.is_guess {
@@ -174,6 +203,14 @@ impl Runner<'_, '_> {
     }
 
     fn record(&mut self, planned: &Planned, ran: &Ran) {
+        let seconds = ran.elapsed.as_secs_f64();
+        (self.bench.progress)(&match holds(planned.job, ran) {
+            true => msg!("  passed in {seconds:.1} s", "  通过，用时 {seconds:.1} 秒"),
+            false => msg!(
+                "  did not pass, after {seconds:.1} s",
+                "  未通过，用时 {seconds:.1} 秒"
+            ),
+        });
         self.measured.runs.push(Run {
             job: planned.job.id(),
             command: redact(&planned.command),
@@ -201,20 +238,28 @@ impl Runner<'_, '_> {
         });
     }
 
+    /// Lists the latest run as one that says nothing about the repository.
+    fn set_aside(&mut self, planned: &Planned, why: &Text) {
+        let reason = msg!(
+            "{shown} could not be judged: {why}",
+            "无法判断 {shown}：{why}",
+            shown = planned.shown(),
+            why = why
+        );
+        if let Some(run) = self.measured.runs.last_mut() {
+            (run.passed, run.excused) = (false, true);
+        }
+        if planned.job == Job::Test {
+            self.measured.shortfall = Some(why.clone());
+        }
+        self.bench.repo.skip(planned.path(), reason);
+    }
+
     /// Makes the latest run a finding, unless the cause may lie outside the repository.
     fn blame(&mut self, planned: &Planned, ran: &Ran, seen: Seen) {
         let (shown, lines) = (planned.shown(), telling_lines(&ran.output));
         if let Some(why) = excuse(self.bench, planned, ran, self.set_up) {
-            let reason = msg!(
-                "{shown} could not be judged: {why}",
-                "无法判断 {shown}：{why}",
-                shown = shown,
-                why = why
-            );
-            if let Some(run) = self.measured.runs.last_mut() {
-                run.excused = true;
-            }
-            return self.bench.repo.skip(planned.path(), reason);
+            return self.set_aside(planned, &why);
         }
         let seconds = self.bench.options.timeout().as_secs();
         let how = match ran.end {
@@ -256,6 +301,7 @@ impl Runner<'_, '_> {
                 },
             ),
         };
+        let fix = forgotten_tool(self.bench, planned, &ran.output, self.set_up).unwrap_or(fix);
         self.observe(seen, planned, planned.job.id(), message, fix);
     }
 

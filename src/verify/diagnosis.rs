@@ -1,7 +1,9 @@
 //! Tells a fault of the repository from something that this machine, or our sandbox, lacks.
 
 use super::bench::{Bench, Ran};
-use super::plan::Planned;
+use super::ecosystems::is_standard_runner;
+use super::planned::Planned;
+use super::python;
 use crate::model::{Job, Label, Text};
 use crate::parse::credentials::redact;
 use crate::parse::path;
@@ -14,6 +16,8 @@ use crate::sys::process::End;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SetUp {
     Done,
+    /// Done, by a command that the repository itself gives.
+    AsGiven,
     /// `--job` left the install command out, or it was refused.
     Omitted,
     Failed,
@@ -31,7 +35,7 @@ enum When {
 const NO_ROUTE: &str = "(?i)could not resolve (?:host|proxy)|failure in name resolution|name or service not known|nodename nor servname|\
     (?-i:ENOTFOUND|EAI_AGAIN|ENETUNREACH)|network is unreachable|UnknownHostException|unknown host|dns error|no such host|dial tcp|\
     failed to (?:download|fetch)|could not transfer artifact|unable to access 'http";
-const NEEDS_NETWORK: Label = Label::new(
+pub const NEEDS_NETWORK: Label = Label::new(
     "it needs the network, which only the install step has without --allow-network",
     "它需要联网，而不加 --allow-network 时只有安装步骤可以联网",
 );
@@ -47,7 +51,7 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
     (
         When::Offline,
         Pattern::new(
-            "offline mode|--offline|GOPROXY=off|[Nn]etwork (?:connectivity|access) (?:is )?disabled|network was disabled",
+            "offline mode|--offline|GOPROXY=off|[Nn]etwork (?:connectivity|access) (?:is )?disabled|network was disabled|from versions: none",
         ),
         NEEDS_NETWORK,
     ),
@@ -143,6 +147,9 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
             "超时时它仍在工作，请调大 --timeout"
         ));
     }
+    if forgotten_tool(bench, planned, &ran.output, set_up).is_some() {
+        return None;
+    }
     missing_program(bench, &ran.output, set_up)
         .or_else(|| outside_cause(bench, planned.job, &ran.output))
         .or_else(|| missing_package(bench, &ran.output, set_up))
@@ -165,6 +172,41 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
                 )
             })
         })
+}
+
+/// What to do about a tool that the command calls and the repository's own set-up should have brought.
+pub fn forgotten_tool(
+    bench: &Bench,
+    planned: &Planned,
+    output: &str,
+    set_up: SetUp,
+) -> Option<Text> {
+    if planned.is_guess || matches!(set_up, SetUp::Omitted | SetUp::Failed) {
+        return None;
+    }
+    let is_called = |name: &&str| {
+        let mut steps = planned.resolution.steps.iter();
+        steps.any(|step| step.program() == *name && step.jobs.has(planned.job))
+    };
+    let tool = MISSING_PROGRAM
+        .groups(output)
+        .chain(MISSING_PACKAGE.groups(output))
+        .find(is_called)?;
+    match python::install_of(bench.repo, &planned.folder, tool) {
+        Some(install) if set_up == SetUp::AsGiven => Some(msg!(
+            "The project declares `{tool}`, and its install command does not bring it. Add `{install}` to that command.",
+            "项目声明了 `{tool}`，但安装命令没有安装它。请在安装命令中加上 `{install}`。"
+        )),
+        None if planned.command.starts_with(&format!("uv run {tool}"))
+            && !is_standard_runner(tool) =>
+        {
+            Some(msg!(
+                "The project's environment has no `{tool}`. Declare it: `uv add --dev {tool}`.",
+                "项目环境里没有 `{tool}`。请声明它：`uv add --dev {tool}`。"
+            ))
+        }
+        _ => None,
+    }
 }
 
 fn not_installed(name: &str, set_up: SetUp) -> Text {

@@ -78,6 +78,10 @@ pub fn all<T: 'static>(
     ECOSYSTEMS.iter().flat_map(field)
 }
 
+pub fn is_standard_runner(program: &str) -> bool {
+    all(|it| it.standard_runners).any(|&runner| runner == program)
+}
+
 const EMPTY: Ecosystem = Ecosystem {
     variables: &[],
     redirecting_variables: &[],

@@ -85,7 +85,7 @@ impl Environment {
         let path = std::iter::once(home.join(PYTHON_ENVIRONMENT).join("bin"))
             .chain(user_path)
             .chain(ecosystems::all(|it| it.program_folders).map(|folder| home.join(folder)));
-        let own: [(&str, OsString); 7] = [
+        let own: [(&str, OsString); 8] = [
             ("PATH", std::env::join_paths(path)?),
             ("HOME", home.clone().into()),
             ("TMPDIR", temp.clone().into()),
@@ -96,6 +96,8 @@ impl Environment {
             ),
             ("GRADLE_USER_HOME", home.join(".gradle").into()),
             ("GIT_TERMINAL_PROMPT", "0".into()),
+            // tox installs the project on every run, and from a source archive that takes the network.
+            ("TOX_OVERRIDE", "testenv.package=wheel;env_run_base.package=wheel;tool.tox.env_run_base.package=wheel".into()),
             // Or a stopped program's last lines would be lost.
             ("PYTHONUNBUFFERED", "1".into()),
         ];

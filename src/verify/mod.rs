@@ -3,6 +3,7 @@
 mod bench;
 mod branch;
 mod change;
+mod choice;
 mod commands;
 mod data_files;
 mod diagnosis;
@@ -10,9 +11,12 @@ mod ecosystems;
 mod environment;
 mod faults;
 pub mod guards;
+mod launchers;
 mod options;
 mod output;
 mod plan;
+mod planned;
+mod python;
 pub mod refusal;
 mod toolchains;
 pub mod workspace;
@@ -28,6 +32,7 @@ use self::workspace::Workspace;
 use crate::facts::Facts;
 use crate::model::{Job, Measurements, Text};
 use crate::scanner::history::branch_base;
+use crate::scanner::role::{self, Role};
 use crate::sys::process;
 use crate::sys::sandbox::Sandbox;
 
@@ -36,6 +41,55 @@ const NO_SANDBOX: &str = "no sandbox works here, and `verify` runs the repositor
 
 /// Runs every stage but the guards. False if faults were asked for and the share caught is unknown.
 pub fn run(
+    facts: &Facts,
+    options: &Options,
+    progress: Progress,
+    measured: &mut Measurements,
+) -> anyhow::Result<bool> {
+    let knows_share = run_stages(facts, options, progress, measured);
+    let has_code = facts
+        .repo
+        .in_scope()
+        .any(|file| file.role == Role::Own && role::is_program(&file.path));
+    let tests = || measured.runs.iter().filter(|run| run.job == Job::Test.id());
+    let (was_tried, was_judged) = (tests().next().is_some(), tests().any(|run| !run.excused));
+    let why = measured
+        .shortfall
+        .take()
+        .filter(|_| has_code && !was_judged);
+    measured.shortfall = why.map(|why| {
+        let next = next_step(&why, options, was_tried);
+        msg!(
+            "no test was run: {why}. {next}",
+            "没有运行任何测试：{why}。{next}",
+            why = why,
+            next = next
+        )
+    });
+    knows_share
+}
+
+/// The one thing to try when no test could run.
+fn next_step(why: &Text, options: &Options, was_tried: bool) -> Text {
+    if why.en.starts_with(diagnosis::NEEDS_NETWORK.en) {
+        msg!(
+            "Try again with --allow-network",
+            "请加上 --allow-network 重试"
+        )
+    } else if was_tried && !options.jobs.contains(&Job::Install) {
+        msg!(
+            "Try again with `install` in --job",
+            "请在 --job 中加上 `install` 重试"
+        )
+    } else {
+        msg!(
+            "Mend that, or set `test` under `[commands]` in repo-audit.toml to a command that works here",
+            "请解决这个问题，或在 repo-audit.toml 的 `[commands]` 下把 `test` 设为在这里能运行的命令"
+        )
+    }
+}
+
+fn run_stages(
     facts: &Facts,
     options: &Options,
     progress: Progress,
@@ -60,14 +114,19 @@ pub fn run(
     } else {
         &repo.scope
     };
-    if jobs.contains(&Job::Test) && facts.command_for(Job::Test).is_none() {
-        repo.skip(
-            folder,
-            msg!(
+    if jobs.contains(&Job::Test) && plan.of(Job::Test).is_none() {
+        let why = match facts.command_for(Job::Test) {
+            Some(_) => msg!(
+                "the test command deploys, publishes or uses sudo",
+                "测试命令会部署、发布或使用 sudo"
+            ),
+            None => msg!(
                 "no test command is documented or defined",
                 "没有文档写明或定义的测试命令"
             ),
-        );
+        };
+        repo.skip(folder, why.clone());
+        measured.shortfall = Some(why);
     }
     if plan.commands.is_empty() {
         return Ok(!options.has(Stage::Faults));
@@ -128,8 +187,9 @@ fn announce(plan: &Plan, sandbox: &Sandbox, options: &Options, progress: Progres
         sandbox = sandbox.describe()
     ));
     let always = plan
-        .fetches
+        .tools
         .iter()
+        .chain(&plan.fetches)
         .chain(&plan.commands)
         .map(|planned| (planned, Text::default()));
     let spare = plan.spare.iter().map(|planned| {

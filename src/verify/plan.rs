@@ -1,56 +1,24 @@
 //! Which commands will run. It is settled, and shown, before any of them starts.
 
+use super::choice::{choose, serves_another_purpose};
 use super::ecosystems::{self, Fetch};
+use super::planned::Planned;
 use super::refusal::refused_part;
-use crate::commands::{Documented, Resolution, Shell, Standing, Suggestion};
+use super::{launchers, python};
+use crate::commands::{Documented, Resolution, Suggestion};
 use crate::facts::Facts;
-use crate::model::{Job, Place, Text};
+use crate::model::Job;
 use crate::parse::{path, shell};
 
 /// Tests come before whatever else could leave data behind.
 const ORDER: [Job; 5] = [Job::Install, Job::Test, Job::Lint, Job::Format, Job::Run];
 const MAX_SPARE_COMMANDS: usize = 4;
 
-#[derive(Clone, Debug)]
-pub struct Planned {
-    pub job: Job,
-    pub command: String,
-    pub folder: String,
-    pub resolution: Resolution,
-    /// Where it is documented or defined.
-    pub place: Option<Place>,
-    /// Only convention suggests it, so its failure is not the repository's.
-    pub is_guess: bool,
-}
-
-impl Planned {
-    pub fn directory(&self) -> &str {
-        if self.folder.is_empty() {
-            "."
-        } else {
-            &self.folder
-        }
-    }
-
-    /// The file to name when it is skipped.
-    pub fn path(&self) -> &str {
-        self.place
-            .as_ref()
-            .map_or(self.directory(), |place| &place.path)
-    }
-
-    pub fn shown(&self) -> Text {
-        let (command, folder) = (&self.command, &self.folder);
-        match folder.is_empty() {
-            true => Text::same(format!("`{command}`")),
-            false => msg!("`{command}` (in {folder})", "`{command}`（在 {folder} 中）"),
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Plan {
     pub commands: Vec<Planned>,
+    /// Installs of package managers that the commands call and this machine lacks.
+    pub tools: Vec<Planned>,
     /// Downloads that later steps need. They are ours, so they are never judged.
     pub fetches: Vec<Planned>,
     /// Further set-up that the docs give. It is tried before a failure is blamed on the repository.
@@ -72,10 +40,45 @@ impl Plan {
         plan.omits_install =
             plan.of(Job::Install).is_none() && facts.command_for(Job::Install).is_some();
         if jobs.contains(&Job::Install) {
-            plan.fetches = fetches(facts, &plan);
-            plan.spare = spare(facts, &plan);
+            plan.prepare(facts);
         }
         plan
+    }
+
+    /// Works back from each command to what it needs before the network goes.
+    fn prepare(&mut self, facts: &Facts) {
+        let repo = facts.repo;
+        let brings_its_own = self
+            .of(Job::Test)
+            .is_some_and(|test| launchers::makes_environment(repo, test));
+        if brings_its_own {
+            self.commands.retain(|planned| !is_guessed_pip(planned));
+        }
+        self.tools = launchers::missing_tools(repo, &self.commands);
+        self.fetches = fetches(facts, self);
+        self.spare = spare(facts, self);
+        let is_install_given = self
+            .of(Job::Install)
+            .is_some_and(|install| !install.is_guess);
+        for planned in self
+            .commands
+            .iter()
+            .filter(|planned| planned.job != Job::Install)
+        {
+            let mut needed = launchers::preparations(repo, planned);
+            // Where the repository gives both commands, the one must bring what the other needs.
+            let is_on_trial = is_install_given && !planned.is_guess;
+            if needed.is_empty() && !is_on_trial {
+                needed.extend(python::install_for(repo, planned));
+            }
+            for step in needed {
+                let is_same =
+                    |known: &Planned| known.command == step.command && known.folder == step.folder;
+                if !self.fetches.iter().chain(&self.commands).any(is_same) {
+                    self.fetches.push(step);
+                }
+            }
+        }
     }
 
     pub fn of(&self, job: Job) -> Option<&Planned> {
@@ -83,78 +86,8 @@ impl Plan {
     }
 }
 
-fn choose(facts: &Facts, job: Job) -> Option<Planned> {
-    let mut found = facts.command_for(job)?;
-    let is_set = facts.settings.commands.contains_key(job.id());
-    let documented = facts
-        .documented(job)
-        .find(|given| given.text == found.command && given.folder == found.folder);
-    let documented = documented.filter(|_| !is_set);
-    // That the text does not name the folder is a finding of its own.
-    if let Some(Documented {
-        standing: Standing::OnlyIn(folder),
-        place,
-        ..
-    }) = documented
-    {
-        found.resolution = facts
-            .resolver
-            .resolve(&found.command, folder, place, Shell::PLAIN);
-        found.folder = folder.clone();
-    }
-    let place = documented
-        .map(|given| given.place.clone())
-        .or_else(|| is_set.then(|| Place::file(&facts.settings.path)))
-        .or_else(|| found.resolution.targets.first().cloned());
-    let is_standard = job == Job::Test
-        && found
-            .resolution
-            .steps
-            .iter()
-            .all(|step| is_standard_runner(step.program()));
-    let is_given = documented.is_some() || is_set || found.is_target;
-    let is_guess = !is_given && !is_standard;
-    let refused = refused_part(facts.repo, &found);
-    let Suggestion {
-        command,
-        folder,
-        resolution,
-        ..
-    } = found;
-    let planned = Planned {
-        job,
-        command,
-        folder,
-        resolution,
-        place,
-        is_guess,
-    };
-    let Some(part) = refused else {
-        return Some(planned);
-    };
-    let reason = msg!(
-        "{shown} was not run: it leads to `{part}`, and deploy, publish and sudo commands never run",
-        "未执行 {shown}：它会运行 `{part}`，而部署、发布和 sudo 命令一律不执行",
-        shown = planned.shown()
-    );
-    facts.repo.skip(planned.path(), reason);
-    None
-}
-
-fn is_standard_runner(program: &str) -> bool {
-    ecosystems::all(|it| it.standard_runners).any(|&runner| runner == program)
-}
-
-fn set_up(command: &str, folder: &str, resolution: Resolution) -> Planned {
-    let (command, folder) = (command.to_owned(), folder.to_owned());
-    Planned {
-        job: Job::Install,
-        command,
-        folder,
-        resolution,
-        place: None,
-        is_guess: true,
-    }
+fn is_guessed_pip(planned: &Planned) -> bool {
+    planned.is_guess && python::calls_pip(planned)
 }
 
 fn fetches(facts: &Facts, plan: &Plan) -> Vec<Planned> {
@@ -164,11 +97,7 @@ fn fetches(facts: &Facts, plan: &Plan) -> Vec<Planned> {
             steps.chain([&planned.folder])
         });
         let manifest = folders.find_map(|folder| facts.repo.nearest(folder, &[manifest]))?;
-        Some(set_up(
-            command,
-            path::parent(&manifest),
-            Resolution::default(),
-        ))
+        Some(Planned::set_up(command, path::parent(&manifest)))
     };
     ecosystems::all(|it| it.fetch.as_slice())
         .filter_map(fetch)
@@ -204,6 +133,7 @@ fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
         .commands()
         .iter()
         .filter(|given| given.is_usable() && given.is_complete())
+        .filter(|given| !serves_another_purpose(facts.repo, given))
         .filter(prepares)
     {
         let Documented {
@@ -238,7 +168,8 @@ fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
             };
             spare.push(Planned {
                 job,
-                ..set_up(&found.command, &found.folder, found.resolution)
+                resolution: found.resolution,
+                ..Planned::set_up(&found.command, &found.folder)
             });
         }
     }

@@ -173,3 +173,21 @@ fn a_comparison_names_the_fix_and_what_spoils_it() {
         ]
     );
 }
+
+#[test]
+fn notes_added_at_once_are_all_kept() {
+    let project = Project::new(&[]);
+    project.write("../old", &fixture("record-v1.json"));
+    let comments = ["north", "south", "east", "west"];
+    std::thread::scope(|scope| {
+        for comment in comments {
+            let project = &project;
+            scope.spawn(move || project.drill(&["note", "../old", "--comment", comment]));
+        }
+    });
+    let kept = project.json("../old")["tasks"][0]["notes"].to_string();
+    assert!(
+        comments.iter().all(|comment| kept.contains(comment)),
+        "{kept}"
+    );
+}

@@ -24,11 +24,7 @@ fn a_new_test_that_the_old_code_passes_proves_nothing() {
 fn a_new_test_that_needs_the_change_is_fine() {
     let verdict = branch_with("self.assertEqual(search(['tea'], ' tea '), ['tea'])").verify(CHANGE);
     verdict.assert_clean();
-    assert!(
-        verdict.stderr.contains("fail without it"),
-        "{}",
-        verdict.stderr
-    );
+    assert_eq!(verdict.report["needs_change"], true);
 }
 
 #[test]

@@ -124,3 +124,54 @@ fn says_when_the_tests_never_load_the_file() {
     verdict.assert_only("feedback/fault-survived", "a != b");
     assert!(verdict.report["skipped"].to_string().contains("never load"));
 }
+
+#[test]
+fn a_check_beside_the_tests_catches_no_fault() {
+    let check = "python3 -c \"assert 'if Tr' + 'ue' not in open('shop.py').read()\"";
+    let shop = Shop::with_recipe(&format!("@{check}\n\t{RUN_TESTS}"));
+    shop.verify(FAULTS).assert_clean();
+    shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
+    shop.verify(FAULTS)
+        .assert_only("feedback/fault-survived", "if True");
+}
+
+#[test]
+fn latin_1_source_with_crlf_takes_faults() {
+    let shop = Shop::new();
+    let source = b"# coding: latin-1\r\ndef same(a, b):\r\n    return a == b + '\xe9'\r\n";
+    std::fs::write(shop.root().join("shop.py"), source).unwrap();
+    shop.write_tests(&["self.assertTrue(same('\\xe9', ''))"]);
+    let verdict = shop.verify(FAULTS);
+    verdict.assert_clean();
+    assert_eq!(verdict.list("faults").len(), 2);
+    assert!(
+        verdict.stderr.contains("caught; about"),
+        "{}",
+        verdict.stderr
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_reports_what_it_measured() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let shop = Shop::new();
+    // The first fault drops the filter and the second returns early, which this test never gets over.
+    shop.write_tests(&[
+        "self.assertEqual(search(['a', 'b'], 'a') or __import__('time').sleep(600), ['a'])",
+    ]);
+    let mut command = shop.command(FAULTS);
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("fault 2/")));
+    let pid = rustix::process::Pid::from_child(&child);
+    rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
+    let verdict = crate::shop::Verdict::of(child.wait_with_output().unwrap());
+    assert_eq!((verdict.status, verdict.list("faults").len()), (2, 1));
+}

@@ -7,4 +7,5 @@ mod faults;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod isolation;
+mod planning;
 mod shop;

@@ -61,7 +61,8 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         .measured
         .iter()
         .flat_map(|measured| &measured.runs)
-        .find(|run| run.job == Job::Test.id() && !run.passed);
+        .filter(|run| !run.passed && !run.excused)
+        .find(|run| run.job == Job::Test.id() || run.job == Job::Install.id());
     if let Some(command) = failed
         .map(|run| &run.command)
         .filter(|_| fired.has("entry/command-fails"))

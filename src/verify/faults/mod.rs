@@ -2,29 +2,29 @@
 
 mod edits;
 mod kinds;
+mod platform;
 mod sample;
+mod trial;
 
 pub use self::sample::named_files;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::Instant;
 
 use self::sample::Candidate;
+use self::trial::Trial;
 use super::bench::Bench;
 use super::branch::ChangedFile;
 use super::commands::Green;
-use super::output::failed_to_build;
+
+use super::planned::Planned;
 use crate::facts::Facts;
 use crate::model::{Fault, Measurements, Observation, Place, Seen};
 use crate::parse::credentials::redact;
 use crate::parse::text::clipped;
-use crate::sys::process::End;
 
 /// Faults in reserve for each one asked for, to replace those that do not build.
 const RESERVE: usize = 2;
-/// A run with a fault has hung once it takes this many times as long as without, plus the margin.
-const SLOWDOWN: u32 = 3;
-const MARGIN: Duration = Duration::from_secs(10);
 const DIFF_WIDTH: usize = 200;
 
 /// False if there were faults to plant, and no verdict on them could be trusted.
@@ -54,19 +54,62 @@ pub fn run(
         return Ok(true);
     }
     let mut verdicts = Vec::new();
-    for candidate in options.shard.of(&chosen) {
-        let (number, place) = (
-            verdicts.len() + 1,
-            Place::line(candidate.path, candidate.edit.line),
-        );
+    let is_trusted = plant(
+        bench,
+        green,
+        options.shard.of(&chosen),
+        wanted,
+        &mut verdicts,
+    );
+    if matches!(is_trusted, Ok(false)) {
+        return Ok(false);
+    }
+    // After Ctrl-C too, the verdicts so far are reported.
+    verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
+    for &(candidate, caught) in &verdicts {
+        record(candidate, caught, green, measured);
+        measured.look_for(Seen::FaultSurvived);
+    }
+    is_trusted.map(|_| !verdicts.is_empty())
+}
+
+/// Adds up to `wanted` verdicts, saying each as it comes. False if they cannot be trusted.
+fn plant<'a>(
+    bench: &Bench,
+    green: &Green,
+    candidates: impl Iterator<Item = &'a Candidate<'a>>,
+    wanted: usize,
+    verdicts: &mut Vec<(&'a Candidate<'a>, bool)>,
+) -> anyhow::Result<bool> {
+    let mut trial = Trial::new(bench, green)?;
+    let started = Instant::now();
+    for candidate in candidates {
+        let number = verdicts.len() + 1;
         if number > wanted {
             break;
         }
+        let place = Place::line(candidate.path, candidate.edit.line);
         (bench.progress)(&msg!(
             "fault {number}/{wanted}: {place}",
             "故障 {number}/{wanted}：{place}"
         ));
-        verdicts.extend(is_caught(bench, green, candidate)?.map(|caught| (candidate, caught)));
+        let Some(caught) = trial.is_caught(candidate)? else {
+            (bench.progress)(&msg!("  not counted", "  未计入"));
+            continue;
+        };
+        verdicts.push((candidate, caught));
+        let left =
+            started.elapsed().as_millis() * (wanted - number) as u128 / number as u128 / 1000;
+        (bench.progress)(&match caught {
+            true => msg!(
+                "  caught; about {left} s left",
+                "  已捕获；还需约 {left} 秒"
+            ),
+            false => msg!(
+                "  survived; about {left} s left",
+                "  未被捕获；还需约 {left} 秒"
+            ),
+        });
     }
     // If the tests have come to fail by themselves, they caught nothing.
     if verdicts.last().is_some_and(|&(_, caught)| caught) {
@@ -74,12 +117,12 @@ pub fn run(
             "faults: the tests once more, with none planted",
             "故障：不植入故障，再运行一次测试"
         ));
-        if !bench.run(green.test, options.timeout())?.passed() {
+        if !trial.passes_without_fault()? {
             let reason = msg!(
                 "the planted faults were not counted: afterwards the tests failed without one",
                 "植入的故障未计入：之后即使没有故障，测试也会失败"
             );
-            facts.repo.skip(green.test.path(), reason);
+            bench.repo.skip(green.test.path(), reason);
             return Ok(false);
         }
         bench.tidy(&green.kept)?;
@@ -88,24 +131,23 @@ pub fn run(
         note_if_never_loaded(
             bench,
             green,
+            trial.command(),
             verdicts
                 .iter()
                 .map(|(candidate, _)| candidate.path)
                 .collect(),
         )?;
     }
-    verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
-    verdicts
-        .iter()
-        .for_each(|&(candidate, caught)| record(candidate, caught, green, measured));
-    if !verdicts.is_empty() {
-        measured.look_for(Seen::FaultSurvived);
-    }
-    Ok(!verdicts.is_empty())
+    Ok(true)
 }
 
 /// When everything survives, the tests may be running an installed or built copy of the code.
-fn note_if_never_loaded(bench: &Bench, green: &Green, files: BTreeSet<&str>) -> anyhow::Result<()> {
+fn note_if_never_loaded(
+    bench: &Bench,
+    green: &Green,
+    test: &Planned,
+    files: BTreeSet<&str>,
+) -> anyhow::Result<()> {
     let Some(first) = files.first() else {
         return Ok(());
     };
@@ -116,7 +158,7 @@ fn note_if_never_loaded(bench: &Bench, green: &Green, files: BTreeSet<&str>) -> 
     files
         .iter()
         .try_for_each(|file| bench.workspace.write(file, b") not code (\n"))?;
-    let ran = bench.run(green.test, bench.options.timeout())?;
+    let ran = bench.run(test, bench.options.timeout())?;
     files
         .iter()
         .try_for_each(|file| bench.workspace.restore(file))?;
@@ -128,50 +170,6 @@ fn note_if_never_loaded(bench: &Bench, green: &Green, files: BTreeSet<&str>) -> 
         bench.repo.skip(first, reason);
     }
     bench.tidy(&green.kept)
-}
-
-/// `None`, with a note, when the run says nothing about the tests.
-fn is_caught(
-    bench: &Bench,
-    green: &Green,
-    Candidate { path, source, edit }: &Candidate,
-) -> anyhow::Result<Option<bool>> {
-    // Set-up may have rewritten it, and a file in another encoding would change in more than the fault.
-    let first = bench
-        .workspace
-        .first_text(path)
-        .filter(|_| !green.kept.iter().any(|kept| kept == path));
-    let Some(lead) = first.as_ref().and_then(|text| text.strip_suffix(source)) else {
-        return Ok(None);
-    };
-    let patience = green.elapsed * SLOWDOWN + MARGIN;
-    let timeout = patience.min(bench.options.timeout());
-    bench
-        .workspace
-        .write(path, [lead, &edit.apply(source)].concat().as_bytes())?;
-    let ran = bench.run(green.test, timeout)?;
-    bench.workspace.restore(path)?;
-    bench.tidy(&green.kept)?;
-    let why = match ran.end {
-        End::Exited(0) => return Ok(Some(false)),
-        End::Exited(_) if failed_to_build(&ran.output, &green.output) => {
-            msg!("it does not build", "它无法编译")
-        }
-        End::TimedOut if timeout < green.elapsed * SLOWDOWN => {
-            msg!("time ran out; raise --timeout", "超时，请调大 --timeout")
-        }
-        _ => return Ok(Some(true)),
-    };
-    let line = edit.line;
-    bench.repo.skip(
-        path,
-        msg!(
-            "a fault on line {line} was not counted: {why}",
-            "第 {line} 行的故障未计入：{why}",
-            why = why
-        ),
-    );
-    Ok(None)
 }
 
 fn record(

@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::edits::{Edit, edits};
 use super::kinds::FaultKind;
+use super::platform::is_built_here;
 use crate::facts::Facts;
 use crate::model::Job;
 use crate::parse::digest::stable_hash;
 use crate::parse::words::spaced;
 use crate::parse::{glob, path};
 use crate::scanner::role::{self, Role};
-use crate::suite::{Language, languages};
+use crate::suite::{Code, Language, languages};
 use crate::verify::branch::ChangedFile;
-use crate::verify::plan::Planned;
+use crate::verify::planned::Planned;
 
 /// Code that no test is expected to reach.
 const ASIDE_FOLDERS: &[&str] = &[
@@ -26,9 +27,13 @@ const ASIDE_FOLDERS: &[&str] = &[
     "tools",
     "migrations",
     "xtask",
+    "test-d",
+    "type-tests",
 ];
 const ASIDE_FILES: &[&str] = &[
     "build.rs",
+    "bench.*",
+    "benchmark.*",
     "setup.py",
     "noxfile.py",
     "manage.py",
@@ -141,7 +146,28 @@ pub fn choose<'a>(
             .repo
             .text(file)
             .filter(|source| !role::says_generated(source))?;
-        let mut found = edits(source, languages::of(file)?);
+        if !is_built_here(file, source) {
+            facts.repo.skip(
+                file,
+                msg!(
+                    "it takes no fault: this system does not build it",
+                    "不植入故障：本系统不会编译它"
+                ),
+            );
+            return None;
+        }
+        let language = languages::of(file)?;
+        if !Code::new(source, language, 0).balanced {
+            facts.repo.skip(
+                file,
+                msg!(
+                    "it takes no fault: it could not be parsed",
+                    "无法植入故障：无法解析它"
+                ),
+            );
+            return None;
+        }
+        let mut found = edits(source, language);
         found.retain(|Edit { reach, .. }| {
             changed.as_ref().is_none_or(|all| {
                 all.iter()

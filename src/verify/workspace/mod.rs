@@ -12,7 +12,7 @@ use anyhow::Context;
 
 use self::files::{clear, content, copy, make_folders, mark_newer, metadata, remove, text};
 use crate::parse::path;
-use crate::scanner::Repo;
+use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::files::is_executable;
 use crate::sys::git::{Change, Git, Mode};
 use crate::sys::process;
@@ -188,6 +188,10 @@ impl Workspace {
     /// A file's text when the copy was made; `None` unless it is UTF-8 of a readable size.
     pub fn first_text(&self, path: &str) -> Option<String> {
         text(&self.pristine, path)
+    }
+
+    pub fn first_bytes(&self, path: &str) -> Option<Vec<u8>> {
+        content(&self.pristine, path, MAX_FILE_BYTES)
     }
 
     /// Replaces a file of the copy. It keeps its permissions, and is never written through a link.

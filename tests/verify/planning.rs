@@ -1,0 +1,69 @@
+//! Which commands are chosen, and what is said when no test could run.
+
+use crate::shop::{RUN_TESTS, Shop, Verdict};
+
+const TEST_ONLY: &str = "--only commands --job test";
+const WITH_INSTALL: &str = "--only commands --job install,test";
+
+fn documenting(commands: &str) -> Shop {
+    let shop = Shop::new();
+    shop.write("README.md", &format!("# shop\n\n```sh\n{commands}\n```\n"));
+    shop
+}
+
+fn commands(verdict: &Verdict) -> Vec<&str> {
+    let runs = verdict.list("runs").iter();
+    let mut commands: Vec<_> = runs.filter_map(|run| run["command"].as_str()).collect();
+    commands.dedup();
+    commands
+}
+
+#[test]
+fn having_run_no_test_is_no_pass() {
+    let verdict = Shop::with_recipe("no-such-runner tests").verify(TEST_ONLY);
+    assert_eq!(
+        (verdict.status, &verdict.report["passed"]),
+        (2, &false.into())
+    );
+    let why = verdict.report["shortfall"].to_string();
+    assert!(
+        why.contains("no-such-runner") && why.contains("--job"),
+        "{why}"
+    );
+}
+
+#[test]
+fn a_repository_without_code_needs_no_test() {
+    let shop = documenting("ls");
+    shop.git("rm -qrf Makefile shop.py tests");
+    assert_eq!(shop.verify(TEST_ONLY).status, 0);
+}
+
+#[test]
+fn ci_is_asked_when_the_docs_give_no_test_command() {
+    let shop = Shop::new();
+    shop.write(
+        ".github/workflows/ci.yml",
+        &format!("on: [push]\njobs:\n  test:\n    steps:\n      - run: {RUN_TESTS}\n"),
+    );
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), ["make test"]);
+    shop.git("rm -qf Makefile README.md");
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), [RUN_TESTS]);
+}
+
+#[test]
+fn an_example_that_writes_its_own_requirements_is_no_install() {
+    let shop = documenting("shop freeze > wanted.txt\npip install -r wanted.txt\nmake test");
+    assert_eq!(commands(&shop.verify(WITH_INSTALL)), ["make test"]);
+}
+
+#[test]
+fn an_install_must_bring_the_runner_that_the_project_declares() {
+    let shop = documenting("make install\nnose2");
+    shop.write("Makefile", "install:\n\tpython3 -c pass\n");
+    shop.verify(WITH_INSTALL)
+        .assert_skipped("`nose2` is not on this machine");
+    shop.write("pyproject.toml", "[dependency-groups]\nqa = [\"nose2\"]\n");
+    shop.verify(WITH_INSTALL)
+        .assert_only("entry/command-fails", "nose2");
+}
