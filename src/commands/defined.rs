@@ -313,8 +313,9 @@ fn from_runner(resolver: &Resolver, job: Job, folder: &str) -> Option<Suggestion
                 .iter()
                 .any(|target| target.name == *name && !target.is_internal)
         })
-        .find_map(|(name, runner, _)| {
-            let command = format!("{} {name}", runner.prefix);
+        .find_map(|(name, runner, manifest)| {
+            let address = (runner.address)(resolver.repo, manifest, name);
+            let command = format!("{} {address}", runner.prefix);
             let found = Suggestion {
                 is_target: true,
                 ..Suggestion::new(resolver, &command, folder, &Place::default())

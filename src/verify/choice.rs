@@ -145,25 +145,28 @@ pub fn serves_another_purpose(repo: &Repo, given: &Documented) -> bool {
 
 fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
     let mut in_ci = tests_in_ci(facts);
-    in_ci.sort_by_key(|found| found.command.len());
+    in_ci.sort_by_key(|found| (found.is_guess, found.command.len()));
     match usual {
-        // CI may know a better way to call the same target, as `hatch run test:unit` names its environment.
         Some(usual) if !usual.is_guess => {
+            // CI may call the same target with options that it needs.
             let target = usual.resolution.targets.first();
             let is_same =
                 |found: &Planned| target.is_some() && found.resolution.targets.first() == target;
             Some(in_ci.into_iter().find(is_same).unwrap_or(usual))
         }
+        // A target knows what it needs, while a bare runner in CI leans on the steps before it.
         usual => in_ci
             .into_iter()
-            .next()
-            .or_else(|| with_tox(facts))
+            .chain(with_tox(facts))
+            .min_by_key(|found| found.is_guess)
             .or(usual),
     }
 }
 
 /// The lines of CI that run the audited folder's tests and need nothing filled in.
 fn tests_in_ci(facts: &Facts) -> Vec<Planned> {
+    // Benchmarks use the test runner too, but check nothing.
+    let is_plain_test = |line: &&str| !line.contains(['$', '{', '%']) && !line.contains("bench");
     let mut found = Vec::new();
     let steps = facts.ci().steps.iter();
     for step in steps.filter(|step| step.gates && step.folder == facts.repo.scope) {
@@ -171,12 +174,7 @@ fn tests_in_ci(facts: &Facts) -> Vec<Planned> {
         if step.script.contains("cd ") || step.script.contains("\\\n") {
             continue;
         }
-        for line in step
-            .script
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.contains(['$', '{', '%']))
-        {
+        for line in step.script.lines().map(str::trim).filter(is_plain_test) {
             found.extend(test_at(facts, line, &step.place));
         }
     }

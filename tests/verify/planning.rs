@@ -67,3 +67,25 @@ fn an_install_must_bring_the_runner_that_the_project_declares() {
     shop.verify(WITH_INSTALL)
         .assert_only("entry/command-fails", "nose2");
 }
+
+#[test]
+fn tox_and_hatch_are_called_as_the_project_sets_them_up() {
+    let planned = |file: &str, text: &str| {
+        let shop = Shop::new();
+        shop.git("rm -qf Makefile README.md");
+        shop.write(file, text);
+        commands(&shop.verify(TEST_ONLY)).concat()
+    };
+    assert_eq!(
+        planned("tox.ini", "[testenv]\ncommands = {envpython} -m pytest\n"),
+        "tox -e py"
+    );
+    assert_eq!(
+        planned("hatch.toml", "[envs.qa.scripts]\ntest = 'pytest'\n"),
+        "hatch run qa:test"
+    );
+    assert_eq!(
+        planned("hatch.toml", "[envs.default.scripts]\ntest = 'pytest'\n"),
+        "hatch run test"
+    );
+}

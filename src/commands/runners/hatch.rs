@@ -11,7 +11,10 @@ use crate::commands::status::Shell;
 use crate::parse::make::RecipeLine;
 use crate::scanner::Repo;
 
-pub static RUNNER: Runner = Runner::new("hatch run", &["hatch"], &FORMAT, request);
+pub static RUNNER: Runner = Runner {
+    address,
+    ..Runner::new("hatch run", &["hatch"], &FORMAT, request)
+};
 
 static FORMAT: Format = Format {
     files: &["hatch.toml", "pyproject.toml"],
@@ -37,6 +40,20 @@ fn request(call: &Call) -> Request {
         call.target_or_program(call.manifest(&line, &[], &[]).as_ref(), name, line.rest),
     )
     .into()
+}
+
+/// A bare name reaches only the scripts of the default environment.
+fn address(repo: &Repo, manifest: &Manifest, name: &str) -> String {
+    let Some(root) = repo.data(&manifest.path) else {
+        return name.to_owned();
+    };
+    let tables = [&root["tool"]["hatch"]["envs"], &root["envs"]];
+    let environments = tables.into_iter().flat_map(|table| table.entries());
+    let holders = environments.filter(|(_, settings)| settings["scripts"].has(name));
+    match holders.min_by_key(|&(environment, _)| environment != "default") {
+        None | Some(("default", _)) => name.to_owned(),
+        Some((environment, _)) => format!("{environment}:{name}"),
+    }
 }
 
 fn read(repo: &Repo, manifest: &mut Manifest) {

@@ -2,6 +2,7 @@
 
 use super::call::{Call, Request};
 use super::files::Format;
+use super::manifest::Manifest;
 use crate::scanner::Repo;
 
 pub struct Runner {
@@ -13,6 +14,8 @@ pub struct Runner {
     pub request: fn(&Call) -> Request,
     /// Whether it is the one to suggest in a folder, among the runners that share its format.
     pub is_suggested: fn(&Repo, &str) -> bool,
+    /// What a command line calls the target of this name.
+    pub address: fn(&Repo, &Manifest, &str) -> String,
 }
 
 impl Runner {
@@ -28,6 +31,7 @@ impl Runner {
             format,
             request,
             is_suggested: |_, _| true,
+            address: |_, _, name| name.to_owned(),
         }
     }
 

@@ -203,7 +203,11 @@ impl Environment {
         let mut target = Target::new(
             &self.name,
             Place::line(file, self.line),
-            commands.iter().filter_map(script).collect(),
+            commands
+                .iter()
+                .filter_map(script)
+                .map(with_python)
+                .collect(),
         );
         if self.changes_folder || base.changes_folder {
             target.folder = UNREAD.to_owned();
@@ -225,6 +229,14 @@ impl Environment {
             _ => {}
         }
     }
+}
+
+/// tox puts the environment's own Python in place of these.
+fn with_python(mut script: Script) -> Script {
+    for name in ["{envpython}", "{env_python}"] {
+        script.text = script.text.replace(name, "python");
+    }
+    script
 }
 
 /// `lint: ruff check` as its factors and its command.
