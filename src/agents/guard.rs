@@ -13,7 +13,7 @@ pub enum Entry {
     /// A key and the value to give it if it has none.
     Fallback(&'static str, Value),
     /// An item to take out of a list.
-    Removal(String),
+    Removal(Value),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

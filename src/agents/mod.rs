@@ -26,6 +26,7 @@ pub use self::activity::{Activity, Call};
 pub use self::answer::{Answer, Defect};
 pub use self::guard::{Entry, Guard, command_prefix};
 pub use self::headless::{Adapter, Limits};
+pub use self::hooks::end_of_turn::EndOfTurn;
 pub use self::launches::{Launch, launches, may_be_started_by};
 pub use self::missing::{Backing, backing, guard_for, mends, missing_guards};
 pub use self::probe::Probe;

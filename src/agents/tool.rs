@@ -5,6 +5,7 @@ use super::answer::{Answer, Bypass, Defect, NoPolicy, Policy, Rule};
 use super::context::descriptor::Instructions;
 use super::guard::Guard;
 use super::headless::{Adapter, CommandLine};
+use super::hooks::end_of_turn::EndOfTurn;
 use super::hooks::hook::{Coverage, Hook};
 use super::hooks::protocol::Protocol;
 use super::probe::Probe;
@@ -37,6 +38,8 @@ pub struct Tool {
     pub read: fn(&Repo, &'static Tool) -> Agent,
     /// The hook formats that it takes, its own first.
     pub hooks: &'static [Protocol],
+    /// How `hook install` adds our own hook.
+    pub end_of_turn: Option<EndOfTurn>,
     /// The files that declare MCP servers, each with the key that holds them.
     pub mcp_servers: &'static [(&'static str, &'static str)],
     /// The rule that stops an action, given a command's prefix or a path from the project's folder.
@@ -59,6 +62,7 @@ impl Tool {
         configuration: &[],
         read: |_, tool| Agent::new(tool, tool.settings),
         hooks: &[],
+        end_of_turn: None,
         mcp_servers: &[],
         guard: |_, _, _| None,
         command_line: None,

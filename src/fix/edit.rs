@@ -1,5 +1,9 @@
 //! Changes to files, gathered before anything is written.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
 use crate::scanner::decode::{Saved, decode_exactly};
 use crate::scanner::{MAX_FILE_BYTES, Repo};
 
@@ -62,6 +66,34 @@ impl Edit {
             .header(&old_name, &format!("b/{}", self.path))
             .to_string()
     }
+}
+
+/// Where to write and what, once it is certain that nothing is lost and nothing lands outside the repository.
+pub fn prepare(root: &Path, edit: &Edit) -> anyhow::Result<(PathBuf, Vec<u8>)> {
+    let target = root.join(&edit.path);
+    let existing_part = target
+        .ancestors()
+        .find(|part| part.symlink_metadata().is_ok())
+        .unwrap_or(&target);
+    ensure!(
+        existing_part
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(root)),
+        "{} leads out of the repository, so nothing was written",
+        edit.path
+    );
+    ensure!(
+        edit.before.is_some() || existing_part != target,
+        "{} exists but git ignores it, so nothing was written",
+        edit.path
+    );
+    let existing = edit
+        .before
+        .as_ref()
+        .map(|_| std::fs::read(&target))
+        .transpose()
+        .with_context(|| format!("cannot read {}", edit.path))?;
+    Ok((target, edit.bytes(existing.as_deref())?))
 }
 
 /// The edits so far, so that a second change to a file builds on the first.

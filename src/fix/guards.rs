@@ -60,7 +60,7 @@ pub fn cautions<'a>(facts: &Facts, files: impl Iterator<Item = &'a str>) -> Vec<
         .collect()
 }
 
-fn apply(plan: &mut Plan, guard: &Guard) {
+pub fn apply(plan: &mut Plan, guard: &Guard) {
     match &guard.entry {
         Entry::Text(text) if text.contains('\n') => plan.append(&guard.file, text),
         Entry::Text(line) => plan.append_line(&guard.file, line),
@@ -95,7 +95,7 @@ fn with_entry(text: &str, guard: &Guard) -> Option<String> {
         }
         Entry::Removal(item) => {
             for known in list()?.elements() {
-                if parsed(known.to_string()).is_some_and(|value| value == **item) {
+                if parsed(known.to_string()).is_some_and(|value| value == *item) {
                     known.remove();
                 }
             }

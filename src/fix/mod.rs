@@ -3,13 +3,15 @@
 mod documents;
 mod edit;
 mod guards;
+mod hook;
 mod workflow;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use self::edit::{Edit, Plan};
+use self::edit::{Edit, Plan, prepare};
+pub use self::hook::install_hook;
 use crate::engine::{Options, Session};
 use crate::facts::Facts;
 use crate::model::{Area, Finding, Lang, Mending, Report, Text};
@@ -79,34 +81,6 @@ fn left_alone(file: &str) -> Text {
         "{file} is left alone: git ignores it, so nobody else would get it. Change .gitignore to let it in, then run this again.",
         "没有写入 {file}：它被 git 忽略，别人拿不到。请修改 .gitignore 放行它，再重新执行。"
     )
-}
-
-/// Where to write and what, once it is certain that nothing is lost and nothing lands outside the repository.
-fn prepare(root: &Path, edit: &Edit) -> anyhow::Result<(PathBuf, Vec<u8>)> {
-    let target = root.join(&edit.path);
-    let existing_part = target
-        .ancestors()
-        .find(|part| part.symlink_metadata().is_ok())
-        .unwrap_or(&target);
-    ensure!(
-        existing_part
-            .canonicalize()
-            .is_ok_and(|real| real.starts_with(root)),
-        "{} leads out of the repository, so nothing was written",
-        edit.path
-    );
-    ensure!(
-        edit.before.is_some() || existing_part != target,
-        "{} exists but git ignores it, so nothing was written",
-        edit.path
-    );
-    let existing = edit
-        .before
-        .as_ref()
-        .map(|_| std::fs::read(&target))
-        .transpose()
-        .with_context(|| format!("cannot read {}", edit.path))?;
-    Ok((target, edit.bytes(existing.as_deref())?))
 }
 
 /// The edits that would mend `findings` of one area.

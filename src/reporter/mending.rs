@@ -52,7 +52,7 @@ pub fn render(mending: &Mending, lang: Lang, width: usize, as_patch: bool) -> St
     page.out
 }
 
-fn diff_line(page: &mut Page, line: &str) {
+pub(super) fn diff_line(page: &mut Page, line: &str) {
     let styles = [
         ("+++", BOLD),
         ("---", BOLD),

@@ -10,6 +10,7 @@ mod folding;
 pub mod hook;
 mod html;
 pub mod inert;
+pub mod installation;
 pub mod json;
 mod markdown;
 pub mod mending;

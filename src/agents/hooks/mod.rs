@@ -1,6 +1,7 @@
 //! Hooks: whether they run, whether they can refuse, and what they may cover.
 
 mod defects;
+pub(super) mod end_of_turn;
 pub(super) mod hook;
 pub(super) mod launch;
 mod matcher;

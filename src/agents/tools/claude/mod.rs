@@ -7,6 +7,8 @@ mod settings;
 
 use std::collections::HashSet;
 
+use serde_json::json;
+
 use crate::agents::actions::Action;
 use crate::agents::answer::Defect;
 use crate::agents::context::descriptor::{
@@ -14,6 +16,7 @@ use crate::agents::context::descriptor::{
 };
 use crate::agents::context::file::{ContextFile, Purpose, file_at};
 use crate::agents::guard::Guard;
+use crate::agents::hooks::end_of_turn::{COMMAND, EndOfTurn, group};
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
 };
@@ -63,6 +66,7 @@ pub static TOOL: Tool = Tool {
     configuration: &["**/.claude/**"],
     read: settings::read,
     hooks: &[HOOKS],
+    end_of_turn: Some(END_OF_TURN),
     mcp_servers: &[(".mcp.json", "mcpServers")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
@@ -71,6 +75,20 @@ pub static TOOL: Tool = Tool {
 };
 
 const IMPORT_HOPS: usize = 4;
+
+const END_OF_TURN: EndOfTurn = EndOfTurn {
+    used_if: &[".claude", "CLAUDE.md"],
+    file: ".claude/settings.json",
+    keys: &["hooks", "Stop"],
+    entry: || group(json!({"type": "command", "command": COMMAND})),
+    version: None,
+    also_runs: &[],
+    is_switched_off: |repo| {
+        repo.data(TOOL.settings).unwrap_or_default()["disableAllHooks"].is_true()
+    },
+    caution: None,
+    skill_folder: ".claude/skills",
+};
 
 const HOOKS: Protocol = Protocol {
     events: &[

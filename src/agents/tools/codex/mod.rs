@@ -5,17 +5,20 @@ mod policy;
 mod rules;
 mod settings;
 
+use serde_json::json;
+
 use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{
     Instructions, Loader, Skills, Subagent, Subagents, WhyUnread, lacking_keys,
 };
 use crate::agents::context::file::{ContextFile, Purpose};
 use crate::agents::guard::Guard;
+use crate::agents::hooks::end_of_turn::{COMMAND, EndOfTurn, group};
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
 };
 use crate::agents::tool::Tool;
-use crate::model::Access;
+use crate::model::{Access, Label};
 use crate::parse::data::Node;
 use crate::parse::path;
 use crate::scanner::Repo;
@@ -62,6 +65,7 @@ pub static TOOL: Tool = Tool {
     configuration: &["**/.codex/**"],
     read: settings::read,
     hooks: &[HOOKS],
+    end_of_turn: Some(END_OF_TURN),
     mcp_servers: &[(".codex/config.toml", "mcp_servers")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
@@ -71,6 +75,21 @@ pub static TOOL: Tool = Tool {
 
 const OVERRIDE: &str = "AGENTS.override.md";
 const SUBAGENTS: &str = ".codex/agents";
+
+const END_OF_TURN: EndOfTurn = EndOfTurn {
+    used_if: &[".codex"],
+    file: ".codex/hooks.json",
+    keys: &["hooks", "Stop"],
+    entry: || group(json!({"type": "command", "command": COMMAND})),
+    version: None,
+    also_runs: &[(".codex/config.toml", "Stop")],
+    is_switched_off: |repo| settings::switches_hooks_off(setting(repo, "features")),
+    caution: Some(Label::new(
+        "Codex runs it only after each person has approved it in /hooks.",
+        "每个人都要先在 /hooks 里批准，Codex 才会运行它。",
+    )),
+    skill_folder: ".agents/skills",
+};
 
 const HOOKS: Protocol = Protocol {
     events: &[

@@ -105,11 +105,14 @@ fn settings(file: &str, root: &Node, profile: &Node) -> Settings {
     }
 }
 
-fn hooks(repo: &Repo, agent: &mut Agent, config: &Node) {
-    if ["hooks", "codex_hooks"]
+pub fn switches_hooks_off(features: &Node) -> bool {
+    ["hooks", "codex_hooks"]
         .iter()
-        .any(|feature| config["features"][feature].is_false())
-    {
+        .any(|feature| features[feature].is_false())
+}
+
+fn hooks(repo: &Repo, agent: &mut Agent, config: &Node) {
+    if switches_hooks_off(&config["features"]) {
         return;
     }
     let config_file = agent.file.clone();

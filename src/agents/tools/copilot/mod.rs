@@ -11,11 +11,12 @@ use crate::agents::context::descriptor::{
 };
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::{Entry, Guard, literal_regex, path_regex};
+use crate::agents::hooks::end_of_turn::{COMMAND, EndOfTurn, SECONDS};
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
 };
 use crate::agents::tool::Tool;
-use crate::model::Access;
+use crate::model::{Access, Label};
 use crate::prose::document::Document;
 
 pub static TOOL: Tool = Tool {
@@ -65,11 +66,40 @@ pub static TOOL: Tool = Tool {
     configuration: &[".github/{hooks,copilot}/**"],
     read: settings::read,
     hooks: &[HOOKS, CLAUDE_STYLE_HOOKS],
+    end_of_turn: Some(END_OF_TURN),
     mcp_servers: &[(".github/mcp.json", "mcpServers")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: None,
     probe: Some(cli::PROBE),
+};
+
+const END_OF_TURN: EndOfTurn = EndOfTurn {
+    used_if: &[
+        ".github/copilot-instructions.md",
+        ".github/instructions",
+        ".github/copilot",
+        ".github/hooks",
+    ],
+    file: ".github/hooks/repo-audit.json",
+    keys: &["hooks", "agentStop"],
+    entry: || json!({"type": "command", "bash": COMMAND, "powershell": "repo-audit hook stop", "timeoutSec": SECONDS}),
+    version: Some(1),
+    also_runs: &[
+        (".github/hooks/*.json", "agentStop"),
+        (".github/hooks/*.json", "Stop"),
+        (settings::SETTINGS, "agentStop"),
+        (settings::SETTINGS, "Stop"),
+        (settings::CLAUDE_SETTINGS, "Stop"),
+    ],
+    is_switched_off: |repo| {
+        repo.data(settings::SETTINGS).unwrap_or_default()["disableAllHooks"].is_true()
+    },
+    caution: Some(Label::new(
+        "That holds for its CLI. In the cloud it needs the hook under .github/hooks, and repo-audit in its set-up steps.",
+        "这适用于它的 CLI。在云端，钩子必须放在 .github/hooks 下，并且要在准备步骤里安装 repo-audit。",
+    )),
+    skill_folder: ".agents/skills",
 };
 
 const HOOKS: Protocol = Protocol {

@@ -5,9 +5,9 @@ use crate::agents::tool::{Agent, Tool};
 use crate::scanner::Repo;
 
 const HOOKS_FOLDER: &str = ".github/hooks";
-const SETTINGS: &str = ".github/copilot/settings.json";
+pub const SETTINGS: &str = ".github/copilot/settings.json";
 /// The CLI also runs the hooks of this file.
-const CLAUDE_SETTINGS: &str = ".claude/settings.json";
+pub const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
 pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
     let files = repo.children(HOOKS_FOLDER).map(|file| file.path.as_str());

@@ -2,16 +2,19 @@
 
 mod settings;
 
+use serde_json::json;
+
 use crate::agents::actions::Action;
 use crate::agents::context::descriptor::{Instructions, Loader, Needs, Skills, Subagents};
 use crate::agents::context::file::Purpose;
 use crate::agents::guard::Guard;
 use crate::agents::headless::CommandLine;
+use crate::agents::hooks::end_of_turn::{COMMAND, EndOfTurn, SECONDS};
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
 };
 use crate::agents::tool::Tool;
-use crate::model::Access;
+use crate::model::{Access, Label};
 
 pub static TOOL: Tool = Tool {
     id: "cursor",
@@ -53,6 +56,7 @@ pub static TOOL: Tool = Tool {
     configuration: &["**/.cursor/**", "**/.cursorignore"],
     read: settings::read,
     hooks: &[HOOKS],
+    end_of_turn: Some(END_OF_TURN),
     mcp_servers: &[(".cursor/mcp.json", "mcpServers")],
     guard,
     command_line: Some(COMMAND_LINE),
@@ -65,6 +69,21 @@ const COMMAND_LINE: CommandLine = CommandLine {
     action: Some("cursor/agent-action"),
     caps: &[],
     bypasses: &["--force", "--yolo"],
+};
+
+const END_OF_TURN: EndOfTurn = EndOfTurn {
+    used_if: &[".cursor", ".cursorrules"],
+    file: ".cursor/hooks.json",
+    keys: &["hooks", "stop"],
+    entry: || json!({"command": COMMAND, "timeout": SECONDS}),
+    version: Some(1),
+    also_runs: &[(".claude/settings.json", "Stop")],
+    is_switched_off: |_| false,
+    caution: Some(Label::new(
+        "Unconfirmed: this follows Cursor's documentation, and was never run against it. It reads .claude/ only while third-party configuration is on in its settings.",
+        "未经确认：这依据 Cursor 的文档编写，未经实测。只有在设置里启用第三方配置时，它才会读取 .claude/。",
+    )),
+    skill_folder: ".agents/skills",
 };
 
 const HOOKS: Protocol = Protocol {

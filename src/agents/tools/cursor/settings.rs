@@ -119,7 +119,7 @@ fn no_allow_list(permissions: &Node, deny: &[Rule]) -> Defect {
         Guard::new(
             CLI,
             &["permissions", "deny"],
-            Entry::Removal(rule.text.clone()),
+            Entry::Removal(rule.text.as_str().into()),
         )
     });
     Defect::new(place, what, fix)

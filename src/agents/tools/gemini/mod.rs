@@ -4,11 +4,14 @@ mod cli;
 mod policy;
 mod settings;
 
+use serde_json::json;
+
 use crate::agents::context::descriptor::{
     Instructions, Loader, Needs, Skills, Subagents, WhyUnread, lacking_keys,
 };
 use crate::agents::context::file::{ContextFile, Ending, Purpose};
 
+use crate::agents::hooks::end_of_turn::{EndOfTurn, SECONDS, group};
 use crate::agents::hooks::protocol::{
     Matching, Moment, Protocol, Reason, Refusal, ToolNames, Unexecutable,
 };
@@ -51,11 +54,36 @@ pub static TOOL: Tool = Tool {
     configuration: &["**/.gemini/**", "**/.geminiignore"],
     read: settings::read,
     hooks: &[HOOKS],
+    end_of_turn: Some(END_OF_TURN),
     mcp_servers: &[(".gemini/settings.json", "mcpServers")],
     guard: policy::guard,
     command_line: Some(cli::COMMAND_LINE),
     adapter: Some(cli::ADAPTER),
     probe: Some(cli::PROBE),
+};
+
+const END_OF_TURN: EndOfTurn = EndOfTurn {
+    used_if: &[".gemini", "GEMINI.md"],
+    file: ".gemini/settings.json",
+    keys: &["hooks", "AfterAgent"],
+    entry: || {
+        // On Windows it starts PowerShell, whose older versions have no `||`.
+        let command = "repo-audit hook stop; exit 0";
+        group(
+            json!({"name": "repo-audit", "type": "command", "command": command, "timeout": SECONDS * 1000}),
+        )
+    },
+    version: None,
+    also_runs: &[],
+    is_switched_off: |repo| {
+        let switches = &repo.data(TOOL.settings).unwrap_or_default()["hooksConfig"];
+        switches["enabled"].is_false()
+            || switches["disabled"]
+                .texts()
+                .any(|name| name == "repo-audit")
+    },
+    caution: None,
+    skill_folder: ".agents/skills",
 };
 
 const HOOKS: Protocol = Protocol {
