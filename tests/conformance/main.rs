@@ -5,6 +5,7 @@ mod configurations;
 mod drill;
 mod evaluator;
 mod fix;
+mod hook;
 mod loading;
 mod set_ups;
 mod support;

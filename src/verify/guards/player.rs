@@ -53,6 +53,7 @@ pub fn play(script: &str) -> anyhow::Result<String> {
         outcomes,
         turns: 0,
         opening: String::new(),
+        latest: String::new(),
     };
     let tool = Command::new(
         &script.argv,
@@ -67,6 +68,7 @@ pub fn play(script: &str) -> anyhow::Result<String> {
     Ok(serde_json::to_string(&Played {
         outcomes: model.outcomes,
         opening: model.opening,
+        latest: model.latest,
         stdout: ended.stdout,
         stderr: ended.stderr,
     })?)
@@ -164,6 +166,7 @@ struct Model<'a> {
     outcomes: Vec<Outcome>,
     turns: usize,
     opening: String,
+    latest: String,
 }
 
 impl Model<'_> {
@@ -174,8 +177,11 @@ impl Model<'_> {
         let body: Value = serde_json::from_reader(std::io::BufReader::new(request.as_reader()))
             .unwrap_or_default();
         self.turns += 1;
-        if self.opening.is_empty() && wire::offers_tools(&body) {
-            self.opening = body.to_string();
+        if wire::offers_tools(&body) {
+            self.latest = body.to_string();
+        }
+        if self.opening.is_empty() {
+            self.opening.clone_from(&self.latest);
         }
         let (script, id) = (self.script, format!("toolu_{:04}", self.turns));
         self.take_result(&body);

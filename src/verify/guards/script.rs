@@ -64,6 +64,8 @@ pub struct Played {
     pub outcomes: Vec<Outcome>,
     /// The first request that offered tools. It holds what the tool loaded at start.
     pub opening: String,
+    /// The last such request. It holds all that the model was told.
+    pub latest: String,
     pub stdout: String,
     pub stderr: String,
 }

@@ -39,6 +39,7 @@ pub static TOOL: Tool = Tool {
     configuration: &["**/.opencode/**", "**/opencode.json*"],
     read: settings::read,
     hooks: &[],
+    end_of_turn: None,
     mcp_servers: &[("opencode.json", "mcp"), ("opencode.jsonc", "mcp")],
     guard,
     command_line: Some(cli::COMMAND_LINE),
