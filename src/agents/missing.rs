@@ -155,8 +155,7 @@ pub fn mends<'a>(agents: &'a [Agent], prohibitions: &[Prohibition]) -> Vec<&'a G
         let in_use: Vec<String> = actions
             .filter_map(|action| Some(agent.answer(action).by?.text))
             .collect();
-        let is_needed =
-            |mend: &&Guard| matches!(&mend.entry, Entry::Removal(rule) if in_use.contains(rule));
+        let is_needed = |mend: &&Guard| matches!(&mend.entry, Entry::Removal(rule) if in_use.iter().any(|used| rule == used));
         found.extend(
             agent
                 .defects

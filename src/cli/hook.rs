@@ -1,6 +1,6 @@
 //! `hook`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::{Args, Subcommand};
@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::common::{Common, Status};
 use super::output;
 use crate::engine::Options;
-use crate::{hook, reporter};
+use crate::{fix, hook, reporter};
 
 const TASK_VARIABLE: &str = "REPO_AUDIT_TASK";
 
@@ -22,6 +22,18 @@ pub struct HookArgs {
 enum Action {
     /// Read an end-of-turn event on standard input, and send the agent back if its change needs it
     Stop(StopArgs),
+    /// Show, or add, that hook and a short skill
+    Install(InstallArgs),
+}
+
+#[derive(Args)]
+struct InstallArgs {
+    /// claude, codex, gemini, copilot or cursor [default: those that the repository uses]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    agent: Vec<String>,
+    /// Make the edits instead of showing them
+    #[arg(long)]
+    write: bool,
 }
 
 #[derive(Args)]
@@ -33,6 +45,7 @@ struct StopArgs {
 
 pub fn run(args: &HookArgs, common: &Common) -> anyhow::Result<Status> {
     match &args.action {
+        Action::Install(args) => install(args, common)?,
         Action::Stop(args) => {
             // Whatever goes wrong here, the agent goes on.
             let stopped =
@@ -43,6 +56,22 @@ pub fn run(args: &HookArgs, common: &Common) -> anyhow::Result<Status> {
         }
     }
     Ok(Status::Holds)
+}
+
+fn install(args: &InstallArgs, common: &Common) -> anyhow::Result<()> {
+    let view = output::view(common);
+    let installation = fix::install_hook(
+        Path::new("."),
+        &common.options(),
+        &args.agent,
+        args.write,
+        view.lang,
+    )?;
+    let as_patch = common.output.is_some();
+    output::emit(
+        &reporter::installation::render(&installation, view.lang, view.width, as_patch),
+        common,
+    )
 }
 
 fn stop(args: &StopArgs, common: &Common) -> anyhow::Result<()> {

@@ -117,10 +117,8 @@ struct Installer<'a> {
 
 impl Installer<'_> {
     fn edit(&mut self, make: impl FnOnce(&mut Plan)) {
-        let mut plan = Plan {
-            repo: self.repo,
-            edits: std::mem::take(&mut self.edits),
-        };
+        let mut plan = Plan::new(self.repo);
+        plan.edits = std::mem::take(&mut self.edits);
         make(&mut plan);
         self.edits = plan.edits;
         for edit in &self.edits {

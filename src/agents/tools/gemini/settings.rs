@@ -271,7 +271,7 @@ fn dead_entries(agent: &mut Agent, settings: &Settings, tools: &Node) {
                 defect = defect.mended_by([working.needing([Guard::new(
                     &agent.file,
                     keys,
-                    Entry::Removal(text.clone()),
+                    Entry::Removal(text.as_str().into()),
                 )])]);
             }
             agent.defects.push(defect);
