@@ -35,7 +35,9 @@ jobs:
           persist-credentials: false
       - name: Match the tag with the version
         if: github.event_name == 'push'
-        run: grep -q "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+        run: |
+          grep -q "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+          grep -qF "repo-audit@${GITHUB_REF_NAME#v} " .pre-commit-hooks.yaml
       - name: Build the wheel
         env:
           LINUX: ${{ matrix.linux }}
