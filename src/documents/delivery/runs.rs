@@ -122,10 +122,13 @@ fn in_prose(statement: &Statement, after: &[Statement]) -> Option<(Certainty, St
         .or(label)
         .or(Some(text).filter(|text| text.starts_with("$ ")))?;
     let reading = read(text);
-    if says_not_run(&reading) && word_count(&text.replace(command, "")) > 0 {
+    let rest = text.replace(command, "");
+    if quotes_a_result(&rest) && !reading.is_clearly(Intent::NotRun) {
+        return Some((Certainty::Sure, text.to_owned()));
+    }
+    if says_not_run(&reading) && word_count(&rest) > 0 {
         return None;
     }
-    let rest = text.replace(command, "");
     let has_other_span = spans(&rest).any(|span| !span.is_empty() && !is_command(span));
     let quotes_output = (has_other_span || rest.contains(['"', '“'])) && reading.is(Intent::Result);
     if quotes_output || has_figure(&rest) && reading.certainty(Intent::Result).is_some() {
@@ -154,8 +157,13 @@ fn result_in<'a>(statement: &Statement<'a>) -> Option<&'a str> {
     match statement.is_code {
         true if statement.text.lines().any(is_command) && !statement.text.starts_with('>') => None,
         true => statement.text.lines().rfind(|line| is_output(line)),
-        false => Some(statement.text).filter(|text| is_result(text)),
+        false => Some(statement.text).filter(|text| is_result(text) || quotes_a_result(text)),
     }
+}
+
+/// The model takes a code span for a name, so output between backticks is read by itself.
+fn quotes_a_result(text: &str) -> bool {
+    spans(text).any(|span| span.contains(' ') && !is_command(span) && is_result(span))
 }
 
 fn read(text: &str) -> Reading {
