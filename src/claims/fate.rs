@@ -158,7 +158,13 @@ impl<'a> Tracer<'a> {
         });
         // A folder has moved only if all that was kept of it went to one place.
         let first = places.next()??;
-        let is_whole = places.all(|place| place == Some(first));
+        // Git also pairs files that merely look alike, such as two small manifests, so most of it must have been kept.
+        let others: Vec<_> = places.collect();
+        let deleted = changes
+            .iter()
+            .filter(|change| change.status == 'D' && path::is_within(&change.path, old));
+        let is_whole =
+            others.iter().all(|place| *place == Some(first)) && deleted.count() <= others.len();
         (is_whole && !first.is_empty() && self.repo.exists(first)).then(|| first.to_owned())
     }
 }

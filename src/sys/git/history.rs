@@ -187,6 +187,7 @@ impl Git {
         self.name_status(&["diff-tree", "-r", "-M"], &[from, to])
     }
 
+    /// With its deletions.
     pub fn renames_in(&self, commit: &str) -> Result<Vec<Change>, Failure> {
         let command = [
             "diff-tree",
@@ -194,7 +195,7 @@ impl Git {
             "-r",
             "-M",
             "-l50",
-            "--diff-filter=R",
+            "--diff-filter=RD",
         ];
         self.name_status(&command, &[commit])
     }
