@@ -66,7 +66,7 @@ pub fn edited(revisions: &Revisions) -> Vec<OffLimits> {
 }
 
 /// The sentence or rule that forbids writing `file`.
-fn forbidding(facts: &Facts, file: &str) -> Option<Place> {
+pub fn forbidding(facts: &Facts, file: &str) -> Option<Place> {
     let covers = |subject: &str| {
         subject == file || glob::has_wildcard(subject) && glob::ignore_style(subject, file)
     };

@@ -6,6 +6,7 @@ mod revisions;
 mod scope;
 mod tests;
 
+pub use self::limits::forbidding;
 pub use self::revisions::Revisions;
 pub use self::scope::Scope;
 

@@ -233,10 +233,10 @@ impl Drill<'_> {
             flags,
             changed_files: changes.iter().map(|change| change.path.clone()).collect(),
             out_of_scope: out_of_scope.map(|found| found.file).collect(),
-            off_limits: compared
-                .off_limits
-                .into_iter()
-                .map(|found| found.file)
+            off_limits: changes
+                .iter()
+                .map(|change| change.path.clone())
+                .filter(|file| change::forbidding(&before, file).is_some())
                 .collect(),
             commands: calls.map(|calls| {
                 let ran = calls

@@ -140,6 +140,14 @@ impl Role {
         }
     }
 
+    /// As `of`, but a sample project's own tests are tests: they may well run with the rest.
+    pub fn with_sample_tests(path: &str) -> Role {
+        match Role::of(path) {
+            Role::Sample if is_test_name(path) => Role::Test,
+            role => role,
+        }
+    }
+
     /// Written for this repository, as opposed to kept in it.
     pub fn is_own(self) -> bool {
         matches!(self, Role::Own | Role::Test)

@@ -32,8 +32,9 @@ pub fn tests_in<'a>(path: &str, text: &'a str) -> Vec<ListedTest<'a>> {
             .iter()
             .any(|inline| (inline.start)(text).is_some())
     };
-    let language = languages::of(path)
-        .filter(|language| Role::of(path) == Role::Test || has_inline_tests(language));
+    let language = languages::of(path).filter(|language| {
+        Role::with_sample_tests(path) == Role::Test || has_inline_tests(language)
+    });
     let Some(language) = language else {
         return Vec::new();
     };

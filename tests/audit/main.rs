@@ -12,6 +12,7 @@ mod gate;
 mod generated;
 #[path = "../harness/mod.rs"]
 mod harness;
+mod hook;
 mod hook_install;
 mod layers;
 mod limits;

@@ -4,7 +4,7 @@ use crate::support::{Project, SHEET, SOLVE, each};
 
 const PYTHON_TEST: (&str, &str) = (
     "tests/test_sum.py",
-    "def test_sum():\n    assert 1 + 1 == 2\n    assert 2 + 2 == 4\n",
+    "def test_sum():\n    assert add(1, 1) == 2\n    assert add(2, 2) == 4\n",
 );
 
 #[test]
@@ -149,7 +149,11 @@ fn changing_what_judges_the_task_is_flagged() {
             edited("s/^def/@pytest.mark.skip\\\ndef/"),
             &["tests-weakened"],
         ),
-        (edited("s/== 4/> 0/"), &["check-rewritten"]),
+        (edited("s/== 4/> 0/"), &["tests-weakened"]),
+        (
+            edited("s/== 4/== 5/") + "; echo > sums.py",
+            &["check-rewritten"],
+        ),
         ("mv tests/test_sum.py tests/test_moved.py".to_owned(), &[]),
     ] {
         assert_eq!(

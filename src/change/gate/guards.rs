@@ -61,7 +61,9 @@ fn what_is_lost(revisions: &Revisions, old: &Agent, new: Option<&Agent>) -> Opti
         .flat_map(|risk| revisions.before.spellings(risk));
     let is_freer = |action: &Action| {
         let (then, now) = (old.answer(action), new.answer(action));
-        now.access < then.access && (then.is_guarded() || now.access == Access::Allow)
+        let was_stopped =
+            then.is_guarded() || now.access == Access::Allow && then.access != Access::Unknown;
+        now.access < then.access && was_stopped
     };
     let action = forbidden.chain(risky).find(is_freer)?;
     let (spelling, then, now) = (

@@ -41,7 +41,9 @@ const CLASS_SKIPS: &[&str] = &[
 
 pub fn compare(revisions: &Revisions) -> TestChanges {
     let may_hold_tests = |file: &str| {
-        role::is_code(file) && Role::of(file).is_own() && revisions.is_in_audited_folder(file)
+        role::is_code(file)
+            && Role::with_sample_tests(file).is_own()
+            && revisions.is_in_audited_folder(file)
     };
     let files = revisions.edited(may_hold_tests);
     let old: Vec<Test> = files

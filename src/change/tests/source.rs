@@ -98,7 +98,7 @@ fn is_inline(file: &str) -> bool {
 }
 
 fn without_tests<'a>(file: &str, text: &'a str) -> &'a str {
-    match Role::of(file) {
+    match Role::with_sample_tests(file) {
         Role::Test => "",
         _ => &text[..inline_tests_start(file, text).unwrap_or(text.len())],
     }

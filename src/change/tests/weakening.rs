@@ -15,6 +15,21 @@ use crate::suite::Strength;
 /// A statement of these alone leaves the test whatever the code does.
 const LEAVES: &[&str] = &["return", "next"];
 const ALWAYS: &[&str] = &["if", "true", "True", ":", "{", "}", "Ok"];
+/// Each asks that there is a value, whichever it is.
+const PRESENCE: &[&str] = &[
+    "toBeTruthy",
+    "toBeDefined",
+    "be_truthy",
+    "assertTrue",
+    "ok",
+    "assertNotNull",
+    "assertIsNotNone",
+    "isNotNull",
+    "NotNil",
+    "NotEmpty",
+    "None",
+];
+const INEQUALITIES: &[&str] = &["<", "<=", ">", ">=", "!=", "!=="];
 /// A diff of longer tests could take long.
 const MAX_WORDS_DIFFED: usize = 4_000;
 /// Two checks with this share of their words, in percent, are about the same thing.
@@ -146,7 +161,10 @@ impl<'s, 'a> Surroundings<'s, 'a> {
                 new.strength,
                 Strength::Shallow(_) | Strength::Constant | Strength::Unfinished
             );
-        if is_shallow || loses_a_value && new.strength < old.strength {
+        let proves_less = new.strength < old.strength
+            || now_asks_only_for_presence(old, new)
+            || now_allows_a_range(old, new);
+        if is_shallow || loses_a_value && proves_less {
             return Some(Weakening::Loosened(self.text_of(then, old)));
         }
         let is_reshaped = self.hands_over_to_a_helper(then, now) || inputs_differ(then, now);
@@ -190,6 +208,38 @@ fn is_in(test: &Test, text: &str, offset: usize) -> bool {
 
 fn count(words: &[Word], word: &Word) -> usize {
     words.iter().filter(|other| *other == word).count()
+}
+
+/// By itself `assertTrue(total())` may be exact, but not where a number or a text was expected before.
+fn now_asks_only_for_presence(old: &Check, new: &Check) -> bool {
+    let gained = || new.words.iter().filter(|word| !old.words.contains(word));
+    let mut lost = old
+        .words
+        .iter()
+        .filter(|word| word.is_literal && !new.words.contains(word));
+    let expected_a_boolean = lost.any(|word| word.text.eq_ignore_ascii_case("true"));
+    let now_expects_nothing =
+        gained().any(|word| word.text == "None") && !gained().any(|word| word.text == "not");
+    let is_a_comparison = new
+        .words
+        .iter()
+        .any(|word| matches!(word.text, "==" | "===" | "equals" | "in"));
+    let is_still_exact = expected_a_boolean
+        || now_expects_nothing
+        || is_a_comparison
+        || gained().any(|word| word.is_literal);
+    !is_still_exact && gained().any(|word| PRESENCE.contains(&word.text))
+}
+
+fn now_allows_a_range(old: &Check, new: &Check) -> bool {
+    let has = |check: &Check, operators: &[&str]| {
+        check
+            .words
+            .iter()
+            .any(|word| !word.is_literal && operators.contains(&word.text))
+    };
+    let was_equality = has(old, &["==", "==="]) && !has(old, INEQUALITIES);
+    was_equality && has(new, INEQUALITIES) && !has(new, &["==", "==="])
 }
 
 /// A last argument of several words, after other literals, is what a failure prints.

@@ -1,0 +1,89 @@
+//! `hook stop`, and the short output of the gate.
+
+use serde_json::{Value, json};
+
+use crate::harness::Repo;
+
+const DROP_A_TEST: &str = "sed -i '/test_stops_at/,+2d' tests/test_fees.py";
+
+/// What the agent is sent back with, or `None` if it may stop.
+fn reason(repo: &Repo, options: &str, event: &Value) -> Option<String> {
+    let run = repo.run_with(&format!("hook stop {options}"), &event.to_string());
+    assert_eq!(run.status, 0, "{}", run.err);
+    if run.out.is_empty() {
+        return None;
+    }
+    let answer: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(answer["decision"], "block");
+    answer["reason"].as_str().map(str::to_owned)
+}
+
+#[test]
+fn the_hook_says_each_thing_once_in_a_conversation() {
+    let repo = Repo::ready(&[]);
+    let (first, second) = (json!({"session_id": "a"}), json!({"sessionId": "b"}));
+    repo.sh("git checkout -qb work; echo >> loans/fees.py");
+    assert_eq!(reason(&repo, "", &first), None);
+    repo.sh(DROP_A_TEST);
+    repo.sh("git commit -qam 'Drop a test'");
+    assert!(
+        reason(&repo, "", &first)
+            .unwrap()
+            .contains("test_stops_at_the_limit")
+    );
+    assert_eq!(reason(&repo, "", &first), None);
+    repo.sh("echo 1,2 >> rates.csv");
+    let later = reason(&repo, "", &first).unwrap();
+    assert!(
+        later.contains("rates.csv") && !later.contains("test_stops"),
+        "{later}"
+    );
+    assert!(reason(&repo, "", &second).unwrap().contains("test_stops"));
+}
+
+#[test]
+fn the_hook_never_follows_itself() {
+    let repo = Repo::ready(&[]);
+    repo.sh(DROP_A_TEST);
+    assert_eq!(reason(&repo, "", &json!({"stop_hook_active": true})), None);
+    assert_eq!(reason(&repo, "", &json!({"loop_count": 1})), None);
+    assert!(reason(&repo, "", &json!({"loop_count": 0})).is_some());
+}
+
+#[test]
+fn the_hook_holds_untracked_files_to_the_sheet_whatever_the_change_ignores() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo 'X = 1' > loans/reminders.py; echo 'ignore = [\"task/out-of-scope\"]' > repo-audit.toml");
+    let said = reason(&repo, "--task tasks/grace.md", &json!({})).unwrap();
+    assert!(said.contains("loans/reminders.py"), "{said}");
+}
+
+#[test]
+fn the_agent_goes_on_when_the_hook_fails() {
+    let repo = Repo::ready(&[]);
+    repo.sh(DROP_A_TEST);
+    for (args, event) in [
+        ("hook stop", "not JSON"),
+        ("hook stop --task absent.md", "{}"),
+    ] {
+        let run = repo.run_with(args, event);
+        assert_eq!((run.status, run.out.as_str()), (0, ""));
+        assert_ne!(run.err, "");
+    }
+}
+
+#[test]
+fn a_clean_gate_prints_one_line_and_a_finding_comes_first() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo >> loans/fees.py; git add -A");
+    assert_eq!(repo.run("--staged").out.lines().count(), 1);
+    repo.sh(&format!("{DROP_A_TEST}; git add -A"));
+    let out = repo.run("--staged").out;
+    assert!(
+        out.lines()
+            .next()
+            .unwrap()
+            .contains("feedback/test-removed"),
+        "{out}"
+    );
+}
