@@ -88,7 +88,9 @@ pub fn forbidding(facts: &Facts, file: &str) -> Option<Place> {
                 != Access::Deny
         };
         let is_denied = answer.access == Access::Deny && answer.is_specific && is_aimed();
-        Some(answer.by.filter(|_| is_denied)?.place)
+        let place = answer.by.filter(|_| is_denied)?.place;
+        // An ignore file keeps bulk out of a tool's sight, and says nothing of who may edit it.
+        (!place.path.ends_with("ignore")).then_some(place)
     })
 }
 

@@ -27,7 +27,6 @@ const NARROWING_OPTIONS: &[&str] = &[
     "--testPathIgnorePatterns",
     "--testNamePattern",
     "--testPathPattern",
-    "--passWithNoTests",
     "--exclude-group",
     "-Dtest",
     "--lib",
