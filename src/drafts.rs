@@ -13,6 +13,13 @@ use crate::scanner::role;
 
 const MAX_FOLDERS: usize = 12;
 const MAX_COMMAND_BYTES: usize = 80;
+const MANUAL_SERVERS: &[&str] = &[
+    "mkdocs",
+    "mdbook",
+    "sphinx-autobuild",
+    "vitepress",
+    "docusaurus",
+];
 const PACKAGE_HOLDERS: &[&str] = &["packages", "crates", "apps", "services", "backend"];
 
 /// A command as it would be typed in `folder`.
@@ -51,22 +58,32 @@ pub fn command(facts: &Facts, job: Job) -> Option<Suggestion> {
         resolution.lack().is_none()
             && !resolution.does_nothing()
             && resolution.swallowed(job).is_none()
+            && (job != Job::Run || !resolution.steps.iter().any(runs_something_else))
     };
     if facts.settings.commands.contains_key(job.id()) {
         return facts.command_for(job).filter(is_sound);
     }
     let offered = facts.suggestion(job).cloned().filter(is_sound);
     let own_target = offered.clone().filter(|found| found.is_target);
-    let documented = || {
-        facts
-            .command_for(job)
-            .filter(|found| is_sound(found) && is_meant_for(found, job))
+    // Docs also tell users how to install the product, and name tools in passing.
+    let is_trusted = |found: &Suggestion| match job {
+        Job::Install => found.resolution.promised.has(job) && !found.resolution.targets.is_empty(),
+        Job::Lint | Job::Format => offered.is_none() || found.resolution.promised.has(job),
+        _ => true,
     };
+    let documented = facts
+        .command_for(job)
+        .filter(|found| is_sound(found) && is_meant_for(found, job) && is_trusted(found));
     from_ci(facts, job, offered.as_ref())
         .filter(is_sound)
         .or(own_target)
-        .or_else(documented)
+        .or(documented)
         .or(offered)
+}
+
+/// A `dev` or `serve` command may start the tests or the manual, and not the product.
+fn runs_something_else(step: &Step) -> bool {
+    step.jobs.has(Job::Test) || MANUAL_SERVERS.contains(&step.program())
 }
 
 /// A target that is named for other work may do `job` on its way, as `dev` may check types.

@@ -251,11 +251,6 @@ impl<'r> Facts<'r> {
         self.change.map(|change| change.base)
     }
 
-    /// Leaves the names in the docs unread, so that the sweep need not look for them outside the audited folder.
-    pub fn leave_names_unread(&self) {
-        self.lazy.claims.get_or_init(Claims::default);
-    }
-
     /// Does `work` on a plain thread that shares this cache.
     pub fn spawn<'s, T: Send + 's>(
         &self,

@@ -36,7 +36,6 @@ const CHANGES_FILES: &[&str] = &[
 const OUTPUT_OPTIONS: &[&str] = &["-o", "--output", "--out", "--outfile"];
 
 /// Every name of every page, in the order of the pages.
-#[derive(Default)]
 pub struct Claims(pub Vec<Claim>);
 
 impl Claims {

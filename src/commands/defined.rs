@@ -142,7 +142,7 @@ const CONVENTIONS: &[Convention] = &[
     (
         &["pyproject.toml", "setup.py"],
         "name",
-        &[(Job::Install, "pip install -e .")],
+        &[(Job::Install, "pip install -e {project}")],
     ),
     (PYTHON_SETTINGS, "pytest", &[(Job::Test, "{python}pytest")]),
     (
@@ -365,6 +365,18 @@ fn serves_a_side_language(repo: &Repo, markers: &[&str]) -> bool {
         < program().count()
 }
 
+/// The folder as pip names it, with the extra that brings the test tools.
+fn project_with_test_extra(repo: &Repo, folder: &str) -> String {
+    let manifest = repo.data(&path::child(folder, "pyproject.toml"));
+    let is_declared = |extra: &&str| {
+        manifest.is_some_and(|root| root["project"]["optional-dependencies"].has(extra))
+    };
+    let extra = ["test", "tests", "testing", "dev"]
+        .into_iter()
+        .find(is_declared);
+    extra.map_or(".".to_owned(), |extra| format!("'.[{extra}]'"))
+}
+
 /// The arguments that install what the program itself needs, unless the development requirements include it.
 fn runtime_requirements(repo: &Repo, folder: &str) -> &'static str {
     let text = |name: &str| repo.text(&path::child(folder, name));
@@ -418,6 +430,10 @@ fn from_convention(resolver: &Resolver, job: Job, folder: &str) -> Option<Sugges
     let command = command
         .replace("{python}", python.map_or("", |(_, prefix)| prefix))
         .replace("{node}", node_tool(repo, folder));
+    let command = match command.strip_suffix("{project}") {
+        Some(start) => format!("{start}{}", project_with_test_extra(repo, folder)),
+        None => command,
+    };
     let command = match command.split_once("{runtime}") {
         Some((start, end)) => format!("{start}{}{end}", runtime_requirements(repo, folder)),
         None => command,

@@ -104,14 +104,14 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
     Ok(report)
 }
 
-fn extent(facts: &Facts, checker: &Checker) -> Extent {
+pub(super) fn extent(facts: &Facts, checker: &Checker) -> Extent {
     if facts.trial.is_some() || facts.settings.disable.contains(&checker.area) {
         return Extent::Nothing(Label::new("not scored", "不计分"));
     }
     (checker.extent)(facts)
 }
 
-fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
+pub(super) fn run(facts: &Facts, checker: &Checker) -> (Fired, (State, Text)) {
     let is_off = |settings: &Settings| settings.disable.contains(&checker.area);
     let is_whole = match facts.trial {
         Some(trial) => trial.area() == checker.area,

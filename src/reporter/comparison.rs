@@ -112,7 +112,7 @@ pub fn text(entries: &[Entry], view: View) -> String {
     let name_width = widest(rows.iter().map(|row| inert(&row[0]))).min(
         view.width
             .saturating_sub(widths[1..].iter().sum::<usize>() + 1)
-            .max(24),
+            .max(20),
     ) + 1;
     let mut page = Page::new(view.width);
     for (index, row) in rows.iter().enumerate() {

@@ -168,21 +168,6 @@ impl Repo {
             .or_else(|| self.git.as_ref()?.commit_id("HEAD").ok())
     }
 
-    /// Makes `scope` the audited folder, and keeps all that has been listed and read.
-    pub fn turn_to(&mut self, scope: &str) {
-        for file in &mut self.files {
-            match path::below(&file.path, scope) {
-                Some(inside) => file.role = Role::of(inside),
-                None if path::is_within(&file.path, &self.scope) => {
-                    file.role = Role::of(&file.path)
-                }
-                None => {}
-            }
-        }
-        scope.clone_into(&mut self.scope);
-        self.skipped = Mutex::default();
-    }
-
     /// Keeps the matching files from every rule. They still exist for whatever names them.
     pub fn exclude(&mut self, is_excluded: impl Fn(&str) -> bool) {
         self.files

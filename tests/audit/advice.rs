@@ -210,6 +210,20 @@ fn only_commands_that_are_meant_for_the_job_are_written() {
 }
 
 #[test]
+fn what_the_docs_tell_users_is_not_the_set_up() {
+    let manifest = (
+        "pyproject.toml",
+        "[project]\nname = \"shop\"\n[project.optional-dependencies]\ntest = [\"pytest\"]\n",
+    );
+    let readme = ("README.md", "```sh\npip install shop\nmkdocs serve\n```\n");
+    let text = written(&[SOURCE, manifest, readme], "context", "AGENTS.md");
+    assert!(
+        text.contains("install: `pip install -e '.[test]'`") && !text.contains("mkdocs"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_template_is_extended_in_place() {
     let text = written(&[(TEMPLATE, "## Goal\n\n## Scope\n")], "task", TEMPLATE);
     assert!(

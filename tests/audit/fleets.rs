@@ -121,6 +121,32 @@ fn each_finding_of_a_workspace_stands_once() {
 }
 
 #[test]
+fn a_member_is_scored_on_its_own_tests() {
+    let report = Repo::new(&[
+        ("package.json", r#"{"workspaces": ["*"]}"#),
+        (
+            ".github/workflows/ci.yml",
+            "on: push\njobs:\n  a:\n    steps:\n      - run: npx vitest\n",
+        ),
+        ("hollow/package.json", "{}"),
+        ("hollow/a.test.js", "it('adds', () => { add(1) })\n"),
+        ("sound/package.json", "{}"),
+        (
+            "sound/a.test.js",
+            "it('adds', () => { expect(add(1)).toBe(2) })\n",
+        ),
+        ("untested/package.json", "{}"),
+    ])
+    .json("--packages");
+    let feedback = |at: usize| &report["repositories"][at]["report"]["areas"][3];
+    assert_eq!(
+        [1, 2, 3].map(|at| feedback(at)["state"].as_str().unwrap()),
+        ["words-only", "in-place", "not-applicable"]
+    );
+    assert_eq!(feedback(2)["score"], 100);
+}
+
+#[test]
 fn the_table_starts_with_the_lowest_score_and_opens_each_report() {
     let repo = Repo::new(&[
         (
