@@ -58,7 +58,7 @@ pub fn command(facts: &Facts, job: Job) -> Option<Suggestion> {
         resolution.lack().is_none()
             && !resolution.does_nothing()
             && resolution.swallowed(job).is_none()
-            && (job != Job::Run || !resolution.steps.iter().any(runs_something_else))
+            && !belies_its_name(found, job)
     };
     if facts.settings.commands.contains_key(job.id()) {
         return facts.command_for(job).filter(is_sound);
@@ -81,9 +81,20 @@ pub fn command(facts: &Facts, job: Job) -> Option<Suggestion> {
         .or(offered)
 }
 
-/// A `dev` or `serve` command may start the tests or the manual, and not the product.
-fn runs_something_else(step: &Step) -> bool {
-    step.jobs.has(Job::Test) || MANUAL_SERVERS.contains(&step.program())
+/// `dev` may start the tests or the manual, `check` may test, and `install` may copy the product into the system.
+fn belies_its_name(found: &Suggestion, job: Job) -> bool {
+    let steps = || found.resolution.steps.iter();
+    let does = |job: Job| steps().any(|step| step.jobs.has(job));
+    match job {
+        Job::Run => does(Job::Test) || steps().any(|step| MANUAL_SERVERS.contains(&step.program())),
+        Job::Lint => found.command.ends_with(" check") && does(Job::Test),
+        Job::Install => {
+            !found.resolution.targets.is_empty()
+                && found.command.ends_with(" install")
+                && !does(Job::Install)
+        }
+        _ => false,
+    }
 }
 
 /// A target that is named for other work may do `job` on its way, as `dev` may check types.

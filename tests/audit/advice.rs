@@ -224,6 +224,15 @@ fn what_the_docs_tell_users_is_not_the_set_up() {
 }
 
 #[test]
+fn a_target_that_installs_the_product_is_not_the_set_up() {
+    let is_written = |recipe: &str| {
+        let makefile = format!("install:\n\t{recipe}\n");
+        written(&[SOURCE, ("Makefile", &makefile)], "context", "AGENTS.md").contains("make install")
+    };
+    assert!(is_written("uv sync") && !is_written("./copy-to /usr/local/bin"));
+}
+
+#[test]
 fn a_template_is_extended_in_place() {
     let text = written(&[(TEMPLATE, "## Goal\n\n## Scope\n")], "task", TEMPLATE);
     assert!(
