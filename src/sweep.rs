@@ -55,6 +55,7 @@ impl Sweep {
                 .test_files
                 .extend(digest.tests.map(|tests| (path, *tests)));
         }
+        clues::drop_encrypted(repo, &mut sweep.clues);
         sweep
     }
 }

@@ -2,10 +2,13 @@
 
 use super::actions::Action;
 use super::prohibitions::Prohibition;
+use crate::model::Label;
 use crate::parse::path;
+use crate::scanner::Limit;
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
 
+const SECRET_FILES: Limit = (8, Label::new("secret files", "个密钥文件"));
 const ENV_TEMPLATES: &[&str] = &[
     ".env.example",
     ".env.sample",
@@ -51,7 +54,12 @@ pub fn secret_files(
     }
     files.sort_by_key(|file| (file.len(), file.clone()));
     files.dedup();
-    files.truncate(8);
+    for (count, file) in files.iter().enumerate() {
+        if !repo.is_within_limit(file, count, SECRET_FILES) {
+            break;
+        }
+    }
+    files.truncate(SECRET_FILES.0);
     files
 }
 

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use super::claim::{Claim, Presence, Series};
 use super::lookup::{bases_for, locate};
+use crate::model::Label;
 use crate::model::Place;
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::path;
 use crate::prose::document::Document;
 use crate::prose::paths::{has_known_extension, normalized};
+use crate::scanner::Limit;
 use crate::scanner::Repo;
 
 const BOX_CORNERS: [char; 4] = ['┐', '┘', '╗', '╮'];
-const MAX_LINES: usize = 600;
+const LINES: Limit = (600, Label::new("lines in a diagram", "行图示内容"));
 const MAX_LINE_BYTES: usize = 1000;
 const PLAIN_TEXT: &[&str] = &["", "text", "txt", "plaintext", "tree", "plain"];
 /// What stands between a name and the remark on it.
@@ -36,6 +38,9 @@ pub fn claims(repo: &Repo, doc: &Document, template: &Claim) -> Vec<Claim> {
         _ if block.text.contains('├') => trees(block),
         _ => Vec::new(),
     };
+    if drawings.iter().any(|nodes| nodes.len() > 1) {
+        repo.is_past_limit(&doc.path, block.text.lines().count(), LINES);
+    }
     let drawings = drawings.iter().filter(|nodes| nodes.len() > 1);
     drawings
         .flat_map(|nodes| drawn(repo, doc, template, nodes))
@@ -104,7 +109,7 @@ fn located(
     prefix: &str,
 ) -> Option<Claim> {
     let written = normalized(&node.name)?;
-    let first_line = template.place.line.unwrap_or(0) * MAX_LINES;
+    let first_line = template.place.line.unwrap_or(0) * LINES.0;
     let mut claim = Claim {
         name: format!(
             "{prefix}{}",
@@ -147,7 +152,7 @@ pub fn click_targets(block: &Block) -> impl Iterator<Item = (usize, &str)> {
 fn drawn_lines(block: &Block) -> impl Iterator<Item = (usize, &str)> {
     block
         .numbered_lines()
-        .take(MAX_LINES)
+        .take(LINES.0)
         .filter(|(_, text)| text.len() <= MAX_LINE_BYTES)
 }
 

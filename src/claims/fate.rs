@@ -5,13 +5,21 @@ use std::collections::{BTreeSet, HashMap};
 use super::claim::{Claim, Named};
 use super::lookup::in_other_case;
 use super::past::Sighting;
+use crate::model::Label;
 use crate::parse::path;
+use crate::scanner::Limit;
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
 use crate::sys::git::{Change, Git, Touch};
 
 /// Each takes a run of git. Any further symbol is said to have been there at its witness's commit.
-const MAX_SYMBOLS_TRACED: usize = 20;
+const SYMBOLS_TRACED: Limit = (
+    20,
+    Label::new(
+        "removed symbols traced to their commit",
+        "个追溯到提交的已删符号",
+    ),
+);
 const SHORT_ID_LENGTH: usize = 7;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -122,10 +130,11 @@ impl<'a> Tracer<'a> {
     }
 
     fn symbol_removal(&mut self, git: &Git, name: &str, seen: &Sighting) -> Option<String> {
-        let has_room = self.symbol_removals.len() < MAX_SYMBOLS_TRACED;
+        let traced = self.symbol_removals.len();
         let range = format!("{}..{}", seen.commit, self.repo.revision());
         let find = || {
-            has_room
+            self.repo
+                .is_within_limit(&seen.path, traced, SYMBOLS_TRACED)
                 .then(|| git.last_to_change(name, &seen.path, &range).ok())
                 .flatten()
                 .flatten()

@@ -7,6 +7,7 @@ mod secrets;
 mod storage;
 pub mod test_data;
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
@@ -22,8 +23,8 @@ use crate::model::Place;
 use crate::parse::lines::{line_around, line_at};
 use crate::parse::text::{estimated_tokens, starts_with_any};
 use crate::parse::{credentials, path};
-use crate::scanner::File;
 use crate::scanner::role::{self, Role};
+use crate::scanner::{File, Repo};
 
 /// Roughly what an agent's file tool returns in one read.
 const ONE_READ_TOKENS: usize = 25_000;
@@ -77,6 +78,23 @@ pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Clue> {
         }
     }
     search.found
+}
+
+/// Drops the credentials that only the working copy holds, because a filter keeps them out of git.
+pub fn drop_encrypted(repo: &Repo, clues: &mut Vec<Clue>) {
+    let is_credential = |clue: &Clue| matches!(clue.kind, ClueKind::Credential(_));
+    let mut paths: Vec<&str> = clues
+        .iter()
+        .filter(|clue| is_credential(clue))
+        .map(|clue| clue.place.path.as_str())
+        .collect();
+    paths.dedup();
+    let stored = repo.filtered_texts(&paths).into_iter();
+    let safe: HashSet<String> = stored
+        .filter(|(_, text)| credentials::find(text).is_empty())
+        .map(|(path, _)| path.to_owned())
+        .collect();
+    clues.retain(|clue| !(is_credential(clue) && safe.contains(&clue.place.path)));
 }
 
 struct Search<'a> {

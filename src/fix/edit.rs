@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use crate::parse::markdown::{Kind, Markdown};
+use crate::parse::path;
 use crate::scanner::decode::{Saved, decode_exactly};
-use crate::scanner::{MAX_FILE_BYTES, Repo};
+use crate::scanner::{MAX_FILE_BYTES, Repo, role};
 
 /// One file's whole new content. Lines end in `\n` until it is saved.
 pub struct Edit {
@@ -118,7 +120,7 @@ impl<'a> Plan<'a> {
         let Some(path) = self
             .repo
             .real_path(path)
-            .filter(|real| !self.repo.is_out_of_sight(real))
+            .filter(|real| !self.repo.is_out_of_sight(real) && !self.repo.is_left_out(real))
         else {
             return;
         };
@@ -133,8 +135,7 @@ impl<'a> Plan<'a> {
         if before.is_none() && self.repo.is_ignored(&path) && !self.ignored.contains(&path) {
             self.ignored.push(path.clone());
         }
-        let is_unseen =
-            before.is_none() && (self.repo.exists(&path) || self.repo.is_ignored(&path));
+        let is_unseen = before.is_none() && self.is_taken(&path);
         let after = change(before.unwrap_or(""))
             .filter(|after| !is_unseen && after != before.unwrap_or(""));
         self.edits.extend(after.map(|after| Edit {
@@ -144,9 +145,20 @@ impl<'a> Plan<'a> {
         }));
     }
 
-    /// Adds a block after a blank line, unless the file already holds it.
+    /// On Windows and macOS, a name in another letter case is the same file.
+    fn is_taken(&self, file: &str) -> bool {
+        let mut namesakes = self.repo.named(path::name(file));
+        self.repo.exists(file)
+            || self.repo.is_ignored(file)
+            || namesakes.any(|known| known.eq_ignore_ascii_case(file) && self.repo.exists(known))
+    }
+
+    /// Adds a block after a blank line, unless the file already holds it or would swallow it.
     pub fn append(&mut self, path: &str, block: &str) {
         self.change(path, |text| {
+            if role::is_prose(path) && ends_unclosed(text) {
+                return None;
+            }
             let gap = match text {
                 "" => "",
                 _ if text.ends_with("\n\n") => "",
@@ -169,4 +181,13 @@ impl<'a> Plan<'a> {
                 .then(|| format!("{text}{gap}{line}\n"))
         });
     }
+}
+
+/// Whether a code block or a comment is still open at the end of a page.
+fn ends_unclosed(page: &str) -> bool {
+    let longer = Markdown::parse(&format!("{page}\n\n# End\n"));
+    !longer
+        .blocks
+        .last()
+        .is_some_and(|block| matches!(block.kind, Kind::Heading(_)))
 }

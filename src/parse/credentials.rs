@@ -5,9 +5,6 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-use super::text::{contains_any, head};
-use super::words::is_word_byte;
-
 struct Shape {
     prefix: &'static str,
     kind: &'static str,
@@ -80,6 +77,10 @@ const DUMMY_WORDS: [&str; 12] = [
     "redacted",
 ];
 
+const DUMMY_HOSTS: [&str; 7] = [
+    "example", "local", "host", "test", "your", "xxx", "internal",
+];
+
 static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     builder
@@ -115,7 +116,10 @@ impl Credential {
         });
         let alternates =
             lower.contains("a1b2c3") || lower.contains("1a2b3c") || lower.contains("abc123");
-        distinct.len() < 10 || counts_up || alternates || contains_any(&lower, &DUMMY_WORDS)
+        distinct.len() < 10
+            || counts_up
+            || alternates
+            || DUMMY_WORDS.iter().any(|word| lower.contains(word))
     }
 }
 
@@ -134,7 +138,7 @@ pub fn find(text: &str) -> Vec<Credential> {
                 .trim_start_matches("\\n");
             start = text.len() - rest.len();
         } else if shape.kind == DATABASE_PASSWORD {
-            start += remote_password_offset(head(&text[start..], 300))?;
+            start += remote_password_offset(&text[start..text.floor_char_boundary(start + 300)])?;
         } else if is_inside_word(&bytes[..hit.start()]) {
             return None;
         }
@@ -161,12 +165,7 @@ fn remote_password_offset(url: &str) -> Option<usize> {
     let host = rest.split([':', '/']).next()?;
     let is_remote = host.contains('.')
         && host.ends_with(char::is_alphabetic)
-        && !contains_any(
-            host,
-            &[
-                "example", "local", "host", "test", "your", "xxx", "internal",
-            ],
-        );
+        && !DUMMY_HOSTS.iter().any(|word| host.contains(word));
     let (user, password) = login.split_once(':')?;
     (is_remote && !password.to_lowercase().contains("pass")).then_some(user.len() + 1)
 }
@@ -180,8 +179,13 @@ fn is_inside_word(before: &[u8]) -> bool {
     in_blob
         || before
             .last()
-            .is_some_and(|&byte| is_word_byte(byte) || byte == b'+')
+            .is_some_and(|&byte| byte.is_ascii_alphanumeric() || b"_+".contains(&byte))
             && !before.ends_with(b"\\n")
+}
+
+/// Such a line is never quoted: beside a key of known shape often stands its partner, which has none.
+pub fn holds_a_secret(line: &str) -> bool {
+    find(line).iter().any(|found| !found.is_dummy(line))
 }
 
 /// Hides every credential, dummy or not, and the password of any URL.

@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::credentials::redact;
+
 /// At most the first `bytes` bytes.
 pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
@@ -41,9 +43,9 @@ pub fn estimated_tokens(text: &str) -> usize {
     ascii.div_ceil(4) + (text.chars().count() - ascii)
 }
 
-/// At most `most` characters of `text`, on one line.
+/// At most `most` characters of `text`, on one line. Credentials are redacted first, since a cut one has no known shape.
 pub fn clipped(text: &str, most: usize) -> String {
-    let mut short: String = text
+    let mut short: String = redact(text)
         .trim()
         .chars()
         .take(most + 1)

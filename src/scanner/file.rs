@@ -1,6 +1,7 @@
 //! One listed file, and what has been read of it.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::role::Role;
 use crate::parse::data::{Node, SyntaxError};
@@ -12,8 +13,8 @@ pub const MAX_FILE_BYTES: usize = 2 << 20;
 pub(super) enum Content {
     Disk,
     Memory(Vec<u8>),
-    /// It exists, but not here: outside a sparse checkout, or too large to unpack.
-    Absent,
+    /// In git's store, under this id.
+    Stored(String),
 }
 
 pub struct File {
@@ -25,13 +26,14 @@ pub struct File {
     pub(super) excluded: bool,
     pub(super) content: Content,
     pub(super) is_present: OnceLock<bool>,
+    pub(super) is_missing: AtomicBool,
     pub(super) text: OnceLock<Option<Box<str>>>,
     pub(super) data: OnceLock<Box<Result<Node, SyntaxError>>>,
 }
 
 impl File {
     pub(super) fn new(path: String, mode: Mode, tracked: bool, content: Content) -> File {
-        let (is_present, text, data) = Default::default();
+        let (is_present, is_missing, text, data) = Default::default();
         File {
             path,
             mode,
@@ -40,6 +42,7 @@ impl File {
             excluded: false,
             content,
             is_present,
+            is_missing,
             text,
             data,
         }
@@ -53,9 +56,9 @@ impl File {
         path::parent(&self.path)
     }
 
-    /// It is listed, but its content is not here to be read.
+    /// Its content was asked for, and this partial clone does not hold it.
     pub fn is_elsewhere(&self) -> bool {
-        matches!(self.content, Content::Absent)
+        self.is_missing.load(Ordering::Relaxed)
     }
 
     pub fn is_regular(&self) -> bool {

@@ -28,10 +28,28 @@ impl Repo {
                 .unwrap_or(false)
     }
 
+    fn is_utf16(&self, path: &str) -> bool {
+        let mut buffer = Vec::new();
+        let bytes = self
+            .real_file(path)
+            .and_then(|file| self.bytes(file, &mut buffer).ok());
+        matches!(bytes, Some([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]))
+    }
+
     fn ignore_rules(&self, folder: &str) -> Option<Arc<Gitignore>> {
         let file = path::child(folder, ".gitignore");
         let text = self.text(&file)?;
         let compile = || {
+            if self.is_utf16(&file) {
+                self.skip(
+                    &file,
+                    msg!(
+                        "it is saved as UTF-16, from which git reads no rule; save it as UTF-8",
+                        "文件保存为 UTF-16，git 读不出任何规则；请另存为 UTF-8"
+                    ),
+                );
+                return None;
+            }
             let wildcards = text
                 .lines()
                 .filter(|line| line.contains(['*', '?', '[']))

@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 
-use super::file::{Content, File, MAX_FILE_BYTES};
+use super::file::{Content, File};
 use crate::sys::git::{Blob, Failure, Git, Mode};
 
 /// With no git, and perhaps no ignore file, these would drown everything else.
@@ -24,16 +24,17 @@ pub fn working_tree(git: &Git) -> Result<Vec<File>, Failure> {
         .working_files()?
         .into_iter()
         .map(|entry| match entry.mode {
-            Some(mode) => File::new(
-                entry.path,
-                mode,
-                true,
-                if entry.sparse {
-                    Content::Absent
-                } else {
-                    Content::Disk
-                },
-            ),
+            Some(mode) => {
+                let left_out = entry
+                    .sparse
+                    .filter(|_| git.root().join(&entry.path).symlink_metadata().is_err());
+                File::new(
+                    entry.path,
+                    mode,
+                    true,
+                    left_out.map_or(Content::Disk, Content::Stored),
+                )
+            }
             // Git lists a nested repository as one folder.
             None if entry.path.ends_with('/') => File::new(
                 entry.path.trim_end_matches('/').to_owned(),
@@ -95,7 +96,8 @@ fn mode_on_disk(path: &Path) -> Mode {
 /// The files of the index, or of `commit`. One that the working copy provably holds unchanged is read
 /// from there, which is much faster than unpacking it.
 pub fn stored(git: &Git, commit: Option<&str>) -> Result<Vec<File>, Failure> {
-    let index = git.index()?;
+    let mut index = git.index()?;
+    index.retain(|blob| !blob.is_intended);
     let unchanged: HashMap<String, String> = index
         .par_iter()
         .filter(|blob| is_as_staged(git.root(), blob))
@@ -105,26 +107,14 @@ pub fn stored(git: &Git, commit: Option<&str>) -> Result<Vec<File>, Failure> {
         Some(commit) => git.tree(commit)?,
         None => index,
     };
-    let (on_disk, packed): (Vec<Blob>, Vec<Blob>) = blobs
-        .into_iter()
-        .partition(|blob| unchanged.get(&blob.path) == Some(&blob.id));
-    let contents = git.contents(
-        &packed
-            .iter()
-            .map(|blob| blob.id.as_str())
-            .collect::<Vec<_>>(),
-        MAX_FILE_BYTES,
-    )?;
-    let on_disk = on_disk.into_iter().map(|blob| (blob, Content::Disk));
-    let packed = packed.into_iter().zip(
-        contents
-            .into_iter()
-            .map(|bytes| bytes.map_or(Content::Absent, Content::Memory)),
-    );
-    Ok(on_disk
-        .chain(packed)
-        .map(|(blob, content)| File::new(blob.path, blob.mode, true, content))
-        .collect())
+    let file = |blob: Blob| {
+        let content = match unchanged.get(&blob.path) == Some(&blob.id) {
+            true => Content::Disk,
+            false => Content::Stored(blob.id),
+        };
+        File::new(blob.path, blob.mode, true, content)
+    };
+    Ok(blobs.into_iter().map(file).collect())
 }
 
 /// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.

@@ -7,6 +7,7 @@ pub mod history;
 mod ignores;
 mod listing;
 mod lookup;
+mod objects;
 mod reading;
 mod repo;
 pub mod role;

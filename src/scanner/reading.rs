@@ -10,7 +10,7 @@ use super::repo::Repo;
 use super::{decode, role};
 use crate::model::Text;
 use crate::parse::data::{self, Node};
-use crate::sys::git::Mode;
+use crate::sys::git::{Mode, Unread};
 
 /// As `read_text`, within the size cap, where `-` is standard input.
 pub fn read_document(file: &Path) -> anyhow::Result<String> {
@@ -64,14 +64,21 @@ pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Opti
         .ok()
         .filter(|&size| size <= MAX_FILE_BYTES)
     else {
-        let limit = MAX_FILE_BYTES >> 20;
-        return Err(Some(msg!(
-            "it is larger than {limit} MiB",
-            "文件超过 {limit} MiB"
-        )));
+        return Err(Some(explained(Unread::TooLarge)));
     };
     buffer.resize(size, 0);
     file.read_exact(buffer).map_err(failed)
+}
+
+fn explained(why: Unread) -> Text {
+    let limit = MAX_FILE_BYTES >> 20;
+    match why {
+        Unread::TooLarge => msg!("it is larger than {limit} MiB", "文件超过 {limit} MiB"),
+        Unread::Missing => msg!(
+            "this partial clone has not fetched its content",
+            "这是部分克隆，尚未获取它的内容"
+        ),
+    }
 }
 
 fn is_named_as_text(path: &str) -> bool {
@@ -133,30 +140,36 @@ impl Repo {
         })
     }
 
+    /// The error is as for `read_capped`.
+    pub(super) fn bytes<'a>(
+        &self,
+        file: &'a File,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8], Option<Text>> {
+        match &file.content {
+            Content::Memory(bytes) => return Ok(bytes),
+            Content::Disk => read_capped(&self.root.join(&file.path), buffer)?,
+            Content::Stored(id) => self
+                .unpack(file, id, buffer)
+                .map_err(|why| Some(explained(why)))?,
+        }
+        Ok(buffer)
+    }
+
     fn read<T>(
         &self,
         file: &File,
         buffer: &mut Vec<u8>,
         take: impl FnOnce(&str) -> T,
     ) -> Option<T> {
-        let bytes = match &file.content {
-            _ if !file.is_regular() => return None,
-            Content::Memory(bytes) => bytes,
-            Content::Absent => {
-                self.skip(
-                    &file.path,
-                    msg!(
-                        "its content is not in this checkout, or is too large",
-                        "内容不在本地，或文件过大"
-                    ),
-                );
+        if !file.is_regular() {
+            return None;
+        }
+        let bytes = match self.bytes(file, buffer) {
+            Ok(bytes) => bytes,
+            Err(why) => {
+                self.skip(&file.path, why?);
                 return None;
-            }
-            Content::Disk => {
-                read_capped(&self.root.join(&file.path), buffer)
-                    .map_err(|why| why.map(|why| self.skip(&file.path, why)))
-                    .ok()?;
-                &*buffer
             }
         };
         let text = decode::decode(bytes);
@@ -177,7 +190,11 @@ impl Repo {
         match &file.content {
             _ if file.mode != Mode::Symlink => None,
             Content::Memory(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
-            Content::Absent => None,
+            Content::Stored(id) => {
+                let mut bytes = Vec::new();
+                self.unpack(file, id, &mut bytes).ok()?;
+                Some(String::from_utf8_lossy(&bytes).into_owned())
+            }
             Content::Disk => {
                 let place = self.root.join(&file.path);
                 let mut bytes = Vec::new();

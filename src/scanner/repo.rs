@@ -15,7 +15,7 @@ use super::role::Role;
 use super::vocabulary::Vocabulary;
 use crate::model::Skipped;
 use crate::parse::path;
-use crate::sys::git::{Commit, Git, Mode};
+use crate::sys::git::{Commit, Git, Mode, Objects};
 
 /// Which state of the repository to read.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +65,7 @@ pub struct Repo {
     pub(super) files: Vec<File>,
     /// The indexes of those that are symbolic links.
     pub(super) links: OnceLock<Vec<usize>>,
+    pub(super) objects: Option<Mutex<Objects>>,
     recent_commits: Commits,
     /// Each file and folder by its lower-case name, as the index of a file and a length of its path.
     pub(super) by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
@@ -129,6 +130,7 @@ impl Repo {
         let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
         let (links, by_name, vocabulary, ignores) = Default::default();
         Ok(Repo {
+            objects: git.clone().map(Objects::of).map(Mutex::new),
             root,
             scope,
             git,

@@ -43,6 +43,11 @@ impl Repo {
         count < most
     }
 
+    /// Whether `count` of `things` is more than is read. If so, the file is listed as skipped.
+    pub fn is_past_limit(&self, path: &str, count: usize, limit: Limit) -> bool {
+        !self.is_within_limit(path, count.saturating_sub(1), limit)
+    }
+
     pub fn skipped(&self) -> Vec<Skipped> {
         self.skipped
             .lock()

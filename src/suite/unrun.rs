@@ -11,12 +11,17 @@ use super::test_file::TestFile;
 use crate::commands::ci::Ci;
 use crate::commands::{Documented, Resolver, Step};
 use crate::model::Job;
+use crate::model::Label;
 use crate::parse::path;
 use crate::parse::words::has_word;
+use crate::scanner::Limit;
 use crate::scanner::Repo;
 
 /// With more different test runs than this, they are not compared with every file.
-const MAX_RUNS: usize = 60;
+const RUNS: Limit = (
+    60,
+    Label::new("different test commands", "条不同的测试命令"),
+);
 
 pub struct Unrun {
     /// A file, or the folder of a package none of whose tests run.
@@ -61,7 +66,10 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
         .filter(runs_tests)
         .filter(|step| seen.insert((&step.argv, &step.folder)))
         .collect();
-    if runs.len() > MAX_RUNS {
+    if runs
+        .last()
+        .is_some_and(|last| repo.is_past_limit(&last.place.path, runs.len(), RUNS))
+    {
         return Vec::new();
     }
     let mut found = Vec::new();

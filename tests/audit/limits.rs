@@ -169,3 +169,30 @@ fn the_end_of_a_very_long_paragraph_is_read_on_its_own_line() {
     let repo = Repo::plain(&[("AGENTS.md", &text), ("src/here.py", "")]);
     assert_eq!(repo.places("context/stale-path"), ["AGENTS.md:2001"]);
 }
+
+#[test]
+fn a_limit_that_narrows_a_search_is_listed_only_once_it_is_passed() {
+    for (lines, is_listed) in [(400, false), (401, true)] {
+        let page = format!("```sh\n{}```\n", numbered("echo {n}\n", lines));
+        let report = Repo::new(&[("AGENTS.md", &page)]).json(".");
+        assert_eq!(
+            reason(&report, "AGENTS.md").contains("400 lines"),
+            is_listed
+        );
+    }
+    for (targets, is_listed) in [(5, false), (20, true)] {
+        let chain: String = (0..targets)
+            .map(|n| format!("t{n}: t{}\n", n + 1))
+            .collect();
+        let makefile = format!("test: t0\n{chain}t{targets}:\n\tpytest\n");
+        let report = Repo::new(&[
+            ("AGENTS.md", "Test with `make test`.\n"),
+            ("Makefile", &makefile),
+        ])
+        .json(".");
+        assert_eq!(
+            report["skipped"].to_string().contains("12 nested"),
+            is_listed
+        );
+    }
+}

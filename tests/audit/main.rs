@@ -3,6 +3,7 @@
 mod advice;
 mod bad_input;
 mod boundary;
+mod checkouts;
 mod commands;
 mod documents;
 mod feedback;
@@ -20,3 +21,4 @@ mod properties;
 mod references;
 mod reports;
 mod rules;
+mod safety;

@@ -6,12 +6,14 @@ use rayon::prelude::*;
 
 use super::file::{ContextFile, Purpose};
 use crate::agents::tools::TOOLS;
+use crate::model::Label;
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
+use crate::scanner::Limit;
 use crate::scanner::role::{Role, is_prose};
 use crate::scanner::{File, Repo};
 
-const MAX_IMPORTS: usize = 100;
+const IMPORTS: Limit = (100, Label::new("imported files", "个导入文件"));
 
 pub struct Candidate {
     path: String,
@@ -48,10 +50,12 @@ pub fn with_imports(repo: &Repo, found: &[Candidate]) -> Vec<ContextFile> {
         .filter_map(|candidate| candidate.read(repo))
         .collect();
     let mut next = 0;
-    while next < files.len() && files.len() < found.len() + MAX_IMPORTS {
+    while next < files.len() {
         let (base, imports) = (files[next].doc.base.clone(), files[next].imports.clone());
         for path in imports.into_iter().filter_map(|import| import.target) {
-            if is_prose(&path) && files.iter().all(|file| file.doc.path != path) {
+            let is_new = is_prose(&path) && files.iter().all(|file| file.doc.path != path);
+            let imported = files.len().saturating_sub(found.len());
+            if is_new && repo.is_within_limit(&files[next].doc.path, imported, IMPORTS) {
                 let imported = Candidate {
                     path,
                     base: base.clone(),
@@ -124,7 +128,13 @@ fn named_in_settings(repo: &Repo) -> impl Iterator<Item = Candidate> {
         .iter()
         .flat_map(|tool| (tool.instructions.named_in_settings)(repo))
         .filter_map(|name| path::join("", &name))
-        .flat_map(|pattern| repo.matching(&pattern).into_iter().take(MAX_IMPORTS))
+        .flat_map(|pattern| {
+            repo.matching(&pattern)
+                .into_iter()
+                .enumerate()
+                .take_while(|&(count, path)| repo.is_within_limit(path, count, IMPORTS))
+                .map(|(_, path)| path)
+        })
         .map(|path| Candidate {
             path: path.to_owned(),
             base: String::new(),

@@ -18,6 +18,7 @@ use crate::parse::words::Words;
 use crate::prose::document::Document;
 use crate::scanner::Limit;
 
+const BLOCK_LINES: Limit = (400, Label::new("lines in a code block", "行代码块内容"));
 const COMMANDS: Limit = (1_000, Label::new("commands", "条命令"));
 const SHELL_LANGUAGES: &[&str] = &[
     "sh",
@@ -221,7 +222,15 @@ impl Reader<'_> {
             ..Setting::default()
         };
         let is_drawing = block.text.contains(['├', '└', '│']);
-        for (number, line) in block.numbered_lines().take(400).filter(|_| !is_drawing) {
+        let lines = block.numbered_lines().filter(|_| !is_drawing);
+        for (count, (number, line)) in lines.enumerate() {
+            if !self
+                .resolver
+                .repo
+                .is_within_limit(&self.doc.path, count, BLOCK_LINES)
+            {
+                break;
+            }
             let (first_line, text) = match pending.take() {
                 Some((first_line, start)) => (first_line, format!("{start} {}", line.trim())),
                 None if has_prompts && !line.trim_start().starts_with(['$', '#']) => continue,

@@ -1,7 +1,7 @@
 //! The walk through a runner's targets.
 
 use super::frame::Frame;
-use super::walk::{MAX_DEPTH, Walk};
+use super::walk::Walk;
 use crate::commands::jobs::Jobs;
 use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::runners::{Invocation, Manifest, Target, Want};
@@ -107,7 +107,7 @@ impl Walk<'_> {
     }
 
     fn target(&mut self, manifest: &Manifest, name: &str, arguments: &[String], frame: &Frame) {
-        if frame.depth >= MAX_DEPTH {
+        if self.is_too_deep(frame) {
             return self.give_up(frame);
         }
         let targets: Vec<&Target> = manifest.find(name).collect();

@@ -9,13 +9,25 @@ use crate::commands::resolution::{Resolution, Step};
 use crate::commands::runners::{self, Call, Files, Request, UNREAD};
 use crate::commands::status::{self, Fate, Known, Swallow};
 use crate::commands::{tools, wrappers};
+use crate::model::Label;
 use crate::model::Place;
 use crate::parse::path;
 use crate::parse::shell::{self, Chain, Command, List, Pipeline, Simple, is_dynamic};
 use crate::parse::text::contains_any;
+use crate::scanner::Limit;
 
-pub const MAX_DEPTH: usize = 12;
-const MAX_STEPS: usize = 600;
+const DEPTH: Limit = (
+    12,
+    Label::new("nested scripts and targets", "层嵌套脚本和目标"),
+);
+const STEPS: Limit = (
+    600,
+    Label::new("steps behind one command", "个命令内部步骤"),
+);
+const SCRIPT_SIZE: Limit = (
+    shell::MAX_SCRIPT_BYTES >> 10,
+    Label::new("KiB in a script", "KiB 脚本内容"),
+);
 const READS_STATUS: &[&str] = &["$?", "$!", "PIPESTATUS", " ERR", "SHELLOPTS"];
 const BESIDE_THE_SCRIPT: &[&str] = &[
     "$(dirname \"$0\")",
@@ -33,16 +45,26 @@ pub struct Walk<'a> {
 
 impl Walk<'_> {
     pub fn script(&mut self, text: &str, frame: &mut Frame) {
-        if text.len() > shell::MAX_SCRIPT_BYTES {
+        if self.is_past(text.len().div_ceil(1024), SCRIPT_SIZE, frame) {
             return self.give_up(frame);
         }
         frame.handles_status = contains_any(text, READS_STATUS);
         self.list(&shell::parse(text), frame);
     }
 
+    fn is_past(&self, count: usize, limit: Limit, frame: &Frame) -> bool {
+        self.files
+            .repo
+            .is_past_limit(&frame.place.path, count, limit)
+    }
+
+    pub fn is_too_deep(&self, frame: &Frame) -> bool {
+        self.is_past(frame.depth + 1, DEPTH, frame)
+    }
+
     /// False once the walk has gone on for too long.
     pub fn has_room(&mut self, frame: &Frame) -> bool {
-        let has_room = self.found.steps.len().max(self.seen.len()) <= MAX_STEPS;
+        let has_room = !self.is_past(self.found.steps.len().max(self.seen.len()), STEPS, frame);
         if !has_room
             && self
                 .found
@@ -268,7 +290,7 @@ impl Walk<'_> {
     }
 
     fn program(&mut self, argv: &[String], simple: &Simple, frame: &Frame) {
-        if frame.depth >= MAX_DEPTH {
+        if self.is_too_deep(frame) {
             return self.step(argv, tools::jobs_of(argv), simple, frame);
         }
         match self.request(argv, frame) {

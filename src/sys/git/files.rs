@@ -2,6 +2,8 @@
 
 use super::process::{Failure, Git};
 
+const INTENT_TO_ADD: u32 = 1 << 29;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     File,
@@ -15,8 +17,8 @@ pub struct Entry {
     pub path: String,
     /// `None` for a file that git does not track.
     pub mode: Option<Mode>,
-    /// Left out of a sparse checkout.
-    pub sparse: bool,
+    /// The id of its content, if a sparse checkout may leave it out.
+    pub sparse: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,8 @@ pub struct Blob {
     pub id: String,
     /// Modification time and size of the working file when it was staged.
     pub staged_as: Option<(u64, u32, u64)>,
+    /// Only announced, by `git add -N`: the next commit will not hold it.
+    pub is_intended: bool,
 }
 
 fn mode(details: &str) -> Mode {
@@ -44,6 +48,7 @@ fn blob(record: &str, id_field: usize) -> Option<Blob> {
         mode: mode(details),
         id: details.split(' ').nth(id_field)?.to_owned(),
         staged_as: None,
+        is_intended: false,
     })
 }
 
@@ -67,14 +72,18 @@ impl Git {
                 return Some(Entry {
                     path: rest.to_owned(),
                     mode: None,
-                    sparse: false,
+                    sparse: None,
                 });
             }
             let (details, path) = rest.split_once('\t')?;
             Some(Entry {
                 path: path.to_owned(),
                 mode: Some(mode(details)),
-                sparse: tag == "S",
+                sparse: details
+                    .split(' ')
+                    .nth(1)
+                    .filter(|_| tag == "S")
+                    .map(str::to_owned),
             })
         };
         Ok(out.split('\0').filter_map(entry).collect())
@@ -105,8 +114,12 @@ impl Git {
                     field("size:")?.parse().ok()?,
                 ))
             };
+            let flags = lines
+                .last()
+                .and_then(|line| u32::from_str_radix(line.split_once("flags:")?.1.trim(), 16).ok());
             blobs.extend(blob(head, 1).map(|blob| Blob {
                 staged_as: stat(),
+                is_intended: flags.is_some_and(|flags| flags & INTENT_TO_ADD != 0),
                 ..blob
             }));
         }
@@ -118,6 +131,25 @@ impl Git {
             .run(&["ls-tree", "-r", "-z", commit], "")?
             .split('\0')
             .filter_map(|record| blob(record, 2))
+            .collect())
+    }
+
+    /// Those of `paths` that a filter rewrites on their way in. Git LFS keeps the content whole, so it does not count.
+    pub fn filtered<'a>(&self, paths: &[&'a str]) -> Result<Vec<&'a str>, Failure> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let input: String = paths.iter().flat_map(|path| [path, "\0"]).collect();
+        let out = self.run(&["check-attr", "-z", "--stdin", "filter"], &input)?;
+        // Each answer is a path, the attribute and its value.
+        let filters = out.split('\0').skip(2).step_by(3);
+        let rewritten = paths
+            .iter()
+            .zip(filters)
+            .filter(|(_, filter)| !matches!(*filter, "unspecified" | "unset" | "lfs"));
+        Ok(rewritten
+            .map(|(path, _)| *path)
+            .filter(|path| !path.contains('\n'))
             .collect())
     }
 

@@ -111,6 +111,15 @@ impl Git {
             .to_owned())
     }
 
+    /// Whether `commit` is a parent of HEAD, even one that a shallow clone has cut off.
+    pub fn is_parent_of_head(&self, commit: &str) -> bool {
+        let head = self
+            .run(&["cat-file", "commit", "HEAD"], "")
+            .unwrap_or_default();
+        let mut headers = head.lines().take_while(|line| !line.is_empty());
+        headers.any(|line| line.strip_prefix("parent ") == Some(commit))
+    }
+
     /// Where HEAD's branch left `commit`.
     pub fn merge_base(&self, commit: &str) -> Result<String, Failure> {
         Ok(self
@@ -180,11 +189,17 @@ impl Git {
 
     /// What the index changes against `commit`.
     pub fn staged_changes(&self, commit: &str) -> Result<Vec<Change>, Failure> {
-        self.name_status(&["diff-index", "--cached", "-M"], &[commit])
+        self.with_renames(&["diff-index", "--cached"], &[commit])
     }
 
     pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<Change>, Failure> {
-        self.name_status(&["diff-tree", "-r", "-M"], &[from, to])
+        self.with_renames(&["diff-tree", "-r"], &[from, to])
+    }
+
+    /// A partial clone may lack the contents to compare, and then only exact renames are found.
+    fn with_renames(&self, command: &[&str], revisions: &[&str]) -> Result<Vec<Change>, Failure> {
+        let find = |likeness: &str| self.name_status(&[command, &[likeness]].concat(), revisions);
+        find("-M").or_else(|_| find("-M100%"))
     }
 
     /// With its deletions.

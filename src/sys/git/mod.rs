@@ -6,10 +6,12 @@
 mod copies;
 mod files;
 mod history;
+mod objects;
 mod process;
 mod trail;
 
 pub use self::files::{Blob, Mode};
 pub use self::history::{Branches, Change, Commit};
+pub use self::objects::{Objects, Unread};
 pub use self::process::{Failure, Git};
 pub use self::trail::Touch;

@@ -42,7 +42,7 @@ impl Git {
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
     }
 
-    pub(super) fn run_for_bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Failure> {
+    pub(super) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
         command
             .arg("-C")
@@ -62,6 +62,11 @@ impl Git {
         if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.holds_current_folder() {
             command.env_remove("GIT_INDEX_FILE");
         }
+        command
+    }
+
+    pub(super) fn run_for_bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Failure> {
+        let mut command = self.command(args);
         command.stdin(if input.is_empty() {
             Stdio::null()
         } else {

@@ -74,7 +74,7 @@ pub fn named_files<'a>(facts: &Facts<'a>, globs: &[String]) -> Vec<&'a str> {
         .filter(|file| file.is_regular() && !matches!(file.role, Role::Test | Role::Fixture));
     files
         .map(|file| file.path.as_str())
-        .filter(|file| supports(file) && is_named(file))
+        .filter(|file| supports(file) && is_named(file) && !repo.is_left_out(file))
         .collect()
 }
 
@@ -116,7 +116,8 @@ pub fn tested_files<'a>(facts: &Facts<'a>, test: &Planned) -> Vec<&'a str> {
     let own = repo
         .in_scope()
         .filter(|file| file.is_regular() && file.role == Role::Own)
-        .map(|file| file.path.as_str());
+        .map(|file| file.path.as_str())
+        .filter(|file| !repo.is_left_out(file));
     own.filter(|file| {
         supports(file) && role::is_program(file) && !is_aside(file) && is_reached(file)
     })

@@ -81,7 +81,7 @@ impl Workspace {
             .git
             .iter()
             .flat_map(|git| git.working_files().unwrap_or_default())
-            .filter(|file| file.sparse);
+            .filter(|file| file.sparse.is_some());
         self.absent.extend(
             sparse
                 .map(|file| file.path)

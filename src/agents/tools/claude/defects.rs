@@ -3,14 +3,16 @@
 use super::permissions::{Permissions, bash_rule};
 use crate::agents::answer::Rule;
 use crate::agents::tool::Agent;
+use crate::model::Label;
 use crate::model::{Place, Text};
 use crate::parse::data::Node;
 use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
+use crate::scanner::Limit;
 use crate::scanner::Repo;
 
 /// Each is held against all the others.
-const MAX_DEAD_RULES: usize = 100;
+const DEAD_RULES: Limit = (100, Label::new("rules that do nothing", "条无效规则"));
 const TOOLS: [&str; 5] = ["Bash", "Read", "Edit", "Write", "WebFetch"];
 const OTHER_SHELL_NAMES: [&str; 7] = [
     "Shell",
@@ -141,13 +143,16 @@ fn is_covered(rules: &Permissions, list: &[Rule], meant: &str) -> bool {
     }
 }
 
-pub fn in_rules(agent: &mut Agent, rules: &Permissions) {
+pub fn in_rules(repo: &Repo, agent: &mut Agent, rules: &Permissions) {
     let dead = rules
         .deny
         .iter()
         .chain(&rules.ask)
         .filter_map(|rule| Some((rule, dead_form(rule)?)));
-    for (rule, (why, meant)) in dead.take(MAX_DEAD_RULES) {
+    for (count, (rule, (why, meant))) in dead.enumerate() {
+        if !repo.is_within_limit(&rule.place.path, count, DEAD_RULES) {
+            break;
+        }
         let is_covered = [&rules.deny, &rules.ask]
             .iter()
             .any(|list| is_covered(rules, list, &meant));

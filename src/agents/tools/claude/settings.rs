@@ -81,7 +81,7 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
         }
         defects::in_keys(&mut agent, file, &root);
     }
-    defects::in_rules(&mut agent, &rules);
+    defects::in_rules(repo, &mut agent, &rules);
     defects::in_files(repo, &mut agent, &rules);
 
     let mut limits = rules.deny.iter().chain(&rules.ask);
