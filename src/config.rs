@@ -189,6 +189,16 @@ pub fn inline_ignore(line: &str) -> Option<(Vec<&str>, &str)> {
         .trim_end()
         .trim_end_matches("-->")
         .trim_end_matches("*/");
+    // A colon may follow the marker too, if a rule id comes next.
+    let starts_with_a_rule = |text: &&str| {
+        text.split_whitespace()
+            .next()
+            .is_some_and(|word| word.contains('/'))
+    };
+    let rest = rest
+        .strip_prefix([':', '：'])
+        .filter(starts_with_a_rule)
+        .unwrap_or(rest);
     let (rules, reason) = rest.split_once([':', '：']).unwrap_or((rest, ""));
     Some((
         rules

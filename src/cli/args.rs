@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::common::Common;
+use super::mistakes;
 use crate::engine::Policy;
 use crate::model::{Area, Symptom};
 
@@ -52,7 +53,7 @@ impl Cli {
                 common,
             };
         }
-        Cli::try_parse().unwrap_or_else(|error| {
+        Cli::checked().unwrap_or_else(|error| {
             // To an agent's tool, exit status 2 from a hook means "keep working".
             let words: Vec<OsString> = std::env::args_os().collect();
             if words.windows(2).any(|pair| pair == ["hook", "stop"]) {
@@ -61,6 +62,16 @@ impl Cli {
             }
             error.exit()
         })
+    }
+
+    fn checked() -> Result<Cli, clap::Error> {
+        let words: Vec<OsString> = std::env::args_os().collect();
+        let mut command = Cli::command();
+        let parsed = command.try_get_matches_from_mut(&words);
+        mistakes::suggest_a_subcommand(&mut command, &words)?;
+        let matches = parsed?;
+        mistakes::refuse_dropped_options(&mut command, &matches)?;
+        Cli::from_arg_matches(&matches)
     }
 }
 

@@ -13,13 +13,15 @@ use crate::engine::{self, Counted, Options};
 use crate::model::Report;
 use crate::reporter::difference::{self, Stored};
 use crate::reporter::{self, Entry};
+use crate::scanner::Location;
+use crate::scanner::Location;
 
 fn options(args: &AuditArgs, common: &Common) -> Options {
     let mut options = common.options();
     options.areas.clone_from(&args.area);
     options.counted = match &args.since {
         Some(revision) => Counted::Since(revision.clone()),
-        None if args.staged => Counted::Staged,
+        None if args.staged => asked_by_pre_commit(args).unwrap_or(Counted::Staged),
         None => Counted::All,
     };
     options.task.clone_from(&args.task);
@@ -27,6 +29,24 @@ fn options(args: &AuditArgs, common: &Common) -> Options {
     options.gate.min_score = args.min_score;
     options.gate.symptom = args.symptom;
     options
+}
+
+/// Outside a commit, pre-commit runs its hooks on a range or on all files, and nothing is staged.
+fn asked_by_pre_commit(args: &AuditArgs) -> Option<Counted> {
+    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    variable("PRE_COMMIT")?;
+    if let Some(revision) = variable("PRE_COMMIT_FROM_REF") {
+        return Some(Counted::Since(revision));
+    }
+    // Git sets this for the hooks of a real commit, even an empty one.
+    if variable("GIT_INDEX_FILE").is_some() {
+        return None;
+    }
+    let git = Location::find(args.paths.first()?).ok()?.git?;
+    git.staged_changes("HEAD")
+        .ok()?
+        .is_empty()
+        .then_some(Counted::All)
 }
 
 pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {

@@ -7,6 +7,7 @@ mod documents;
 mod drill;
 mod fix;
 mod hook;
+mod mistakes;
 mod output;
 
 mod verify;

@@ -1,5 +1,6 @@
 //! The entry points: a repository, one document, what `verify` measured, and the baseline.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -12,7 +13,7 @@ use super::session::Session;
 use super::stored;
 use crate::config::BASELINE_FILE_NAME;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, Report};
+use crate::model::{Area, Report, Skipped};
 use crate::scanner::history::{Branch, branch_base};
 use crate::scanner::{Location, Repo, Revision};
 use crate::sys::files::write_atomically;
@@ -20,10 +21,13 @@ use crate::sys::files::write_atomically;
 /// Audits the folder `root`, less what its baseline accepts and what is not new.
 pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
     let location = Location::find(root)?;
+    let mut gap = None;
     let mut report = match base_commit(&location, &options.counted)? {
         Some(commit) => {
             let mut review = Review::open(&location, &commit, options)?;
-            let report = review.judge(options)?;
+            let mut report = review.judge(options)?;
+            hide_the_other_side(&location, options, &mut report)?;
+            gap = review.gap_in_the_base(&options.counted);
             drop_later(review);
             report
         }
@@ -44,7 +48,44 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
         }
     };
     conclude(&mut report, options.gate);
+    if let Some(reason) = gap {
+        ensure!(
+            report.passed || report.findings.is_empty(),
+            "cannot tell what is new: {}",
+            reason.en
+        );
+        report.skipped.push(Skipped {
+            path: ".git".to_owned(),
+            reason,
+        });
+    }
     Ok(report)
+}
+
+/// While a merge is being committed, a finding is new only if it is new against both sides.
+fn hide_the_other_side(
+    location: &Location,
+    options: &Options,
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    if options.counted != Counted::Staged || report.findings.is_empty() {
+        return Ok(());
+    }
+    let Some(other) = location
+        .git
+        .as_ref()
+        .and_then(|git| git.commit_id("MERGE_HEAD").ok())
+    else {
+        return Ok(());
+    };
+    let against_other = Review::open(location, &other, options)?.judge(options)?;
+    let new: HashSet<String> = against_other
+        .findings
+        .into_iter()
+        .map(|finding| finding.fingerprint)
+        .collect();
+    report.hidden.not_new += report.hide(|finding| !new.contains(&finding.fingerprint));
+    Ok(())
 }
 
 /// Freeing a large listing takes time, and nobody needs to wait for it.

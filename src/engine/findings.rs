@@ -7,7 +7,7 @@ use crate::checkers::{Fired, Problem, rule_ids};
 use crate::config::{self, IGNORE_MARKER, inline_ignore};
 use crate::facts::{Facts, GATE_RULE, Trial};
 use crate::model::{Area, Finding, Place, Severity};
-use crate::parse::credentials::redact;
+use crate::parse::credentials::{holds_a_secret, redact};
 use crate::parse::digest::digest;
 use crate::parse::markdown::Kind;
 use crate::parse::text::{clipped, from_near, head};
@@ -15,6 +15,7 @@ use crate::parse::text::{clipped, from_near, head};
 /// Old paths to new ones, so that a finding keeps its fingerprint when its file is renamed.
 pub type Renames = HashMap<String, String>;
 
+const SECRET_RULE: &str = "boundary/secret-committed";
 const MAX_EXCERPT: usize = 200;
 /// Of a line, enough for an excerpt even after redaction.
 const MAX_LINE_BYTES: usize = 4000;
@@ -126,6 +127,15 @@ pub fn check_inline_ignores(facts: &Facts) -> anyhow::Result<()> {
                     comment.line(),
                     config::unknown("rule", rule, &known)
                 );
+            } else if rules.is_empty() {
+                let line = comment.line();
+                facts.repo.skip(
+                    &doc.path,
+                    msg!(
+                        "the ignore comment at line {line} names no rule, so it silences nothing",
+                        "第 {line} 行的忽略注释没有写规则，因此不生效"
+                    ),
+                );
             } else if reason.is_empty() {
                 let line = comment.line();
                 facts.repo.skip(
@@ -165,10 +175,12 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
             ..
         } in outcome.problems
         {
-            let excerpt = sources
-                .through(place.as_ref())
-                .last()
-                .map(|line| excerpt(rule.id, line, &focus));
+            let line = sources.through(place.as_ref()).last().copied();
+            let excerpt = line.map(|line| excerpt(line, &focus));
+            let is_secret = rule.id == SECRET_RULE
+                || line.is_some_and(|line| {
+                    holds_a_secret(head(line, MAX_SEARCHED_BYTES + MAX_LINE_BYTES))
+                });
             let evidence = evidence.unwrap_or(rule.evidence);
             let severity = facts
                 .settings_for(rule.id)
@@ -206,7 +218,7 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
                 message: message.map(redact),
                 fix: fix.map(|fix| redact(fix.trim_end())),
                 place,
-                excerpt,
+                excerpt: excerpt.filter(|_| !is_secret),
                 rule_cost,
                 grounds,
                 focus: redact(&focus),
@@ -217,16 +229,8 @@ pub fn finish(facts: &Facts, area: Area, fired: Fired, renames: &Renames) -> Vec
     findings
 }
 
-fn excerpt(rule: &str, line: &str, focus: &str) -> String {
+fn excerpt(line: &str, focus: &str) -> String {
     let name_at = head(line, MAX_SEARCHED_BYTES).find(focus).unwrap_or(0);
     let redacted = redact(head(line, name_at + MAX_LINE_BYTES));
-    // Beside a key of known shape often stands its partner, which has none.
-    let end = redacted
-        .find("[redacted]")
-        .filter(|_| rule == "boundary/secret-committed")
-        .map_or(redacted.len(), |at| at + "[redacted]".len());
-    clipped(
-        &from_near(&redacted[..end], focus, MAX_EXCERPT),
-        MAX_EXCERPT,
-    )
+    clipped(&from_near(&redacted, focus, MAX_EXCERPT), MAX_EXCERPT)
 }

@@ -17,7 +17,7 @@ use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
 use crate::model::change::Comparison;
 use crate::model::{Area, Finding, Report, Severity, Text};
 use crate::prose::document::Document;
-use crate::scanner::{Location, Repo, Revision};
+use crate::scanner::{File, Location, Repo, Revision};
 use crate::sys::git::Change;
 
 const NEEDS_GIT: &str = "--since needs a git repository";
@@ -44,9 +44,10 @@ pub fn base_commit(location: &Location, counted: &Counted) -> anyhow::Result<Opt
             .and_then(|git| git.commit_id("HEAD").ok())),
         Counted::Since(revision) => {
             let git = location.git.as_ref().context(NEEDS_GIT)?;
-            let commit = git.commit_id(revision).map_err(|_| {
-                anyhow!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it")
-            })?;
+            let commit = git.commit_id(revision).map_err(|_| match git.state_folder() {
+Ok(_) => anyhow!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it"),
+Err(cause) => anyhow!("--since: git cannot open this repository ({cause})"),
+})?;
             Ok(Some(git.merge_base(&commit).unwrap_or(commit)))
         }
     }
@@ -70,6 +71,9 @@ impl Review {
         let mut files = git.staged_changes(commit).unwrap_or_default();
         if repo.is_working_tree {
             files = repo.with_unstaged_changes(&base, files);
+        } else {
+            // Git counts a file that `git add -N` has only announced.
+            files.retain(|change| change.status == 'D' || repo.file(&change.path).is_some());
         }
         // Only the side that sets the policy must have sound settings.
         let (old, new) = (
@@ -108,6 +112,30 @@ impl Review {
         self.session.repo.exclude(|file| settings.excludes(file));
         self.base.exclude(|file| settings.excludes(file));
         (self.session.settings, self.policy) = (settings.clone(), policy);
+    }
+
+    /// Why an old finding may look new, if this clone lacks part of the base. Ask after judging.
+    pub fn gap_in_the_base(&self, counted: &Counted) -> Option<Text> {
+        let (repo, commit) = (&self.session.repo, self.base.revision());
+        let git = repo.git.as_ref()?;
+        let is_lacking = |old: &&File| {
+            old.is_elsewhere() && !repo.file(&old.path).is_some_and(File::is_elsewhere)
+        };
+        if let Some(file) = self.base.all_files().iter().find(is_lacking) {
+            let path = &file.path;
+            return Some(msg!(
+                "this partial clone lacks the earlier version of {path}, so old findings may look new; `git diff {commit} >/dev/null` fetches it",
+                "这是部分克隆，缺少 {path} 的旧版本，旧问题可能被当成新问题；运行 `git diff {commit} >/dev/null` 即可获取"
+            ));
+        }
+        let Counted::Since(revision) = counted else {
+            return None;
+        };
+        let is_cut_off = || git.merge_base(commit).is_err() && !git.is_parent_of_head(commit);
+        (git.is_shallow() && is_cut_off()).then(|| msg!(
+"this shallow clone lacks the merge base with `{revision}`, so old findings may look new; `git fetch --unshallow` fetches it",
+"这是浅克隆，缺少与 `{revision}` 的合并基点，旧问题可能被当成新问题；运行 `git fetch --unshallow` 即可获取"
+))
     }
 
     /// The task sheet. Under the base's policy it is read as the base had it, if the base had it.

@@ -109,7 +109,7 @@ pub struct Finding {
     pub place: Option<Place>,
     /// What the excerpt must show, however it is cut; empty if nothing in particular.
     pub focus: String,
-    /// The offending line, with credentials redacted.
+    /// The offending line, unless it holds a credential. Dummies and passwords in URLs are redacted.
     pub excerpt: Option<String>,
     pub message: Text,
     /// The first line is prose; any further lines are text to paste.

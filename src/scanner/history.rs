@@ -1,7 +1,6 @@
 //! Bounded slices of git history.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use anyhow::{Context, anyhow};
 
@@ -10,6 +9,7 @@ use super::file::{Content, File};
 use super::listing::is_as_staged;
 use super::reading::read_capped;
 use super::repo::Repo;
+use crate::parse::digest::digest;
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::sys::git::{Change, Commit, Failure, Git, Touch};
@@ -108,11 +108,11 @@ impl Repo {
             .flat_map(|change| change.renamed_from.iter().chain([&change.path]))
             .map(String::as_str)
             .collect();
-        // The base was unpacked only where the file on disk may differ.
+        // The base is read from git only where the file on disk may differ.
         let unpacked = base
             .files
             .iter()
-            .filter(|file| matches!(file.content, Content::Memory(_)) && file.is_regular());
+            .filter(|file| matches!(file.content, Content::Stored(_)) && file.is_regular());
         let edited = unpacked
             .filter(|file| !known.contains(file.path.as_str()))
             .filter_map(|file| {
@@ -121,7 +121,7 @@ impl Repo {
                     .filter(|now| matches!(now.content, Content::Disk))?;
                 match self.is_present(now) {
                     false => Some(change('D', file)),
-                    true => differs_on_disk(&self.root, file).then(|| change('M', file)),
+                    true => base.differs_on_disk(file).then(|| change('M', file)),
                 }
             });
         let untracked = self
@@ -131,20 +131,57 @@ impl Repo {
         let unstaged: Vec<Change> = edited
             .chain(untracked.map(|file| change('A', file)))
             .collect();
-        [staged, unstaged].concat()
+        self.with_moves(base, [staged, unstaged].concat())
     }
-}
 
-/// Line ends do not count, since git may convert them, and a pointer of Git LFS never equals its file.
-fn differs_on_disk(root: &Path, file: &File) -> bool {
-    let Content::Memory(stored) = &file.content else {
-        return false;
-    };
-    let mut bytes = Vec::new();
-    if stored.starts_with(b"version https://git-lfs")
-        || read_capped(&root.join(&file.path), &mut bytes).is_err()
-    {
-        return false;
+    /// Makes one rename of a deleted file and an added one with the same bytes, which git does only for staged files.
+    fn with_moves(&self, base: &Repo, mut changes: Vec<Change>) -> Vec<Change> {
+        let of_status = |repo: &Repo, status: char| -> Vec<(usize, String)> {
+            let listed = changes
+                .iter()
+                .enumerate()
+                .filter(|(_, change)| change.status == status);
+            listed
+                .filter_map(|(at, change)| Some((at, repo.digest_of(&change.path)?)))
+                .collect()
+        };
+        let deleted = of_status(base, 'D');
+        if deleted.is_empty() {
+            return changes;
+        }
+        let mut origins: HashMap<String, VecDeque<usize>> = HashMap::new();
+        for (at, content) in deleted {
+            origins.entry(content).or_default().push_back(at);
+        }
+        let mut moved = HashSet::new();
+        for (at, content) in of_status(self, 'A') {
+            if let Some(from) = origins.get_mut(&content).and_then(VecDeque::pop_front) {
+                changes[at].status = 'R';
+                changes[at].renamed_from = Some(changes[from].path.clone());
+                moved.insert(changes[from].path.clone());
+            }
+        }
+        changes.retain(|change| !moved.contains(&change.path));
+        changes
     }
-    *stored != bytes && decode(stored).is_none_or(|text| Some(text) != decode(&bytes))
+
+    fn digest_of(&self, path: &str) -> Option<String> {
+        let mut buffer = Vec::new();
+        let bytes = self.bytes(self.file(path)?, &mut buffer).ok()?;
+        Some(decode(bytes).map_or_else(|| digest(bytes), |text| digest(text.as_bytes())))
+    }
+
+    /// Line ends do not count, since git may convert them, and a pointer of Git LFS never equals its file.
+    fn differs_on_disk(&self, file: &File) -> bool {
+        let (mut buffer, mut bytes) = (Vec::new(), Vec::new());
+        let Ok(stored) = self.bytes(file, &mut buffer) else {
+            return false;
+        };
+        if stored.starts_with(b"version https://git-lfs")
+            || read_capped(&self.root.join(&file.path), &mut bytes).is_err()
+        {
+            return false;
+        }
+        *stored != bytes && decode(stored).is_none_or(|text| Some(text) != decode(&bytes))
+    }
 }
