@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::common::Common;
-use super::mistakes;
+use super::{help, mistakes, output};
 use crate::engine::Policy;
-use crate::model::{Area, Symptom};
+use crate::model::{Area, Lang, Symptom};
 
 const AFTER_HELP: &str =
     "Exit status: 0 the gate holds, 1 it fails, 2 the command could not do its job.";
@@ -68,6 +68,16 @@ impl Cli {
         let words: Vec<OsString> = std::env::args_os().collect();
         let mut command = Cli::command();
         let parsed = command.try_get_matches_from_mut(&words);
+        let is_help = parsed
+            .as_ref()
+            .is_err_and(|error| error.kind() == clap::error::ErrorKind::DisplayHelp);
+        if is_help
+            && help::asks_for_chinese(&words)
+                .unwrap_or_else(|| output::locale_language() == Lang::Zh)
+        {
+            command.build();
+            help::in_chinese(command.clone()).try_get_matches_from(&words)?;
+        }
         mistakes::suggest_a_subcommand(&mut command, &words)?;
         let matches = parsed?;
         mistakes::refuse_dropped_options(&mut command, &matches)?;

@@ -14,7 +14,6 @@ use crate::model::Report;
 use crate::reporter::difference::{self, Stored};
 use crate::reporter::{self, Entry};
 use crate::scanner::Location;
-use crate::scanner::Location;
 
 fn options(args: &AuditArgs, common: &Common) -> Options {
     let mut options = common.options();

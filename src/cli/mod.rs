@@ -6,6 +6,7 @@ mod common;
 mod documents;
 mod drill;
 mod fix;
+mod help;
 mod hook;
 mod mistakes;
 mod output;

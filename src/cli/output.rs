@@ -31,7 +31,7 @@ pub fn view(common: &Common) -> View {
     }
 }
 
-fn locale_language() -> Lang {
+pub fn locale_language() -> Lang {
     let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
         .into_iter()
         .filter_map(|name| std::env::var(name).ok())

@@ -199,3 +199,24 @@ fn markdown_folds_only_sections_that_hold_something() {
             .contains("<summary>Warnings and notes (")
     );
 }
+
+#[test]
+fn help_follows_the_language() {
+    let repo = Repo::plain(&[]);
+    for line in [
+        "--lang zh --help",
+        "fix --help --lang=zh",
+        "--lang zh drill run -h",
+    ] {
+        let out = repo.run(line).out;
+        assert!(
+            out.contains("用法：") && out.contains("报告的格式"),
+            "{out}"
+        );
+        assert!(
+            !out.contains("Options:") && !out.contains("default"),
+            "{out}"
+        );
+    }
+    assert!(repo.run("--help").out.contains("Usage:"));
+}
