@@ -14,7 +14,7 @@ use crate::parse::{data, path};
 
 pub const FILE_NAME: &str = "repo-audit.toml";
 pub const BASELINE_FILE_NAME: &str = ".repo-audit-baseline.json";
-pub const IGNORE_MARKER: &str = "repo-audit-ignore ";
+pub const IGNORE_MARKER: &str = "repo-audit-ignore";
 const VERSION: u32 = 1;
 const OVERRIDE_KEYS: [&str; 2] = ["paths", "ignore"];
 const KEYS: [&str; 8] = [
@@ -189,6 +189,9 @@ pub fn inline_ignore(line: &str) -> Option<(Vec<&str>, &str)> {
         .trim_end()
         .trim_end_matches("-->")
         .trim_end_matches("*/");
+    if !rest.starts_with([' ', ':', '：']) {
+        return None;
+    }
     // A colon may follow the marker too, if a rule id comes next.
     let starts_with_a_rule = |text: &&str| {
         text.split_whitespace()

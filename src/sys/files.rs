@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::process::catch_interrupts;
+use super::interrupts::catch_interrupts;
 
 /// Where a process finds its own open files by number.
 const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];

@@ -2,5 +2,6 @@
 
 pub mod files;
 pub mod git;
+mod interrupts;
 pub mod process;
 pub mod sandbox;

@@ -4,7 +4,7 @@ use crate::harness::{Repo, findings};
 
 const DEAD_PATH: &str = "echo '\nTax is in `loans/tax.py`.' >> AGENTS.md";
 const HARMLESS_COMMIT: &str =
-    "echo '\nFees are whole pence.' >> README.md; git commit -qam 'Say what fees are'";
+    "echo '\nFees are whole pence.' >> README.md; git add -A; git commit -qm 'Say what fees are'";
 
 /// Replaces the repository with a clone of itself.
 fn reclone(repo: &Repo, options: &str) {

@@ -2,20 +2,19 @@
 
 mod command;
 mod family;
-mod interrupts;
 mod output;
 
 pub use self::command::Command;
-pub use self::interrupts::{catch_interrupts, check_interrupt};
+pub use super::interrupts::{catch_interrupts, check_interrupt};
 
 use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use self::family::Family;
-use self::interrupts::interrupted;
 use self::output::Output;
 use super::files::is_executable;
+use super::interrupts::interrupted;
 
 /// Between the request to stop and the kill.
 const GRACE: Duration = Duration::from_secs(2);
