@@ -64,7 +64,7 @@ fn fix_writes_neither_a_twin_nor_into_an_open_block() {
     repo.sh("test $(ls | grep -ci agents.md) = 1");
     for (ending, is_extended) in [("", false), ("```\n", true)] {
         let page = format!(
-            "# Loans\n\nLends books to the members of a club.\n\n```sh\nmake test\n{ending}"
+            "# Loans\n\nLends books to the members of a club.\n\n```text\nA receipt\n{ending}"
         );
         let repo = Repo::ready(&[("AGENTS.md", &page)]);
         repo.run("fix --area context --write");
