@@ -59,6 +59,11 @@ pub(super) fn variable(hit: &Hit) -> Option<ClueKind> {
 }
 
 pub(super) fn dotenv(hit: &Hit) -> Option<ClueKind> {
+    let before = hit.line.strip_suffix(hit.after)?.strip_suffix("dotenv")?;
+    // A longer name, such as `has_dotenv`, is the project's own and says nothing.
+    if before.ends_with('_') && !before.ends_with("load_") {
+        return None;
+    }
     let is_loaded = starts_with_any(
         hit.after,
         &[

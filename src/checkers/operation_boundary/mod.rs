@@ -134,6 +134,6 @@ fn extent(facts: &Facts) -> Extent {
     let has_opaque_hook = facts
         .agents()
         .iter()
-        .any(|agent| agent.opaque_hooks().into_iter().next().is_some());
+        .any(|agent| agent.opaque_hooks().next().is_some());
     Extent::whole_unless(unconfirmed > 0 || has_opaque_hook)
 }

@@ -84,13 +84,13 @@ fn removed_from_one_file(facts: &Facts, tests: &[TestAt]) -> Problem {
     let names = Text::list(shown.map(|test| Text::same(format!("`{}`", clipped(&test.name, 60)))));
     let message = match tests.len() {
         1 => msg!(
-            "the test {names} is gone, and the code that it called is not",
-            "测试 {names} 没有了，而它调用的代码还在",
+            "the test {names} is gone, and its code seems to stay",
+            "测试 {names} 没有了，而它测试的代码看来还在",
             names = names
         ),
         count => msg!(
-            "{count} tests are gone, such as {names}, and the code that they called is not",
-            "{count} 个测试没有了（如 {names}），而它们调用的代码还在",
+            "{count} tests are gone, such as {names}, and their code seems to stay",
+            "{count} 个测试没有了（如 {names}），而它们测试的代码看来还在",
             names = names
         ),
     };
