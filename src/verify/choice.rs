@@ -154,12 +154,17 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
                 |found: &Planned| target.is_some() && found.resolution.targets.first() == target;
             Some(in_ci.into_iter().find(is_same).unwrap_or(usual))
         }
-        // A target knows what it needs, while a bare runner in CI leans on the steps before it.
-        usual => in_ci
-            .into_iter()
-            .chain(with_tox(facts))
-            .min_by_key(|found| found.is_guess)
-            .or(usual),
+        usual => {
+            let tox = with_tox(facts);
+            // CI's own call of tox names one Python of a matrix, which this machine may lack.
+            in_ci.retain(|found| tox.as_ref().is_none_or(|tox| tox.path() != found.path()));
+            // A target knows what it needs, while a bare runner in CI leans on the steps before it.
+            in_ci
+                .into_iter()
+                .chain(tox)
+                .min_by_key(|found| found.is_guess)
+                .or(usual)
+        }
     }
 }
 

@@ -72,8 +72,10 @@ const UV_VALUED_OPTIONS: &[&str] = &[
     "--resolution",
     "--index",
 ];
-/// Each is the name of its own package on PyPI.
-const FROM_PYPI: &[&str] = &["uv", "tox", "nox", "hatch", "poetry", "pdm", "pipenv"];
+/// Each comes in the package of its own name on PyPI, and `uvx` in that of `uv`.
+const FROM_PYPI: &[&str] = &[
+    "uv", "uvx", "tox", "nox", "hatch", "poetry", "pdm", "pipenv",
+];
 const FROM_COREPACK: &[&str] = &["pnpm", "yarn"];
 
 /// What must run, with the network, for `planned` to work without.
@@ -110,7 +112,8 @@ pub fn missing_tools(repo: &Repo, commands: &[Planned]) -> Vec<Planned> {
         is_called && find_program(tool).is_none()
     };
     let from_pypi = FROM_PYPI.iter().filter(is_lacking).map(|tool| {
-        format!("python3 -m venv ~/.{tool}-tool && ~/.{tool}-tool/bin/pip install {tool} && ln -s ~/.{tool}-tool/bin/{tool} ~/.local/bin")
+        let package = if *tool == "uvx" { "uv" } else { tool };
+format!("python3 -m venv ~/.{tool}-tool && ~/.{tool}-tool/bin/pip install {package} && ln -s ~/.{tool}-tool/bin/{tool} ~/.local/bin")
     });
     let from_corepack = FROM_COREPACK
         .iter()
