@@ -249,7 +249,11 @@ impl Runner<'_, '_> {
         if let Some(run) = self.measured.runs.last_mut() {
             (run.passed, run.excused) = (false, true);
         }
-        if planned.job == Job::Test {
+        // After a failed install, the cause of that failure is the one to give.
+        let is_explained = self.set_up == SetUp::Failed && self.measured.shortfall.is_some();
+        let bears_on_tests =
+            matches!(planned.job, Job::Install | Job::Test) && self.plan.of(Job::Test).is_some();
+        if bears_on_tests && !is_explained {
             self.measured.shortfall = Some(why.clone());
         }
         self.bench.repo.skip(planned.path(), reason);

@@ -92,7 +92,7 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
     (
         When::Always,
         Pattern::new(
-            r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
+            r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|requires cgo|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
         ),
         Label::new(
             "this machine lacks a tool, or the version that it needs",

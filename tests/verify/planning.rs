@@ -89,3 +89,14 @@ fn tox_and_hatch_are_called_as_the_project_sets_them_up() {
         "hatch run test"
     );
 }
+
+#[test]
+fn the_cause_of_a_failed_install_is_the_cause_given() {
+    let shop = documenting("make install\nmake test");
+    shop.write(
+        "Makefile",
+        "install:\n\tno-such-manager sync\ntest:\n\tout/python -m unittest\n",
+    );
+    let why = shop.verify(WITH_INSTALL).report["shortfall"].to_string();
+    assert!(why.contains("no-such-manager"), "{why}");
+}
