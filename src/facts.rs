@@ -160,10 +160,14 @@ lazy_facts! {
         Some((doc, _)) => delivery::cited_commands(&facts.resolver, doc),
         None => Vec::new(),
     };
-    untrue_claims: Vec<delivery::Untrue> = |facts| match facts.description() {
-        Some((doc, Some(branch))) => delivery::untrue(facts.repo, doc, &branch.changes),
+    untrue_claims: Vec<delivery::Untrue> = |facts| match (facts.description(), facts.change) {
+        (Some((doc, Some(branch))), Some(change)) => {
+            let (changes, tests) = (&branch.changes, &change.comparison.tests);
+            delivery::untrue(doc, &delivery::Diff { before: change.base, after: facts.repo, changes, tests })
+        }
         _ => Vec::new(),
     };
+    untrue_result: Option<delivery::Untrue> = |facts| delivery::untrue_results(facts.description()?.0);
     undeclared_one_way_steps: Vec<String> = |facts| match facts.description() {
         Some((doc, Some(branch))) => delivery::undeclared_one_way_steps(facts.repo, doc, &branch.changes),
         _ => Vec::new(),

@@ -27,6 +27,7 @@ pub mod agents;
 
 pub mod claims;
 pub mod clues;
+pub mod describe;
 pub mod documents;
 
 pub mod sweep;

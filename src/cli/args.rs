@@ -146,17 +146,8 @@ pub enum Command {
         #[arg(long)]
         new: bool,
     },
-    /// Check one change description, and its branch
-    Pr {
-        /// The description, or - for standard input
-        file: PathBuf,
-        /// Hold the description against the changes since the branch left REV
-        #[arg(long, value_name = "REV")]
-        base: Option<String>,
-        /// Hold the branch against this task sheet's scope and non-goals
-        #[arg(long, value_name = "SHEET", requires = "base")]
-        task: Option<PathBuf>,
-    },
+    /// Check one change description and its branch, or draft one
+    Pr(super::documents::PrArgs),
     /// The hook that checks an agent's work at the end of its turn
     Hook(super::hook::HookArgs),
     /// Show, or apply, the fix for one area

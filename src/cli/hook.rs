@@ -7,7 +7,9 @@ use clap::{Args, Subcommand};
 
 use super::common::{Common, Status};
 use super::output;
+use super::running::RunArgs;
 use crate::engine::Options;
+use crate::model::{Job, Text};
 use crate::{fix, hook, reporter};
 
 const TASK_VARIABLE: &str = "REPO_AUDIT_TASK";
@@ -41,6 +43,8 @@ struct StopArgs {
     /// The task sheet that the change must stay within [default: $REPO_AUDIT_TASK]
     #[arg(long, value_name = "SHEET")]
     task: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 pub fn run(args: &HookArgs, common: &Common) -> anyhow::Result<Status> {
@@ -81,12 +85,21 @@ fn stop(args: &StopArgs, common: &Common) -> anyhow::Result<()> {
         .task
         .clone()
         .or_else(|| from_variable().map(PathBuf::from));
+    let warn = |text: &Text| output::problem(text.get(output::view(common).lang));
+    let run = args
+        .run
+        .options(&[Job::Install, Job::Test])
+        .map(|options| hook::Run {
+            options,
+            warn: &warn,
+        });
     let objections = hook::stop(
         &event,
         Options {
             task,
             ..common.options()
         },
+        run.as_ref(),
     )?;
     output::print(&reporter::hook::answer(
         &objections,

@@ -10,6 +10,7 @@ mod help;
 mod hook;
 mod mistakes;
 mod output;
+mod running;
 
 mod verify;
 mod why;
@@ -51,9 +52,7 @@ fn run(
         Some(Command::Task {
             file: Some(file), ..
         }) => return documents::task(&file, &common),
-        Some(Command::Pr { file, base, task }) => {
-            return documents::description(&file, base.as_deref(), task.as_deref(), &common);
-        }
+        Some(Command::Pr(args)) => return documents::pr(&args, &common),
         Some(Command::Hook(args)) => return hook::run(&args, &common),
         Some(Command::Fix { path, area, write }) => return fix::run(&path, area, write, &common),
         Some(Command::Verify(args)) => return verify::run(&args, &common),

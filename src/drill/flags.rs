@@ -1,6 +1,6 @@
 //! Reasons to doubt a pass: the task was done before the agent came, or the agent changed what judges it.
 
-use super::acceptance::Check;
+use crate::verify::acceptance::Check;
 
 use super::sheet::Sheet;
 use crate::change::Revisions;

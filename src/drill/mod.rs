@@ -1,6 +1,5 @@
 //! Hands task sheets to an agent with no memory, records what came of it, and compares two records.
 
-mod acceptance;
 mod attempt;
 mod excerpts;
 mod flags;

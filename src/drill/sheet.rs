@@ -1,10 +1,10 @@
 //! What a drill takes from a task sheet: the commands that decide it, and the files that it may change.
 
-use super::acceptance::{self, Check};
 use crate::change::Scope;
 use crate::commands::Suggestion;
-use crate::facts::{Facts, Trial};
+use crate::facts::Facts;
 use crate::model::Place;
+use crate::verify::acceptance::{self, Check};
 
 use crate::prose::document::Document;
 
@@ -20,16 +20,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn read(facts: &Facts, doc: Document) -> anyhow::Result<Sheet> {
-        let trial = Trial::Sheet(doc);
-        let (doc, on_trial) = (
-            trial.document(),
-            Facts::new(facts.repo, facts.settings, Some(&trial)),
-        );
-
-        let tasks = on_trial.sheets().iter().flat_map(|source| &source.tasks);
-        let known: Vec<_> = tasks.clone().flat_map(|task| &task.acceptance).collect();
-        let labelled: Vec<_> = tasks.clone().flat_map(|task| &task.criteria).collect();
-        let checks = acceptance::checks(&known, &labelled, &doc.base);
+        let checks = acceptance::of_sheet(facts, &doc);
         ensure!(
             !checks.is_empty(),
             "{0} gives no acceptance command; `repo-audit task {0}` says what to add",
@@ -49,7 +40,7 @@ impl Sheet {
             name: doc.path.clone(),
             text: doc.source.clone(),
             checks,
-            scope: Scope::read(facts, Document::new(&doc.path, &doc.base, &doc.source)),
+            scope: Scope::read(facts, doc),
         })
     }
 }

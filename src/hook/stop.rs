@@ -3,6 +3,7 @@
 use anyhow::Context;
 
 use super::event::Event;
+use super::failures::{Run, failures};
 use super::memory::Memory;
 use crate::checkers::CHANGE_RULES;
 use crate::engine::{Counted, Options, Policy, Review};
@@ -11,7 +12,7 @@ use crate::model::{Area, Finding, Severity};
 use crate::scanner::Location;
 
 /// What the agent must undo or explain and has not been told yet. Empty when it may stop.
-pub fn stop(event: &Event, options: Options) -> anyhow::Result<Vec<Objection>> {
+pub fn stop(event: &Event, options: Options, run: Option<&Run>) -> anyhow::Result<Vec<Objection>> {
     if event.follows_a_hook {
         return Ok(Vec::new());
     }
@@ -44,11 +45,14 @@ pub fn stop(event: &Event, options: Options) -> anyhow::Result<Vec<Objection>> {
         return Ok(Vec::new());
     }
     let findings = review.judge(&options)?.findings;
-    let mut objections: Vec<Objection> = findings
-        .into_iter()
-        .filter(needs_an_answer)
-        .map(Objection::from)
-        .collect();
+    // Failures come first, since a long answer is cut.
+    let mut objections = run.map(|run| failures(&review, run)).unwrap_or_default();
+    objections.extend(
+        findings
+            .into_iter()
+            .filter(needs_an_answer)
+            .map(Objection::from),
+    );
     if objections.is_empty() {
         return Ok(objections);
     }

@@ -9,6 +9,7 @@ use super::options::{Options, Progress};
 use super::planned::Planned;
 use super::python::calls_pip;
 use super::workspace::Workspace;
+use crate::facts::Facts;
 use crate::model::Job;
 use crate::scanner::Repo;
 use crate::sys::process::{Command, End};
@@ -58,7 +59,33 @@ impl Drop for Bench<'_> {
     }
 }
 
-impl Bench<'_> {
+impl<'a> Bench<'a> {
+    pub fn open(
+        facts: &'a Facts,
+        options: &'a Options,
+        progress: Progress<'a>,
+        sandbox: Sandbox,
+    ) -> anyhow::Result<Bench<'a>> {
+        let repo = facts.repo;
+        let workspace = Workspace::create(repo)?;
+        let installs = options.jobs_to_run().contains(&Job::Install);
+        let environment = Environment::prepare(&workspace, &repo.root, installs)?;
+        let readmes = repo
+            .scope_and_parents()
+            .filter_map(|folder| repo.first_of(folder, &["README.rst", "README.txt", "README"]));
+        let files = facts.docs().map(|doc| doc.path.clone()).chain(readmes);
+        let docs = files.filter_map(|file| repo.text(&file)).collect();
+        Ok(Bench {
+            repo,
+            docs,
+            options,
+            progress,
+            workspace,
+            sandbox,
+            environment,
+        })
+    }
+
     pub fn has_network(&self, job: Job) -> bool {
         job == Job::Install || self.options.allow_network || self.sandbox == Sandbox::None
     }

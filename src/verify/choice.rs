@@ -14,17 +14,22 @@ const DOCUMENTATION: &[&str] = &["doc", "docs", "website"];
 /// tox's name for the tests on whichever Python is at hand.
 const TOX: &str = "tox -e py";
 
-/// `None` if there is no command, or it may not run.
-pub fn choose(facts: &Facts, job: Job) -> Option<Planned> {
+/// It may be one that is `refused`.
+pub fn candidate(facts: &Facts, job: Job) -> Option<Planned> {
     let usual = facts
         .command_for(job)
         .map(|found| planned(facts, job, found));
-    let chosen = match job {
+    match job {
         _ if facts.settings.commands.contains_key(job.id()) => usual,
         Job::Install => install(facts, usual),
         Job::Test if facts.documented(job).next().is_none() => undocumented_test(facts, usual),
         _ => usual,
-    }?;
+    }
+}
+
+/// `None` if there is no command, or it may not run.
+pub fn choose(facts: &Facts, job: Job) -> Option<Planned> {
+    let chosen = candidate(facts, job)?;
     let Some(part) = refused(facts, &chosen) else {
         return Some(chosen);
     };
@@ -37,7 +42,7 @@ pub fn choose(facts: &Facts, job: Job) -> Option<Planned> {
     None
 }
 
-fn refused(facts: &Facts, planned: &Planned) -> Option<String> {
+pub fn refused(facts: &Facts, planned: &Planned) -> Option<String> {
     let command = Suggestion {
         command: planned.command.clone(),
         folder: planned.folder.clone(),

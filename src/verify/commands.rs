@@ -43,19 +43,7 @@ pub fn run<'a>(
     plan: &'a Plan,
     measured: &mut Measurements,
 ) -> anyhow::Result<Option<Green<'a>>> {
-    let set_up = if plan.omits_install {
-        SetUp::Omitted
-    } else {
-        SetUp::Done
-    };
-    let mut runner = Runner {
-        bench,
-        plan,
-        measured,
-        set_up,
-        has_tried_spare: false,
-        kept: Vec::new(),
-    };
+    let mut runner = Runner::new(bench, plan, measured);
     runner.prepare(&plan.tools)?;
     if let Some(install) = plan.of(Job::Install) {
         bench.provide_python_for(install)?;
@@ -94,7 +82,78 @@ pub fn run<'a>(
     }))
 }
 
-impl Runner<'_, '_> {
+/// One run of a command, with why its failure may not be the repository's.
+pub struct Attempt<'a> {
+    pub planned: &'a Planned,
+    pub ran: Ran,
+    pub excuse: Option<Text>,
+}
+
+/// Sets the copy up and runs each other command once. It judges nothing.
+pub fn run_once<'a>(bench: &'a Bench, plan: &'a Plan) -> anyhow::Result<Vec<Attempt<'a>>> {
+    let mut unused = Measurements::default();
+    let mut runner = Runner::new(bench, plan, &mut unused);
+    runner.prepare(&plan.tools)?;
+    if let Some(install) = plan.of(Job::Install) {
+        bench.provide_python_for(install)?;
+        if !runner.attempt(install, &Text::default())?.passed() {
+            runner.set_up = SetUp::Failed;
+        }
+        runner.kept = bench.changed_paths()?;
+    }
+    runner.prepare(&plan.fetches)?;
+    let mut attempts = Vec::new();
+    for planned in plan
+        .commands
+        .iter()
+        .filter(|planned| planned.job != Job::Install)
+    {
+        let mut ran = runner.attempt(planned, &Text::default())?;
+        if runner.prepare_more_after(planned, &ran)? {
+            ran = runner.attempt(planned, &Text::default())?;
+        }
+        let excuse = if ran.passed() {
+            None
+        } else {
+            excuse(bench, planned, &ran, runner.set_up)
+        };
+        attempts.push(Attempt {
+            planned,
+            ran,
+            excuse,
+        });
+    }
+    Ok(attempts)
+}
+
+impl<'a, 'm> Runner<'a, 'm> {
+    fn new(bench: &'a Bench<'a>, plan: &'a Plan, measured: &'m mut Measurements) -> Self {
+        let set_up = if plan.omits_install {
+            SetUp::Omitted
+        } else {
+            SetUp::Done
+        };
+        Runner {
+            bench,
+            plan,
+            measured,
+            set_up,
+            has_tried_spare: false,
+            kept: Vec::new(),
+        }
+    }
+
+    /// True if the command may have failed for want of the spare set-up, which has now been run.
+    fn prepare_more_after(&mut self, planned: &Planned, ran: &Ran) -> anyhow::Result<bool> {
+        if !may_lack_set_up(planned.job, ran) || !self.can_prepare_more() {
+            return Ok(false);
+        }
+        self.has_tried_spare = true;
+        self.bench.tidy(&self.kept)?;
+        self.prepare(&self.plan.spare)?;
+        Ok(true)
+    }
+
     /// Runs set-up that is not itself on trial.
     fn prepare(&mut self, commands: &[Planned]) -> anyhow::Result<()> {
         for planned in commands {
@@ -157,10 +216,7 @@ impl Runner<'_, '_> {
         };
         let data_before = data();
         let first = self.attempt(planned, &Text::default())?;
-        if may_lack_set_up(job, &first) && self.can_prepare_more() {
-            self.has_tried_spare = true;
-            self.bench.tidy(&self.kept)?;
-            self.prepare(&self.plan.spare)?;
+        if self.prepare_more_after(planned, &first)? {
             return self.judge(planned);
         }
         self.record(planned, &first);

@@ -1,5 +1,6 @@
 //! Measures what an audit can only read.
 
+pub mod acceptance;
 mod bench;
 mod branch;
 mod change;
@@ -9,6 +10,7 @@ mod data_files;
 mod diagnosis;
 mod ecosystems;
 mod environment;
+pub mod evidence;
 mod faults;
 pub mod guards;
 mod launchers;
@@ -26,15 +28,13 @@ pub use self::options::{Options, Progress, Shard, Stage};
 use anyhow::{Context, ensure};
 
 use self::bench::Bench;
-use self::environment::Environment;
-use self::plan::Plan;
-use self::workspace::Workspace;
+
+use self::plan::{Plan, announce};
+
 use crate::facts::Facts;
 use crate::model::{Job, Measurements, Text};
 use crate::scanner::history::branch_base;
 use crate::scanner::role::{self, Role};
-use crate::sys::process;
-use crate::sys::sandbox::Sandbox;
 
 const NO_SANDBOX: &str = "no sandbox works here, and `verify` runs the repository's code. \
     Install bubblewrap, or pass --no-sandbox if you trust the repository or this machine is disposable";
@@ -131,37 +131,12 @@ fn run_stages(
     if plan.commands.is_empty() {
         return Ok(!options.has(Stage::Faults));
     }
-    let sandbox = if options.no_sandbox {
-        Some(Sandbox::None)
-    } else {
-        Sandbox::detect()
-    };
-    process::check_interrupt()?;
-    let sandbox = sandbox.context(NO_SANDBOX)?;
+    let sandbox = options.sandbox()?.context(NO_SANDBOX)?;
     announce(&plan, &sandbox, options, progress);
-    let workspace = Workspace::create(repo)?;
+    let bench = Bench::open(facts, options, progress, sandbox)?;
     let branch = base
-        .map(|(_, base)| branch::changed_files(repo, &workspace, &base))
+        .map(|(_, base)| branch::changed_files(repo, &bench.workspace, &base))
         .transpose()?;
-    let environment = Environment::prepare(&workspace, &repo.root, jobs.contains(&Job::Install))?;
-    let readmes = repo
-        .scope_and_parents()
-        .filter_map(|folder| repo.first_of(folder, &["README.rst", "README.txt", "README"]));
-    let docs = facts
-        .docs()
-        .map(|doc| doc.path.clone())
-        .chain(readmes)
-        .filter_map(|file| repo.text(&file))
-        .collect();
-    let bench = Bench {
-        repo,
-        docs,
-        options,
-        progress,
-        workspace,
-        sandbox,
-        environment,
-    };
     let Some(green) = commands::run(&bench, &plan, measured)? else {
         if jobs.contains(&Job::Test) && options.puts_tests_on_trial() {
             let reason = msg!(
@@ -178,48 +153,4 @@ fn run_stages(
         change::run(&bench, &green, &files, measured)?;
     }
     Ok(knows_share)
-}
-
-fn announce(plan: &Plan, sandbox: &Sandbox, options: &Options, progress: Progress) {
-    progress(&msg!(
-        "Will run in a throwaway copy (sandbox: {sandbox}):",
-        "将在一次性副本中运行（沙箱：{sandbox}）：",
-        sandbox = sandbox.describe()
-    ));
-    let always = plan
-        .tools
-        .iter()
-        .chain(&plan.fetches)
-        .chain(&plan.commands)
-        .map(|planned| (planned, Text::default()));
-    let spare = plan.spare.iter().map(|planned| {
-        (
-            planned,
-            msg!(", only if a command fails", "，仅在有命令失败时"),
-        )
-    });
-    for (planned, when) in always.chain(spare) {
-        let has_network = planned.job == Job::Install || options.allow_network;
-        let network = if has_network {
-            msg!(", with the network", "，可联网")
-        } else {
-            Text::default()
-        };
-        let (job, shown) = (planned.job.name(), planned.shown());
-        progress(&msg!(
-            "  {job}: {shown}{network}{when}",
-            "  {job}：{shown}{network}{when}",
-            job = job,
-            shown = shown,
-            network = network,
-            when = when
-        ));
-    }
-    if options.has(Stage::Faults) && plan.of(Job::Test).is_some() {
-        let most = options.faults;
-        progress(&msg!(
-            "  the tests again for each of up to {most} planted faults",
-            "  最多植入 {most} 个故障，每个再运行一次测试"
-        ));
-    }
 }

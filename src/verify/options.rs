@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use crate::model::{Job, Text};
+use crate::sys::process;
+use crate::sys::sandbox::Sandbox;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -34,6 +36,17 @@ pub struct Options {
 impl Options {
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    /// `None` if none works here.
+    pub(super) fn sandbox(&self) -> anyhow::Result<Option<Sandbox>> {
+        let sandbox = if self.no_sandbox {
+            Some(Sandbox::None)
+        } else {
+            Sandbox::detect()
+        };
+        process::check_interrupt()?;
+        Ok(sandbox)
     }
 
     pub fn has(&self, stage: Stage) -> bool {

@@ -5,6 +5,7 @@ use crate::parse::pattern::Pattern;
 use crate::parse::text::clipped;
 
 const TELLING_LINES: usize = 8;
+const SHORT_OUTPUT: usize = 14;
 const LINE_WIDTH: usize = 200;
 
 /// Summaries that give a number of tests.
@@ -95,6 +96,28 @@ pub fn telling_lines(output: &str) -> String {
         .into_iter()
         .map(|at| format!("\n{}", clipped(lines[at], LINE_WIDTH)))
         .collect()
+}
+
+/// What to show of a run: all of it if it is short, or else its end or what went wrong. Credentials are redacted.
+pub fn excerpt(output: &str, has_passed: bool) -> String {
+    let redacted = redact(output);
+    let all: Vec<&str> = redacted
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let telling;
+    let kept: Vec<&str> = if all.len() <= SHORT_OUTPUT {
+        all.clone()
+    } else if has_passed {
+        all[all.len() - TELLING_LINES..].to_vec()
+    } else {
+        telling = telling_lines(output);
+        telling.lines().filter(|line| !line.is_empty()).collect()
+    };
+    let cut = (kept.len() < all.len()).then(|| format!("[… {}/{}]", kept.len(), all.len()));
+    let lines = kept.iter().map(|line| clipped(line, LINE_WIDTH));
+    cut.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

@@ -2,13 +2,15 @@
 
 use super::choice::{choose, serves_another_purpose};
 use super::ecosystems::{self, Fetch};
+use super::options::{Options, Progress, Stage};
 use super::planned::Planned;
 use super::refusal::refused_part;
 use super::{launchers, python};
 use crate::commands::{Documented, Resolution, Suggestion};
 use crate::facts::Facts;
-use crate::model::Job;
+use crate::model::{Job, Text};
 use crate::parse::{path, shell};
+use crate::sys::sandbox::Sandbox;
 
 /// Tests come before whatever else could leave data behind.
 const ORDER: [Job; 5] = [Job::Install, Job::Test, Job::Lint, Job::Format, Job::Run];
@@ -42,6 +44,18 @@ impl Plan {
         if jobs.contains(&Job::Install) {
             plan.prepare(facts);
         }
+        plan
+    }
+
+    /// `commands`, with the set-up that they need.
+    pub fn around(facts: &Facts, commands: Vec<Planned>) -> Plan {
+        let install = choose(facts, Job::Install);
+        let mut plan = Plan {
+            omits_install: install.is_none() && facts.command_for(Job::Install).is_some(),
+            commands: install.into_iter().chain(commands).collect(),
+            ..Plan::default()
+        };
+        plan.prepare(facts);
         plan
     }
 
@@ -174,4 +188,49 @@ fn spare(facts: &Facts, plan: &Plan) -> Vec<Planned> {
         }
     }
     spare
+}
+
+/// Tells the user what will run, and where.
+pub fn announce(plan: &Plan, sandbox: &Sandbox, options: &Options, progress: Progress) {
+    progress(&msg!(
+        "Will run in a throwaway copy (sandbox: {sandbox}):",
+        "将在一次性副本中运行（沙箱：{sandbox}）：",
+        sandbox = sandbox.describe()
+    ));
+    let always = plan
+        .tools
+        .iter()
+        .chain(&plan.fetches)
+        .chain(&plan.commands)
+        .map(|planned| (planned, Text::default()));
+    let spare = plan.spare.iter().map(|planned| {
+        (
+            planned,
+            msg!(", only if a command fails", "，仅在有命令失败时"),
+        )
+    });
+    for (planned, when) in always.chain(spare) {
+        let has_network = planned.job == Job::Install || options.allow_network;
+        let network = if has_network {
+            msg!(", with the network", "，可联网")
+        } else {
+            Text::default()
+        };
+        let (job, shown) = (planned.job.name(), planned.shown());
+        progress(&msg!(
+            "  {job}: {shown}{network}{when}",
+            "  {job}：{shown}{network}{when}",
+            job = job,
+            shown = shown,
+            network = network,
+            when = when
+        ));
+    }
+    if options.has(Stage::Faults) && plan.of(Job::Test).is_some() {
+        let most = options.faults;
+        progress(&msg!(
+            "  the tests again for each of up to {most} planted faults",
+            "  最多植入 {most} 个故障，每个再运行一次测试"
+        ));
+    }
 }

@@ -22,7 +22,7 @@ const LAYERS: &[&[&str]] = &[
     &["change", "drafts"],
     &["checkers", "verify"],
     &["engine"],
-    &["fix", "drill", "hook"],
+    &["fix", "drill", "hook", "describe"],
     &["cli"],
 ];
 

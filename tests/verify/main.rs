@@ -3,6 +3,7 @@
 
 mod change;
 mod commands;
+mod evidence;
 mod faults;
 #[path = "../harness/mod.rs"]
 mod harness;

@@ -1,10 +1,12 @@
-//! A description held against its diff.
+//! A description held against its diff and its own pasted output.
 
 use super::examples::{DESCRIPTION, ON_A_BRANCH};
 use crate::checkers::execution_entry::why_unknown;
 use crate::checkers::prelude::*;
 use crate::commands::Standing;
 use crate::documents::delivery::{Mismatch, Untrue};
+
+const FILES_SHOWN: usize = 3;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -72,29 +74,72 @@ fn untrue_report(facts: &Facts) -> Outcome {
                 .push(Problem::new(why_unknown(&command.text, missing), fix()).at(&command.place));
         }
     }
-    for Untrue {
-        file,
-        place,
-        mismatch,
-    } in facts.untrue_claims()
-    {
-        let message = match mismatch {
-            Mismatch::Untouched => msg!(
-                "the diff does not touch `{file}`",
-                "差异里没有改动 `{file}`"
-            ),
-            Mismatch::NotNew => msg!(
-                "`{file}` is called new, but it was there before and has been changed",
-                "`{file}` 被说成新文件，其实原本就有，只是被改了"
-            ),
-            Mismatch::NotDeleted => msg!(
-                "`{file}` is called deleted, but it is still there",
-                "`{file}` 被说成已删除，其实还在"
-            ),
-        };
-        problems.push(Problem::new(message, fix()).at(place).key(file));
+    for untrue in facts.untrue_claims().iter().chain(facts.untrue_result()) {
+        let problem = Problem::new(what_is_untrue(untrue), fix())
+            .at(&untrue.place)
+            .key(&untrue.subject);
+        problems.push(problem.severity_if(!untrue.is_proven, Warning));
     }
     Outcome::of(problems)
+}
+
+fn what_is_untrue(
+    Untrue {
+        subject, mismatch, ..
+    }: &Untrue,
+) -> Text {
+    match mismatch {
+        Mismatch::Untouched => msg!(
+            "the diff does not touch `{subject}`",
+            "差异里没有改动 `{subject}`"
+        ),
+        Mismatch::NotNew => msg!(
+            "`{subject}` is called new, but it was there before and has been changed",
+            "`{subject}` 被说成新文件，其实原本就有，只是被改了"
+        ),
+        Mismatch::NotDeleted => msg!(
+            "`{subject}` is called deleted, but it is still there",
+            "`{subject}` 被说成已删除，其实还在"
+        ),
+        Mismatch::NameAbsent => msg!(
+            "`{subject}` is in none of the changed files",
+            "改动的文件里都没有 `{subject}`"
+        ),
+        Mismatch::NameNotAdded => msg!(
+            "`{subject}` is called new, but the diff adds no mention of it",
+            "`{subject}` 被说成新增的，但差异里没有加入它"
+        ),
+        Mismatch::NameNotRemoved => msg!(
+            "`{subject}` is called removed, but the diff removes no mention of it",
+            "`{subject}` 被说成已删除，但差异里没有删掉它"
+        ),
+        Mismatch::MoreChanged(files) => {
+            let count = files.len();
+            let shown = Text::list(
+                files
+                    .iter()
+                    .take(FILES_SHOWN)
+                    .map(|file| Text::same(format!("`{file}`"))),
+            );
+            msg!(
+                "only `{subject}` is said to change, but so do {count} more file(s), such as {shown}",
+                "说明称只改了 `{subject}`，其实还改了 {count} 个文件，如 {shown}",
+                shown = shown
+            )
+        }
+        Mismatch::NoTestAdded => msg!(
+            "a test is said to be added, but no added or edited file holds one",
+            "说明称新增了测试，但新增和修改的文件里都没有测试"
+        ),
+        Mismatch::TestTouched => msg!(
+            "existing tests are said to be left alone, but `{subject}` was changed or removed",
+            "说明称没有动现有的测试，但 `{subject}` 被修改或删除了"
+        ),
+        Mismatch::OutputFails(line) => msg!(
+            "the tests are said to pass, but the output on line {line} says \"{subject}\"",
+            "说明称测试通过，但第 {line} 行的输出是“{subject}”"
+        ),
+    }
 }
 
 fn not_revertible(facts: &Facts) -> Outcome {

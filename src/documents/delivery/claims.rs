@@ -1,8 +1,11 @@
-//! What a description claims about files, held against the diff.
+//! What a description claims, held against the diff. Claims about single files are judged here.
 
 use std::ops::Range;
 
-use crate::model::Place;
+use super::assertions::assertions;
+use super::names::{untrue_names, untrue_of_tests};
+use super::only::untrue_limits;
+use super::untrue::{Diff, Mismatch, Untrue};
 use crate::parse::path;
 use crate::parse::sentences::Sentence;
 use crate::parse::text::starts_with_any;
@@ -96,21 +99,16 @@ enum Claim {
     Changed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mismatch {
-    Untouched,
-    NotNew,
-    NotDeleted,
+pub fn untrue(doc: &Document, diff: &Diff) -> Vec<Untrue> {
+    let said = assertions(doc);
+    let mut found = untrue_files(diff.after, doc, diff.changes);
+    found.extend(untrue_limits(&said, diff));
+    found.extend(untrue_names(&said, diff));
+    found.extend(untrue_of_tests(&said, diff));
+    found
 }
 
-/// A claim about a file that the diff does not bear out.
-pub struct Untrue {
-    pub file: String,
-    pub place: Place,
-    pub mismatch: Mismatch,
-}
-
-pub fn untrue(repo: &Repo, doc: &Document, changes: &[Change]) -> Vec<Untrue> {
+fn untrue_files(repo: &Repo, doc: &Document, changes: &[Change]) -> Vec<Untrue> {
     let mut found = Vec::new();
     for sentence in doc.prose() {
         for (range, written, _) in paths_in(sentence, doc.block(sentence)) {
@@ -121,7 +119,8 @@ pub fn untrue(repo: &Repo, doc: &Document, changes: &[Change]) -> Vec<Untrue> {
             let claim = claim_about(sentence, &range);
             if let Some(mismatch) = claim.and_then(|claim| mismatch(repo, claim, file, changes)) {
                 found.push(Untrue {
-                    file: file.to_owned(),
+                    subject: file.to_owned(),
+                    is_proven: true,
                     place: doc.place(sentence),
                     mismatch,
                 });

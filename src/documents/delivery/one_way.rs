@@ -66,6 +66,10 @@ pub fn undeclared_one_way_steps(
     {
         return Vec::new();
     }
+    one_way_steps(repo, changes)
+}
+
+pub fn one_way_steps(repo: &Repo, changes: &[Change]) -> Vec<String> {
     let steps = changes.iter().filter(|change| is_one_way(repo, change));
     steps.map(|change| change.path.clone()).collect()
 }

@@ -33,7 +33,7 @@ impl Part {
         }
     }
 
-    pub(super) fn intent(self) -> Intent {
+    pub fn intent(self) -> Intent {
         match self {
             Part::Why => Intent::Reason,
             Part::Verification => Intent::Result,

@@ -3,8 +3,10 @@
 
 use crate::commands::Documented;
 use crate::documents::sheets::Criterion;
+use crate::facts::{Facts, Trial};
 use crate::parse::shell;
 use crate::parse::text::contains_any;
+use crate::prose::document::Document;
 use crate::sys::process::find_program;
 
 const BUILT_INS: &[&str] = &[
@@ -20,8 +22,17 @@ pub struct Check {
     pub folder: String,
 }
 
+pub fn of_sheet(facts: &Facts, sheet: &Document) -> Vec<Check> {
+    let trial = Trial::Sheet(Document::new(&sheet.path, &sheet.base, &sheet.source));
+    let on_trial = Facts::new(facts.repo, facts.settings, Some(&trial));
+    let tasks = on_trial.sheets().iter().flat_map(|source| &source.tasks);
+    let known: Vec<_> = tasks.clone().flat_map(|task| &task.acceptance).collect();
+    let labelled: Vec<_> = tasks.flat_map(|task| &task.criteria).collect();
+    checks(&known, &labelled, &sheet.base)
+}
+
 /// `known` is what the audit found, and `labelled` what stands under an acceptance label.
-pub fn checks(known: &[&Documented], labelled: &[&Criterion], base: &str) -> Vec<Check> {
+fn checks(known: &[&Documented], labelled: &[&Criterion], base: &str) -> Vec<Check> {
     let mut found: Vec<(usize, &str, String)> = known
         .iter()
         .map(|command| (command.block, &*command.folder, command.text.clone()))
