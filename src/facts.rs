@@ -456,6 +456,14 @@ impl<'r> Facts<'r> {
         needs::services_in_compose(self.repo)
     }
 
+    /// Whether a documented command may run tests that were not recognised as such.
+    pub fn documents_unseen_tests(&self) -> bool {
+        let mut steps = self
+            .documented(Job::Test)
+            .flat_map(|command| &command.resolution.steps);
+        steps.any(|step| suite::may_run_unseen_tests(self.repo, step))
+    }
+
     pub fn suggestion(&self, job: Job) -> Option<&Suggestion> {
         self.suggestions().get(job as usize)?.as_ref()
     }

@@ -32,5 +32,5 @@ pub use self::listing::{ListedCheck, ListedTest, tests_in};
 pub use self::outline::Function;
 pub use self::planting::Planting;
 pub use self::test_file::{RemarkKind, TestFile};
-pub use self::unrun::{Unrun, unrun};
+pub use self::unrun::{Unrun, may_run_unseen_tests, unrun};
 pub use self::verdicts::{Suite, Verdict, may_have_unseen_tests};

@@ -15,7 +15,7 @@ use crate::model::Label;
 use crate::parse::path;
 use crate::parse::words::has_word;
 use crate::scanner::Limit;
-use crate::scanner::Repo;
+use crate::scanner::{Repo, role};
 
 /// With more different test runs than this, they are not compared with every file.
 const RUNS: Limit = (
@@ -105,6 +105,19 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
     };
     found.retain(|unrun| !is_named(unrun));
     found
+}
+
+/// A runner whose rules are known finds only what we find, unless it is pointed at a file of code or at doctests.
+pub fn may_run_unseen_tests(repo: &Repo, step: &Step) -> bool {
+    let names_code = |word: &String| {
+        path::join(&step.folder, word)
+            .is_some_and(|file| role::is_code(&file) && repo.is_file(&file))
+    };
+    let is_pointed_elsewhere = step
+        .argv
+        .iter()
+        .any(|word| word.contains("doctest") || names_code(word));
+    step.jobs.has(Job::Test) && (collector_of(step).is_none() || is_pointed_elsewhere)
 }
 
 fn collector_of(step: &Step) -> Option<&'static Collector> {

@@ -2,7 +2,7 @@
 
 use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
-use crate::commands::Documented;
+
 use crate::commands::ci::{Idle, Ignored, TestRun};
 use crate::drafts;
 use crate::suite::Habit;
@@ -338,14 +338,7 @@ fn no_tests(facts: &Facts) -> Outcome {
             "先给最常用的函数写一个测试：断言确切的结果，再加一个必须被拒绝的输入。"
         );
         let problem = |message: Text| Problem::new(message, fix);
-        let runs_tests = |command: &Documented| {
-            command
-                .resolution
-                .steps
-                .iter()
-                .any(|step| step.jobs.has(Job::Test))
-        };
-        if facts.documented(Job::Test).any(runs_tests) || *facts.may_have_unseen_tests() {
+        if facts.documents_unseen_tests() || *facts.may_have_unseen_tests() {
             problem(msg!(
                 "there is code, and no test was found",
                 "有代码，但没有找到任何测试"
