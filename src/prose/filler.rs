@@ -240,5 +240,10 @@ fn is_platitude(text: &str) -> bool {
         word_count(text),
         word_count(&String::from_utf8_lossy(&rest)),
     );
-    all >= 3 && own <= all / 6
+    // One word of praise for one thing of its own, as in "a robust parser", says something about that thing.
+    let praise: usize = PLATITUDES
+        .find_all(text)
+        .map(|found| word_count(&text[found]))
+        .sum();
+    all >= 3 && own <= all / 6 && own < praise
 }
