@@ -15,7 +15,7 @@ use crate::config::BASELINE_FILE_NAME;
 use crate::facts::{Facts, Trial};
 use crate::model::{Area, Report, Skipped};
 use crate::scanner::history::{Branch, branch_base};
-use crate::scanner::{Location, Repo, Revision};
+use crate::scanner::{Location, Repo};
 use crate::sys::files::write_atomically;
 
 /// Audits the folder `root`, less what its baseline accepts and what is not new.
@@ -32,12 +32,7 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
             report
         }
         None => {
-            let revision = if options.counted == Counted::Staged {
-                Revision::Index
-            } else {
-                Revision::WorkingTree
-            };
-            let repo = Repo::open(&location, revision)?;
+            let repo = Repo::open(&location, options.counted.revision())?;
             let settings = stored::settings(&repo, options)?;
             let session = Session::new(repo, settings);
             let baseline = session.baseline(options)?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::{Area, Symptom};
+use crate::scanner::Revision;
 
 /// When the exit status is 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -31,6 +32,16 @@ pub enum Counted {
     Staged,
     /// Those that came since the branch left this revision.
     Since(String),
+}
+
+impl Counted {
+    /// The revision that is audited.
+    pub(super) fn revision(&self) -> Revision<'static> {
+        match self {
+            Counted::Staged => Revision::Index,
+            Counted::All | Counted::Since(_) => Revision::WorkingTree,
+        }
+    }
 }
 
 /// Whose settings, baseline, ignore comments and task sheet a change is held to.

@@ -55,11 +55,7 @@ Err(cause) => anyhow!("--since: git cannot open this repository ({cause})"),
 
 impl Review {
     pub fn open(location: &Location, commit: &str, options: &Options) -> anyhow::Result<Review> {
-        let revision = if options.counted == Counted::Staged {
-            Revision::Index
-        } else {
-            Revision::WorkingTree
-        };
+        let revision = options.counted.revision();
         let (repo, base) = std::thread::scope(|threads| {
             let base = threads.spawn(|| Repo::open(location, Revision::Commit(commit)));
             (Repo::open(location, revision), base.join())

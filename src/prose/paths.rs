@@ -12,6 +12,7 @@ use crate::parse::sentences::Sentence;
 use crate::parse::text::{contains_any, offset_in, starts_with_any};
 use crate::parse::words::spaced;
 use crate::scanner::role;
+use crate::scanner::role::is_test_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -131,7 +132,7 @@ pub fn is_placeholder(name: &str) -> bool {
         let words = spaced(path::stem(part));
         let own: Vec<&str> = words
             .split_whitespace()
-            .filter(|word| !matches!(*word, "test" | "tests" | "spec"))
+            .filter(|word| !is_test_word(word))
             .collect();
         let is_numbered = part.contains('-')
             && own

@@ -251,3 +251,8 @@ pub fn may_be_generated(file: &str, text: &str) -> bool {
         )
         || contains_any(&header, &["generated", "do not edit", "@license"])
 }
+
+/// A word of a file's name that marks it as a test, and says nothing of its subject.
+pub fn is_test_word(word: &str) -> bool {
+    matches!(word, "test" | "tests" | "spec")
+}

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::test::{Test, Word};
+
 use crate::change::revisions::{Edited, Revisions};
 use crate::claims::{is_compound, is_defined_at};
 use crate::parse::path;
 use crate::parse::text::offset_in;
 use crate::parse::words::{is_word_byte, spaced};
-use crate::scanner::role::{self, Role};
+use crate::scanner::role::{self, Role, is_test_word};
 use crate::suite::languages::inline_tests_start;
 
 pub struct SourceChange<'a> {
@@ -81,7 +82,7 @@ impl<'a> SourceChange<'a> {
         let words = spaced(path::stem(file));
         let subject: Vec<&str> = words
             .split_whitespace()
-            .filter(|word| !matches!(*word, "test" | "tests" | "spec"))
+            .filter(|word| !is_test_word(word))
             .collect();
         self.is_missed_by(&test.words)
             || self.deleted.contains(&subject.join(" ")) && self.has_lost_code()

@@ -10,6 +10,7 @@ use crate::model::Job;
 use crate::parse::digest::stable_hash;
 use crate::parse::words::spaced;
 use crate::parse::{glob, path};
+use crate::scanner::role::is_test_word;
 use crate::scanner::role::{self, Role};
 use crate::suite::{Code, Language, languages};
 use crate::verify::branch::ChangedFile;
@@ -228,7 +229,7 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
     let subject = |file: &str| -> String {
         spaced(path::stem(file))
             .split(' ')
-            .filter(|word| !matches!(*word, "test" | "tests" | "spec"))
+            .filter(|word| !is_test_word(word))
             .collect()
     };
     let weak: HashSet<String> = doubted.map(|place| subject(&place.path)).collect();
