@@ -3,6 +3,8 @@
 pub mod ci;
 mod defined;
 mod documented;
+mod hook_managers;
+mod interpreters;
 mod jobs;
 mod missing;
 pub mod needs;

@@ -53,6 +53,8 @@ pub struct Resolution {
     pub unchecked: Option<String>,
     /// Some of what runs was not read, or may differ from the steps.
     pub is_partial: bool,
+    /// It runs in a folder that a build makes.
+    pub needs_a_build: bool,
     /// The names of the targets, scripts and folders that it found.
     pub reached: Vec<String>,
     /// Where the targets that it names are defined.

@@ -1,6 +1,9 @@
 //! Tells a command from the prose round it.
 
+use super::jobs::Jobs;
 use super::wrappers;
+use crate::model::Job;
+
 use crate::parse::text::{starts_with_any, tail};
 use crate::parse::words::Words;
 use crate::parse::{path, shell};
@@ -33,12 +36,29 @@ pub fn looks_like_command(line: &str) -> bool {
             && matches!(path::extension(first), "py" | "rb")
             && second.starts_with(|c: char| c.is_ascii_lowercase())
             && !PROSE_WORDS.contains(&second);
-        return is_given_a_word || starts_a_script(&format!("{first} {second}"));
+
+        return is_given_a_word
+            || is_a_test_script(first)
+            || starts_a_script(&format!("{first} {second}"));
     }
-    wrappers::is_known_program(first)
-        && !PROSE_WORDS.contains(&second)
+    if !wrappers::is_known_program(first) {
+        if !matches!(second, "exec" | "run" | "shell") && !line.contains(" -- ") {
+            return false;
+        }
+        let argv: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
+        return wrappers::after_unknown_wrapper(&argv).is_some();
+    }
+    !PROSE_WORDS.contains(&second)
         && !second.starts_with(['=', ':', '(', '{', '→', '—', '|'])
         && second != "-"
+}
+
+/// `./runtests.py` is run, where `./test_fees.py` may only be named.
+fn is_a_test_script(file: &str) -> bool {
+    let is_a_script_here = path::parent(file) == "." && path::extension(file) == "py";
+    is_a_script_here
+        && path::name(file).starts_with("run")
+        && Jobs::promised_by(path::stem(file)).has(Job::Test)
 }
 
 /// A program's bare name in prose only names it, unless the text says to run it or it needs no argument.

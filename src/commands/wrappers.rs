@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::runners::{Line, Options, RUNNERS};
-use super::tools;
+use super::hook_managers::MANAGERS;
+use super::interpreters::{self, is_python};
+use super::runners::{self, Line, Options, RUNNERS};
+use super::{status, tools};
 use crate::parse::path;
 use crate::parse::shell::assignment;
 
@@ -35,6 +37,11 @@ const WRAPPERS: &[(&[&str], &[&str])] = &[
     (&["pipenv", "run"], &[]),
     (&["rye", "run"], &[]),
     (&["conda", "run"], &["-n", "-p"]),
+    (&["mamba", "run"], &["-n", "-p"]),
+    (&["micromamba", "run"], &["-n", "-p"]),
+    (&["xcrun"], &["--sdk"]),
+    (&["devenv", "shell"], &[]),
+    (&["lando"], &[]),
     (&["bundle", "exec"], &[]),
     (&["npx"], &["-p", "--package"]),
     (&["bunx"], &[]),
@@ -74,6 +81,13 @@ const MARKED: &[(&[&str], &[&str])] = &[
 ];
 /// With one of these, a wrapper runs its command in another folder.
 const FOLDER_OPTIONS: &[&str] = &["--directory", "-C", "--chdir", "--workspace", "-w"];
+const CONTAINER_PROGRAMS: &[&str] = &[
+    "docker",
+    "podman",
+    "docker-compose",
+    "podman-compose",
+    "devcontainer",
+];
 const CONTAINER_OPTIONS: Options = Options {
     flags: &["-i", "-t", "-d", "-T"],
     valued: &[
@@ -99,6 +113,7 @@ const CONTAINER_OPTIONS: Options = Options {
         "--entrypoint",
         "--workspace-folder",
         "--config",
+        "--exit-code-from",
     ],
     ..Options::NONE
 };
@@ -124,11 +139,20 @@ static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
                 | "npm-run-all"
         )
     };
+    let managers = MANAGERS.iter().flat_map(|manager| manager.programs);
     runners
+        .chain(managers.copied())
         .chain(wrappers)
         .filter(is_telling)
         .chain(tools::known_programs())
-        .chain(["nix-shell", "devcontainer", "direnv", "pwsh"])
+        .chain([
+            "nix-shell",
+            "devcontainer",
+            "direnv",
+            "pwsh",
+            "powershell",
+            "perl",
+        ])
         .collect()
 });
 
@@ -136,42 +160,35 @@ pub fn is_known_program(name: &str) -> bool {
     PROGRAMS.contains(name) || is_python(name)
 }
 
-pub fn is_python(program: &str) -> bool {
-    program == "py"
-        || program
-            .strip_prefix("python")
-            .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
-}
-
 /// A command with its wrappers taken off.
 pub struct Unwrapped<'a> {
     pub argv: &'a [String],
     /// Where a wrapper's option has it run.
     pub folder: Option<&'a str>,
-    /// The words that start it in a container, whose files may not be the repository's.
-    pub container: Option<&'a [String]>,
+    /// The words that start it in a container or the like, whose files may not be the repository's.
+    pub containers: Vec<&'a [String]>,
 }
 
 pub fn unwrapped(argv: &[String]) -> Unwrapped<'_> {
     let mut found = Unwrapped {
         argv,
         folder: None,
-        container: None,
+        containers: Vec::new(),
     };
     loop {
         let outer = found.argv;
-        let contained = in_container(outer);
-        let Some(inner) = contained
-            .or_else(|| after_wrapper(outer))
+        let here = after_wrapper(outer)
             .or_else(|| after_marker(outer))
-            .or_else(|| after_interpreter(outer))
-            .filter(|inner| !inner.is_empty())
-        else {
+            .or_else(|| after_interpreter(outer));
+        let inner = here
+            .or_else(|| in_container(outer))
+            .or_else(|| after_unknown_wrapper(outer));
+        let Some(inner) = inner.filter(|inner| !inner.is_empty()) else {
             return found;
         };
         let wrapper = &outer[..outer.len() - inner.len()];
-        if contained.is_some() {
-            found.container = Some(wrapper);
+        if here.is_none() {
+            found.containers.push(wrapper);
         } else {
             found.folder = folder_option(wrapper).or(found.folder);
         }
@@ -213,7 +230,7 @@ fn after_marker(argv: &[String]) -> Option<&[String]> {
 
 /// `python -m pytest`, `python manage.py` and `uv pip`.
 fn after_interpreter(argv: &[String]) -> Option<&[String]> {
-    let (program, next) = (path::name(argv.first()?), path::name(argv.get(1)?));
+    let program = path::name(argv.first()?);
     if let Some(at) = argv
         .iter()
         .take(4)
@@ -223,19 +240,53 @@ fn after_interpreter(argv: &[String]) -> Option<&[String]> {
         return Some(&argv[at + 1..])
             .filter(|module| module.first().is_some_and(|name| is_known_program(name)));
     }
+    let at = interpreters::script_position(argv).max(1);
+    let next = path::name(argv.get(at)?);
     let is_known_script = PROJECT_SCRIPTS.contains(&next) || matches!(next, "phpunit" | "pest");
     let hands_over = (is_python(program) || program == "php") && is_known_script
         || (program, next) == ("uv", "pip");
-    hands_over.then(|| &argv[1..])
+    hands_over.then(|| &argv[at..])
+}
+
+/// A program that we do not know wraps a command that we do, if it ends its own words as wrappers do: `op run -- pytest`.
+pub fn after_unknown_wrapper(argv: &[String]) -> Option<&[String]> {
+    let program = argv.first()?;
+    let is_a_name = program.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+    if !is_a_name || is_known_program(program) || status::is_inert(argv) {
+        return None;
+    }
+    let is_marker = |word: &String| matches!(word.as_str(), "--" | "exec" | "run" | "shell");
+    let does_a_job = |inner: &&[String]| {
+        let is_a_runner = inner
+            .first()
+            .and_then(|name| runners::started_by(name))
+            .is_some();
+        is_a_runner || !tools::jobs_of(inner).is_empty()
+    };
+    let markers =
+        (1..argv.len()).filter(|&at| is_marker(&argv[at]) && (at == 1 || argv[at] == "--"));
+    markers.map(|at| &argv[at + 1..]).find(does_a_job)
+}
+
+/// The name that says what a container is started for, when no command follows: `docker compose run test`.
+pub fn service_run_by(argv: &[String]) -> Option<&str> {
+    let (program, arguments) = argv.split_first()?;
+    if !CONTAINER_PROGRAMS.contains(&path::name(program)) {
+        return None;
+    }
+    let line = Line::whole(arguments, &CONTAINER_OPTIONS);
+    let service = match line.words[..] {
+        ["compose", "run", service] | ["run", service] => Some(service),
+        _ => None,
+    };
+    line.value(&["--entrypoint", "--exit-code-from"])
+        .or(service)
 }
 
 /// The command after a container's service or image, if it is one that we can follow.
 fn in_container(argv: &[String]) -> Option<&[String]> {
     let program = path::name(argv.first()?);
-    if !matches!(
-        program,
-        "docker" | "podman" | "docker-compose" | "podman-compose" | "devcontainer"
-    ) {
+    if !CONTAINER_PROGRAMS.contains(&program) {
         return None;
     }
     let mut line = Line::up_to(1, &argv[1..], &CONTAINER_OPTIONS);

@@ -52,6 +52,11 @@ static SAYS_TEST: Words = Words::new(&[
     "run_test*",
     "spec",
     "specs",
+    "rspec",
+    "phpunit",
+    "jest",
+    "vitest",
+    "ctest",
     "check",
     "测试",
 ]);

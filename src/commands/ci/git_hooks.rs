@@ -5,7 +5,7 @@ use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::scanner::Repo;
 
-pub const GATING_HOOKS: &[&str] = &["pre-commit", "pre-push"];
+const GATING_HOOKS: &[&str] = &["pre-commit", "pre-push"];
 const HOOK_FOLDERS: &[&str] = &[
     ".husky",
     ".githooks",

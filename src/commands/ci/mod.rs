@@ -1,13 +1,13 @@
-//! What CI and committed git hooks run. Each system or hook manager has a module, and a line in `SYSTEMS`.
+//! What CI and committed git hooks run. Each system has a module, and a line in `SYSTEMS`.
 
 mod cloud_build;
 mod git_hooks;
 mod github;
 mod gitlab;
 mod jenkins;
-mod lefthook;
+mod managed_hooks;
 mod pipeline;
-mod pre_commit;
+
 mod services;
 mod test_run;
 mod triggers;
@@ -26,8 +26,7 @@ const SYSTEMS: &[fn(&Repo, &mut Ci)] = &[
     jenkins::read,
     cloud_build::read,
     git_hooks::read,
-    pre_commit::read,
-    lefthook::read,
+    managed_hooks::read,
     unknown::read,
 ];
 

@@ -83,8 +83,9 @@ impl Documented {
 
     /// It can be pasted as it stands.
     pub fn is_complete(&self) -> bool {
-        shell::argvs(&self.text).iter().flatten().all(|word| {
+        let is_given = |word: &String| {
             word.contains([';', '(']) || !shell::is_dynamic(word) && !word.contains("path/to")
-        })
+        };
+        !self.resolution.needs_a_build && shell::argvs(&self.text).iter().flatten().all(is_given)
     }
 }

@@ -9,6 +9,7 @@ use crate::parse::prose::word_count;
 use crate::parse::text::{contains_any, offset_in};
 use crate::parse::words::{Words, spaced};
 use crate::prose::paths::is_placeholder;
+use crate::scanner::role;
 
 static MAKES_A_FILE: Words = Words::new(&[
     "save",
@@ -142,7 +143,10 @@ impl Reader<'_> {
             .named(path::name(folder.trim_end_matches('/')))
             .next()
             .is_some();
+        // A page in a folder with no program is a template, and names what its user will add.
+        let mut beside = repo.under(&self.doc.base);
         !is_somewhere
+            && beside.any(|file| role::is_program(&file.path))
             && !self.is_for_users(block)
             && !self.doc.source.contains(" clone ")
             && !self.has_made_a_project(block)

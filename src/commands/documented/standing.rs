@@ -66,7 +66,9 @@ impl Reader<'_> {
         resolution.unchecked.take_if(|_| setting.hypothetical);
         if script.contains("cd ") {
             self.current = resolution.folder.clone();
-            self.visited.extend(resolution.folder.clone());
+            let here = self.current.iter();
+            let own = here.filter(|folder| self.resolver.repo.is_folder(folder));
+            self.visited.extend(own.cloned());
         }
         self.found.push(Documented {
             text: text.to_owned(),

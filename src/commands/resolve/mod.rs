@@ -1,6 +1,8 @@
 //! Resolves a command line to its steps.
 
+mod folders;
 mod frame;
+mod hooks;
 mod scripts;
 mod targets;
 mod walk;

@@ -7,37 +7,13 @@ use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::resolution::Step;
 use crate::commands::runners::{Line, Options};
 use crate::commands::status::{SHELLS, Shell, Swallow};
-use crate::commands::{tools, wrappers};
+use crate::commands::{interpreters, tools, wrappers};
 use crate::model::{Job, Place};
 use crate::parse::shell::{Simple, is_dynamic};
 use crate::parse::{glob, path};
 
 const SCRIPT_EXTENSIONS: &[&str] = &[
-    "sh", "bash", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "php", "ps1",
-];
-const INTERPRETERS: &[&str] = &[
-    "node",
-    "tsx",
-    "ts-node",
-    "ruby",
-    "php",
-    "bun",
-    "deno",
-    "pwsh",
-    "powershell",
-];
-/// Words between an interpreter and its script that take no value.
-const BEFORE_THE_SCRIPT: &[&str] = &[
-    "run",
-    "-x",
-    "-u",
-    "-eu",
-    "-ex",
-    "-eux",
-    "-A",
-    "--watch",
-    "-File",
-    "-NoProfile",
+    "sh", "bash", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "php", "pl", "ps1",
 ];
 const SCRIPT_FOLDERS: &[&str] = &["bin", "script", "scripts"];
 /// Folders that builds and installers fill, whether or not git ignores them.
@@ -118,18 +94,8 @@ impl Walk<'_> {
     pub fn script_file(&mut self, argv: &[String], simple: &Simple, frame: &Frame) -> bool {
         let repo = self.files.repo;
         let is_shell = SHELLS.contains(&argv[0].as_str());
-        let is_interpreter =
-            is_shell || INTERPRETERS.contains(&argv[0].as_str()) || wrappers::is_python(&argv[0]);
-        let is_passed_over =
-            |word: &String| BEFORE_THE_SCRIPT.contains(&word.as_str()) || is_shell && word == "-e";
-        let at = if is_interpreter {
-            1 + argv[1..]
-                .iter()
-                .take_while(|word| is_passed_over(word))
-                .count()
-        } else {
-            0
-        };
+        let at = interpreters::script_position(argv);
+        let is_interpreter = at > 0;
         let Some(name) = argv
             .get(at)
             .map(|name| name.replace('\\', "/"))
@@ -249,10 +215,7 @@ impl Walk<'_> {
     pub fn tool(&mut self, argv: &[String], simple: &Simple, frame: &Frame) {
         let mut frame = frame.clone();
         let place = frame.place_of(simple);
-        if argv
-            .iter()
-            .any(|word| matches!(word.as_str(), "--exit-zero" | "--issues-exit-code=0"))
-        {
+        if tools::is_told_to_succeed(argv) {
             frame.swallow(Swallow::ExitZeroFlag, &place);
         }
         match path::name(&argv[0]) {
@@ -264,7 +227,8 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        self.step(argv, tools::jobs_of(argv), simple, &frame);
+        let service = wrappers::service_run_by(argv).map_or(Jobs::NONE, Jobs::promised_by);
+        self.step(argv, tools::jobs_of(argv) | service, simple, &frame);
     }
 
     /// Without `--build`, tsc does not follow a project's references.

@@ -24,6 +24,7 @@ impl Walk<'_> {
             inner.swallow(Swallow::IgnorePrefix, &frame.place_of(simple));
         }
         inner.is_altered |= invocation.is_altered;
+        self.found.promised = self.found.promised | invocation.promised;
         let first_step = self.found.steps.len();
         // The line stands for itself as a step when some of what it asks for cannot be followed.
         let (mut own_jobs, mut starts_a_program) = (None, false);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::frame::Frame;
 use crate::commands::jobs::Jobs;
-use crate::commands::missing::{Absence, Certainty, Missing};
+use crate::commands::missing::{Certainty, Missing};
 use crate::commands::resolution::{Resolution, Step};
 use crate::commands::runners::{self, Call, Files, Request, UNREAD};
 use crate::commands::status::{self, Fate, Known, Swallow};
@@ -12,7 +12,7 @@ use crate::commands::{tools, wrappers};
 use crate::model::Label;
 use crate::model::Place;
 use crate::parse::path;
-use crate::parse::shell::{self, Chain, Command, List, Pipeline, Simple, is_dynamic};
+use crate::parse::shell::{self, Chain, Command, List, Pipeline, Simple};
 use crate::parse::text::contains_any;
 use crate::scanner::Limit;
 
@@ -29,11 +29,6 @@ const SCRIPT_SIZE: Limit = (
     Label::new("KiB in a script", "KiB 脚本内容"),
 );
 const READS_STATUS: &[&str] = &["$?", "$!", "PIPESTATUS", " ERR", "SHELLOPTS"];
-const BESIDE_THE_SCRIPT: &[&str] = &[
-    "$(dirname \"$0\")",
-    "$(dirname $0)",
-    "$(dirname \"${BASH_SOURCE[0]}\")",
-];
 
 pub struct Walk<'a> {
     pub files: &'a Files<'a>,
@@ -234,44 +229,6 @@ impl Walk<'_> {
         frame.merge(&inner);
     }
 
-    fn change_folder(&mut self, frame: &Frame, to: &str) -> Option<String> {
-        let folder = self.follow(frame, to);
-        let named = frame.folder.as_ref().and_then(|from| path::join(from, to));
-        if folder.is_some() {
-            self.found.reached.push(to.to_owned());
-        } else if let Some(named) =
-            named.filter(|_| frame.depth == 0 && !is_dynamic(to) && !to.starts_with('-'))
-        {
-            self.miss_path(
-                frame,
-                &Simple::default(),
-                &named,
-                Missing::new(Absence::Folder, to).at_most(Certainty::Possible),
-            );
-        }
-        folder
-    }
-
-    pub fn follow(&self, frame: &Frame, to: &str) -> Option<String> {
-        let to = to.replace('\\', "/");
-        let folder = match BESIDE_THE_SCRIPT
-            .iter()
-            .find_map(|start| to.strip_prefix(start))
-        {
-            Some(rest) => path::join(
-                path::parent(&frame.place.path),
-                rest.trim_start_matches('/'),
-            ),
-            None if to.contains("--show-toplevel") => Some(
-                to.rsplit_once(")/")
-                    .map_or("", |(_, inner)| inner)
-                    .to_owned(),
-            ),
-            None => path::join(frame.folder.as_ref()?, &to),
-        };
-        folder.filter(|folder| self.files.repo.is_folder(folder))
-    }
-
     /// Takes the wrappers off a command, and follows what is left.
     pub fn unwrap(&mut self, argv: &[String], simple: &Simple, frame: &Frame) {
         let unwrapped = wrappers::unwrapped(argv);
@@ -279,7 +236,7 @@ impl Walk<'_> {
         if let Some(to) = unwrapped.folder {
             frame.folder = self.follow(&frame, to);
         }
-        if let Some(container) = unwrapped.container {
+        for container in unwrapped.containers {
             self.step(container, Jobs::NONE, simple, &frame);
             if let Some(step) = self.found.steps.last_mut() {
                 step.inert = true;
@@ -297,9 +254,10 @@ impl Walk<'_> {
             Request::Does(jobs) => self.step(argv, jobs, simple, frame),
             Request::Targets(invocation) => self.invoke(invocation, argv, simple, frame),
             Request::Program => {
-                if !self.inline_script(argv, simple, frame)
-                    && !self.script_file(argv, simple, frame)
-                {
+                let is_followed = self.inline_script(argv, simple, frame)
+                    || self.script_file(argv, simple, frame)
+                    || self.hook_run(argv, simple, frame);
+                if !is_followed {
                     self.tool(argv, simple, frame);
                 }
             }
@@ -323,8 +281,10 @@ impl Walk<'_> {
 
     pub fn step(&mut self, argv: &[String], jobs: Jobs, simple: &Simple, frame: &Frame) {
         let inert = status::is_inert(argv);
-        self.found.is_partial |=
-            argv[0] == UNREAD || !inert && (frame.is_altered || frame.folder.is_none());
+        let is_in_a_build = !inert && self.is_in_a_build(frame);
+        let may_differ = frame.is_altered || frame.folder.is_none() || is_in_a_build;
+        self.found.is_partial |= argv[0] == UNREAD || may_differ && !inert;
+        self.found.needs_a_build |= is_in_a_build;
         self.found.steps.push(Step {
             argv: argv.to_vec(),
             redirects: simple.redirects.clone(),
@@ -341,7 +301,9 @@ impl Walk<'_> {
     /// Records an absence, unless the command may well get by without.
     pub fn miss(&mut self, frame: &Frame, simple: &Simple, mut missing: Missing) {
         let is_nested = frame.depth > 0;
-        if frame.is_altered || frame.guarded || is_nested && frame.swallowed.is_some() {
+        let is_out_of_sight = frame.is_altered || self.is_in_a_build(frame);
+        let may_get_by = frame.guarded || is_nested && frame.swallowed.is_some();
+        if is_out_of_sight || may_get_by {
             return;
         }
         if is_nested {

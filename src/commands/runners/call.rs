@@ -35,6 +35,8 @@ pub struct Invocation {
     /// The line changes what the targets do, so nothing is claimed about their insides.
     pub is_altered: bool,
     pub ignores_errors: bool,
+    /// What the line promises, where its targets' names do not say.
+    pub promised: Jobs,
 }
 
 pub enum Want {
@@ -99,7 +101,7 @@ impl Invocation {
         Invocation {
             wants: wants.filter(is_meant).map(Want::doubted).collect(),
             is_altered: true,
-            ignores_errors: false,
+            ..Invocation::default()
         }
     }
 

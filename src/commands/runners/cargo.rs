@@ -48,6 +48,8 @@ const OPTIONS: Options = Options {
 const BUILDS: &[&str] = &[
     "build", "check", "test", "run", "bench", "doc", "clippy", "nextest",
 ];
+/// Cargo's own aliases for them, which the settings can replace.
+const SHORT_FORMS: &[&str] = &["b", "c", "t", "r", "d"];
 /// The options that name a program, with its table in Cargo.toml and the folder in which it is found by itself.
 const PROGRAMS: &[(&str, &str, &str)] = &[
     ("--bin", "bin", "src/bin"),
@@ -65,9 +67,18 @@ fn request(call: &Call) -> Request {
         return Request::Program;
     };
     let is_in_a_project = call.repo.nearest(folder, &["Cargo.toml"]).is_some();
-    if BUILDS.contains(&name) {
+    let settings: Vec<_> = call.files.upwards(&FORMAT, folder).collect();
+    let defining = settings
+        .iter()
+        .find(|manifest| !manifest.surely_lacks(call.repo, name));
+    let is_a_short_form = defining.is_none() && SHORT_FORMS.contains(&name);
+    if BUILDS.contains(&name) || is_a_short_form {
         // What follows the first further word of `cargo run` is the program's.
-        line.read_up_to(if name == "run" { 2 } else { usize::MAX });
+        line.read_up_to(if matches!(name, "run" | "r") {
+            2
+        } else {
+            usize::MAX
+        });
         line.allow_unknown_after(1);
         let is_here = is_in_a_project && !line.has(&["--manifest-path"]) && !line.is_query();
         return Invocation::new(
@@ -76,10 +87,6 @@ fn request(call: &Call) -> Request {
         )
         .into();
     }
-    let settings: Vec<_> = call.files.upwards(&FORMAT, folder).collect();
-    let defining = settings
-        .iter()
-        .find(|manifest| !manifest.surely_lacks(call.repo, name));
     let want = match defining {
         Some(manifest) if manifest.has(name) => Some(Want::target(manifest, name, arguments)),
         // By convention it is an alias, never an installed subcommand.

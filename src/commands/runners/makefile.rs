@@ -27,7 +27,8 @@ fn is_a_file(repo: &Repo, manifest: &Manifest, name: &str) -> bool {
             .iter()
             .any(|extension| repo.is_file(&format!("{file}.{extension}")))
     };
-    name.contains(['.', '/']) || repo.exists(&file) || has_source()
+    let is_a_library = name.starts_with("-l");
+    name.contains(['.', '/']) || is_a_library || repo.exists(&file) || has_source()
 }
 
 pub fn read(repo: &Repo, manifest: &mut Manifest) {

@@ -5,8 +5,9 @@ use super::files::{Format, Search};
 use super::line::{Line, Options};
 use super::manifest::{Manifest, Script, Target, UNREAD, is_literal};
 use super::runner::Runner;
+use crate::commands::jobs::Jobs;
 use crate::commands::status::{Shell, Swallow};
-use crate::model::Place;
+use crate::model::{Job, Place};
 use crate::parse::data::Node;
 use crate::parse::make::{self, RecipeLine};
 use crate::parse::{glob, path};
@@ -86,7 +87,17 @@ fn request(call: &Call) -> Request {
             .map(Want::doubted)
             .collect(),
     };
-    Invocation::new(&line, wants).into()
+    let mut invocation = Invocation::new(&line, wants);
+    // An environment that is named after a Python runs the tests on it.
+    let is_a_python = |name: &str| {
+        name.strip_prefix("py")
+            .is_some_and(|version| version.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let runs_tests = |want: &Want| matches!(want, Want::Target { name, .. } if is_a_python(name));
+    if invocation.wants.iter().any(runs_tests) {
+        invocation.promised = Jobs::of(Job::Test);
+    }
+    invocation.into()
 }
 
 /// A name is made of factors, and tox refuses one that is neither a Python version nor in its file.

@@ -70,7 +70,6 @@ pub const TOOLS: &[Tool] = &[
         LINT,
     )
     .given(&["clippy", "vet", "lint", "credo", "analyze"]),
-    Tool::new(&["pre-commit", "prek", "lefthook"], LINT).given(&["run"]),
     Tool::new(
         &[
             "black",

@@ -67,9 +67,14 @@ const QUESTIONS: &[&str] = &[
     "--no-run",
     "--init",
 ];
+const ALWAYS_SUCCEED: &[&str] = &[
+    "--exit-zero",
+    "--issues-exit-code=0",
+    "-Dmaven.test.failure.ignore=true",
+];
 /// Every word on their line is a task, which may be prefixed with its project.
 const TAKE_TASKS: &[&str] = &[
-    "mvn", "mvnw", "gradle", "gradlew", "sbt", "mill", "zig", "ninja", "moon", "rebar3",
+    "mvn", "mvnw", "gradle", "gradlew", "sbt", "sbtn", "mill", "zig", "ninja", "moon", "rebar3",
 ];
 /// Their subcommand may come after other words.
 const NESTED: &[&str] = &[
@@ -80,9 +85,10 @@ const NESTED: &[&str] = &[
     "bazelisk",
     "xcodebuild",
     "cargo",
-    "cmake",
     "swift",
     "dotnet",
+    "bazelw",
+    "nix",
 ];
 
 fn all() -> impl Iterator<Item = &'static Tool> {
@@ -119,10 +125,7 @@ pub fn jobs_of(argv: &[String]) -> Jobs {
         return Jobs::NONE;
     }
     let words = telling_words(program, arguments);
-    let applies = |tool: &&Tool| {
-        tool.programs.contains(&program)
-            && (tool.words.is_empty() || words.iter().any(|word| tool.words.contains(word)))
-    };
+    let applies = |tool: &&Tool| tool.programs.contains(&program) && tool.fits(&words, arguments);
     let mut jobs = all()
         .filter(applies)
         .fold(Jobs::NONE, |all, tool| all | tool.jobs);
@@ -151,6 +154,13 @@ pub fn jobs_of(argv: &[String]) -> Jobs {
     jobs
 }
 
+/// An option makes it exit 0 whatever it finds.
+pub fn is_told_to_succeed(argv: &[String]) -> bool {
+    let joined = argv.windows(2).map(|pair| pair.join("="));
+    let mut options = argv.iter().cloned().chain(joined);
+    options.any(|option| ALWAYS_SUCCEED.contains(&option.as_str()))
+}
+
 /// The arguments that may be a subcommand, a task or an option.
 fn telling_words<'a>(program: &str, arguments: &'a [String]) -> Vec<&'a str> {
     let arguments = arguments.iter().map(String::as_str);
@@ -171,7 +181,7 @@ fn telling_words<'a>(program: &str, arguments: &'a [String]) -> Vec<&'a str> {
         Some(&("run" | "build" | "install" | "new" | "add"))
     );
     let most = if NESTED.contains(&program) && !names_its_subject {
-        4
+        usize::MAX
     } else {
         1
     };

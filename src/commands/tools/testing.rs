@@ -58,6 +58,11 @@ pub const TOOLS: &[Tool] = &[
             "zig",
             "bazel",
             "bazelisk",
+            "bazelw",
+            "buck2",
+            "pants",
+            "devenv",
+            "very_good",
             "stack",
             "cabal",
             "sbt",
@@ -78,6 +83,7 @@ pub const TOOLS: &[Tool] = &[
             "django-admin",
             "flask",
             "artisan",
+            "sail",
             "rails",
             "react-scripts",
             "hardhat",
@@ -94,10 +100,23 @@ pub const TOOLS: &[Tool] = &[
     Tool::new(&["gradle", "gradlew"], TEST.and(Job::Lint)).given(&["check"]),
     Tool::new(&["fastlane"], TEST).given(&["scan", "run_tests"]),
     Tool::new(
-        &["moon", "mill", "sbt", "ninja", "dune", "rebar3", "cmake"],
+        &["moon", "mill", "sbt", "sbtn", "ninja", "dune", "rebar3"],
         TEST,
     )
     .given(&["test", "testOnly", "testQuick", "runtest", "eunit", "ct"]),
+    Tool::new(&["cmake"], TEST)
+        .given(&["test", "check", "RUN_TESTS"])
+        .after(&["--target", "-t"]),
+    Tool::new(&["cmake"], TEST).given(&["--workflow"]),
+    Tool::new(&["ninja", "moon"], TEST).given(&["check", "ci"]),
+    Tool::new(&["nix"], TEST)
+        .given(&["check"])
+        .after(&["flake"]),
+    Tool::new(&["dart", "flutter"], TEST)
+        .given(&["test"])
+        .after(&["run"]),
+    Tool::new(&["mix"], TEST).given(&["coveralls", "coveralls.html", "test.watch"]),
+    Tool::new(&["dotnet"], TEST).given(&["vstest"]),
     Tool::new(&["bazel", "bazelisk"], TEST).given(&["coverage"]),
     Tool::new(&["Invoke-Pester", "testthat", "pytest-watch", "ptw"], TEST),
 ];
