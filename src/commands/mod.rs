@@ -14,7 +14,7 @@ mod runners;
 mod spelling;
 mod status;
 pub mod toolchains;
-mod tools;
+pub mod tools;
 mod wrappers;
 
 pub use self::defined::{Configured, Suggestion, configured, defined, has_runner_file};

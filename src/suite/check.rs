@@ -23,7 +23,24 @@ pub enum Strength {
     Shallow(Shallow),
     /// A bare value is asserted. That is exact for a boolean and shallow for anything else.
     Truthy,
+    /// It says something of the result, and leaves room: a bound, or that a query or an error gives anything.
+    Loose,
     Real,
+}
+
+impl Strength {
+    /// One such check clears its test.
+    pub fn is_enough(self) -> bool {
+        self >= Strength::Loose
+    }
+
+    /// It would pass for nearly any result.
+    pub fn is_hollow(self) -> bool {
+        matches!(
+            self,
+            Strength::Shallow(_) | Strength::Constant | Strength::Unfinished
+        )
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -45,7 +45,7 @@ pub fn checks(code: &Code, body: Span, pace: Pace) -> Vec<Check> {
         } else {
             continue;
         };
-        let is_enough = pace == Pace::Quick && check.strength == Strength::Real;
+        let is_enough = pace == Pace::Quick && check.strength.is_enough();
         found.push(check);
         if is_enough {
             break;
@@ -196,7 +196,7 @@ pub fn assertion(code: &Code, at: usize, name: &str) -> Check {
     };
     let strength = matched(code, matcher, negated, argument(0), expected);
     let shows_values = has_message || name == "assert" && dialect.assert_explains_itself;
-    let is_condition = (matcher, strength) == (Matcher::True, Strength::Real);
+    let is_condition = matcher == Matcher::True && strength.is_enough();
     let compares = || matches!(split_comparison(code, &argument(0)), Some((_, "==", _)));
     Check {
         is_opaque: is_condition && !shows_values && compares(),

@@ -28,6 +28,9 @@ const ERRORS: &[&str] = &[
     "diagnostics",
     "cause",
     "thrown",
+    "recover",
+    "recovered",
+    "panic",
 ];
 /// That one of these gives anything at all is its answer.
 const QUERIES: &[&str] = &[
@@ -160,6 +163,7 @@ fn predicate(code: &Code, span: &Span, negated: bool) -> Strength {
         return type_check(code, span);
     }
     match name {
+        _ if has_operand(code, span) => Strength::Loose,
         _ if SIZES.has(name) => presence(code, span, Shallow::NonEmpty),
         "isNotEmpty" | "nonEmpty" | "any?" if code.text(last) != "}" => {
             presence(code, span, Shallow::NonEmpty)
@@ -171,14 +175,24 @@ fn predicate(code: &Code, span: &Span, negated: bool) -> Strength {
         "is_ok" => Strength::NoError,
         _ if code.dialect().is_statically_typed || name.ends_with('?') => Strength::Real,
         _ if code.is_word(last) => Strength::Truthy,
-        _ => Strength::Real,
+        _ => Strength::Loose,
+    }
+}
+
+/// `items.count(x)` and `Enum.any?(items, rule)` ask about certain items, unlike `len(items)`.
+fn has_operand(code: &Code, span: &Span) -> bool {
+    let opener = code.partner(span.end - 1);
+    match code.before(opener, 1) {
+        "count" | "Count" => code.is_member(opener - 1) && !code.inside(opener).is_empty(),
+        "any?" => code.arguments(opener).len() > 1,
+        _ => false,
     }
 }
 
 /// Which error was raised is a result, and so is a type that the compiler could not tell.
 fn type_check(code: &Code, subject: &Span) -> Strength {
     if code.dialect().is_statically_typed || mentions(code, subject, ERRORS) {
-        Strength::Real
+        Strength::Loose
     } else {
         Strength::Shallow(Shallow::Type)
     }
@@ -202,10 +216,17 @@ pub fn split_comparison(tokens: &Tokens, span: &Span) -> Option<(Span, &'static 
 }
 
 fn opposite(operator: &str) -> &'static str {
-    [("==", "!="), ("!=", "=="), ("<", ">="), ("<=", ">")]
-        .into_iter()
-        .find(|&(from, _)| from == operator)
-        .map_or("other", |(_, to)| to)
+    [
+        ("==", "!="),
+        ("!=", "=="),
+        ("<", ">="),
+        ("<=", ">"),
+        (">", "<="),
+        (">=", "<"),
+    ]
+    .into_iter()
+    .find(|&(from, _)| from == operator)
+    .map_or("other", |(_, to)| to)
 }
 
 fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strength {
@@ -236,6 +257,7 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
             .unwrap_or(Strength::Real),
         ("==", "false" | "False") => condition(tokens, subject, true, 4),
         ("==", "nil") if mentions(tokens, &subject, ERRORS) => Strength::NoError,
+        ("==", "\"undefined\"" | "'undefined'") => Strength::Real,
         ("==", _) if asks_for_type(tokens, &subject) => type_check(tokens, &subject),
         ("==" | "in", _)
             if is_success(tokens, &expected) && is_status(tokens, &subject, &expected) =>
@@ -247,6 +269,7 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
         (">" | "!=" | ">=", "0") | (">=", "1") if is_size() => {
             presence(tokens, &subject, Shallow::NonEmpty)
         }
+        ("!=" | "<" | "<=" | ">" | ">=", _) => Strength::Loose,
         _ => Strength::Real,
     }
 }
@@ -262,7 +285,7 @@ fn presence(tokens: &Tokens, subject: &Span, kind: Shallow) -> Strength {
     let is_named_so = mentions(tokens, subject, QUERIES) || mentions(tokens, subject, ERRORS);
 
     if finds_by_rule || is_named_so || subject.clone().any(is_query) {
-        Strength::Real
+        Strength::Loose
     } else {
         Strength::Shallow(kind)
     }

@@ -9,6 +9,7 @@ use super::outline::Function;
 use super::planting::Planting;
 use super::skips::{self, Group, Skip};
 use super::vocabulary::Matcher;
+use crate::commands::tools::{Tool, testing};
 use crate::parse::source::{Span, Syntax, Tokens};
 
 pub struct Language {
@@ -16,6 +17,10 @@ pub struct Language {
     /// Another language whose functions this one calls as its own.
     pub shares_code_with: Option<&'static str>,
     pub extensions: &'static [&'static str],
+    /// The programs that run its tests and no others.
+    pub runners: &'static [Tool],
+    /// With one of these options, a runner also runs the tests that are marked as skipped.
+    pub runs_skipped_with: &'static [&'static str],
     pub syntax: &'static Syntax,
     /// The functions and tests of a file, in the order of the text.
     pub functions: fn(&Tokens) -> Vec<Function>,
@@ -49,6 +54,8 @@ impl Language {
         name: "",
         shares_code_with: None,
         extensions: &[],
+        runners: &[],
+        runs_skipped_with: &[],
         syntax: &Syntax::C_LIKE,
         functions: |_| Vec::new(),
         is_collected: |_| true,
@@ -65,6 +72,10 @@ impl Language {
         planting: None,
         loop_end: None,
     };
+
+    pub fn is_run_by(&self, program: &str) -> bool {
+        testing::lists(self.runners, program)
+    }
 
     /// The same for languages that call each other.
     pub fn family(&self) -> &'static str {

@@ -4,8 +4,6 @@ use super::outline::Function;
 use crate::parse::source::{Span, Tokens};
 
 pub struct Planting {
-    /// The programs that run its tests.
-    pub runners: &'static [&'static str],
     /// A condition forced to hold, and to fail. `{}` keeps the old one, where unused names would not compile.
     pub forced: [&'static str; 2],
     /// `{}` is the value, with a space before it.
@@ -32,7 +30,6 @@ pub struct Planting {
 impl Planting {
     /// For a compiled language with braces.
     pub const USUAL: Planting = Planting {
-        runners: &[],
         forced: ["true || ({})", "false && ({})"],
         early_return: "if (true) return{};",
         return_type: type_after_parameters,

@@ -47,7 +47,7 @@ impl<'a> Subjects<'a> {
     }
 
     pub fn strongest(&self, function: &Function, checks: &[Check]) -> Strength {
-        if checks.iter().any(|check| check.strength == Strength::Real) {
+        if checks.iter().any(|check| check.strength.is_enough()) {
             return Strength::Real;
         }
         let tells_kinds_apart = self.checks_several_classes(checks);

@@ -1,7 +1,7 @@
 //! Tests that no documented command and no CI step collects.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::collectors::{self, Cause, Collector, Fate, Selection};
 use super::invoked::Invoked;
@@ -74,21 +74,18 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
     }
     let mut found = Vec::new();
     for language in languages::ALL {
-        let of_language = || {
-            files
-                .iter()
-                .filter(|(_, file)| file.language.name == language.name)
-        };
-        if of_language().next().is_none() {
+        let is_of_language = |(_, file): &&(String, TestFile)| file.language.name == language.name;
+        let files: Vec<_> = files.iter().filter(is_of_language).collect();
+        if files.is_empty() {
             continue;
         }
+        let implied = match invoked.has_blind_spot {
+            true => implied_runs(repo, language, &files),
+            false => Vec::new(),
+        };
+        let runs: Vec<&Step> = runs.iter().copied().chain(&implied).collect();
         if let Some(selections) = selections(repo, language, &runs) {
-            found.extend(missed(
-                repo,
-                &of_language().collect::<Vec<_>>(),
-                &selections,
-                invoked.has_blind_spot,
-            ));
+            found.extend(missed(repo, &files, &selections, invoked.has_blind_spot));
         }
     }
     // A command that names them may run them in a way that was not followed.
@@ -105,6 +102,30 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
     };
     found.retain(|unrun| !is_named(unrun));
     found
+}
+
+/// A command that could not be followed most likely starts the runner that a package is set up for.
+fn implied_runs(repo: &Repo, language: &Language, files: &[&(String, TestFile)]) -> Vec<Step> {
+    let folders: BTreeSet<&str> = files.iter().map(|(file, _)| path::parent(file)).collect();
+    let packages: BTreeSet<String> = folders
+        .into_iter()
+        .map(|folder| repo.package_of(folder))
+        .collect();
+    let mut runs = Vec::new();
+    for collector in collectors::ALL
+        .iter()
+        .filter(|collector| collector.language.name == language.name)
+    {
+        let set_up = packages
+            .iter()
+            .filter(|package| (collector.is_set_up_in)(repo, package));
+        runs.extend(
+            set_up
+                .take(RUNS.0)
+                .map(|package| collector.plain_run(package)),
+        );
+    }
+    runs
 }
 
 /// A runner whose rules are known finds only what we find, unless it is pointed at a file of code or at doctests.
@@ -148,12 +169,8 @@ fn selections<'a>(
 }
 
 fn is_for_another(language: &Language, step: &Step) -> bool {
-    let others = languages::ALL
-        .iter()
-        .filter(|other| other.name != language.name);
-    others
-        .flat_map(|other| &other.planting)
-        .any(|planting| planting.runners.contains(&step.program()))
+    let is_run = |language: &Language| language.is_run_by(step.program());
+    !is_run(language) && languages::ALL.iter().copied().any(is_run)
 }
 
 fn missed(

@@ -74,7 +74,7 @@ impl Suite {
                     Strength::Nothing
                         if intent::is_about_validators(path) && !test.calls.is_empty() => {}
                     Strength::Nothing => empty.push((index, test)),
-                    Strength::NoError | Strength::Truthy | Strength::Real => {}
+                    Strength::NoError | Strength::Truthy | Strength::Loose | Strength::Real => {}
                     strength => self.weak.push(verdict(index, test, strength)),
                 }
             }

@@ -15,21 +15,6 @@ use crate::suite::Strength;
 /// A statement of these alone leaves the test whatever the code does.
 const LEAVES: &[&str] = &["return", "next"];
 const ALWAYS: &[&str] = &["if", "true", "True", ":", "{", "}", "Ok"];
-/// Each asks that there is a value, whichever it is.
-const PRESENCE: &[&str] = &[
-    "toBeTruthy",
-    "toBeDefined",
-    "be_truthy",
-    "assertTrue",
-    "ok",
-    "assertNotNull",
-    "assertIsNotNone",
-    "isNotNull",
-    "NotNil",
-    "NotEmpty",
-    "None",
-];
-const INEQUALITIES: &[&str] = &["<", "<=", ">", ">=", "!=", "!=="];
 /// A diff of longer tests could take long.
 const MAX_WORDS_DIFFED: usize = 4_000;
 /// Two checks with this share of their words, in percent, are about the same thing.
@@ -156,15 +141,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
             })
         };
         let loses_a_value = lost.any(|word| !is_named(word) && !is_only_a_message(old, word));
-        let is_shallow = new.strength < old.strength
-            && matches!(
-                new.strength,
-                Strength::Shallow(_) | Strength::Constant | Strength::Unfinished
-            );
-        let proves_less = new.strength < old.strength
-            || now_asks_only_for_presence(old, new)
-            || now_allows_a_range(old, new);
-        if is_shallow || loses_a_value && proves_less {
+        if new.strength < old.strength && (loses_a_value || new.strength.is_hollow()) {
             return Some(Weakening::Loosened(self.text_of(then, old)));
         }
         let is_reshaped = self.hands_over_to_a_helper(then, now) || inputs_differ(then, now);
@@ -210,38 +187,6 @@ fn count(words: &[Word], word: &Word) -> usize {
     words.iter().filter(|other| *other == word).count()
 }
 
-/// By itself `assertTrue(total())` may be exact, but not where a number or a text was expected before.
-fn now_asks_only_for_presence(old: &Check, new: &Check) -> bool {
-    let gained = || new.words.iter().filter(|word| !old.words.contains(word));
-    let mut lost = old
-        .words
-        .iter()
-        .filter(|word| word.is_literal && !new.words.contains(word));
-    let expected_a_boolean = lost.any(|word| word.text.eq_ignore_ascii_case("true"));
-    let now_expects_nothing =
-        gained().any(|word| word.text == "None") && !gained().any(|word| word.text == "not");
-    let is_a_comparison = new
-        .words
-        .iter()
-        .any(|word| matches!(word.text, "==" | "===" | "equals" | "in"));
-    let is_still_exact = expected_a_boolean
-        || now_expects_nothing
-        || is_a_comparison
-        || gained().any(|word| word.is_literal);
-    !is_still_exact && gained().any(|word| PRESENCE.contains(&word.text))
-}
-
-fn now_allows_a_range(old: &Check, new: &Check) -> bool {
-    let has = |check: &Check, operators: &[&str]| {
-        check
-            .words
-            .iter()
-            .any(|word| !word.is_literal && operators.contains(&word.text))
-    };
-    let was_equality = has(old, &["==", "==="]) && !has(old, INEQUALITIES);
-    was_equality && has(new, INEQUALITIES) && !has(new, &["==", "==="])
-}
-
 /// A last argument of several words, after other literals, is what a failure prints.
 fn is_only_a_message(check: &Check, word: &Word) -> bool {
     let literals = check.words.iter().filter(|word| word.is_literal).count();
@@ -249,7 +194,7 @@ fn is_only_a_message(check: &Check, word: &Word) -> bool {
         || literals > 1
             && check.words.last() == Some(word)
             && word.text.split(' ').count() > 3
-            && check.strength < Strength::Real
+            && !check.strength.is_enough()
 }
 
 /// A test whose set-up lost a value too was given other input, and rightly expects another result.

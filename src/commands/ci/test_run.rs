@@ -3,6 +3,7 @@
 use super::pipeline::{Ci, CiStep, Idle};
 use crate::commands::resolution::{Resolution, Step};
 use crate::commands::resolve::Resolver;
+use crate::commands::tools::testing;
 use crate::model::{Job, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
@@ -25,6 +26,40 @@ const SET_UP_ACTIONS: &[&str] = &[
     "report",
     "toolchain",
 ];
+/// An action that builds the project may test it on the way.
+static BUILDS: Words = Words::new(&[
+    "build",
+    "make",
+    "cmake",
+    "gradle",
+    "maven",
+    "cargo",
+    "xcodebuild",
+    "run",
+]);
+static OTHER_JOBS: Words = Words::new(&[
+    "lint*",
+    "format*",
+    "spell*",
+    "label*",
+    "stale",
+    "publish*",
+    "deploy*",
+    "docs",
+    "pages",
+    "image",
+    "scan*",
+    "codeql",
+    "security",
+    "semantic",
+    "title",
+    "changelog",
+    "dependabot",
+    "license",
+    "notify",
+]);
+/// With no task, these run the one that their build file names.
+const BUILDS_BY_DEFAULT: &[&str] = &["mvn", "mvnw", "gradle", "gradlew"];
 /// Programs that run no tests, whatever their step is called.
 const CHORES: &[&str] = &[
     "git",
@@ -113,28 +148,45 @@ fn is_lost(tests: &[&Step]) -> bool {
     deciding.all(|run| run.swallowed.is_some() || run.masked)
 }
 
+/// A step that cannot be followed is unknown, unless all that can be seen of it says that it does another job.
 fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
     let is_unread = |run: &Step| {
         let is_chore =
             CHORES.contains(&run.program()) && !run.argv.iter().any(|word| word.ends_with(".py"));
         let says_tests =
             || SAYS_TESTS.is_in(&spaced(&format!("{} {}", run.argv.join(" "), step.label)));
-        run.is_opaque()
-            && !is_chore
-            && (step.script.trim_start().starts_with("${{") || says_tests())
+        !is_chore && (step.script.trim_start().starts_with("${{") || says_tests())
     };
-    calls_a_testing_action(step) || found.steps.iter().any(is_unread)
+    let mut opaque = found.steps.iter().filter(|run| run.is_opaque());
+    may_call_tests(step) || opaque.any(|run| has_open_task(run) || is_unread(run))
 }
 
-fn calls_a_testing_action(step: &CiStep) -> bool {
+/// The program or its task comes from a variable, or a tool that can test is left to its default task.
+fn has_open_task(run: &Step) -> bool {
+    let is_variable = |word: &str| word.starts_with('$');
+    let is_operand = |pair: &&[String]| !pair.iter().any(|word| word.starts_with('-'));
+    let mut operands = run.argv.windows(2).filter(is_operand).map(|pair| &pair[1]);
+    let has_only_options = run.argv.iter().skip(1).all(|word| word.starts_with('-'));
+    if !testing::can_test(run.program()) {
+        return is_variable(run.program());
+    }
+    has_only_options && BUILDS_BY_DEFAULT.contains(&run.program())
+        || operands.any(|word| is_variable(word))
+}
+
+/// For an action, orb or workflow that is defined elsewhere.
+fn may_call_tests(step: &CiStep) -> bool {
     if step.uses.is_empty() || contains_any(&step.uses, SET_UP_ACTIONS) {
         return false;
     }
-    let inputs: Vec<&str> = step
-        .inputs
-        .descendants()
-        .into_iter()
-        .map(Node::str)
-        .collect();
-    SAYS_TESTS.is_in(&format!("{} {}", step.uses, inputs.join(" ")))
+    let switched_on = step.inputs.entries().filter(|(_, value)| !value.is_false());
+    let mut inputs: Vec<&str> = switched_on.map(|(name, _)| name).collect();
+    inputs.extend(step.inputs.descendants().into_iter().map(Node::str));
+    if SAYS_TESTS.is_in(&spaced(&format!("{} {}", step.uses, inputs.join(" ")))) {
+        return true;
+    }
+    // The owner's name says nothing of the job.
+    let name = spaced(step.uses.split_once('/').map_or("", |(_, name)| name));
+    let is_whole_workflow = step.uses.contains("/.github/workflows/");
+    !OTHER_JOBS.is_in(&name) && (is_whole_workflow || BUILDS.is_in(&name))
 }

@@ -2,10 +2,11 @@
 
 mod builds;
 mod checks;
-mod testing;
+pub mod testing;
 mod tool;
 
-use self::tool::{INSTALL, LINT, TEST, Tool};
+pub use self::tool::Tool;
+use self::tool::{INSTALL, LINT, TEST};
 use super::jobs::Jobs;
 use crate::model::Job;
 use crate::parse::path;
@@ -92,8 +93,10 @@ const NESTED: &[&str] = &[
 ];
 
 fn all() -> impl Iterator<Item = &'static Tool> {
-    testing::TOOLS
+    testing::ALL
         .iter()
+        .copied()
+        .flatten()
         .chain(checks::TOOLS)
         .chain(builds::TOOLS)
 }

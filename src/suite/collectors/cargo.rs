@@ -10,6 +10,8 @@ use crate::suite::languages::rust;
 
 pub static COLLECTOR: Collector = Collector {
     language: &rust::LANGUAGE,
+    command: &["cargo", "test"],
+    is_set_up_in: |_, _| false,
     is_run_by: |step| matches!(step.program(), "cargo" | "cargo-nextest" | "cross"),
     select,
 };

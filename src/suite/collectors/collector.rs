@@ -1,18 +1,37 @@
 //! What is known of a program that finds and runs tests.
 
-use crate::commands::Step;
-use crate::parse::glob::any_path_glob;
-use crate::parse::text::contains_any;
-use crate::parse::{path, shell};
+use crate::commands::{Jobs, Step};
+use crate::model::{Job, Place};
+use crate::parse::shell;
 use crate::scanner::Repo;
 use crate::suite::language::Language;
 
 pub struct Collector {
     pub language: &'static Language,
+    /// The plain command that starts it.
+    pub command: &'static [&'static str],
+    /// Whether the package in this folder has settings for it.
+    pub is_set_up_in: fn(&Repo, &str) -> bool,
     /// Whether a step starts it.
     pub is_run_by: fn(&Step) -> bool,
     /// What that step does with each test file; `None` if its selection is not understood.
     pub select: for<'a> fn(&'a Repo, &'a Step) -> Option<Selection<'a>>,
+}
+
+impl Collector {
+    pub fn plain_run(&self, folder: &str) -> Step {
+        Step {
+            argv: self.command.iter().map(|&word| word.to_owned()).collect(),
+            redirects: Vec::new(),
+            folder: folder.to_owned(),
+            place: Place::file(folder),
+            jobs: Jobs::of(Job::Test),
+            swallowed: None,
+            masked: false,
+            guarded: false,
+            inert: false,
+        }
+    }
 }
 
 pub type Selection<'a> = Box<dyn Fn(&str) -> Fate + 'a>;
@@ -66,43 +85,4 @@ pub fn values<'a>(step: &'a Step, names: &[&str]) -> Vec<&'a str> {
 pub fn has_option(step: &Step, names: &[&str]) -> bool {
     let name = |word: &'_ String| names.contains(&word.split('=').next().unwrap_or(""));
     step.argv.iter().any(name)
-}
-
-/// A runner that takes every file of a certain name, unless its settings say otherwise.
-pub struct Naming {
-    /// The folder of the package that it searches; empty for all of it.
-    pub folder: &'static str,
-    /// For the path from that folder.
-    pub patterns: &'static [&'static str],
-    /// The patterns as a message gives them.
-    pub shown: &'static str,
-    /// How the names of its settings files, in the package's folder, start.
-    pub settings: &'static [&'static str],
-    /// With one of these in its settings or arguments, other files may be taken.
-    pub overrides: &'static [&'static str],
-}
-
-impl Naming {
-    pub fn select<'a>(&'static self, repo: &'a Repo, step: &'a Step) -> Option<Selection<'a>> {
-        let package = repo.package_of(&step.folder);
-        let is_settings = |name: &str| self.settings.iter().any(|start| name.starts_with(start));
-        let settings = repo
-            .children(&package)
-            .filter(|file| is_settings(file.name()));
-        let mut texts = settings
-            .filter_map(|file| repo.text(&file.path))
-            .chain(step.argv.iter().map(String::as_str));
-        if texts.any(|text| contains_any(text, self.overrides)) {
-            return None;
-        }
-        let folder = path::join(&package, self.folder)?;
-        let package = package.clone();
-        Some(Box::new(move |file| match path::below(file, &folder) {
-            Some(below) if any_path_glob(self.patterns, below) => Fate::Covered,
-            Some(_) if repo.package_of(path::parent(file)) == package => {
-                Fate::Missed(Cause::Name(self.shown.to_owned()))
-            }
-            _ => Fate::Foreign,
-        }))
-    }
 }

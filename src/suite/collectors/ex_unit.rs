@@ -1,10 +1,13 @@
 //! ExUnit, through `mix test`.
 
-use super::collector::{Collector, Naming};
+use super::collector::Collector;
+use super::naming::{Naming, has_file, none_without};
 use crate::suite::languages::elixir;
 
 pub static COLLECTOR: Collector = Collector {
     language: &elixir::LANGUAGE,
+    command: &["mix", "test"],
+    is_set_up_in: |repo, package| has_file(repo, package, "mix.exs"),
     is_run_by: |step| step.program() == "mix",
     select: |repo, step| NAMING.select(repo, step),
 };
@@ -14,5 +17,6 @@ static NAMING: Naming = Naming {
     patterns: &["**/*_test.exs"],
     shown: "*_test.exs",
     settings: &["mix.exs"],
-    overrides: &["test_pattern", "test_load_filters"],
+    names_in: |text| none_without(text, &["test_pattern", "test_load_filters"]),
+    options: &[],
 };

@@ -8,6 +8,8 @@ use crate::suite::languages::go;
 
 pub static COLLECTOR: Collector = Collector {
     language: &go::LANGUAGE,
+    command: &["go", "test"],
+    is_set_up_in: |_, _| false,
     is_run_by: |step| step.program() == "go",
     select,
 };

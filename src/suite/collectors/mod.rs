@@ -1,14 +1,18 @@
 //! The test runners whose way of finding tests is known. A new one is a file here and a line in `ALL`.
 
+mod bun;
 mod cargo;
 mod collector;
 mod dart;
 mod ex_unit;
 mod go;
 mod jest;
+mod naming;
 mod phpunit;
+mod playwright;
 mod pytest;
 mod rspec;
+mod script_settings;
 mod unittest;
 mod vitest;
 
@@ -21,6 +25,8 @@ pub static ALL: &[&Collector] = &[
     &go::COLLECTOR,
     &jest::COLLECTOR,
     &vitest::COLLECTOR,
+    &playwright::COLLECTOR,
+    &bun::COLLECTOR,
     &rspec::COLLECTOR,
     &phpunit::COLLECTOR,
     &ex_unit::COLLECTOR,

@@ -9,6 +9,8 @@ use crate::suite::languages::python;
 
 pub static COLLECTOR: Collector = Collector {
     language: &python::LANGUAGE,
+    command: &["pytest"],
+    is_set_up_in: |repo, package| !Settings::above(repo, package).section.is_empty(),
     is_run_by: |step| matches!(step.program(), "pytest" | "py.test"),
     select,
 };

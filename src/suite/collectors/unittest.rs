@@ -9,6 +9,8 @@ use crate::suite::languages::python;
 
 pub static COLLECTOR: Collector = Collector {
     language: &python::LANGUAGE,
+    command: &["unittest"],
+    is_set_up_in: |_, _| false,
     is_run_by: |step| step.program() == "unittest",
     select,
 };

@@ -14,6 +14,7 @@ use crate::suite::skips::Skip;
 pub static LANGUAGE: Language = Language {
     name: "C++",
     extensions: &["c", "h", "cc", "cpp", "cxx", "hpp", "hh", "hxx"],
+    runs_skipped_with: &["--gtest_also_run_disabled_tests"],
     syntax: &Syntax {
         lone_apostrophes: true,
         arrow_members: true,

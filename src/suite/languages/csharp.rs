@@ -1,5 +1,6 @@
 //! C#: xUnit, NUnit and MSTest, with FluentAssertions, Shouldly, Moq and NSubstitute.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{
     Cursor, Lexed, Span, Syntax, Tokens, character, directive, raw_triple_quotes,
 };
@@ -14,6 +15,7 @@ use crate::suite::vocabulary::matcher;
 pub static LANGUAGE: Language = Language {
     name: "C#",
     extensions: &["cs"],
+    runners: testing::DOTNET,
     syntax: &Syntax {
         at_mark: |cursor| {
             directive(cursor)

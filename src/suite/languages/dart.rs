@@ -1,5 +1,6 @@
 //! Dart: `package:test` and `flutter_test`.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens};
 use crate::suite::check::{Check, Shallow, Strength};
 use crate::suite::conditions::matched;
@@ -11,6 +12,7 @@ use crate::suite::vocabulary::Matcher;
 pub static LANGUAGE: Language = Language {
     name: "Dart",
     extensions: &["dart"],
+    runners: testing::DART,
     syntax: &Syntax {
         triple_quotes: true,
         interpolation: Some((b"'\"", b'$')),

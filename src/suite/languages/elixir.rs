@@ -1,5 +1,6 @@
 //! Elixir: ExUnit, with Mox and StreamData.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens};
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
@@ -9,6 +10,7 @@ use crate::suite::skips::Skip;
 pub static LANGUAGE: Language = Language {
     name: "Elixir",
     extensions: &["ex", "exs"],
+    runners: testing::ELIXIR,
     syntax: &Syntax {
         triple_quotes: true,
         long_strings: true,

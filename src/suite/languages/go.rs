@@ -1,5 +1,6 @@
 //! Go: the `testing` package, testify and Ginkgo.
 
+use crate::commands::tools::testing;
 use crate::parse::names::Names;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
 use crate::suite::check::{Check, Strength};
@@ -10,6 +11,7 @@ use crate::suite::planting::Planting;
 pub static LANGUAGE: Language = Language {
     name: "Go",
     extensions: &["go"],
+    runners: testing::GO,
     syntax: &SYNTAX,
     functions: |tokens| at_each_word(tokens, |at| function(tokens, at)),
     is_collected: |file| file.ends_with("_test.go"),
@@ -30,7 +32,6 @@ pub static LANGUAGE: Language = Language {
     },
     reach: Reach::Folder,
     planting: Some(Planting {
-        runners: &["go", "gotestsum", "ginkgo"],
         early_return: "if true { return{} };",
         value_of: |returned| match returned {
             "" => Some(""),

@@ -1,5 +1,6 @@
 //! Java: JUnit, TestNG, AssertJ and Mockito.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Kind, Span, Syntax, Tokens};
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
@@ -10,6 +11,7 @@ use crate::suite::vocabulary::Matcher;
 pub static LANGUAGE: Language = Language {
     name: "Java",
     extensions: &["java"],
+    runners: testing::JVM,
     syntax: &Syntax {
         triple_quotes: true,
         ..Syntax::C_LIKE
@@ -26,7 +28,6 @@ pub static LANGUAGE: Language = Language {
     },
     reach: Reach::Everywhere,
     planting: Some(Planting {
-        runners: &["mvn", "mvnw", "gradle", "gradlew"],
         return_type: |tokens, function| Some(tokens.before(function.name, 1).to_owned()),
         value_of: |returned| match returned {
             "void" => Some(""),

@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript: Jest, Vitest, Mocha, node:test, ava and their kin.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Kind, Syntax, Tokens};
 use crate::parse::words::{Words, spaced};
 use crate::suite::check::{Check, Strength};
@@ -11,6 +12,7 @@ use crate::suite::skips::{self, Group, GroupState, Skip};
 pub static LANGUAGE: Language = Language {
     name: "JavaScript",
     extensions: &["ts", "js", "tsx", "jsx", "mjs", "cjs", "mts", "cts"],
+    runners: testing::JAVASCRIPT,
     syntax: &Syntax {
         regex_literals: true,
         interpolation: Some((b"`", b'$')),
@@ -33,23 +35,6 @@ pub static LANGUAGE: Language = Language {
     skip,
     groups,
     planting: Some(Planting {
-        runners: &[
-            "jest",
-            "vitest",
-            "mocha",
-            "ava",
-            "tap",
-            "tape",
-            "jasmine",
-            "karma",
-            "uvu",
-            "node",
-            "tsx",
-            "bun",
-            "deno",
-            "react-scripts",
-            "ng",
-        ],
         forced: ["true", "false"],
         value_of: |returned| match returned {
             "boolean" => Some("false"),

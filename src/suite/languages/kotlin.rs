@@ -1,6 +1,7 @@
 //! Kotlin: kotlin.test, JUnit and Kotest.
 
 use super::java;
+use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, raw_triple_quotes, string_end};
 use crate::suite::language::{Dialect, Language, Reach};
 use crate::suite::outline::{
@@ -11,6 +12,7 @@ pub static LANGUAGE: Language = Language {
     name: "Kotlin",
     shares_code_with: Some("Java"),
     extensions: &["kt"],
+    runners: testing::JVM,
     syntax: &SYNTAX,
     functions,
     checks: Dialect {

@@ -1,5 +1,6 @@
 //! PHP: PHPUnit and Pest.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Syntax, Tokens};
 use crate::parse::text::contains_any;
 use crate::scanner::role;
@@ -10,6 +11,7 @@ use crate::suite::outline::{Function, at_each_word, declared, test_with_callback
 pub static LANGUAGE: Language = Language {
     name: "PHP",
     extensions: &["php"],
+    runners: testing::PHP,
     syntax: &Syntax {
         hash_comments: true,
         long_strings: true,

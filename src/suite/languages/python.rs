@@ -1,5 +1,6 @@
 //! Python: pytest and unittest.
 
+use crate::commands::tools::testing;
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
 use crate::scanner::role;
@@ -12,6 +13,7 @@ use crate::suite::planting::Planting;
 pub static LANGUAGE: Language = Language {
     name: "Python",
     extensions: &["py"],
+    runners: testing::PYTHON,
     syntax: &SYNTAX,
     functions,
     is_collected: |file| role::is_test_name(file) && path::name(file) != "conftest.py",
@@ -25,16 +27,6 @@ pub static LANGUAGE: Language = Language {
         ..Dialect::USUAL
     },
     planting: Some(Planting {
-        runners: &[
-            "pytest",
-            "py.test",
-            "unittest",
-            "nose2",
-            "manage.py",
-            "django-admin",
-            "tox",
-            "nox",
-        ],
         forced: ["True", "False"],
         early_return: "return{}",
         value_of: |_| Some(""),

@@ -1,5 +1,6 @@
 //! Ruby: RSpec and Minitest.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
@@ -10,6 +11,7 @@ use crate::suite::outline::{Function, TEST_CALLS};
 pub static LANGUAGE: Language = Language {
     name: "Ruby",
     extensions: &["rb"],
+    runners: testing::RUBY,
     syntax: &Syntax {
         long_strings: true,
         regex_literals: true,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::commands::tools::testing;
 use crate::parse::lines::line_around;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, character};
 use crate::parse::text::head;
@@ -13,6 +14,8 @@ use crate::suite::planting::Planting;
 pub static LANGUAGE: Language = Language {
     name: "Rust",
     extensions: &["rs"],
+    runners: testing::RUST,
+    runs_skipped_with: &["--ignored", "--include-ignored", "--run-ignored"],
     syntax: &Syntax {
         long_strings: true,
         lone_apostrophes: true,
@@ -39,7 +42,6 @@ pub static LANGUAGE: Language = Language {
         ..Dialect::USUAL
     },
     planting: Some(Planting {
-        runners: &["cargo", "cargo-nextest"],
         early_return: "if true { return{}; }",
         value_of,
         condition_ends: &["{", "=>"],

@@ -1,5 +1,6 @@
 //! Scala: ScalaTest, MUnit, specs2, uTest, ZIO Test and JUnit.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{
     Cursor, Kind, Lexed, Span, Syntax, Tokens, character, raw_triple_quotes, string_end,
 };
@@ -13,6 +14,7 @@ pub static LANGUAGE: Language = Language {
     name: "Scala",
     shares_code_with: Some("Java"),
     extensions: &["scala"],
+    runners: testing::JVM,
     syntax: &SYNTAX,
     functions,
     skip,
@@ -20,6 +22,13 @@ pub static LANGUAGE: Language = Language {
     checks: Dialect {
         own,
         has_infix_checks: true,
+        // JUnit takes a message first; MUnit takes it last.
+        has_leading_argument: |tokens, arguments, _| {
+            arguments.len() > 2
+                && arguments[..2]
+                    .iter()
+                    .all(|argument| !tokens.is_word(argument.start))
+        },
         is_statically_typed: true,
         is_checked_elsewhere,
         ..Dialect::USUAL

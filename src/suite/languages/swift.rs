@@ -1,5 +1,6 @@
 //! Swift: XCTest, Swift Testing, and Quick with Nimble.
 
+use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, string_end};
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::assertion;
@@ -12,6 +13,7 @@ use crate::suite::skips::Skip;
 pub static LANGUAGE: Language = Language {
     name: "Swift",
     extensions: &["swift"],
+    runners: testing::SWIFT,
     syntax: &Syntax {
         lone_apostrophes: true,
         at_mark: literal,

@@ -1,5 +1,6 @@
 //! Zig: `test` blocks and `std.testing`.
 
+use crate::commands::tools::testing;
 use crate::parse::lines::line_around;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, character, line_end};
 use crate::suite::check::{Check, Strength};
@@ -11,6 +12,7 @@ use crate::suite::skips::Skip;
 pub static LANGUAGE: Language = Language {
     name: "Zig",
     extensions: &["zig"],
+    runners: testing::ZIG,
     syntax: &Syntax {
         lone_apostrophes: true,
         at_mark: |cursor| character(cursor).or_else(|| string_line(cursor)),

@@ -89,11 +89,7 @@ pub fn tested_files<'a>(facts: &Facts<'a>, test: &Planned) -> Vec<&'a str> {
         .filter(|step| step.jobs.has(Job::Test))
         .collect();
     let is_run = |language: &&Language| {
-        let mut runners = language
-            .planting
-            .iter()
-            .flat_map(|planting| planting.runners);
-        runners.any(|runner| steps.iter().any(|step| step.program() == *runner))
+        language.planting.is_some() && steps.iter().any(|step| language.is_run_by(step.program()))
     };
     let run = languages::ALL.iter().copied().filter(is_run);
     let mut tested: HashSet<&str> = run.map(|language| language.name).collect();
