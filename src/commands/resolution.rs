@@ -26,7 +26,8 @@ pub struct Step {
 
 impl Step {
     pub fn program(&self) -> &str {
-        self.argv.first().map_or("", |program| path::name(program))
+        let name = self.argv.first().map_or("", |program| path::name(program));
+        name.trim_end_matches(".bat").trim_end_matches(".cmd")
     }
 
     /// It could be anything, a test run included.

@@ -2,7 +2,7 @@
 
 use crate::parse::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shallow {
     Type,
     NotNull,
@@ -11,7 +11,7 @@ pub enum Shallow {
 }
 
 /// Ordered so that the strongest check of a test decides what the test is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Strength {
     #[default]
     Nothing,

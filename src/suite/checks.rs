@@ -175,7 +175,10 @@ fn is_named_like_a_check(code: &Code, at: usize) -> bool {
 /// `name` is how the assertion at `at` would be called in most frameworks.
 pub fn assertion(code: &Code, at: usize, name: &str) -> Check {
     let dialect = code.dialect();
-    let opener = at + 1 + usize::from(code.text(at + 1) == "!");
+    // A macro's `!` touches its name; `assert !x` negates.
+    let is_macro =
+        code.text(at + 1) == "!" && code.offset(at + 1) == code.offset(at) + code.text(at).len();
+    let opener = at + 1 + usize::from(is_macro);
     let is_keyword = name == "assert" && dialect.assert_is_keyword;
     let list = if code.text(opener) == "(" && !is_keyword {
         code.inside(opener)

@@ -234,6 +234,15 @@ fn comparison(tokens: &Code, left: Span, operator: &str, right: Span) -> Strengt
         && left.len() == 1
         && tokens.slice(left.clone()) == tokens.slice(right.clone())
         && !tokens.dialect().is_statically_typed;
+    // `expect(true).toBe(false)` marks a branch that must not be reached.
+    let always_fails = operator == "=="
+        && matches!(
+            (tokens.slice(left.clone()), tokens.slice(right.clone())),
+            ("true", "false") | ("false", "true")
+        );
+    if always_fails {
+        return Strength::Real;
+    }
     if is_same_variable || is_literal(tokens, &left) && is_literal(tokens, &right) {
         return Strength::Constant;
     }

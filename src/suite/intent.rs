@@ -169,6 +169,16 @@ static PROBE_FILE: Words = Words::new(&[
     "issue*",
     "crash*",
 ]);
+static BY_HAND: Words = Words::new(&[
+    "bench*",
+    "perf",
+    "performance",
+    "stress",
+    "fuzz*",
+    "manual*",
+    "slow",
+    "playground",
+]);
 static NEGATIVE_NAME: Words = Words::new(&[
     "not",
     "no",
@@ -336,6 +346,11 @@ pub fn is_file_of_probes(file: &str) -> bool {
         path::name(path::parent(file)),
         path::name(file)
     )))
+}
+
+/// Whether its name or its file's says that it measures, or is for a person to start.
+pub fn is_run_by_hand(file: &str, test: &str) -> bool {
+    BY_HAND.is_in(&spaced(&format!("{file} {test}")))
 }
 
 /// A test's docstring, and the comments in its `source`.

@@ -4,7 +4,34 @@ use super::outline::Function;
 use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{head, starts_with_any, tail};
 
+use crate::parse::words::Words;
+
 const NEAR_BYTES: usize = 2000;
+const SEARCHED_BYTES: usize = 20_000;
+/// A comment with one of these speaks of why a test is off, wherever in or above the test it stands.
+static WHY_SKIPPED: Words = Words::new(&[
+    "skip*",
+    "ignor*",
+    "disabl*",
+    "todo",
+    "fixme",
+    "flak*",
+    "broken",
+    "fails",
+    "failing",
+    "because",
+    "until",
+    "currently",
+    "yet",
+    "slow",
+    "manual*",
+    "require*",
+    "issue*",
+    "bug",
+    "跳过",
+    "暂时",
+    "暂不",
+]);
 const SKIP_CALLS: &[&str] = &[
     "skip",
     "Skip",
@@ -96,10 +123,30 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
     let above = before_head.rsplit('\n').nth(1).unwrap_or("");
     // A doc comment there describes the test, and not why it is off.
     let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]);
+    let own_text = &tokens.source
+        [tokens.offset(test.head.start)..tokens.offset(test.body.end.max(test.head.start))];
+    let is_about_the_skip = |line: &str| is_comment(line) && WHY_SKIPPED.is_in(line);
+    let mut comment_above = before_head
+        .rsplit('\n')
+        .skip(1)
+        .take_while(|line| is_comment(line));
     skip.has_reason
+        || is_started_by_name(tokens, test)
         || is_remark
+        || comment_above.any(is_about_the_skip)
+        || own_text.lines().any(is_about_the_skip)
         || has_comment_near(tokens, skip.at)
         || has_comment_near(tokens, test.name)
+}
+
+/// Another test runs it in a process of its own.
+fn is_started_by_name(tokens: &Tokens, test: &Function) -> bool {
+    tokens.is_word(test.name)
+        && head(tokens.source, SEARCHED_BYTES).contains(&format!("\"{}\"", tokens.text(test.name)))
+}
+
+fn is_comment(line: &str) -> bool {
+    starts_with_any(line.trim_start(), &["//", "# ", "*", "/*"])
 }
 
 /// A comment on, just above or just below the line counts as the reason.
@@ -110,7 +157,7 @@ pub fn has_comment_near(tokens: &Tokens, at: usize) -> bool {
     let own = [before.next(), after.next()]
         .map(Option::unwrap_or_default)
         .concat();
-    let is_comment = |line: &str| starts_with_any(line.trim_start(), &["//", "# ", "*", "/*"]);
+
     let mut neighbours = before.next().into_iter().chain(after.next());
     neighbours.any(is_comment) || own.contains(" //") || own.contains(" # ")
 }

@@ -10,6 +10,7 @@ use super::check::{Check, Strength};
 use super::checks::{Pace, checks};
 use super::language::{Code, Language};
 use super::outline::{Function, redefined};
+use super::signs::{LeadUp, Sign, Signs};
 use super::skips::{GroupState, has_comment_near, is_explained};
 use super::subjects::Subjects;
 use super::{imports, intent, languages};
@@ -52,6 +53,8 @@ pub struct Body {
     pub strength: Strength,
     /// Left empty once `strength` is real.
     pub calls: Vec<Call>,
+    /// For a test, what shows that it was meant to check more.
+    pub sign: Option<Sign>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +160,8 @@ impl TestFile {
             subjects: Subjects::new(code),
             pace,
             file,
+            doubted: Vec::new(),
+            lead_ups: Vec::new(),
         };
         reader.read(is_collected)
     }
@@ -173,6 +178,9 @@ struct Reader<'a> {
     subjects: Subjects<'a>,
     pace: Pace,
     file: TestFile,
+    /// The tests that their own checks do not clear, with those checks.
+    doubted: Vec<(Function, Vec<Check>)>,
+    lead_ups: Vec<LeadUp>,
 }
 
 impl Reader<'_> {
@@ -206,6 +214,7 @@ impl Reader<'_> {
                 self.remark(RemarkKind::Redefined, name, name);
             }
         }
+        self.file.suspects = self.suspects();
         let mut file = self.file;
         if !file.suspects.is_empty() {
             let tests: HashSet<&str> = functions
@@ -229,6 +238,18 @@ impl Reader<'_> {
             file.base_classes = imports::base_classes(code, code.language.bases);
         }
         file
+    }
+
+    fn suspects(&self) -> Vec<Body> {
+        let signs = Signs::new(self.code, &self.lead_ups);
+        let suspect = |(test, checks): &(Function, Vec<Check>)| {
+            let body = self.body(test, checks);
+            Body {
+                sign: signs.of(test, body.strength, checks),
+                ..body
+            }
+        };
+        self.doubted.iter().map(suspect).collect()
     }
 
     fn line(&self, at: usize) -> usize {
@@ -269,6 +290,7 @@ impl Reader<'_> {
             line: self.line(function.name),
             strength,
             calls,
+            sign: None,
         }
     }
 
@@ -297,13 +319,22 @@ impl Reader<'_> {
         }
         let strength = self.subjects.strongest(test, &checks);
         if strength == Strength::Real {
+            if let Some(first) = checks
+                .iter()
+                .find(|check| check.strength >= Strength::Truthy)
+            {
+                self.lead_ups.push(LeadUp {
+                    span: test.body.start..code.statement_end(first.at + 1),
+                    check: first.at.min(first.subject.start),
+                });
+            }
             for check in checks.iter().take(200) {
                 if self.subjects.is_unchecked_search(test, check, &checks) {
                     self.remark(RemarkKind::UncheckedSearch, check.at, test.name);
                 }
             }
         } else if !intent::needs_no_check(code, test, strength) {
-            self.file.suspects.push(self.body(test, &checks));
+            self.doubted.push((test.clone(), checks));
         }
     }
 }

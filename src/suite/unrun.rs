@@ -79,14 +79,13 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
         if files.is_empty() {
             continue;
         }
-        let implied = match invoked.has_blind_spot {
-            true => implied_runs(repo, language, &files),
-            false => Vec::new(),
-        };
-        let runs: Vec<&Step> = runs.iter().copied().chain(&implied).collect();
-        if let Some(selections) = selections(repo, language, &runs) {
-            found.extend(missed(repo, &files, &selections, invoked.has_blind_spot));
-        }
+        found.extend(left_out_of(
+            repo,
+            language,
+            &files,
+            &runs,
+            invoked.has_blind_spot,
+        ));
     }
     // A command that names them may run them in a way that was not followed.
     let words = || {
@@ -104,7 +103,33 @@ fn left_out(repo: &Repo, files: &[(String, TestFile)], invoked: &Invoked) -> Vec
     found
 }
 
-/// A command that could not be followed most likely starts the runner that a package is set up for.
+fn left_out_of(
+    repo: &Repo,
+    language: &Language,
+    files: &[&(String, TestFile)],
+    runs: &[&Step],
+    has_blind_spot: bool,
+) -> Vec<Unrun> {
+    let implied = implied_runs(repo, language, files);
+    let Some(mut all) = selections(repo, language, runs) else {
+        return Vec::new();
+    };
+    let mut found = missed(repo, files, &all, has_blind_spot);
+    let implied = selections(repo, language, &implied.iter().collect::<Vec<_>>());
+    if let Some(implied) = implied.filter(|implied| !implied.is_empty()) {
+        // A run that is only implied tells which names are taken, and nothing of what is searched.
+        all.extend(implied);
+        let known: HashSet<String> = found.iter().map(|unrun| unrun.path.clone()).collect();
+        found.extend(
+            missed(repo, files, &all, true)
+                .into_iter()
+                .filter(|unrun| !known.contains(&unrun.path)),
+        );
+    }
+    found
+}
+
+/// Whatever starts a package's tests most likely starts the runner that the package has settings for.
 fn implied_runs(repo: &Repo, language: &Language, files: &[&(String, TestFile)]) -> Vec<Step> {
     let folders: BTreeSet<&str> = files.iter().map(|(file, _)| path::parent(file)).collect();
     let packages: BTreeSet<String> = folders
@@ -181,6 +206,7 @@ fn missed(
 ) -> Vec<Unrun> {
     // The folders in or below which tests run.
     let mut live_folders: HashSet<&str> = HashSet::new();
+    let mut test_folders: HashSet<&str> = HashSet::new();
     let mut candidates = Vec::new();
     for (path, file) in files
         .iter()
@@ -197,6 +223,7 @@ fn missed(
                 fate => fate == Fate::Covered,
             });
         if is_covered {
+            test_folders.insert(path::parent(path));
             live_folders.extend(path::ancestors(path::parent(path)));
         } else if let Some((cause, step)) =
             fates.into_iter().min_by(|one, other| one.0.cmp(&other.0))
@@ -211,7 +238,10 @@ fn missed(
     let mut found: BTreeMap<&str, Unrun> = BTreeMap::new();
     for (path, file, cause, step) in &candidates {
         let is_about_name = matches!(cause, Cause::Name(_));
-        let is_shared = || imported.contains(path::stem(path)) || is_support(path);
+        let is_shared = || {
+            imported.contains(path::stem(path))
+                || is_support(path, test_folders.contains(path::parent(path)))
+        };
         // A program that is run by hand may name its functions as it likes.
         let is_program = || {
             repo.text(path)
@@ -246,8 +276,9 @@ fn missed(
     found.into_values().collect()
 }
 
-/// A runner loads these by itself, or they hold tests that others take in.
-fn is_support(file: &str) -> bool {
+/// A runner loads these by itself, or they hold tests that others take in. A folder of that name
+/// with collected tests in it only mirrors the source.
+fn is_support(file: &str, is_beside_tests: bool) -> bool {
     let is_shared_folder = |folder: &str| {
         matches!(
             folder,
@@ -255,7 +286,7 @@ fn is_support(file: &str) -> bool {
         )
     };
     matches!(path::stem(file), "conftest" | "__init__" | "index")
-        || path::folders(file).any(is_shared_folder)
+        || !is_beside_tests && path::folders(file).any(is_shared_folder)
 }
 
 /// Every name that a file of test code uses, other than its own: a file that is named so may be imported.

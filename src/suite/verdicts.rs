@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::check::Strength;
 use super::helpers::Helpers;
 use super::idioms::{self, Idiom};
+use super::repeats::{self, Standing};
+use super::signs::Sign;
 use super::test_file::{Body, RemarkKind, TestFile};
 use super::{intent, languages};
 use crate::model::Place;
@@ -13,11 +15,23 @@ use crate::parse::text::clipped;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{File, Repo};
 
+/// Where more than one test in so many checks little, none gets the benefit of the doubt.
+const WEAK_SUITE: usize = 5;
+
 pub struct Verdict {
     pub place: Place,
     pub name: String,
     /// At most shallow.
     pub strength: Strength,
+    pub sign: Option<Sign>,
+    pub standing: Standing,
+}
+
+pub struct Remarked {
+    pub kind: RemarkKind,
+    pub place: Place,
+    pub name: String,
+    pub standing: Standing,
 }
 
 #[derive(Default)]
@@ -26,7 +40,7 @@ pub struct Suite {
     /// Files whose tests were counted but not read.
     pub unjudged_files: usize,
     pub weak: Vec<Verdict>,
-    pub remarks: Vec<(RemarkKind, Place, String)>,
+    pub remarks: Vec<Remarked>,
     pub has_negative_case: bool,
     pub has_edge_case: bool,
     /// The file with the most tests.
@@ -45,14 +59,19 @@ impl Suite {
             suite.has_negative_case |= file.has_negative_case;
             suite.has_edge_case |= file.has_edge_case;
             for remark in &file.remarks {
-                suite.remarks.push((
-                    remark.kind,
-                    Place::line(path, remark.line),
-                    remark.test.clone(),
-                ));
+                // Slow probes are kept switched off, to be run by hand.
+                let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
+                    && intent::is_run_by_hand(path, &remark.test);
+                suite.remarks.push(Remarked {
+                    kind: remark.kind,
+                    place: Place::line(path, remark.line),
+                    name: remark.test.clone(),
+                    standing: Standing::mistake_if(!is_parked),
+                });
             }
         }
         suite.judge(repo, files);
+        suite.weigh();
         suite.unjudged_files +=
             in_other_languages(repo) + in_other_forms(repo, files) + not_checked_out(repo);
         suite
@@ -64,6 +83,9 @@ impl Suite {
             place: Place::line(&files[file].0, test.line),
             name: test.name.clone(),
             strength,
+            // A sign speaks of the test's own body, and not of what a helper adds.
+            sign: test.sign.clone().filter(|_| strength == test.strength),
+            standing: Standing::Doubtful,
         };
         let mut empty = Vec::new();
         for (index, (path, file)) in files.iter().enumerate() {
@@ -98,6 +120,32 @@ impl Suite {
         self.weak.sort_by(|one, other| {
             (&one.place.path, one.place.line).cmp(&(&other.place.path, other.place.line))
         });
+    }
+
+    /// Decides which faults are mistakes, and says each habit of a file, or of a test that is copied about, once.
+    fn weigh(&mut self) {
+        let is_weak_suite = self.weak.len() * WEAK_SUITE > self.tests;
+        for test in &mut self.weak {
+            if is_weak_suite {
+                test.sign.get_or_insert(Sign::WeakSuite);
+            }
+            test.standing = Standing::mistake_if(test.sign.is_some());
+        }
+        repeats::fold(
+            self.weak
+                .iter_mut()
+                .map(|test| ((&test.place.path, test.strength), &mut test.standing)),
+        );
+        repeats::fold(
+            self.weak
+                .iter_mut()
+                .map(|test| ((&test.name, test.strength), &mut test.standing)),
+        );
+        let skips = self
+            .remarks
+            .iter_mut()
+            .filter(|remark| remark.kind == RemarkKind::SkippedWithoutReason);
+        repeats::fold(skips.map(|skip| (&skip.place.path, &mut skip.standing)));
     }
 
     pub fn exists(&self) -> bool {

@@ -111,10 +111,20 @@ fn a_report_names_its_commit() {
 #[test]
 fn many_like_warnings_are_one_item() {
     let out = |count: usize, args: &str| {
-        let tests: String = (0..count)
-            .map(|n| format!("def test_{n}():\n    assert total({n}) is not None\n"))
-            .collect();
-        Repo::new(&[SOURCE, (TEST.0, &tests)]).run(args).out
+        let test = |n| {
+            (
+                format!("tests/test_{n}.py"),
+                format!("def test_{n}():\n    assert total({n}) is not None\n"),
+            )
+        };
+        let tests: Vec<(String, String)> = (0..count).map(test).collect();
+        let mut files = vec![SOURCE];
+        files.extend(
+            tests
+                .iter()
+                .map(|(path, text)| (path.as_str(), text.as_str())),
+        );
+        Repo::new(&files).run(args).out
     };
     for args in ["--all", "--format markdown", "--format html"] {
         assert!(out(9, args).contains("and 8 more like it"), "{args}");

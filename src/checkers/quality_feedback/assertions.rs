@@ -2,8 +2,9 @@
 
 use super::examples::{SOUND_TEST, TEST_FILE};
 use crate::checkers::prelude::*;
-use crate::parse::text::clipped;
-use crate::suite::{RemarkKind, Shallow, Strength};
+use crate::commands::ci::CiStep;
+use crate::parse::text::{clipped, contains_any};
+use crate::suite::{RemarkKind, Remarked, Shallow, Sign, Standing, Strength, Verdict, languages};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -41,58 +42,7 @@ pub const RULES: &[Rule] = &[
             TEST_FILE,
             "def test_unknown_order(client):\n    assert client.get(\"/orders/9\").status_code == 404\n",
         )],
-        check: |facts| {
-            let problems = facts.suite().weak.iter().filter_map(|test| {
-                let Strength::Shallow(kind) = test.strength else {
-                    return None;
-                };
-                let (name, place) = (clipped(&test.name, 60), &test.place);
-                let (checks, passes, better) = match kind {
-                    Shallow::Status => (
-                        Label::new("a success status", "成功状态码"),
-                        Label::new(
-                            "A handler that answers with the wrong body",
-                            "返回错误内容的接口",
-                        ),
-                        Label::new("a field of the body", "响应里的某个字段"),
-                    ),
-                    Shallow::NonEmpty => (
-                        Label::new("that the result is not empty", "结果不为空"),
-                        Label::new("Code that returns the wrong items", "返回错误条目的代码"),
-                        Label::new("the exact items", "确切的条目"),
-                    ),
-                    Shallow::NotNull => (
-                        Label::new("that a value is there", "值存在"),
-                        Label::new("Code that returns any object", "返回任意对象的代码"),
-                        Label::new("the value itself", "值本身"),
-                    ),
-                    Shallow::Type => (
-                        Label::new("a type", "类型"),
-                        Label::new("Any value of that type", "该类型的任意值"),
-                        Label::new("the value itself", "值本身"),
-                    ),
-                };
-                let fix = msg!(
-                    "{passes} passes {place}. Assert {better}.",
-                    "{passes}也能通过 {place}。请断言{better}。",
-                    passes = passes,
-                    better = better
-                );
-                Some(
-                    Problem::new(
-                        msg!(
-                            "`{name}` checks little more than {checks}",
-                            "`{name}` 基本只检查了{checks}",
-                            checks = checks
-                        ),
-                        fix,
-                    )
-                    .at(place)
-                    .key(&test.name),
-                )
-            });
-            Outcome::of(problems).among(facts.suite().tests)
-        },
+        check: weak_assertion,
     },
     Rule {
         id: "feedback/unchecked-result",
@@ -235,34 +185,148 @@ fn remarks(
     kinds: &[RemarkKind],
     say: impl Fn(RemarkKind, &str, &Place) -> (Text, Text),
 ) -> Outcome {
-    let problems = facts
-        .suite()
-        .remarks
-        .iter()
-        .filter(|(kind, ..)| kinds.contains(kind))
-        .map(|(kind, place, name)| {
-            let (message, fix) = say(*kind, &clipped(name, 60), place);
-            Problem::new(message, fix).at(place).key(name)
+    let remarks = facts.suite().remarks.iter();
+    let problems = remarks
+        .filter(|remark| kinds.contains(&remark.kind))
+        .map(|remark| {
+            let (message, fix) = say(remark.kind, &clipped(&remark.name, 60), &remark.place);
+            let standing = if is_run_though_skipped(facts, remark) {
+                Standing::Doubtful
+            } else {
+                remark.standing
+            };
+            weighed(message, fix, standing)
+                .at(&remark.place)
+                .key(&remark.name)
         });
     Outcome::of(problems).among(facts.suite().tests)
 }
 
+/// CI asks for the skipped tests too, so the mark only keeps them out of a quick run.
+fn is_run_though_skipped(facts: &Facts, remark: &Remarked) -> bool {
+    let options =
+        languages::of(&remark.place.path).map_or(&[][..], |language| language.runs_skipped_with);
+    let asks_for_them = |step: &CiStep| contains_any(&step.script, options);
+    remark.kind == RemarkKind::SkippedWithoutReason && facts.ci().steps.iter().any(asks_for_them)
+}
+
+/// Only a mistake is a warning, and a habit is one warning. The rest are notes.
+fn weighed(message: Text, fix: Text, standing: Standing) -> Problem {
+    match standing {
+        Standing::Mistake { repeats: 0 } => Problem::new(message, fix),
+        Standing::Mistake { repeats } => {
+            let count = repeats + 1;
+            let message = msg!(
+                "{message} (the first of {count} such tests)",
+                "{message}（同类测试共 {count} 个，这是第一个）",
+                message = message
+            );
+            Problem::new(message, fix)
+        }
+        Standing::Repeat | Standing::Doubtful => Problem::new(message, fix).severity(Note),
+    }
+}
+
 fn no_assertion(facts: &Facts) -> Outcome {
     let problems = facts.suite().cannot_fail().map(|test| {
-        let (name, place) = (clipped(&test.name, 60), &test.place);
-        let message = match test.strength {
-            Strength::Constant => msg!("`{name}` checks only constants", "`{name}` 只检查了常量"),
-            Strength::Unfinished => msg!(
-                "`{name}` has only a check that always passes: it lacks its matcher or call, or is no assertion",
-                "`{name}` 的检查永远通过：它缺少匹配器或调用，或者根本不是断言"
+        let place = &test.place;
+        let fix = match test.sign {
+            Some(_) => msg!(
+                "Code that returns anything at all passes {place}. Assert the exact result or effect that it is named for.",
+                "返回任何结果的代码都能通过 {place}。请断言它名字所说的确切结果或效果。"
             ),
-            _ => msg!("`{name}` checks nothing", "`{name}` 没有检查任何东西"),
+            None => msg!(
+                "Assert the result or effect at {place}. If it is only meant not to crash, say so in its name.",
+                "请在 {place} 断言结果或效果；如果只是确认不崩溃，请在测试名里写明。"
+            ),
+        };
+        weighed(lack_of_checks(test), fix, test.standing).at(place).key(&test.name)
+    });
+    Outcome::of(problems).among(facts.suite().tests)
+}
+
+fn lack_of_checks(test: &Verdict) -> Text {
+    let name = clipped(&test.name, 60);
+    match (test.strength, &test.sign) {
+        (Strength::Constant, _) => msg!("`{name}` checks only constants", "`{name}` 只检查了常量"),
+        (Strength::Unfinished, _) => msg!(
+            "`{name}` has only a check that always passes: it lacks its matcher or call, or is no assertion",
+            "`{name}` 的检查永远通过：它缺少匹配器或调用，或者根本不是断言"
+        ),
+        (_, Some(Sign::LostCheck)) => msg!(
+            "`{name}` checks nothing: its comparison is not asserted",
+            "`{name}` 没有检查任何东西：比较的结果没有被断言"
+        ),
+        (_, Some(Sign::Swallows)) => msg!(
+            "`{name}` checks nothing, and catches the error that could fail it",
+            "`{name}` 没有检查任何东西，还捕获了可能让它失败的异常"
+        ),
+        (_, Some(Sign::Prints)) => msg!(
+            "`{name}` checks nothing, and ends by printing",
+            "`{name}` 没有检查任何东西，最后只是打印"
+        ),
+        (_, Some(Sign::Drops(variable))) => {
+            let variable = clipped(variable, 40);
+            msg!(
+                "`{name}` checks nothing: it never looks at `{variable}`",
+                "`{name}` 没有检查任何东西：`{variable}` 算出后没有再用"
+            )
+        }
+        (_, Some(_)) => msg!("`{name}` checks nothing", "`{name}` 没有检查任何东西"),
+        (_, None) => msg!(
+            "`{name}` shows no check, so it may fail only on a crash",
+            "`{name}` 看不出断言，可能只在崩溃时才失败"
+        ),
+    }
+}
+
+fn weak_assertion(facts: &Facts) -> Outcome {
+    let problems = facts.suite().weak.iter().filter_map(|test| {
+        let Strength::Shallow(kind) = test.strength else {
+            return None;
+        };
+        let (name, place) = (clipped(&test.name, 60), &test.place);
+        let (checks, passes, better) = match kind {
+            Shallow::Status => (
+                Label::new("a success status", "成功状态码"),
+                Label::new(
+                    "A handler that answers with the wrong body",
+                    "返回错误内容的接口",
+                ),
+                Label::new("a field of the body", "响应里的某个字段"),
+            ),
+            Shallow::NonEmpty => (
+                Label::new("that the result is not empty", "结果不为空"),
+                Label::new("Code that returns the wrong items", "返回错误条目的代码"),
+                Label::new("the exact items", "确切的条目"),
+            ),
+            Shallow::NotNull => (
+                Label::new("that a value is there", "值存在"),
+                Label::new("Code that returns any object", "返回任意对象的代码"),
+                Label::new("the value itself", "值本身"),
+            ),
+            Shallow::Type => (
+                Label::new("a type", "类型"),
+                Label::new("Any value of that type", "该类型的任意值"),
+                Label::new("the value itself", "值本身"),
+            ),
         };
         let fix = msg!(
-            "Code that returns anything at all passes {place}. Assert the exact result or effect that it is named for.",
-            "返回任何结果的代码都能通过 {place}。请断言它名字所说的确切结果或效果。"
+            "{passes} passes {place}. Assert {better}.",
+            "{passes}也能通过 {place}。请断言{better}。",
+            passes = passes,
+            better = better
         );
-        Problem::new(message, fix).at(place).key(&test.name)
+        let message = msg!(
+            "`{name}` checks little more than {checks}",
+            "`{name}` 基本只检查了{checks}",
+            checks = checks
+        );
+        Some(
+            weighed(message, fix, test.standing)
+                .at(place)
+                .key(&test.name),
+        )
     });
     Outcome::of(problems).among(facts.suite().tests)
 }

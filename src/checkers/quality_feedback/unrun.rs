@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::examples::SOUND_TEST;
 use crate::checkers::prelude::*;
 use crate::parse::text::clipped;
-use crate::suite::{Cause, RemarkKind, Unrun};
+use crate::suite::{Cause, RemarkKind, Remarked, Unrun};
 
 pub const RULES: &[Rule] = &[Rule {
     id: "feedback/never-run",
@@ -107,8 +107,10 @@ fn redefined(facts: &Facts) -> Vec<Problem> {
     let mut files = HashSet::new();
     let remarks = facts.suite().remarks.iter();
     let first = remarks
-        .filter(|(kind, place, _)| *kind == RemarkKind::Redefined && files.insert(&place.path));
-    let problem = |(_, place, test): &(RemarkKind, Place, String)| {
+        .filter(|remark| remark.kind == RemarkKind::Redefined && files.insert(&remark.place.path));
+    let problem = |Remarked {
+                       place, name: test, ..
+                   }: &Remarked| {
         let name = clipped(test, 60);
         Problem::new(
             msg!(

@@ -221,7 +221,7 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
         .weak
         .iter()
         .map(|test| &test.place)
-        .chain(suite.remarks.iter().map(|(_, place, _)| place));
+        .chain(suite.remarks.iter().map(|remark| &remark.place));
     let subject = |file: &str| -> String {
         spaced(path::stem(file))
             .split(' ')

@@ -1,0 +1,352 @@
+//! Evidence that a test which checks little was meant to check more.
+//!
+//! That no check was found is no such evidence: the test may only watch for a crash, or check in a way not known here.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use super::check::{Check, Shallow, Strength};
+use super::conditions::split_comparison;
+use super::language::Code;
+use super::outline::Function;
+use super::promise::{Promise, may_promise_only, owns_up, promises_content};
+use super::statements::{
+    Assignment, block_of, is_assignment, last_call, last_statement, opens_block, statements,
+};
+use super::vocabulary::{self, Matcher, SIZES, TYPE_TESTS};
+use crate::parse::source::Span;
+use crate::parse::words::{Words, has_word, spaced};
+
+/// How many of a test's statements or checks are traced.
+const MAX_STATEMENTS: usize = 20;
+static OBTAINS: Words = Words::new(&[
+    "new",
+    "^create",
+    "^make",
+    "^build",
+    "^of",
+    "^open",
+    "^connect",
+    "^get",
+    "or null",
+    "service",
+    "bean",
+    "instance",
+    "resolve",
+    "lookup",
+    "^find",
+    "^select",
+    "^search",
+    "^match",
+    "^load",
+    "^retrieve",
+    "^try",
+    "^getattr",
+    "^import",
+    "^require",
+]);
+const SET_UP: &[&str] = &[
+    "Rule",
+    "Before",
+    "BeforeEach",
+    "beforeEach",
+    "beforeAll",
+    "before",
+    "setUp",
+    "SetUp",
+    "setup",
+    "SpringBootTest",
+];
+const FILLER: &[&str] = &["pass", "async", "function", "func"];
+const PRINTERS: &[&str] = &[
+    "print", "println", "printf", "pprint", "puts", "pp", "dbg", "var_dump", "print_r",
+];
+/// Each with its receiver, since a logger under test has methods of the same names.
+const PRINTING_METHODS: &[(&str, &str)] = &[
+    ("console", "log"),
+    ("out", "println"),
+    ("out", "print"),
+    ("out", "printf"),
+    ("fmt", "Println"),
+    ("fmt", "Printf"),
+    ("t", "Log"),
+    ("t", "Logf"),
+    ("Console", "WriteLine"),
+    ("IO", "inspect"),
+    ("IO", "puts"),
+    ("debug", "print"),
+];
+/// Any result is of one of these types, where a project's own class may be the very answer.
+const PLAIN_TYPES: &[&str] = &[
+    "str", "string", "binary", "bytes", "int", "integer", "float", "number", "bool", "boolean",
+    "list", "array", "dict", "hash", "map", "object",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sign {
+    /// It runs no code.
+    Placeholder,
+    /// It holds a check or a comparison that has no effect.
+    LostCheck,
+    /// It catches the error that could have failed it.
+    Swallows,
+    Prints,
+    /// It ends by putting a result into this variable.
+    Drops(String),
+    /// Its name promises an outcome that it does not look at.
+    Promises,
+    /// So much of the suite checks little that no test of it looks like a choice.
+    WeakSuite,
+}
+
+/// A sound test, up to the end of its first real check.
+pub struct LeadUp {
+    pub span: Span,
+    /// Where that check's statement starts.
+    pub check: usize,
+}
+
+pub struct Signs<'a> {
+    code: &'a Code<'a>,
+    lead_ups: &'a [LeadUp],
+    /// The names in those checks.
+    checked: OnceCell<HashSet<&'a str>>,
+    /// The names up to and in them.
+    actions: OnceCell<HashSet<&'a str>>,
+    /// The same, where the check expects a null.
+    absent: OnceCell<HashSet<&'a str>>,
+    has_set_up: OnceCell<bool>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn new(code: &'a Code<'a>, lead_ups: &'a [LeadUp]) -> Signs<'a> {
+        Signs {
+            code,
+            lead_ups,
+            checked: OnceCell::new(),
+            actions: OnceCell::new(),
+            absent: OnceCell::new(),
+            has_set_up: OnceCell::new(),
+        }
+    }
+
+    pub fn of(&self, test: &Function, strength: Strength, checks: &[Check]) -> Option<Sign> {
+        match strength {
+            Strength::Unfinished => Some(Sign::LostCheck),
+            Strength::Nothing | Strength::Constant => self.of_unchecked(test, checks),
+            Strength::Shallow(kind) => self
+                .falls_short(test, kind, checks)
+                .then_some(Sign::Promises),
+            _ => None,
+        }
+    }
+
+    fn of_unchecked(&self, test: &Function, checks: &[Check]) -> Option<Sign> {
+        let code = self.code;
+        let block = block_of(code, test);
+        let is_check = |statement: &Span| checks.iter().any(|check| statement.contains(&check.at));
+        let is_idle = |statement: &Span| {
+            let has_no_code = statement
+                .clone()
+                .all(|at| !code.is_word(at) || FILLER.contains(&code.text(at)));
+            has_no_code || is_check(statement) && !statement.clone().any(|at| opens_block(code, at))
+        };
+        let mut acts = statements(code, block.clone());
+        acts.retain(|statement| !is_idle(statement));
+        let name = code.unquoted(test.name);
+        let Some(last) = last_statement(code, &acts) else {
+            return (!self.may_lean_on_set_up(test) && !owns_up(name)).then_some(Sign::Placeholder);
+        };
+        if is_bare_comparison(code, &last) {
+            return Some(Sign::LostCheck);
+        }
+        let promise = Promise::of(name);
+        if promise == Promise::GettingThrough {
+            return None;
+        }
+        let call = last_call(code, &last);
+        let ends_the_test = |at: usize| {
+            acts.last().is_some_and(|act| at >= act.start) || code.indented_end(at) >= block.end
+        };
+        if checks.is_empty()
+            && block
+                .clone()
+                .rfind(|&at| catches(code, at))
+                .is_some_and(ends_the_test)
+        {
+            Some(Sign::Swallows)
+        } else if call.is_some_and(|call| prints(code, call)) {
+            Some(Sign::Prints)
+        } else if let Some(variable) = self.dropped(&acts, &last, block.end) {
+            Some(Sign::Drops(code.text(variable).to_owned()))
+        } else {
+            let is_understood =
+                call.is_some_and(|call| self.is_action(test, call)) || is_assignment(code, &last);
+            (promise == Promise::Outcome && is_understood).then_some(Sign::Promises)
+        }
+    }
+
+    /// An empty test may be there to start a fixture, or the set-up of a file that has no sound test.
+    fn may_lean_on_set_up(&self, test: &Function) -> bool {
+        let code = self.code;
+        let only_sets_up = || {
+            self.lead_ups.is_empty()
+                && *self
+                    .has_set_up
+                    .get_or_init(|| code.has_any(0..code.len(), SET_UP))
+        };
+        takes_fixtures(code, test) || only_sets_up()
+    }
+
+    /// A variable that gets a result and is never read: in the last statement, or under a name that other tests check.
+    fn dropped(&self, acts: &[Span], last: &Span, end: usize) -> Option<usize> {
+        let code = self.code;
+        let dropped_in = |statement: &Span| {
+            let Assignment { variable, value } = Assignment::to_local(code, statement)?;
+            let is_result = last_call(code, &value).is_some_and(|call| !only_obtains(code, call));
+            let is_meant_for_a_check =
+                statement == last || self.checked().contains(code.text(variable));
+            let is_read = || {
+                has_word(
+                    code.slice(statement.end..end),
+                    code.text(variable).trim_start_matches('$'),
+                )
+            };
+            (is_result && is_meant_for_a_check && !is_read()).then_some(variable)
+        };
+        std::iter::once(last)
+            .chain(acts.iter().rev().take(MAX_STATEMENTS))
+            .find_map(dropped_in)
+    }
+
+    /// The names in the first real check of each other test.
+    fn checked(&self) -> &HashSet<&'a str> {
+        self.checked
+            .get_or_init(|| self.names_in(|lead_up| lead_up.check..lead_up.span.end))
+    }
+
+    fn names_in(&self, part: impl Fn(&LeadUp) -> Span) -> HashSet<&'a str> {
+        let words = self
+            .lead_ups
+            .iter()
+            .flat_map(part)
+            .filter(|&at| self.code.is_word(at));
+        words.map(|at| self.code.text(at)).collect()
+    }
+
+    /// A check that is not known here would be a test's last call. This one is none: other tests of
+    /// the file make it and then check what it did, or the test is named after it.
+    fn is_action(&self, test: &Function, call: usize) -> bool {
+        let code = self.code;
+        let actions = self
+            .actions
+            .get_or_init(|| self.names_in(|lead_up| lead_up.span.clone()));
+        let (name, called) = (spaced(code.unquoted(test.name)), spaced(code.text(call)));
+        let is_in_name = |part: &str| name.split_whitespace().any(|word| word.starts_with(part));
+        actions.contains(code.text(call)) || called.split_whitespace().all(is_in_name)
+    }
+
+    fn falls_short(&self, test: &Function, kind: Shallow, checks: &[Check]) -> bool {
+        let code = self.code;
+        let is_plain = |check: &Check| {
+            let mut statement = check.at..code.statement_end(check.at + 1);
+            statement.any(|at| names_plain_type(code, at))
+        };
+        let mut of_types = checks
+            .iter()
+            .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
+        let name = code.unquoted(test.name);
+        if !promises_content(name) || may_promise_only(name, kind) || !of_types.all(is_plain) {
+            return false;
+        }
+        kind == Shallow::Status
+            || !checks
+                .iter()
+                .take(MAX_STATEMENTS)
+                .any(|check| self.is_all_or_nothing(test, check))
+    }
+
+    /// Getting anything is the answer of a look-up, and of a call from which another test expects nothing.
+    fn is_all_or_nothing(&self, test: &Function, check: &Check) -> bool {
+        let code = self.code;
+        let absent = self.absent.get_or_init(|| {
+            self.names_in(|LeadUp { span, check }| {
+                match (*check..span.end).any(|at| names_nothing(code, at)) {
+                    true => span.clone(),
+                    false => 0..0,
+                }
+            })
+        });
+        origin(code, test, check)
+            .is_some_and(|call| only_obtains(code, call) || absent.contains(code.text(call)))
+    }
+}
+
+/// `None`, `nil`, `assertNull` or `toBeUndefined`.
+fn names_nothing(code: &Code, at: usize) -> bool {
+    code.is_word(at) && vocabulary::matcher(code.text(at)) == (Matcher::Null, false)
+}
+
+/// The call whose whole result a check looks at, directly or through a variable.
+fn origin(code: &Code, test: &Function, check: &Check) -> Option<usize> {
+    let Span { start, mut end } = check.subject;
+    // `x is not None` and `x != nil`.
+    if let Some((left, ..)) = split_comparison(code, &check.subject) {
+        end = left.end;
+    }
+    if end != start + 1 {
+        return last_call(code, &(start..end))
+            .filter(|&call| !TYPE_TESTS.has(code.text(call)) && !SIZES.has(code.text(call)));
+    }
+    let is_assigned = |&at: &usize| {
+        code.text(at) == code.text(start)
+            && matches!(code.text(at + 1), "=" | ":=" | ",")
+            && !code.is_member(at)
+    };
+    let assigned = (test.body.start..start).rfind(is_assigned)?;
+    last_call(code, &(assigned + 2..code.statement_end(assigned + 2)))
+}
+
+/// `str`, `'string'`, `Hash`, `assertIsArray` or `is_list`.
+fn names_plain_type(code: &Code, at: usize) -> bool {
+    let name = spaced(code.unquoted(at));
+    let bare = name
+        .rsplit_once("is ")
+        .map_or(name.as_str(), |(_, rest)| rest);
+    PLAIN_TYPES.contains(&bare)
+}
+
+fn takes_fixtures(code: &Code, test: &Function) -> bool {
+    let is_own = |at: usize| !code.is_word(at) || code.text(at) == "self";
+    code.text(test.name + 1) == "(" && !code.inside(test.name + 1).all(is_own)
+}
+
+/// In a compiled language a last expression may be the result that a framework checks.
+fn is_bare_comparison(code: &Code, statement: &Span) -> bool {
+    let mut parts = code.top_level(statement.clone()).map(|at| code.text(at));
+    let first_operator = parts.find(|text| {
+        matches!(
+            *text,
+            "==" | "===" | "=" | "=>" | "if" | "elif" | "while" | "return"
+        )
+    });
+    matches!(first_operator, Some("==" | "===")) && !code.dialect().is_statically_typed
+}
+
+fn catches(code: &Code, at: usize) -> bool {
+    matches!(code.text(at), "catch" | "except" | "rescue") && !code.is_member(at)
+}
+
+fn prints(code: &Code, call: usize) -> bool {
+    match code.is_member(call) {
+        true => PRINTING_METHODS.contains(&(code.before(call, 2), code.text(call))),
+        false => PRINTERS.contains(&code.text(call)),
+    }
+}
+
+/// Whether a call makes an object or looks one up, so that getting one at all may be the point.
+fn only_obtains(code: &Code, call: usize) -> bool {
+    let is_constructor = code.before(call, 1) == "new"
+        || code.text(call).starts_with(char::is_uppercase) && !code.is_member(call);
+    is_constructor || OBTAINS.is_in(&spaced(code.text(call)))
+}
