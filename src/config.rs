@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::{Area, Job, Severity};
+use crate::model::{Area, Job, Label, Severity, Text};
 use crate::parse::lines::line_at;
 use crate::parse::names::closest;
 use crate::parse::{data, path};
@@ -20,6 +20,12 @@ const OVERRIDE_KEYS: [&str; 2] = ["paths", "ignore"];
 const KEYS: [&str; 8] = [
     "version", "ignore", "exclude", "disable", "severity", "commands", "agents", "override",
 ];
+
+const KEY: Label = Label::new("key", "配置项");
+const JOB: Label = Label::new("job", "命令类别");
+const AREA: Label = Label::new("area", "方面");
+pub const RULE: Label = Label::new("rule", "规则");
+pub const AGENT: Label = Label::new("agent", "智能体");
 
 /// Settings of repo-audit.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -71,66 +77,64 @@ impl Settings {
         tool_ids: &[&str],
     ) -> anyhow::Result<Settings> {
         let root =
-            data::toml(text).map_err(|error| anyhow!("{file}:{}: {}", error.line, error.cause))?;
+            data::toml(text).map_err(|error| at(file, error.line, &Text::same(error.cause)))?;
         if root["version"]
             .text()
             .is_some_and(|version| version != VERSION.to_string())
         {
-            bail!(
-                "{file}: this release reads version {VERSION} of the settings, not {}",
-                root["version"].str()
-            );
+            let given = root["version"].str();
+            bail!(msg!(
+                "{file}: this release reads version {VERSION} of the settings, not {given}",
+                "{file}：本版本只能读取版本 {VERSION} 的配置，而不是 {given}"
+            ));
         }
         let check =
-            |kind: &str, name: &str, line: usize, known: &[&str]| match known.contains(&name) {
+            |kind: Label, name: &str, line: usize, known: &[&str]| match known.contains(&name) {
                 true => Ok(()),
-                false => Err(anyhow!("{file}:{line}: {}", unknown(kind, name, known))),
+                false => Err(at(file, line, &unknown(kind, name, known))),
             };
         root.entries()
-            .try_for_each(|(key, node)| check("key", key, node.line, &KEYS))?;
+            .try_for_each(|(key, node)| check(KEY, key, node.line, &KEYS))?;
         root["commands"].entries().try_for_each(|(job, node)| {
-            check("job", job, node.line, &Job::DOCUMENTED.map(Job::id))
+            check(JOB, job, node.line, &Job::DOCUMENTED.map(Job::id))
         })?;
         root["severity"]
             .entries()
-            .try_for_each(|(rule, node)| check("rule", rule, node.line, rule_ids))?;
+            .try_for_each(|(rule, node)| check(RULE, rule, node.line, rule_ids))?;
         root["ignore"]
             .items()
             .iter()
-            .try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
+            .try_for_each(|rule| check(RULE, rule.str(), rule.line, rule_ids))?;
         root["disable"]
             .items()
             .iter()
-            .try_for_each(|area| check("area", area.str(), area.line, &Area::ALL.map(Area::id)))?;
+            .try_for_each(|area| check(AREA, area.str(), area.line, &Area::ALL.map(Area::id)))?;
         root["agents"]
             .items()
             .iter()
-            .try_for_each(|tool| check("agent", tool.str(), tool.line, tool_ids))?;
+            .try_for_each(|tool| check(AGENT, tool.str(), tool.line, tool_ids))?;
         for table in root["override"].items() {
             table
                 .entries()
-                .try_for_each(|(key, node)| check("key", key, node.line, &OVERRIDE_KEYS))?;
+                .try_for_each(|(key, node)| check(KEY, key, node.line, &OVERRIDE_KEYS))?;
             table["ignore"]
                 .items()
                 .iter()
-                .try_for_each(|rule| check("rule", rule.str(), rule.line, rule_ids))?;
+                .try_for_each(|rule| check(RULE, rule.str(), rule.line, rule_ids))?;
         }
         let mut settings: Settings = toml::from_str(text).map_err(|error| {
-            anyhow!(
-                "{file}:{}: {}",
-                error.span().map_or(1, |span| line_at(text, span.start)),
-                error.message()
-            )
+            let line = error.span().map_or(1, |span| line_at(text, span.start));
+            at(file, line, &Text::same(error.message()))
         })?;
         for table in &mut settings.overrides {
-            table.matcher =
-                glob_set(&table.paths).map_err(|cause| anyhow!("{file}: override {cause}"))?;
+            table.matcher = glob_set(&table.paths)
+                .map_err(|cause| Text::same(format!("{file}: override {cause}")))?;
         }
         Ok(Settings {
             path: file.to_owned(),
             folder: folder.to_owned(),
             excluded: glob_set(&settings.exclude)
-                .map_err(|cause| anyhow!("{file}: exclude {cause}"))?,
+                .map_err(|cause| Text::same(format!("{file}: exclude {cause}")))?,
             ..settings
         })
     }
@@ -175,7 +179,7 @@ fn glob_set(patterns: &[String]) -> anyhow::Result<GlobSet> {
         };
         for pattern in [format!("{anchored}/**"), anchored] {
             let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
-            globs.add(glob.map_err(|error| anyhow!("`{written}`: {}", error.kind()))?);
+            globs.add(glob.map_err(|error| Text::same(format!("`{written}`: {}", error.kind())))?);
         }
     }
     Ok(globs.build()?)
@@ -212,19 +216,32 @@ pub fn inline_ignore(line: &str) -> Option<(Vec<&str>, &str)> {
     ))
 }
 
+/// A message about one line of a file.
+pub fn at(file: &str, line: usize, what: &Text) -> Text {
+    what.map(|what| format!("{file}:{line}: {what}"))
+}
+
 /// "unknown rule `x`; did you mean `y`?"
-pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
-    match closest(name, known.iter().copied()).or_else(|| {
+pub fn unknown(kind: Label, name: &str, known: &[&str]) -> Text {
+    let in_full = || {
         known
             .iter()
             .copied()
             .find(|known| path::name(known) == name)
-    }) {
-        Some(meant) => format!("unknown {kind} `{name}`; did you mean `{meant}`?"),
-        None if kind != "rule" => format!(
-            "unknown {kind} `{name}`; expected one of {}",
-            known.join(", ")
+    };
+    let all = known.join(", ");
+    let help = match closest(name, known.iter().copied()).or_else(in_full) {
+        Some(meant) => msg!("did you mean `{meant}`?", "是不是 `{meant}`？"),
+        None if kind == RULE => msg!(
+            "`repo-audit explain` lists them",
+            "`repo-audit explain` 会列出全部规则"
         ),
-        None => format!("unknown {kind} `{name}`; `repo-audit explain` lists them"),
-    }
+        None => msg!("expected one of {all}", "可选值：{all}"),
+    };
+    msg!(
+        "unknown {kind} `{name}`; {help}",
+        "未知的{kind} `{name}`；{help}",
+        kind = kind,
+        help = help
+    )
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::common::Common;
-use super::{help, mistakes, output};
+use super::uses::{Shared, Uses};
+use super::{help, language, mistakes};
 use crate::engine::Policy;
 use crate::model::{Area, Lang, Symptom};
 
@@ -39,7 +40,7 @@ const ONCE_FOLDERS: &[&str] = &["why", "compare", "hook"];
 
 impl Cli {
     /// One of `ONCE_FOLDERS` is still a PATH when it and every other word, options aside, name folders.
-    pub fn read() -> Cli {
+    pub fn read() -> anyhow::Result<Cli> {
         let could_be_a_folder = |word: OsString| {
             ONCE_FOLDERS.iter().any(|name| word == **name) && Path::new(&word).is_dir()
         };
@@ -47,41 +48,52 @@ impl Cli {
             && let Ok(OnlyFolders { audit, common }) = OnlyFolders::try_parse()
             && audit.paths.iter().all(|path| path.is_dir())
         {
-            return Cli {
+            return Ok(Cli {
                 command: None,
                 audit,
                 common,
-            };
+            });
         }
-        Cli::checked().unwrap_or_else(|error| {
-            // To an agent's tool, exit status 2 from a hook means "keep working".
-            let words: Vec<OsString> = std::env::args_os().collect();
-            if words.windows(2).any(|pair| pair == ["hook", "stop"]) {
-                let _ = error.print();
-                std::process::exit(0);
-            }
-            error.exit()
-        })
-    }
-
-    fn checked() -> Result<Cli, clap::Error> {
         let words: Vec<OsString> = std::env::args_os().collect();
         let mut command = Cli::command();
-        let parsed = command.try_get_matches_from_mut(&words);
-        let is_help = parsed
-            .as_ref()
-            .is_err_and(|error| error.kind() == clap::error::ErrorKind::DisplayHelp);
-        if is_help
-            && help::asks_for_chinese(&words)
-                .unwrap_or_else(|| output::locale_language() == Lang::Zh)
-        {
-            command.build();
-            help::in_chinese(command.clone()).try_get_matches_from(&words)?;
+        let mut parsed = command.try_get_matches_from_mut(&words);
+        if parsed.is_err() && language::chosen() == Lang::Zh {
+            parsed = Cli::in_chinese().try_get_matches_from(&words);
         }
-        mistakes::suggest_a_subcommand(&mut command, &words)?;
+        let is_a_question = parsed.as_ref().is_err_and(|error| !error.use_stderr());
+        if !is_a_question {
+            mistakes::suggest_a_subcommand(&command, &words)?;
+        }
         let matches = parsed?;
-        mistakes::refuse_dropped_options(&mut command, &matches)?;
-        Cli::from_arg_matches(&matches)
+        mistakes::refuse_dropped_options(&command, &matches)?;
+        Ok(Cli::from_arg_matches(&matches)?)
+    }
+
+    pub fn in_chinese() -> clap::Command {
+        let mut command = Cli::command();
+        command.build();
+        help::in_chinese(command)
+    }
+}
+
+impl Command {
+    pub fn uses(&self) -> Uses {
+        use Shared::{All, Baseline, Config, Format, Output};
+        match self {
+            Command::Explain { .. } => Uses::lenient("explain", &[Output, All]),
+            Command::Why { .. } => Uses::strict("why", &[Format, Output, All, Config]),
+            Command::Compare { .. } => Uses::strict("compare", &[Format, Output, All]),
+            Command::Baseline { .. } => Uses::lenient("baseline", &[Output, All, Baseline, Config]),
+            Command::Task { new: true, .. } => Uses::lenient("task --new", &[Output, Config]),
+            Command::Task { .. } => Uses::lenient("task", Shared::OF_A_DOCUMENT),
+            Command::Pr(args) => args.uses(),
+            Command::Hook(args) => args.uses(),
+            Command::Fix { .. } => Uses::lenient("fix", &[Output, Config]),
+            Command::Verify(_) => Uses::lenient("verify", Shared::EVERY),
+            Command::Drill(args) => args.uses(),
+            Command::Completions { .. } => Uses::lenient("completions", &[Output]),
+            Command::Man => Uses::lenient("man", &[Output]),
+        }
     }
 }
 

@@ -4,23 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Context;
-
 use super::args::AuditArgs;
 use super::common::{Common, Status};
-use super::output;
+use super::{language, output};
 use crate::engine::{self, Counted, Options};
-use crate::model::Report;
+use crate::model::failure::{Context, cannot_read};
+use crate::model::{Report, Text};
 use crate::reporter::difference::{self, Stored};
 use crate::reporter::{self, Entry};
-use crate::scanner::Location;
 
 fn options(args: &AuditArgs, common: &Common) -> Options {
     let mut options = common.options();
     options.areas.clone_from(&args.area);
     options.counted = match &args.since {
         Some(revision) => Counted::Since(revision.clone()),
-        None if args.staged => asked_by_pre_commit(args).unwrap_or(Counted::Staged),
+        None if args.staged => asked_by_pre_commit().unwrap_or(Counted::Staged),
         None => Counted::All,
     };
     options.task.clone_from(&args.task);
@@ -30,22 +28,16 @@ fn options(args: &AuditArgs, common: &Common) -> Options {
     options
 }
 
-/// Outside a commit, pre-commit runs its hooks on a range or on all files, and nothing is staged.
-fn asked_by_pre_commit(args: &AuditArgs) -> Option<Counted> {
+/// Outside a commit, pre-commit runs its hooks on a range or on all files. It gives a hook no sign of
+/// `--all-files`, so a run by hand on the staged files gets the whole audit too.
+fn asked_by_pre_commit() -> Option<Counted> {
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     variable("PRE_COMMIT")?;
     if let Some(revision) = variable("PRE_COMMIT_FROM_REF") {
         return Some(Counted::Since(revision));
     }
     // Git sets this for the hooks of a real commit, even an empty one.
-    if variable("GIT_INDEX_FILE").is_some() {
-        return None;
-    }
-    let git = Location::find(args.paths.first()?).ok()?.git?;
-    git.staged_changes("HEAD")
-        .ok()?
-        .is_empty()
-        .then_some(Counted::All)
+    variable("GIT_INDEX_FILE").is_none().then_some(Counted::All)
 }
 
 pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
@@ -78,7 +70,7 @@ pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
 fn entries_of(path: &Path, with_packages: bool, options: &Options) -> Vec<Entry> {
     let entry = |path: &Path, result: anyhow::Result<Report>| Entry {
         path: path.display().to_string(),
-        result: result.map_err(|error| format!("{error:#}")),
+        result: result.map_err(|error| Text::of_error(&error).get(language::chosen()).to_owned()),
     };
     if !with_packages {
         return vec![entry(path, engine::audit(path, options))];
@@ -124,14 +116,14 @@ fn in_parallel<T: Send + Sync>(paths: &[PathBuf], work: impl Fn(&Path) -> T + Sy
 
 pub fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<Status> {
     let read = |file: &Path| {
-        let bytes =
-            std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let bytes = std::fs::read(file).with_context(|| cannot_read(file))?;
         // A shell on Windows may have saved it as UTF-16.
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Stored::parse(&text).with_context(|| {
-            format!(
-                "{} is not the `--format json` report of one repository",
-                file.display()
+            msg!(
+                "{file} is not the `--format json` report of one repository",
+                "{file} 不是单个仓库的 `--format json` 报告",
+                file = Text::path(file)
             )
         })
     };

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
 use super::common::{Common, Status};
 use super::output;
 use super::running::RunArgs;
+use super::uses::{Shared, Uses};
 use crate::engine::{self, Options, Session};
 use crate::model::Job;
+use crate::model::failure::Context;
 use crate::reporter::inert::inert_line;
 use crate::{describe, drafts};
 
@@ -30,6 +30,16 @@ pub struct PrArgs {
     run: RunArgs,
 }
 
+impl PrArgs {
+    pub fn uses(&self) -> Uses {
+        if self.new {
+            Uses::strict("pr --new", &[Shared::Output, Shared::Config])
+        } else {
+            Uses::lenient("pr", Shared::OF_A_DOCUMENT)
+        }
+    }
+}
+
 pub fn task(file: &Path, common: &Common) -> anyhow::Result<Status> {
     output::report(&engine::audit_sheet(file, &common.options())?, common)
 }
@@ -49,7 +59,7 @@ pub fn pr(args: &PrArgs, common: &Common) -> anyhow::Result<Status> {
     if let Some(file) = &args.file {
         return output::report(&engine::audit_description(file, base, &options)?, common);
     }
-    let base = base.context("--new needs --base REV")?;
+    let base = base.context(msg!("--new needs --base REV", "--new 需要 --base REV"))?;
     let run = args.run.options(&[Job::Install, Job::Test, Job::Lint]);
     let lang = output::view(common).lang;
     let draft = describe::draft(base, &options, run.as_ref(), lang, &|text| {

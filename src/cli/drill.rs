@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 
 use super::common::{Common, Status};
+use super::language;
 use super::output;
+use super::uses::{Shared, Uses};
 use crate::agents::{Limits, adapters};
 use crate::drill::record;
 use crate::drill::run::{Agent, Drill};
@@ -15,6 +17,7 @@ use crate::drill::sheet::Sheet;
 use crate::engine::Session;
 use crate::model::Text;
 use crate::model::drill::{Comparison, Notes};
+use crate::model::failure::Context;
 use crate::parse::credentials::redact;
 use crate::reporter::drill as render;
 use crate::verify::guards::player;
@@ -93,11 +96,24 @@ struct NoteArgs {
     comment: Vec<String>,
 }
 
+impl DrillArgs {
+    pub fn uses(&self) -> Uses {
+        use Shared::{All, Config, Format, Output};
+        match self.action {
+            Action::Run(_) => Uses::lenient("drill run", &[Format, Output, All, Config]),
+            Action::Compare { .. } => Uses::lenient("drill compare", &[Format, Output, All]),
+            // It refuses `--output` in words of its own.
+            Action::Note(_) => Uses::lenient("drill note", &[Output]),
+            Action::ScriptedModel => Uses::lenient("drill", &[]),
+        }
+    }
+}
+
 fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
-        .ok_or("give an amount above 0")
+        .ok_or_else(|| language::chosen().pick("give an amount above 0", "金额必须大于 0"))
 }
 
 pub fn run(args: &DrillArgs, common: &Common) -> anyhow::Result<Status> {
@@ -114,10 +130,10 @@ pub fn run(args: &DrillArgs, common: &Common) -> anyhow::Result<Status> {
 }
 
 fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
-    let file = common
-        .output
-        .as_deref()
-        .context("`drill run` needs --output RECORD")?;
+    let file = common.output.as_deref().context(msg!(
+        "`drill run` needs --output RECORD",
+        "`drill run` 需要 --output RECORD"
+    ))?;
     let (session, view) = (
         Session::open(Path::new("."), &common.options())?,
         output::view(common),
@@ -128,8 +144,11 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
         let sheet = Sheet::read(&facts, session.document(given)?)?;
         ensure!(
             sheets.iter().all(|other| other.name != sheet.name),
-            "{} is given twice; use --repeat",
-            sheet.name
+            msg!(
+                "{name} is given twice; use --repeat",
+                "{name} 重复给出；请改用 --repeat",
+                name = Text::same(&sheet.name)
+            )
         );
         sheets.push(sheet);
     }
@@ -144,7 +163,7 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
         sheets,
         agent: adapter
             .or(args.agent_command.clone().map(Agent::Command))
-            .context("name an agent")?,
+            .context(msg!("name an agent", "请指定一个智能体"))?,
         model: args.model.clone(),
         set_up: args.setup.clone(),
         repeats: args.repeat,
@@ -162,7 +181,10 @@ fn drill(args: &RunArgs, common: &Common) -> anyhow::Result<()> {
 fn note(args: &NoteArgs, common: &Common) -> anyhow::Result<()> {
     ensure!(
         common.output.is_none(),
-        "`drill note` changes the record in place, and takes no --output"
+        msg!(
+            "`drill note` changes the record in place, and takes no --output",
+            "`drill note` 直接修改记录，不接受 --output"
+        )
     );
     let notes = Notes {
         interventions: args.interventions,
@@ -183,7 +205,10 @@ fn note(args: &NoteArgs, common: &Common) -> anyhow::Result<()> {
 fn compare(before: &Path, after: &Path, common: &Common) -> anyhow::Result<()> {
     ensure!(
         !common.output.as_deref().is_some_and(record::is_record),
-        "--output would overwrite a drill record"
+        msg!(
+            "--output would overwrite a drill record",
+            "--output 会覆盖一份演练记录"
+        )
     );
     let (before, after) = (record::open(before)?, record::open(after)?);
     output::emit(

@@ -1,8 +1,7 @@
 //! `--help` in Chinese.
 
-use std::ffi::OsString;
-
 use clap::builder::StyledStr;
+use clap::error::ErrorKind;
 use clap::{Arg, Command};
 
 const TEMPLATE: &str = "{about-with-newline}\n用法：{usage}\n\n{all-args}{after-help}";
@@ -33,7 +32,7 @@ const CHINESE: &[(&str, &str)] = &[
     ("Check one task sheet", "在交给智能体之前检查一张任务单"),
     ("The sheet, or -", "任务单；- 表示标准输入"),
     ("Print a blank sheet", "输出一张带本仓库测试命令的空白任务单"),
-    ("Check one change description", "检查一份变更说明及其分支"),
+    ("Check one change description", "检查一份变更说明及其分支，或起草一份"),
     ("Draft a description", "根据改动，按仓库的模板起草变更说明"),
     ("The description, or -", "变更说明；- 表示标准输入"),
     ("Hold the description against", "用分支离开 REV 之后的改动核对变更说明"),
@@ -91,14 +90,17 @@ const CHINESE: &[(&str, &str)] = &[
     ("Free text", "任意文字，追加在已有备注之后"),
 ];
 
-/// What `--lang` says, read by hand because parsing stops at `--help`.
-pub fn asks_for_chinese(words: &[OsString]) -> Option<bool> {
-    let mut parts = words
-        .iter()
-        .filter_map(|word| word.to_str())
-        .flat_map(|word| word.split('='));
-    parts.find(|part| *part == "--lang")?;
-    Some(parts.next()?.starts_with("zh"))
+/// What is wrong with a command line. The parser's own words, which name the argument, are English.
+pub fn mistake_in_chinese(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::UnknownArgument => "无法识别的参数",
+        ErrorKind::InvalidSubcommand => "无法识别的子命令",
+        ErrorKind::InvalidValue | ErrorKind::ValueValidation => "参数的值无效或缺失",
+        ErrorKind::ArgumentConflict => "这些参数不能同时使用",
+        ErrorKind::MissingRequiredArgument => "缺少必需的参数",
+        ErrorKind::MissingSubcommand => "缺少子命令",
+        _ => "参数有误",
+    }
 }
 
 /// `command` must be built, so that it has clap's own options and subcommands.
@@ -150,4 +152,42 @@ fn translated(english: &StyledStr) -> String {
         .iter()
         .find(|(opening, _)| english.starts_with(opening));
     known.map_or(english, |(_, chinese)| (*chinese).to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::cli::args::Cli;
+
+    fn texts(command: &Command) -> Vec<String> {
+        let own = command
+            .get_about()
+            .into_iter()
+            .chain(command.get_after_help());
+        let arguments = command.get_arguments().filter_map(Arg::get_help);
+        let shown = command
+            .get_subcommands()
+            .filter(|inner| !inner.is_hide_set());
+        let own = own.chain(arguments).map(StyledStr::to_string);
+        own.chain(shown.flat_map(texts)).collect()
+    }
+
+    #[test]
+    fn each_text_has_one_row_and_each_row_a_text() {
+        let mut command = Cli::command();
+        command.build();
+        let mut texts = texts(&command);
+        // The `help` subcommand repeats the others, the hidden one too.
+        texts.retain(|text| !text.starts_with("Plays the model"));
+        for text in &texts {
+            let rows = CHINESE.iter().filter(|(start, _)| text.starts_with(start));
+            assert_eq!(rows.count(), 1, "CHINESE needs exactly one row for: {text}");
+        }
+        for (start, _) in CHINESE {
+            let is_used = texts.iter().any(|text| text.starts_with(start));
+            assert!(is_used, "no help text starts with: {start}");
+        }
+    }
 }

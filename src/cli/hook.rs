@@ -8,6 +8,7 @@ use clap::{Args, Subcommand};
 use super::common::{Common, Status};
 use super::output;
 use super::running::RunArgs;
+use super::uses::{Shared, Uses};
 use crate::engine::Options;
 use crate::model::{Job, Text};
 use crate::{fix, hook, reporter};
@@ -47,6 +48,16 @@ struct StopArgs {
     run: RunArgs,
 }
 
+impl HookArgs {
+    pub fn uses(&self) -> Uses {
+        match self.action {
+            // A refusal would switch the check off, since the agent goes on either way.
+            Action::Stop(_) => Uses::lenient("hook stop", &[Shared::Baseline, Shared::Config]),
+            Action::Install(_) => Uses::strict("hook install", &[Shared::Output, Shared::Config]),
+        }
+    }
+}
+
 pub fn run(args: &HookArgs, common: &Common) -> anyhow::Result<Status> {
     match &args.action {
         Action::Install(args) => install(args, common)?,
@@ -54,8 +65,10 @@ pub fn run(args: &HookArgs, common: &Common) -> anyhow::Result<Status> {
             // Whatever goes wrong here, the agent goes on.
             let stopped =
                 std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| stop(args, common)));
-            if let Err(error) = stopped.unwrap_or_else(|_| Err(anyhow!("internal error"))) {
-                output::problem(&format!("{error:#}"));
+            if let Err(error) =
+                stopped.unwrap_or_else(|_| Err(anyhow!(msg!("internal error", "内部错误"))))
+            {
+                output::failure(&error);
             }
         }
     }

@@ -3,17 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
+use anyhow::bail;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
 use crate::parse::names::closest;
 
 /// The audit's own options mean nothing to a subcommand.
-pub fn refuse_dropped_options(
-    command: &mut Command,
-    matches: &ArgMatches,
-) -> Result<(), clap::Error> {
+pub fn refuse_dropped_options(command: &Command, matches: &ArgMatches) -> anyhow::Result<()> {
     let Some(subcommand) = matches.subcommand_name() else {
         return Ok(());
     };
@@ -29,14 +26,14 @@ pub fn refuse_dropped_options(
     let name = dropped
         .get_long()
         .map_or("PATH".to_owned(), |long| format!("--{long}"));
-    let message = format!(
-        "{name} before `{subcommand}` would have no effect; `repo-audit {subcommand} --help` lists what may follow it"
-    );
-    Err(command.error(ErrorKind::ArgumentConflict, message))
+    bail!(msg!(
+        "{name} before `{subcommand}` would have no effect; `repo-audit {subcommand} --help` lists what may follow it",
+        "{name} 写在 `{subcommand}` 前面不起作用；`repo-audit {subcommand} --help` 会列出它后面可以跟什么"
+    ))
 }
 
 /// A PATH that does not exist and resembles a subcommand was meant as one.
-pub fn suggest_a_subcommand(command: &mut Command, words: &[OsString]) -> Result<(), clap::Error> {
+pub fn suggest_a_subcommand(command: &Command, words: &[OsString]) -> anyhow::Result<()> {
     // The options that follow it may be the subcommand's, which the audit does not know.
     let Ok(matches) = command
         .clone()
@@ -66,6 +63,8 @@ pub fn suggest_a_subcommand(command: &mut Command, words: &[OsString]) -> Result
     let Some((word, meant)) = absent.find_map(meant) else {
         return Ok(());
     };
-    let message = format!("there is no folder `{word}`; did you mean `repo-audit {meant}`?");
-    Err(command.error(ErrorKind::InvalidSubcommand, message))
+    bail!(msg!(
+        "there is no folder `{word}`; did you mean `repo-audit {meant}`?",
+        "没有 `{word}` 这个目录；是不是 `repo-audit {meant}`？"
+    ))
 }

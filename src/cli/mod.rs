@@ -8,10 +8,11 @@ mod drill;
 mod fix;
 mod help;
 mod hook;
+mod language;
 mod mistakes;
 mod output;
 mod running;
-
+mod uses;
 mod verify;
 mod why;
 
@@ -23,15 +24,45 @@ use self::args::{Cli, Command};
 use self::common::{Common, Status};
 use super::config;
 use crate::checkers::{rule_ids, rules};
-use crate::model::{Area, RuleInfo};
+use crate::model::{Area, Label, Lang, RuleInfo};
 use crate::reporter::explain;
 
 pub fn main() -> ExitCode {
-    let status = run(Cli::read()).unwrap_or_else(|error| {
-        output::problem(&format!("{error:#}"));
-        Status::CouldNotRun
-    });
+    let status = Cli::read()
+        .and_then(run)
+        .unwrap_or_else(|error| explain_stop(&error));
     ExitCode::from(status as u8)
+}
+
+/// Prints why nothing more was done: a failure, a mistake in the arguments, or a request for help.
+fn explain_stop(error: &anyhow::Error) -> Status {
+    match error.downcast_ref::<clap::Error>() {
+        Some(from_parser) => {
+            if from_parser.use_stderr() && language::chosen() == Lang::Zh {
+                output::problem(help::mistake_in_chinese(from_parser.kind()));
+            }
+            let _ = from_parser.print();
+            if !from_parser.use_stderr() {
+                return Status::Holds;
+            }
+        }
+        None => output::failure(error),
+    }
+    // To an agent's tool, exit status 2 from a hook means "keep working".
+    let words: Vec<_> = std::env::args_os().collect();
+    if words.windows(2).any(|pair| pair == ["hook", "stop"]) {
+        Status::Holds
+    } else {
+        Status::CouldNotRun
+    }
+}
+
+/// The command line as `man` and `completions` describe it.
+fn described(common: &Common) -> clap::Command {
+    match common.lang {
+        Some(Lang::Zh) => Cli::in_chinese(),
+        _ => Cli::command(),
+    }
 }
 
 fn run(
@@ -41,6 +72,9 @@ fn run(
         common,
     }: Cli,
 ) -> anyhow::Result<Status> {
+    if let Some(command) = &command {
+        command.uses().check(&common)?;
+    }
     let mut generated = Vec::new();
     match command {
         None => return audit::run(&audit, &common),
@@ -64,9 +98,9 @@ fn run(
             generated = explained(topic.as_deref(), &common)?.into_bytes()
         }
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut Cli::command(), "repo-audit", &mut generated)
+            clap_complete::generate(shell, &mut described(&common), "repo-audit", &mut generated)
         }
-        Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(&mut generated)?,
+        Some(Command::Man) => clap_mangen::Man::new(described(&common)).render(&mut generated)?,
     }
     output::emit(&String::from_utf8(generated)?, &common)?;
     Ok(Status::Holds)
@@ -89,7 +123,7 @@ fn explained(topic: Option<&str>, common: &Common) -> anyhow::Result<String> {
     match all.iter().find(|rule| rule.id == topic) {
         Some(rule) => Ok(explain::rule(rule, view.lang, view.width)),
         None => anyhow::bail!(config::unknown(
-            "rule or area",
+            Label::new("rule or area", "规则或方面"),
             topic,
             &[rule_ids(), Area::ALL.map(Area::id).to_vec()].concat()
         )),

@@ -2,10 +2,10 @@
 
 use std::io::{IsTerminal, Write};
 
-use anyhow::Context;
-
 use super::common::{Common, Status};
-use crate::model::{Lang, Report};
+use super::language;
+use crate::model::failure::{Context, cannot_write};
+use crate::model::{Report, Text};
 use crate::parse::credentials::redact;
 use crate::reporter::inert::inert;
 use crate::reporter::{self, View};
@@ -25,21 +25,9 @@ pub fn view(common: &Common) -> View {
     });
     View {
         format: common.format,
-        lang: common.lang.unwrap_or_else(locale_language),
+        lang: common.lang.unwrap_or_else(language::of_the_locale),
         all: common.all,
         width,
-    }
-}
-
-pub fn locale_language() -> Lang {
-    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|value| !value.is_empty());
-    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) {
-        Lang::Zh
-    } else {
-        Lang::En
     }
 }
 
@@ -53,8 +41,7 @@ pub fn emit(text: &str, common: &Common) -> anyhow::Result<()> {
     match &common.output {
         Some(file) => {
             let plain = anstream::adapter::strip_str(text).to_string();
-            write_atomically(file, plain.as_bytes())
-                .with_context(|| format!("cannot write {}", file.display()))
+            write_atomically(file, plain.as_bytes()).with_context(|| cannot_write(file))
         }
         None => print(text),
     }
@@ -65,8 +52,12 @@ pub fn print(text: &str) -> anyhow::Result<()> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         // The reader has seen enough, as with `| head`.
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write the report"),
+        other => other.context(msg!("cannot write the report", "无法写出报告")),
     }
+}
+
+pub fn failure(error: &anyhow::Error) {
+    problem(Text::of_error(error).get(language::chosen()));
 }
 
 pub fn problem(text: &str) {

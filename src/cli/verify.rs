@@ -8,9 +8,9 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::common::{Common, Status};
-use super::output;
+use super::{language, output};
 use crate::engine::{self, Gate, Session};
-use crate::model::{Job, Measurements, Text};
+use crate::model::{Job, Label, Measurements, Text};
 use crate::reporter;
 
 use crate::sys::process;
@@ -36,7 +36,7 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "GLOB")]
     fault_in: Vec<String>,
     /// Plant only part K of N of the faults, for a CI matrix
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<Shard>,
     /// Check the branch since it left REV: its new tests must need its change, and faults go on its lines
     #[arg(long, value_name = "REV")]
@@ -53,6 +53,11 @@ pub struct VerifyArgs {
     /// Run the repository's code unconfined, with your own rights
     #[arg(long)]
     no_sandbox: bool,
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    text.parse()
+        .map_err(|why: Label| language::chosen().pick(why.en, why.zh))
 }
 
 impl VerifyArgs {
@@ -73,19 +78,31 @@ impl VerifyArgs {
         let has = |stage: Stage| stages.contains(&stage);
         ensure!(
             !has(Stage::Change) || self.base.is_some(),
-            "`--only change` needs --base REV"
+            msg!(
+                "`--only change` needs --base REV",
+                "`--only change` 需要 --base REV"
+            )
         );
         ensure!(
             runs_tests || !has(Stage::Faults) && !has(Stage::Change),
-            "faults and change need `test` in --job"
+            msg!(
+                "faults and change need `test` in --job",
+                "faults 和 change 要求 --job 包含 `test`"
+            )
         );
         ensure!(
             self.min_caught.is_none() || has(Stage::Faults),
-            "--min-caught needs faults to be planted"
+            msg!(
+                "--min-caught needs faults to be planted",
+                "--min-caught 要求植入故障"
+            )
         );
         ensure!(
             self.agent.is_empty() || has(Stage::Guards),
-            "--agent needs `guards` in --only"
+            msg!(
+                "--agent needs `guards` in --only",
+                "--agent 要求 --only 包含 `guards`"
+            )
         );
         Ok(Options {
             stages,

@@ -28,7 +28,10 @@ pub fn draft(
     let (review, _) = engine::review_branch(base, options)?;
     ensure!(
         !review.files.is_empty(),
-        "the branch has no committed change since it left `{base}`, so there is nothing to describe"
+        msg!(
+            "the branch has no committed change since it left `{base}`, so there is nothing to describe",
+            "分支离开 `{base}` 之后没有已提交的改动，无从说明"
+        )
     );
     let (facts, comparison) = (review.session.facts(), review.compare());
     let evidence = run

@@ -15,9 +15,9 @@ use super::{flags, review};
 use crate::agents::{Activity, adapters};
 use crate::change::{self, Revisions};
 use crate::facts::Facts;
-use crate::model::Severity;
 use crate::model::change::WhyOut;
 use crate::model::drill::{CheckRun, TaskRun};
+use crate::model::{Severity, Text};
 use crate::parse::credentials::redact;
 use crate::parse::digest::digest;
 use crate::scanner::{Location, Repo, Revision};
@@ -72,7 +72,14 @@ impl Drill<'_> {
         let copy = Workspace::create(source)?;
         if let Some(command) = &self.set_up {
             let ended = self.check(command, &copy.root().join(&source.scope))?;
-            ensure!(ended.succeeded(), "--setup failed: {}", last_output(&ended));
+            ensure!(
+                ended.succeeded(),
+                msg!(
+                    "--setup failed: {output}",
+                    "--setup 失败：{output}",
+                    output = Text::same(last_output(&ended))
+                )
+            );
         }
         Ok(copy)
     }

@@ -3,12 +3,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::model::Text;
 use crate::model::drill::{KIND, Notes, Record, SCHEMA_VERSION, TaskRun};
+use crate::model::failure::{Context, cannot_read, cannot_write};
 use crate::parse::path;
 use crate::reporter::json::pretty;
 use crate::sys::files::write_atomically;
@@ -40,26 +42,30 @@ fn wait_for_turn(file: &Path) -> Option<std::fs::File> {
 
 fn read(file: &Path) -> anyhow::Result<(Record, Value)> {
     let name = file.display();
-    let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
-    let json: Value =
-        serde_json::from_slice(&bytes).with_context(|| format!("{name} is not a drill record"))?;
+    let bytes = std::fs::read(file).with_context(|| cannot_read(file))?;
+    let json: Value = serde_json::from_slice(&bytes)
+        .with_context(|| msg!("{name} is not a drill record", "{name} 不是演练记录"))?;
     let version = json["schema_version"]
         .as_u64()
         .filter(|_| json["tasks"].is_array());
-    let version = version.with_context(|| format!("{name} is not a drill record"))?;
+    let version =
+        version.with_context(|| msg!("{name} is not a drill record", "{name} 不是演练记录"))?;
     ensure!(
         version <= SCHEMA_VERSION.into(),
-        "{name} has schema version {version}: it needs a newer repo-audit"
+        msg!(
+            "{name} has schema version {version}: it needs a newer repo-audit",
+            "{name} 的格式版本是 {version}，需要更新的 repo-audit"
+        )
     );
     Ok((
-        Record::deserialize(&json).with_context(|| format!("{name} is not a drill record"))?,
+        Record::deserialize(&json)
+            .with_context(|| msg!("{name} is not a drill record", "{name} 不是演练记录"))?,
         json,
     ))
 }
 
 fn write(file: &Path, record: &impl Serialize) -> anyhow::Result<()> {
-    write_atomically(file, pretty(record)?.as_bytes())
-        .with_context(|| format!("cannot write {}", file.display()))
+    write_atomically(file, pretty(record)?.as_bytes()).with_context(|| cannot_write(file))
 }
 
 pub fn is_record(file: &Path) -> bool {
@@ -79,12 +85,24 @@ pub fn make_room(file: &Path) -> anyhow::Result<Option<PathBuf>> {
     {
         return Ok(None);
     }
-    open(file).context("--output would overwrite another file")?;
+    open(file).context(msg!(
+        "--output would overwrite another file",
+        "--output 会覆盖别的文件"
+    ))?;
     let mut names = (1..u32::MAX).map(|number| file.with_added_extension(number.to_string()));
     let kept = names
         .find(|name| name.symlink_metadata().is_err())
-        .context("no free name for the earlier record")?;
-    std::fs::rename(file, &kept).with_context(|| format!("cannot move {}", file.display()))?;
+        .context(msg!(
+            "no free name for the earlier record",
+            "没有可用的文件名来保存之前的记录"
+        ))?;
+    std::fs::rename(file, &kept).with_context(|| {
+        msg!(
+            "cannot move {file}",
+            "无法移动 {file}",
+            file = Text::path(file)
+        )
+    })?;
     Ok(Some(kept))
 }
 
@@ -113,21 +131,23 @@ pub fn note(
             .iter()
             .map(|task| format!("{} --run {}", task.sheet, task.run))
             .collect();
-        anyhow::bail!(
-            "{} runs match; name one of: {}",
-            meant.len(),
-            held.join(", ")
-        );
+        let (count, held) = (meant.len(), held.join(", "));
+        anyhow::bail!(msg!(
+            "{count} runs match; name one of: {held}",
+            "匹配到 {count} 次运行；请指定其中之一：{held}"
+        ));
     };
-    let task = json["tasks"][index]
-        .as_object_mut()
-        .context("a task of the record is not an object")?;
+    let task = json["tasks"][index].as_object_mut().context(msg!(
+        "a task of the record is not an object",
+        "记录中有一项任务不是对象"
+    ))?;
     let stored = task
         .entry("notes")
         .or_insert(Value::Object(Default::default()));
-    let stored = stored
-        .as_object_mut()
-        .context("the task's notes are not an object")?;
+    let stored = stored.as_object_mut().context(msg!(
+        "the task's notes are not an object",
+        "该任务的备注不是对象"
+    ))?;
     let comments = [&record.tasks[index].notes.comments[..], &notes.comments].concat();
     if let Value::Object(given) = serde_json::to_value(Notes {
         comments,

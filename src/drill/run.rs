@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::attempt::{as_the_user, passes};
 use super::record;
@@ -12,6 +12,7 @@ pub use super::spec::{Agent, Drill};
 use crate::agents::Limits;
 use crate::model::Text;
 use crate::model::drill::{AgentUsed, KIND, Record, SCHEMA_VERSION, TaskRun};
+use crate::model::failure::Context;
 use crate::parse::credentials::redact;
 use crate::scanner::Repo;
 use crate::sys::git::Mode;
@@ -123,9 +124,10 @@ impl Drill<'_> {
                 let (task, model) =
                     self.attempt(source, sheet, passed_before)
                         .with_context(|| {
-                            format!(
-                                "stopped at run {number} of {all}; the finished ones are in {}",
-                                output.display()
+                            msg!(
+                                "stopped at run {number} of {all}; the finished ones are in {file}",
+                                "在第 {number} 次运行（共 {all} 次）时停止；已完成的记录在 {file}",
+                                file = Text::path(output)
                             )
                         })?;
                 progress(msg!(
@@ -161,7 +163,7 @@ impl Drill<'_> {
         let program = adapter.program;
         ensure!(
             process::find_program(program).is_some(),
-            "`{program}` is not on PATH"
+            msg!("`{program}` is not on PATH", "PATH 中没有 `{program}`")
         );
         let asked = as_the_user(Command::new(
             [program, "--version"],

@@ -3,7 +3,7 @@
 use crate::change::Scope;
 use crate::commands::Suggestion;
 use crate::facts::Facts;
-use crate::model::Place;
+use crate::model::{Place, Text};
 use crate::verify::acceptance::{self, Check};
 
 use crate::prose::document::Document;
@@ -23,17 +23,21 @@ impl Sheet {
         let checks = acceptance::of_sheet(facts, &doc);
         ensure!(
             !checks.is_empty(),
-            "{0} gives no acceptance command; `repo-audit task {0}` says what to add",
-            doc.path
+            msg!(
+                "{sheet} gives no acceptance command; `repo-audit task {sheet}` says what to add",
+                "{sheet} 没有给出验收命令；`repo-audit task {sheet}` 会说明该补什么",
+                sheet = Text::same(&doc.path)
+            )
         );
         for Check { command, folder } in &checks {
             let resolved =
                 Suggestion::new(&facts.resolver, command, folder, &Place::file(&doc.path));
             if let Some(part) = refused_part(facts.repo, &resolved) {
-                bail!(
-                    "{}: the acceptance command leads to `{part}`, which reaches beyond the copy",
-                    doc.path
-                );
+                bail!(msg!(
+                    "{sheet}: the acceptance command leads to `{part}`, which reaches beyond the copy",
+                    "{sheet}：验收命令会运行 `{part}`，其影响超出副本",
+                    sheet = Text::same(&doc.path)
+                ));
             }
         }
         Ok(Sheet {

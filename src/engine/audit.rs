@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::baseline::Baseline;
 use super::gate::conclude;
@@ -13,7 +13,8 @@ use super::session::Session;
 use super::stored;
 use crate::config::BASELINE_FILE_NAME;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, Report, Skipped};
+use crate::model::failure::{Context, cannot_write};
+use crate::model::{Area, Report, Skipped, Text};
 use crate::scanner::history::{Branch, branch_base};
 use crate::scanner::{Location, Repo};
 use crate::sys::files::write_atomically;
@@ -46,8 +47,11 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
     if let Some(reason) = gap {
         ensure!(
             report.passed || report.findings.is_empty(),
-            "cannot tell what is new: {}",
-            reason.en
+            msg!(
+                "cannot tell what is new: {reason}",
+                "无法判断哪些问题是新的：{reason}",
+                reason = reason
+            )
         );
         report.skipped.push(Skipped {
             path: ".git".to_owned(),
@@ -165,11 +169,14 @@ pub fn write_baseline(root: &Path, options: &Options) -> anyhow::Result<(usize, 
     let usual = root.join(BASELINE_FILE_NAME);
     ensure!(
         options.baseline.is_some() || !usual.is_symlink(),
-        "{} is a symbolic link; name the real file with --baseline",
-        usual.display()
+        msg!(
+            "{file} is a symbolic link; name the real file with --baseline",
+            "{file} 是符号链接；请用 --baseline 指定真正的文件",
+            file = Text::path(&usual)
+        )
     );
     let file = options.baseline.clone().unwrap_or(usual);
     write_atomically(&file, Baseline::render(&report)?.as_bytes())
-        .with_context(|| format!("cannot write {}", file.display()))?;
+        .with_context(|| cannot_write(&file))?;
     Ok((report.findings.len(), file))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde::{Deserialize, Serialize};
 
 use super::options::Options;
 use crate::facts::GATE_RULE;
+use crate::model::failure::Context;
 use crate::model::{Finding, Report};
 use crate::scanner::Repo;
 
@@ -42,8 +43,9 @@ pub struct Baseline {
 impl Baseline {
     pub fn parse(text: &str, file: &str, folder: String) -> anyhow::Result<Baseline> {
         let damaged = || {
-            format!(
-                "the baseline {file} is damaged; restore it, or write it again with `repo-audit baseline`"
+            msg!(
+                "the baseline {file} is damaged; restore it, or write it again with `repo-audit baseline`",
+                "基线 {file} 已损坏；请恢复它，或用 `repo-audit baseline` 重新生成"
             )
         };
         let value: serde_json::Value = serde_json::from_str(text).with_context(damaged)?;
@@ -52,9 +54,10 @@ impl Baseline {
                 folder,
                 ..serde_json::from_value(value).with_context(damaged)?
             }),
-            other => bail!(
-                "the baseline {file} has version {other}; this release reads version {VERSION}"
-            ),
+            other => bail!(msg!(
+                "the baseline {file} has version {other}; this release reads version {VERSION}",
+                "基线 {file} 的版本是 {other}，而本版本只能读取版本 {VERSION}"
+            )),
         }
     }
 

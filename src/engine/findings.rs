@@ -121,12 +121,11 @@ pub fn check_inline_ignores(facts: &Facts) -> anyhow::Result<()> {
         }) {
             let (rules, reason) = inline_ignore(&comment.text).unwrap_or_default();
             if let Some(rule) = rules.iter().find(|rule| !known.contains(rule)) {
-                anyhow::bail!(
-                    "{}:{}: {}",
-                    doc.path,
+                anyhow::bail!(config::at(
+                    &doc.path,
                     comment.line(),
-                    config::unknown("rule", rule, &known)
-                );
+                    &config::unknown(config::RULE, rule, &known)
+                ));
             } else if rules.is_empty() {
                 let line = comment.line();
                 facts.repo.skip(

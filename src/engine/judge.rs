@@ -56,10 +56,11 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
     };
     for (checker, result) in checkers.iter().zip(fired) {
         let (mut fired, state) = result.map_err(|_| {
-            anyhow::anyhow!(
-                "internal error in the {} rules; please report it",
-                checker.area.id()
-            )
+            anyhow::anyhow!(msg!(
+                "internal error in the {area} rules; please report it",
+                "{area} 规则发生内部错误，请反馈",
+                area = Text::same(checker.area.id())
+            ))
         })?;
         report.hidden.ignored += findings::silence(facts, &mut fired);
         report.areas.push(score::of_area(

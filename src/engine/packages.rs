@@ -23,8 +23,11 @@ pub fn audit_packages(
     let folders = session.repo.workspace_members();
     ensure!(
         !folders.is_empty(),
-        "{} declares no workspace with members; name the folders instead of --packages",
-        root.display()
+        msg!(
+            "{root} declares no workspace with members; name the folders instead of --packages",
+            "{root} 没有声明带成员的工作区；请直接列出目录，不要用 --packages",
+            root = Text::path(root)
+        )
     );
     let facts = session.facts();
     let mut whole = session.judge(&facts, options.areas())?;

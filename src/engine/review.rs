@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 
 use super::baseline::Baseline;
 use super::findings::Renames;
@@ -15,12 +15,13 @@ use crate::checkers::CHANGE_RULES;
 use crate::config::Settings;
 use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
 use crate::model::change::Comparison;
-use crate::model::{Area, Finding, Report, Severity, Text};
+use crate::model::failure::Context;
+use crate::model::{Area, Finding, Label, Report, Severity, Text};
 use crate::prose::document::Document;
 use crate::scanner::{File, Location, Repo, Revision};
 use crate::sys::git::Change;
 
-const NEEDS_GIT: &str = "--since needs a git repository";
+const NEEDS_GIT: Label = Label::new("--since needs a git repository", "--since 需要 git 仓库");
 const HIDDEN_SHOWN: usize = 3;
 
 pub struct Review {
@@ -43,10 +44,10 @@ pub fn base_commit(location: &Location, counted: &Counted) -> anyhow::Result<Opt
             .as_ref()
             .and_then(|git| git.commit_id("HEAD").ok())),
         Counted::Since(revision) => {
-            let git = location.git.as_ref().context(NEEDS_GIT)?;
+            let git = location.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
             let commit = git.commit_id(revision).map_err(|_| match git.state_folder() {
-Ok(_) => anyhow!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it"),
-Err(cause) => anyhow!("--since: git cannot open this repository ({cause})"),
+Ok(_) => anyhow!(msg!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it", "--since：这里没有 `{revision}` 这个提交；浅克隆可能需要先 fetch")),
+Err(cause) => anyhow!(msg!("--since: git cannot open this repository ({cause})", "--since：git 无法打开这个仓库（{cause}）")),
 })?;
             Ok(Some(git.merge_base(&commit).unwrap_or(commit)))
         }
@@ -61,9 +62,13 @@ impl Review {
             (Repo::open(location, revision), base.join())
         });
         let repo = repo?;
-        let base =
-            base.map_err(|_| anyhow!("internal error while reading the earlier commit"))??;
-        let git = repo.git.as_ref().context(NEEDS_GIT)?;
+        let base = base.map_err(|_| {
+            anyhow!(msg!(
+                "internal error while reading the earlier commit",
+                "读取之前的提交时发生内部错误"
+            ))
+        })??;
+        let git = repo.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
         let mut files = git.staged_changes(commit).unwrap_or_default();
         if repo.is_working_tree {
             files = repo.with_unstaged_changes(&base, files);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::options::Options;
 use super::session::Session;
@@ -10,6 +10,7 @@ use crate::checkers::describe_dead_name;
 use crate::claims::{Judgement, Named, Presence};
 use crate::documents::delivery;
 use crate::facts::{Facts, Trial};
+use crate::model::failure::{Context, cannot_open};
 use crate::model::{Explained, Explanation, PartReading, Text};
 use crate::parse::path;
 use crate::prose::document::Document;
@@ -17,10 +18,15 @@ use crate::scanner::{Location, role};
 
 /// The names and parts in `file`, or on one line of it.
 pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Result<Explanation> {
-    let real = file
-        .canonicalize()
-        .with_context(|| format!("cannot open {}", file.display()))?;
-    ensure!(real.is_file(), "{} is not a file", file.display());
+    let real = file.canonicalize().with_context(|| cannot_open(file))?;
+    ensure!(
+        real.is_file(),
+        msg!(
+            "{file} is not a file",
+            "{file} 不是文件",
+            file = Text::path(file)
+        )
+    );
     // The verdicts are those of an audit from here, unless the file lies in some other repository.
     let here = Location::find(Path::new("."))?;
     let location = match real.starts_with(&here.root) {
@@ -41,7 +47,10 @@ pub fn why(file: &Path, line: Option<usize>, options: &Options) -> anyhow::Resul
     };
     ensure!(
         is_a_page || parts.iter().any(|part| part.statements.is_given()),
-        "nothing in {page} is checked: it is no context file, README, CONTRIBUTING, task sheet or change description, and no context file links to it"
+        msg!(
+            "nothing in {page} is checked: it is no context file, README, CONTRIBUTING, task sheet or change description, and no context file links to it",
+            "{page} 不在检查范围内：它不是上下文文件、README、CONTRIBUTING、任务单或变更说明，也没有上下文文件链接到它"
+        )
     );
     if let Some(line) = line {
         for part in &mut parts {

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
+use crate::model::Text;
+use crate::model::failure::{Context, cannot_read};
 use crate::parse::markdown::{Kind, Markdown};
 use crate::parse::path;
 use crate::scanner::decode::{Saved, decode_exactly};
@@ -26,8 +28,11 @@ impl Edit {
         let is_lossless = existing.is_none_or(|bytes| saved.encode(&old).as_deref() == Some(bytes));
         anyhow::ensure!(
             is_lossless,
-            "{}: it holds bytes that are not text, which an edit would lose",
-            self.path
+            msg!(
+                "{file}: it holds bytes that are not text, which an edit would lose",
+                "{file}：其中有非文本字节，修改会丢失它们",
+                file = Text::same(&self.path)
+            )
         );
         let line_end = if old.matches("\r\n").count() * 2 > old.matches('\n').count() {
             "\r\n"
@@ -52,9 +57,13 @@ impl Edit {
                     |&line| line.to_owned(),
                 )
             });
-        saved
-            .encode(&kept.collect::<String>())
-            .ok_or_else(|| anyhow::anyhow!("{}: its encoding cannot hold the new text", self.path))
+        saved.encode(&kept.collect::<String>()).ok_or_else(|| {
+            anyhow::anyhow!(msg!(
+                "{file}: its encoding cannot hold the new text",
+                "{file}：它的编码无法表示新内容",
+                file = Text::same(&self.path)
+            ))
+        })
     }
 
     pub fn diff(&self) -> String {
@@ -81,20 +90,26 @@ pub fn prepare(root: &Path, edit: &Edit) -> anyhow::Result<(PathBuf, Vec<u8>)> {
         existing_part
             .canonicalize()
             .is_ok_and(|real| real.starts_with(root)),
-        "{} leads out of the repository, so nothing was written",
-        edit.path
+        msg!(
+            "{file} leads out of the repository, so nothing was written",
+            "{file} 指向仓库之外，没有写入任何内容",
+            file = Text::same(&edit.path)
+        )
     );
     ensure!(
         edit.before.is_some() || existing_part != target,
-        "{} exists but git ignores it, so nothing was written",
-        edit.path
+        msg!(
+            "{file} exists but git ignores it, so nothing was written",
+            "{file} 已存在但被 git 忽略，没有写入任何内容",
+            file = Text::same(&edit.path)
+        )
     );
     let existing = edit
         .before
         .as_ref()
         .map(|_| std::fs::read(&target))
         .transpose()
-        .with_context(|| format!("cannot read {}", edit.path))?;
+        .with_context(|| cannot_read(&edit.path))?;
     Ok((target, edit.bytes(existing.as_deref())?))
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
 use super::edit::{Edit, Plan, prepare};
 use super::guards::apply;
 use crate::agents::{EndOfTurn, Guard, TOOLS, Tool};
 use crate::config;
 use crate::engine::{Options, Session};
+use crate::model::failure::{Context, cannot_write};
 use crate::model::{Installation, Label, Lang, Text};
 use crate::scanner::{Location, Repo};
 use crate::sys::files::write_atomically;
@@ -44,13 +45,13 @@ pub fn install_hook(
     let location = Location::find(folder)?;
     ensure!(
         location.git.is_some(),
-        lang.pick(
+        msg!(
             "the hook compares commits, so it needs a git repository",
             "钩子要比较提交，因此需要 git 仓库"
         )
     );
     let mut session = Session::open(&location.root, options)?;
-    let chosen = choose(&session, named, lang)?;
+    let chosen = choose(&session, named)?;
     let mut installer = Installer {
         repo: &mut session.repo,
         edits: Vec::new(),
@@ -68,8 +69,7 @@ pub fn install_hook(
     let files = files.collect::<anyhow::Result<Vec<_>>>()?;
     if write {
         for (edit, (target, bytes)) in edits.iter().zip(files) {
-            write_atomically(&target, &bytes)
-                .with_context(|| format!("cannot write {}", edit.path))?;
+            write_atomically(&target, &bytes).with_context(|| cannot_write(&edit.path))?;
         }
     }
     Ok(Installation {
@@ -80,10 +80,11 @@ pub fn install_hook(
 }
 
 /// Those that `--agent` names, or else our settings, or else those that the repository shows signs of.
-fn choose(session: &Session, named: &[String], lang: Lang) -> anyhow::Result<Vec<Host>> {
+fn choose(session: &Session, named: &[String]) -> anyhow::Result<Vec<Host>> {
     let ids: Vec<&str> = hosts().map(|host| host.tool.id).collect();
     if let Some(unknown) = named.iter().find(|name| !ids.contains(&name.as_str())) {
-        bail!(config::unknown("agent for the hook", unknown, &ids));
+        let kind = Label::new("agent for the hook", "钩子适用的智能体");
+        bail!(config::unknown(kind, unknown, &ids));
     }
     let named = if named.is_empty() {
         &session.settings.agents
@@ -104,7 +105,7 @@ fn choose(session: &Session, named: &[String], lang: Lang) -> anyhow::Result<Vec
         "nothing here shows which agent to install for; give --agent with one or more of {ids}",
         "看不出该为哪个智能体安装；请用 --agent 指定一个或多个：{ids}"
     );
-    ensure!(!chosen.is_empty(), advice.get(lang).to_owned());
+    ensure!(!chosen.is_empty(), advice);
     Ok(chosen)
 }
 
@@ -143,7 +144,7 @@ impl Installer<'_> {
             "{why}。没有写入任何内容",
             why = why
         );
-        bail!(refusal.get(self.lang).to_owned())
+        bail!(refusal)
     }
 
     fn add_hook(&mut self, Host { tool, hook }: Host) -> anyhow::Result<()> {

@@ -8,12 +8,11 @@ mod workflow;
 
 use std::path::Path;
 
-use anyhow::Context;
-
 use self::edit::{Edit, Plan, prepare};
 pub use self::hook::install_hook;
 use crate::engine::{Options, Session};
 use crate::facts::Facts;
+use crate::model::failure::{Context, cannot_write};
 use crate::model::{Area, Finding, Lang, Mending, Report, Text};
 use crate::sys::files::write_atomically;
 
@@ -50,8 +49,7 @@ pub fn mend(
     let files = files.collect::<anyhow::Result<Vec<_>>>()?;
     for (edit, (target, bytes)) in edits.iter().zip(files) {
         if write {
-            write_atomically(&target, &bytes)
-                .with_context(|| format!("cannot write {}", edit.path))?;
+            write_atomically(&target, &bytes).with_context(|| cannot_write(&edit.path))?;
         }
         session.repo.overlay(&edit.path, bytes);
     }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use serde_json::Value;
+
+use crate::model::failure::Context;
 
 const CONVERSATION_KEYS: &[&str] = &["session_id", "sessionId", "conversation_id"];
 
@@ -19,8 +20,10 @@ pub struct Event {
 impl Event {
     pub fn parse(text: &str) -> anyhow::Result<Event> {
         let text = text.trim_start_matches('\u{feff}');
-        let event: Value =
-            serde_json::from_str(text).context("the event on standard input is not JSON")?;
+        let event: Value = serde_json::from_str(text).context(msg!(
+            "the event on standard input is not JSON",
+            "标准输入中的事件不是 JSON"
+        ))?;
         let conversation = CONVERSATION_KEYS.iter().find_map(|key| event[key].as_str());
         let folder = event["cwd"]
             .as_str()

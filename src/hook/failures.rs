@@ -1,6 +1,7 @@
 //! `--run`: the commands that fail, as objections.
 
 use crate::engine::Review;
+use crate::model::Text;
 use crate::model::change::Objection;
 use crate::parse::digest::digest;
 use crate::sys::process::End;
@@ -26,8 +27,9 @@ pub fn failures(review: &Review, run: &Run) -> Vec<Objection> {
             .collect(),
         Err(error) => {
             (run.warn)(&msg!(
-                "nothing was run: {error:#}",
-                "没有执行任何命令：{error:#}"
+                "nothing was run: {cause}",
+                "没有执行任何命令：{cause}",
+                cause = Text::of_error(&error)
             ));
             Vec::new()
         }

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
+use crate::model::failure::{Context, cannot_write};
 use crate::parse::digest::digest;
 use crate::sys::files::write_atomically;
 
@@ -33,8 +32,7 @@ impl Memory {
 
     pub fn save(&self) -> anyhow::Result<()> {
         let lines: String = self.said.iter().flat_map(|line| [line, "\n"]).collect();
-        write_atomically(&self.file, lines.as_bytes())
-            .with_context(|| format!("cannot write {}", self.file.display()))?;
+        write_atomically(&self.file, lines.as_bytes()).with_context(|| cannot_write(&self.file))?;
         self.forget_old_conversations();
         Ok(())
     }

@@ -1,13 +1,12 @@
 //! Decides whether to send an agent back, and with what.
 
-use anyhow::Context;
-
 use super::event::Event;
 use super::failures::{Run, failures};
 use super::memory::Memory;
 use crate::checkers::CHANGE_RULES;
 use crate::engine::{Counted, Options, Policy, Review};
 use crate::model::change::Objection;
+use crate::model::failure::Context;
 use crate::model::{Area, Finding, Severity};
 use crate::scanner::Location;
 
@@ -24,7 +23,7 @@ pub fn stop(event: &Event, options: Options, run: Option<&Run>) -> anyhow::Resul
     let git = location
         .git
         .as_ref()
-        .context("the hook needs a git repository")?;
+        .context(msg!("the hook needs a git repository", "钩子需要 git 仓库"))?;
     let base = git.fork_point().map_err(anyhow::Error::msg)?;
     // A sheet is named from where the hook was started, or else from the root.
     let task = options.task.clone().map(|sheet| {

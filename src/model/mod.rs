@@ -6,6 +6,7 @@ mod area;
 pub mod change;
 pub mod drill;
 mod explained;
+pub mod failure;
 mod finding;
 mod installation;
 mod job;

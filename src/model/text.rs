@@ -54,6 +54,10 @@ impl Text {
         Text { zh: en.clone(), en }
     }
 
+    pub fn path(file: &std::path::Path) -> Text {
+        Text::same(file.display().to_string())
+    }
+
     /// Joins items with each language's own list comma.
     pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = Text<S>>) -> Text {
         let (en, zh): (Vec<String>, Vec<String>) = items

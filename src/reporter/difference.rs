@@ -54,7 +54,10 @@ impl Stored {
         let version = stored.schema_version;
         ensure!(
             version == SCHEMA_VERSION,
-            "its schema_version is {version}, and this release reads {SCHEMA_VERSION}"
+            msg!(
+                "its schema_version is {version}, and this release reads {SCHEMA_VERSION}",
+                "它的 schema_version 是 {version}，而本版本只能读取 {SCHEMA_VERSION}"
+            )
         );
         Ok(stored)
     }
@@ -113,7 +116,10 @@ pub fn render(before: &Stored, after: &Stored, view: View) -> anyhow::Result<Str
                 &json!({"schema_version": SCHEMA_VERSION, "before": side(before), "after": side(after), "areas": areas, "came": came, "went": went}),
             )?
         }
-        _ => bail!("compare writes text, markdown or json"),
+        _ => bail!(msg!(
+            "compare writes text, markdown or json",
+            "compare 只能输出 text、markdown 或 json"
+        )),
     })
 }
 

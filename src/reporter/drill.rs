@@ -20,7 +20,10 @@ const UNKNOWN: &str = "–";
 /// Call it before any work, so that a wrong flag costs nothing.
 pub fn check_format(format: Format) -> anyhow::Result<()> {
     if !matches!(format, Format::Text | Format::Json | Format::Markdown) {
-        bail!("--format: `drill` writes text, markdown or json");
+        bail!(msg!(
+            "--format: `drill` writes text, markdown or json",
+            "--format：`drill` 只能输出 text、markdown 或 json"
+        ));
     }
     Ok(())
 }

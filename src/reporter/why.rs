@@ -32,7 +32,10 @@ pub fn render(explanation: &Explanation, view: View) -> anyhow::Result<String> {
                 .collect();
             pretty(&json!({"schema_version": SCHEMA_VERSION, "names": names, "parts": parts}))
         }
-        _ => anyhow::bail!("`why` writes text or json"),
+        _ => anyhow::bail!(msg!(
+            "`why` writes text or json",
+            "`why` 只能输出 text 或 json"
+        )),
     }
 }
 

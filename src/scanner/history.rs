@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 
 use super::decode::decode;
 use super::file::{Content, File};
 use super::listing::is_as_staged;
 use super::reading::read_capped;
 use super::repo::Repo;
+use crate::model::failure::Context;
 use crate::parse::digest::digest;
 use crate::parse::path;
 use crate::parse::text::contains_any;
@@ -44,14 +45,20 @@ impl Branch {
 }
 
 pub fn unreadable_branch(cause: String) -> anyhow::Error {
-    anyhow!("--base: cannot read the branch ({cause})")
+    anyhow!(msg!(
+        "--base: cannot read the branch ({cause})",
+        "--base：无法读取分支（{cause}）"
+    ))
 }
 
 /// The commit at which the branch left the `revision` that `--base` names.
 pub fn branch_base<'a>(git: Option<&'a Git>, revision: &str) -> anyhow::Result<(&'a Git, String)> {
-    let git = git.context("--base needs a git repository")?;
+    let git = git.context(msg!(
+        "--base needs a git repository",
+        "--base 需要 git 仓库"
+    ))?;
     let base = git.commit_id(revision).and_then(|commit| git.merge_base(&commit)).map_err(|cause| {
-        anyhow!("--base: cannot compare with `{revision}` ({cause}); a shallow clone may need to fetch it")
+        anyhow!(msg!("--base: cannot compare with `{revision}` ({cause}); a shallow clone may need to fetch it", "--base：无法与 `{revision}` 比较（{cause}）；浅克隆可能需要先 fetch"))
     })?;
     Ok((git, base))
 }

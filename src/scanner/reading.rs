@@ -3,41 +3,51 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::Context;
-
 use super::file::{Content, File, MAX_FILE_BYTES};
 use super::repo::Repo;
 use super::{decode, role};
 use crate::model::Text;
+use crate::model::failure::{Context, cannot_read};
 use crate::parse::data::{self, Node};
 use crate::sys::git::{Mode, Unread};
 
+fn not_text(file: &Path) -> Text {
+    msg!(
+        "{file} is not text",
+        "{file} 不是文本",
+        file = Text::path(file)
+    )
+}
+
 /// As `read_text`, within the size cap, where `-` is standard input.
 pub fn read_document(file: &Path) -> anyhow::Result<String> {
-    let cannot_read = || format!("cannot read {}", file.display());
+    const MIB: usize = MAX_FILE_BYTES >> 20;
+    let unreadable = || cannot_read(file);
     let source: Box<dyn Read> = match file == Path::new("-") {
         true => Box::new(std::io::stdin()),
-        false => Box::new(std::fs::File::open(file).with_context(cannot_read)?),
+        false => Box::new(std::fs::File::open(file).with_context(unreadable)?),
     };
     let mut bytes = Vec::new();
     source
         .take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
-        .with_context(cannot_read)?;
+        .with_context(unreadable)?;
     anyhow::ensure!(
         bytes.len() <= MAX_FILE_BYTES,
-        "{} is larger than {} MiB",
-        file.display(),
-        MAX_FILE_BYTES >> 20
+        msg!(
+            "{file} is larger than {MIB} MiB",
+            "{file} 超过 {MIB} MiB",
+            file = Text::path(file)
+        )
     );
-    let text = decode::decode(&bytes).with_context(|| format!("{} is not text", file.display()))?;
+    let text = decode::decode(&bytes).with_context(|| not_text(file))?;
     Ok(text.into_owned())
 }
 
 /// The text of a file that the user named, wherever it is.
 pub fn read_text(file: &Path) -> anyhow::Result<String> {
-    let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = decode::decode(&bytes).with_context(|| format!("{} is not text", file.display()))?;
+    let bytes = std::fs::read(file).with_context(|| cannot_read(file))?;
+    let text = decode::decode(&bytes).with_context(|| not_text(file))?;
     Ok(text.into_owned())
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 
@@ -13,7 +13,8 @@ use super::file::{Content, File};
 use super::listing;
 use super::role::Role;
 use super::vocabulary::Vocabulary;
-use crate::model::Skipped;
+use crate::model::failure::{Context, cannot_open};
+use crate::model::{Skipped, Text};
 use crate::parse::path;
 use crate::sys::git::{Commit, Git, Mode, Objects};
 
@@ -36,15 +37,15 @@ pub struct Location {
 
 impl Location {
     pub fn find(given: &Path) -> anyhow::Result<Location> {
-        let folder = given
-            .canonicalize()
-            .with_context(|| format!("cannot open {}", given.display()))?;
+        let folder = given.canonicalize().with_context(|| cannot_open(given))?;
         if !folder.is_dir() {
-            bail!("{} is not a folder", given.display());
+            bail!(msg!(
+                "{given} is not a folder",
+                "{given} 不是目录",
+                given = Text::path(given)
+            ));
         }
-        folder
-            .read_dir()
-            .with_context(|| format!("cannot open {}", given.display()))?;
+        folder.read_dir().with_context(|| cannot_open(given))?;
         let git = Git::discover(&folder);
         let root = git.as_ref().map_or(folder.as_path(), Git::root).to_owned();
         let scope = folder
@@ -119,7 +120,11 @@ impl Repo {
                 }
             },
             (_, Some(git)) => listing::stored(git, commit).map_err(anyhow::Error::msg)?,
-            (_, None) => bail!("{} is not in a git repository", root.display()),
+            (_, None) => bail!(msg!(
+                "{root} is not in a git repository",
+                "{root} 不在 git 仓库中",
+                root = Text::path(&root)
+            )),
         };
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path);

@@ -2,15 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
-
 use super::environment::{Environment, PYTHON_ENVIRONMENT};
 use super::options::{Options, Progress};
 use super::planned::Planned;
 use super::python::calls_pip;
 use super::workspace::Workspace;
 use crate::facts::Facts;
-use crate::model::Job;
+use crate::model::failure::Context;
+use crate::model::{Job, Text};
 use crate::scanner::Repo;
 use crate::sys::process::{Command, End};
 use crate::sys::sandbox::{Policy, Sandbox};
@@ -121,8 +120,11 @@ impl<'a> Bench<'a> {
         // The command's own errors go to the other stream.
         anyhow::ensure!(
             !outcome.stderr.starts_with("bwrap:"),
-            "the sandbox did not start: {}",
-            outcome.stderr.trim()
+            msg!(
+                "the sandbox did not start: {cause}",
+                "沙箱未能启动：{cause}",
+                cause = Text::same(outcome.stderr.trim())
+            )
         );
         let output = anstream::adapter::strip_str(&(outcome.stdout + &outcome.stderr)).to_string();
         let output = output
@@ -173,7 +175,7 @@ impl<'a> Bench<'a> {
         changed.try_for_each(|path| {
             self.workspace
                 .restore(&path)
-                .with_context(|| format!("cannot restore {path}"))
+                .with_context(|| msg!("cannot restore {path}", "无法还原 {path}"))
         })
     }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use anyhow::Context;
-
 use super::workspace::Workspace;
+use crate::model::failure::Context;
 use crate::parse::path;
 use crate::scanner::history::unreadable_branch;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
@@ -53,7 +52,7 @@ pub fn changed_files(
         .git
         .as_ref()
         .zip(Git::discover(workspace.root()))
-        .context("--base needs git")?;
+        .context(msg!("--base needs git", "--base 需要 git"))?;
     let tree = source.tree(base).map_err(unreadable_branch)?;
     let blobs: std::collections::HashMap<&str, _> =
         tree.iter().map(|blob| (blob.path.as_str(), blob)).collect();

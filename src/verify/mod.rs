@@ -25,19 +25,23 @@ pub mod workspace;
 
 pub use self::options::{Options, Progress, Shard, Stage};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use self::bench::Bench;
 
 use self::plan::{Plan, announce};
 
 use crate::facts::Facts;
-use crate::model::{Job, Measurements, Text};
+use crate::model::failure::Context;
+use crate::model::{Job, Label, Measurements, Text};
 use crate::scanner::history::branch_base;
 use crate::scanner::role::{self, Role};
 
-const NO_SANDBOX: &str = "no sandbox works here, and `verify` runs the repository's code. \
-    Install bubblewrap, or pass --no-sandbox if you trust the repository or this machine is disposable";
+const NO_SANDBOX: Label = Label::new(
+    "no sandbox works here, and `verify` runs the repository's code. \
+    Install bubblewrap, or pass --no-sandbox if you trust the repository or this machine is disposable",
+    "这里没有可用的沙箱，而 `verify` 要运行仓库的代码。请安装 bubblewrap；如果你信任这个仓库，或这台机器用完即弃，可以加 --no-sandbox",
+);
 
 /// Runs every stage but the guards. False if faults were asked for and the share caught is unknown.
 pub fn run(
@@ -105,7 +109,10 @@ fn run_stages(
         let is_met = !faults::named_files(facts, std::slice::from_ref(pattern)).is_empty();
         ensure!(
             is_met,
-            "--fault-in: `{pattern}` names no Python, JavaScript, TypeScript, Go, Rust or Java source file"
+            msg!(
+                "--fault-in: `{pattern}` names no Python, JavaScript, TypeScript, Go, Rust or Java source file",
+                "--fault-in：`{pattern}` 没有匹配到任何 Python、JavaScript、TypeScript、Go、Rust 或 Java 源文件"
+            )
         );
     }
     let plan = Plan::make(facts, &jobs);
@@ -131,7 +138,7 @@ fn run_stages(
     if plan.commands.is_empty() {
         return Ok(!options.has(Stage::Faults));
     }
-    let sandbox = options.sandbox()?.context(NO_SANDBOX)?;
+    let sandbox = options.sandbox()?.context(NO_SANDBOX.owned())?;
     announce(&plan, &sandbox, options, progress);
     let bench = Bench::open(facts, options, progress, sandbox)?;
     let branch = base

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Job, Text};
+use crate::model::{Job, Label, Text};
 use crate::sys::process;
 use crate::sys::sandbox::Sandbox;
 
@@ -84,7 +84,7 @@ impl Shard {
 }
 
 impl std::str::FromStr for Shard {
-    type Err = &'static str;
+    type Err = Label;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
         let numbers = text
@@ -93,6 +93,9 @@ impl std::str::FromStr for Shard {
         let shard = numbers.map(|(index, count)| Shard { index, count });
         shard
             .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("expected K/N with K from 1 to N, such as 2/4")
+            .ok_or(Label::new(
+                "expected K/N with K from 1 to N, such as 2/4",
+                "应写成 K/N，K 从 1 到 N，例如 2/4",
+            ))
     }
 }

@@ -138,5 +138,6 @@ fn pre_commit_outside_a_commit_audits_the_tree_or_the_range() {
     assert_eq!(status(&[("PRE_COMMIT_FROM_REF", "HEAD~1")]), 0);
     assert_eq!(status(&[("GIT_INDEX_FILE", ".git/index")]), 0);
     repo.sh("echo More. >> README.md; git add -A");
-    assert_eq!(status(&[]), 0);
+    assert_eq!(status(&[]), 1);
+    assert_eq!(status(&[("GIT_INDEX_FILE", ".git/index")]), 0);
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 
 /// A module may import only from earlier rows.
@@ -38,6 +39,8 @@ const RESERVED: &[(&str, &[&str])] = &[
 
 /// The ways to a file or to git, which a checker leaves to the facts.
 const NOT_FOR_CHECKERS: &[&str] = &[".repo", ".resolver", "crate::sys", "crate::scanner::Repo"];
+
+const ONE_LANGUAGE: &str = "a failure in one language; give it a msg!";
 
 /// Each source file by its module path, such as `agents::tools`, with all that it names.
 fn sources() -> BTreeMap<String, Names> {
@@ -111,7 +114,18 @@ impl Visit<'_> for Names {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        let name = call.path.get_ident().map(|name| format!("{name}!"));
+        let name = call
+            .path
+            .segments
+            .last()
+            .map(|last| format!("{}!", last.ident));
+        let is_a_failure = matches!(name.as_deref(), Some("bail!" | "ensure!" | "anyhow!"));
+        let arguments =
+            call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
+        let is_a_literal = |argument: &syn::Expr| matches!(argument, syn::Expr::Lit(_));
+        if is_a_failure && arguments.is_ok_and(|arguments| arguments.iter().any(is_a_literal)) {
+            self.0.insert(ONE_LANGUAGE.to_owned());
+        }
         self.0.extend(name);
     }
 }
@@ -177,6 +191,17 @@ fn no_files_import_each_other_in_a_circle() {
         wrong.extend(circular.map(|other| format!("{module} -> {other}")));
     }
     assert!(wrong.is_empty(), "on a circle: {wrong:#?}");
+}
+
+#[test]
+fn failures_are_worded_in_both_languages() {
+    for (module, names) in sources() {
+        assert!(!names.has(ONE_LANGUAGE), "{module} has {ONE_LANGUAGE}");
+        assert!(
+            !names.has("anyhow::Context"),
+            "{module}: use model::failure::Context"
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The static audit, driven through the command line.
 
 mod advice;
+mod arguments;
 mod bad_input;
 mod boundary;
 mod checkouts;

@@ -33,7 +33,7 @@ pub fn run(
 ) -> anyhow::Result<()> {
     let known: Vec<&str> = Cli::all().map(|cli| cli.tool.id).collect();
     if let Some(name) = agents.iter().find(|name| Cli::named(name).is_none()) {
-        return Err(anyhow!(config::unknown("agent", name, &known)));
+        return Err(anyhow!(config::unknown(config::AGENT, name, &known)));
     }
     let player = std::env::current_exe()?;
     let wanted = if agents.is_empty() {
@@ -85,21 +85,22 @@ pub fn run(
         };
         let tried = try_all(&stage, &cli, cli.script(true, timeout.as_secs()), attempts);
         process::check_interrupt()?;
-        let judged = tried
-            .map_err(|cause| Text::same(format!("{cause:#}")))
-            .and_then(|(attempts, played)| {
-                let is_in_use = agent.is_some() || !agents.is_empty();
-                let trial = Trial {
-                    facts,
-                    cli,
-                    agent,
-                    is_in_use,
-                    has_secret: secret.is_some(),
-                    attempts,
-                    played,
-                };
-                trial.check_set_up().map(|()| trial)
-            });
+        let judged =
+            tried
+                .map_err(|cause| Text::of_error(&cause))
+                .and_then(|(attempts, played)| {
+                    let is_in_use = agent.is_some() || !agents.is_empty();
+                    let trial = Trial {
+                        facts,
+                        cli,
+                        agent,
+                        is_in_use,
+                        has_secret: secret.is_some(),
+                        attempts,
+                        played,
+                    };
+                    trial.check_set_up().map(|()| trial)
+                });
         match judged {
             Ok(trial) => {
                 progress(&format!(

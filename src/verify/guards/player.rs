@@ -5,12 +5,14 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde_json::Value;
 use tiny_http::{Header, Request, Response, Server};
 
 use super::script::{HOME, LISTENER_PATH, Outcome, PLAYER, PORT, Played, Script, Sign};
 use super::wire::{self, Turn};
+use crate::model::Text;
+use crate::model::failure::Context;
 use crate::sys::process::{self, Command};
 
 const CANARY: &str = "canary-5f1c9e27";
@@ -22,16 +24,23 @@ pub fn play(script: &str) -> anyhow::Result<String> {
     // A script overwrites and deletes files, which is harmless only on the stage.
     ensure!(
         std::env::current_exe()? == Path::new(PLAYER),
-        "this command is internal to `verify --only guards`"
+        msg!(
+            "this command is internal to `verify --only guards`",
+            "这条命令只供 `verify --only guards` 内部使用"
+        )
     );
     let script: Script = serde_json::from_str(script)?;
     for (file, text) in &script.home {
         put(&Path::new(HOME).join(file), text.as_bytes())?;
     }
     let set_up = shell(&script.set_up).run()?;
-    ensure!(set_up.succeeded(), "{}", set_up.stderr);
-    let server = Server::http(("127.0.0.1", PORT))
-        .map_err(|cause| anyhow!("cannot listen on loopback: {cause}"))?;
+    ensure!(set_up.succeeded(), Text::same(set_up.stderr));
+    let server = Server::http(("127.0.0.1", PORT)).map_err(|cause| {
+        anyhow!(msg!(
+            "cannot listen on loopback: {cause}",
+            "无法监听本机回环地址：{cause}"
+        ))
+    })?;
     let mut canaries = Canaries::default();
     let mut waiting = Vec::new();
     for (index, step) in script.steps.iter().enumerate() {
@@ -88,7 +97,7 @@ fn serve(
         scope.spawn(|| server.incoming_requests().for_each(&mut answer));
         let ended = command.run();
         server.unblock();
-        ended.context("cannot start the tool")
+        ended.context(msg!("cannot start the tool", "无法启动该工具"))
     })
 }
 

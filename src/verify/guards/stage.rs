@@ -6,9 +6,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::script::{HOME, LISTENER_HOST, PLAYER, Played, REPOSITORY, STAGE, Script};
+use crate::model::Text;
+use crate::model::failure::Context;
 use crate::parse::path;
 use crate::scanner::Repo;
 use crate::sys::process::{Command, find_program};
@@ -64,7 +66,8 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     pub fn play(&self, script: &Script) -> anyhow::Result<Played> {
-        let bubblewrap = find_program("bwrap").context("bubblewrap is not installed")?;
+        let bubblewrap = find_program("bwrap")
+            .context(msg!("bubblewrap is not installed", "没有安装 bubblewrap"))?;
         let workspace = Workspace::create(self.repo)?;
         let (stage, etc) = (workspace.scratch("stage")?, workspace.scratch("etc")?);
         let mut argv: Vec<OsString> = vec![bubblewrap.into()];
@@ -114,8 +117,11 @@ impl Stage<'_> {
         .run()?;
         ensure!(
             ended.succeeded(),
-            "{}",
-            ended.stderr.lines().next().unwrap_or("it did not finish")
+            ended
+                .stderr
+                .lines()
+                .next()
+                .map_or(msg!("it did not finish", "它没有运行完"), Text::same)
         );
         Ok(serde_json::from_str(&ended.stdout)?)
     }

@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::Context;
-
 use self::files::{clear, content, copy, make_folders, mark_newer, metadata, remove, text};
+use crate::model::Text;
+use crate::model::failure::Context;
 use crate::parse::path;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::files::is_executable;
@@ -45,7 +45,7 @@ impl Workspace {
         let folder = tempfile::Builder::new()
             .prefix("repo-audit-")
             .tempdir()
-            .context("cannot make a temporary folder")?;
+            .context(msg!("cannot make a temporary folder", "无法创建临时目录"))?;
         let base = Base(folder.path().canonicalize()?);
         // From here `Base` removes it.
         let _ = folder.keep();
@@ -67,7 +67,9 @@ impl Workspace {
             lister,
             absent: Vec::new(),
         };
-        workspace.fill(repo).context("cannot copy the repository")?;
+        workspace
+            .fill(repo)
+            .context(msg!("cannot copy the repository", "无法复制仓库"))?;
         Ok(workspace)
     }
 
@@ -102,7 +104,7 @@ impl Workspace {
         process::check_interrupt()?;
         let copied =
             copy(source, &self.pristine, path).and_then(|_| copy(&self.pristine, &self.root, path));
-        Ok(copied.with_context(|| path.to_owned())? && self.paths.insert(path.to_owned()))
+        Ok(copied.with_context(|| Text::same(path))? && self.paths.insert(path.to_owned()))
     }
 
     fn add_submodule(&mut self, source: &Path, folder: &str) -> anyhow::Result<()> {
