@@ -17,9 +17,9 @@ use crate::parse::path;
 use crate::parse::sentences::Sentence;
 use crate::prose::absolutes;
 use crate::prose::document::{self, Document};
-use crate::scanner::Repo;
 use crate::scanner::history;
 use crate::scanner::role::{self, Role};
+use crate::scanner::{Limit, Repo};
 use crate::suite::{self, Habit, Suite};
 use crate::sweep::Sweep;
 use crate::sys::git::Commit;
@@ -295,6 +295,10 @@ impl<'r> Facts<'r> {
     /// Lists something that could not be judged.
     pub fn skip(&self, path: &str, reason: Text) {
         self.repo.skip(path, reason);
+    }
+
+    pub fn is_past_limit(&self, path: &str, count: usize, limit: Limit) -> bool {
+        self.repo.is_past_limit(path, count, limit)
     }
 
     /// Whether a rule that has run needed history, and could not have it.

@@ -68,7 +68,7 @@ fn digest(repo: &Repo, file: &File, text: &str, wanted: &Wanted) -> (Digest, boo
         return (Digest::default(), false);
     }
     let tests = TestFile::of(file, text, inline_tests).map(Box::new);
-    let clues = clues::find(file, text, inline_tests);
+    let clues = clues::find(repo, file, text, inline_tests);
     let is_noted = !clues.is_empty() || tests.as_ref().is_some_and(|tests| tests.is_doubted());
     let is_tooling = languages::of(&file.path).is_none()
         && text.len() < 1 << 16

@@ -3,10 +3,19 @@
 use std::ops::Range;
 
 use super::clue::LoopGap;
+use crate::model::Label;
 use crate::parse::source::Kind;
 use crate::parse::words::{Words, spaced};
+use crate::scanner::{Limit, Repo};
 use crate::suite::{Code, languages};
 
+const LOOPS: Limit = (
+    20,
+    Label::new(
+        "loops in a file that calls a model",
+        "个循环（文件调用了模型）",
+    ),
+);
 const MODEL_CALLS: [&str; 7] = [
     "completions.create",
     "messages.create",
@@ -64,7 +73,7 @@ const WRITES: &[&str] = &[
 ];
 
 /// Where the loop starts, and its gaps, if it has any.
-pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
+pub fn find(repo: &Repo, file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
     let language = languages::of(file)?;
     let loop_end = language.loop_end?;
     let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
@@ -94,9 +103,9 @@ pub fn find(file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
             .collect::<Vec<_>>()
             .join(" ; ")
     };
-    let loops = (0..tokens.len())
-        .filter(|&at| tokens.text(at) == "while" && tokens.balanced)
-        .take(20)
+    let starts = (0..tokens.len()).filter(|&at| tokens.text(at) == "while" && tokens.balanced);
+    let loops = repo
+        .up_to(LOOPS, file, starts)
         .map(|at| (at, reach(at..loop_end(&tokens, at))));
     let (at, ranges) = loops
         .filter(|(_, ranges)| {

@@ -19,16 +19,19 @@ use self::secrets::is_real;
 use self::storage::{data_file, like, server, sqlite};
 
 use crate::agents::may_be_started_by;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::lines::{line_around, line_at};
 use crate::parse::text::{estimated_tokens, starts_with_any};
 use crate::parse::{credentials, path};
 use crate::scanner::role::{self, Role};
-use crate::scanner::{File, Repo};
+use crate::scanner::{File, Limit, Repo};
 
 /// Roughly what an agent's file tool returns in one read.
 const ONE_READ_TOKENS: usize = 25_000;
-const MAX_HITS: usize = 200;
+const HITS: Limit = (
+    500,
+    Label::new("credentials or other signs in a file", "处凭据或其他线索"),
+);
 
 type Reader = fn(&Hit) -> Option<ClueKind>;
 
@@ -58,8 +61,9 @@ static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 });
 
 /// `inline_tests` is the byte at which tests begin among a source file's code.
-pub fn find(file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Clue> {
+pub fn find(repo: &Repo, file: &File, text: &str, inline_tests: Option<usize>) -> Vec<Clue> {
     let mut search = Search {
+        repo,
         file,
         text,
         inline_tests,
@@ -98,6 +102,7 @@ pub fn drop_encrypted(repo: &Repo, clues: &mut Vec<Clue>) {
 }
 
 struct Search<'a> {
+    repo: &'a Repo,
     file: &'a File,
     text: &'a str,
     inline_tests: Option<usize>,
@@ -122,19 +127,24 @@ impl Search<'_> {
         if !self.file.tracked {
             return;
         }
-        for found in credentials::find(self.text).into_iter().take(MAX_HITS) {
-            if is_real(self.file, self.text, &found, self.in_tests(found.start)) {
+        let Search {
+            repo, file, text, ..
+        } = *self;
+        for found in repo.up_to(HITS, &file.path, credentials::find(text)) {
+            if is_real(file, text, &found, self.in_tests(found.start)) {
                 self.note(found.start, ClueKind::Credential(found.kind));
             }
         }
     }
 
     fn markers(&mut self) {
-        let Search { file, text, .. } = *self;
+        let Search {
+            repo, file, text, ..
+        } = *self;
         let markers = SEARCHER
             .iter()
             .flat_map(|searcher| searcher.find_iter(text));
-        for marker in markers.take(MAX_HITS) {
+        for marker in repo.up_to(HITS, &file.path, markers) {
             let line = line_around(text, marker.start());
             if line.len() > 400 || is_comment(line) {
                 continue;
@@ -160,14 +170,26 @@ impl Search<'_> {
             Role::Test => Some(0),
             _ => self.inline_tests,
         };
-        if let Some(at) = tests_start.and_then(|start| wildcard_in_tests(self.text, start)) {
+        if let Some(at) = tests_start.and_then(|start| self.wildcard_after(start)) {
             self.note(at, ClueKind::TriesWildcard);
         }
     }
 
+    /// Apart from the markers, because one this short would halve the speed of the search for all of them.
+    fn wildcard_after(&self, start: usize) -> Option<usize> {
+        let hits = memchr::memmem::find_iter(&self.text.as_bytes()[start..], "%\"");
+        let mut hits = self
+            .repo
+            .up_to(HITS, &self.file.path, hits.map(|at| start + at));
+        hits.find(|&at| {
+            let line = line_around(self.text, at);
+            line.len() < 200 && !is_comment(line)
+        })
+    }
+
     fn whole_file(&mut self) {
         let (path, text) = (&self.file.path, self.text);
-        if let Some((at, gaps)) = agent_loop::find(path, text) {
+        if let Some((at, gaps)) = agent_loop::find(self.repo, path, text) {
             self.note(at, ClueKind::AgentLoop(gaps));
         }
         if text.len() <= ONE_READ_TOKENS * 3 {
@@ -193,14 +215,4 @@ fn is_script(file: &File, text: &str) -> bool {
 
 fn is_comment(line: &str) -> bool {
     starts_with_any(line.trim_start(), &["#", "//", "*"])
-}
-
-/// Apart from the markers, because one this short would halve the speed of the search for all of them.
-fn wildcard_in_tests(text: &str, start: usize) -> Option<usize> {
-    let mut hits = memchr::memmem::find_iter(&text.as_bytes()[start..], "%\"")
-        .take(MAX_HITS)
-        .map(|at| start + at);
-    hits.find(|&at| {
-        Some(line_around(text, at)).is_some_and(|line| line.len() < 200 && !is_comment(line))
-    })
 }

@@ -9,11 +9,16 @@ use super::runners::RUNNERS;
 use super::status::Shell;
 use super::toolchains::package_manager;
 use crate::config::Settings;
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
-use crate::scanner::Repo;
 use crate::scanner::role::{self, Role};
+use crate::scanner::{Limit, Repo};
+
+const FOLDERS: Limit = (
+    100,
+    Label::new("folders searched for a job's command", "个查找命令的目录"),
+);
 
 #[derive(Clone, Debug)]
 pub struct Suggestion {
@@ -283,7 +288,7 @@ pub fn defined(resolver: &Resolver, job: Job) -> Option<Suggestion> {
             .filter(|&folder| path::name(folder) != "docs")
             .collect();
         folders.dedup();
-        folders.into_iter().take(40).find_map(in_folder)
+        repo.up_to(FOLDERS, ".", folders).find_map(in_folder)
     })
 }
 

@@ -2,18 +2,25 @@
 //! and a command in plain text between backticks. Every line stays where it is.
 
 use crate::commands::{Resolver, Suggestion, looks_like_command};
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::text::{head, offset_in};
 use crate::prose::document::Document;
 use crate::prose::intent::{Genre, Intent, Reading};
 use crate::prose::markup::with_plain_labels;
+use crate::scanner::Limit;
 
 const MAX_PROMPT_BYTES: usize = 100;
 /// As in `uv run python -m pytest`.
 const MAX_WORDS_TO_THE_JOB: usize = 5;
 const MAX_COMMAND_BYTES: usize = 200;
 /// A longer line is pasted data, in which nobody writes a command.
-const MAX_LINE_BYTES: usize = 2000;
+const LINE_SIZE: Limit = (
+    2000,
+    Label::new(
+        "bytes in a line searched for a command with no backticks",
+        "字节的行长（查找没有反引号的命令时）",
+    ),
+);
 
 pub fn as_meant(resolver: &Resolver, path: &str, base: &str, source: &str) -> Document {
     let finder = Finder {
@@ -26,7 +33,7 @@ pub fn as_meant(resolver: &Resolver, path: &str, base: &str, source: &str) -> Do
         let line = prompted.as_deref().unwrap_or(line);
         let is_indented_code =
             line.starts_with("    ") && !line.trim_start().starts_with(['-', '*']);
-        if is_code || is_indented_code || line.len() > MAX_LINE_BYTES {
+        if is_code || is_indented_code || resolver.repo.is_past_limit(path, line.len(), LINE_SIZE) {
             return prompted;
         }
         finder.with_ticks(line).or(prompted)

@@ -232,7 +232,7 @@ pub fn paths_with(
         let path = normalized(&sentence.prose[range.clone()]).filter(is_path_like)?;
         Some((range, path, Spelling::Bare))
     });
-    spans.chain(bare).take(200).collect()
+    spans.chain(bare).collect()
 }
 
 /// Words of path characters. Chinese prose runs into a name with no space, so it is trimmed off both ends.

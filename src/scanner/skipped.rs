@@ -43,6 +43,19 @@ impl Repo {
         count < most
     }
 
+    /// `items` as far as `limit` allows. The file is listed as skipped only if one more is asked for, and there is one.
+    pub fn up_to<'a, I: IntoIterator>(
+        &'a self,
+        limit: Limit,
+        path: &'a str,
+        items: I,
+    ) -> impl Iterator<Item = I::Item> + use<'a, I> {
+        let counted = items.into_iter().enumerate();
+        counted.map_while(move |(count, item)| {
+            self.is_within_limit(path, count, limit).then_some(item)
+        })
+    }
+
     /// Whether `count` of `things` is more than is read. If so, the file is listed as skipped.
     pub fn is_past_limit(&self, path: &str, count: usize, limit: Limit) -> bool {
         !self.is_within_limit(path, count.saturating_sub(1), limit)

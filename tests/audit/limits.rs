@@ -92,6 +92,34 @@ fn each_count_has_a_limit_that_is_named_only_once_it_is_passed() {
             "5000 CI steps",
         ),
         (".gitignore", "", "*.{n}\n", 1999, "2000 ignore rules"),
+        (
+            "app.py",
+            "import os\n",
+            "a{n} = os.environ['A']\n",
+            500,
+            "500 credentials or other signs",
+        ),
+        (
+            ".gitlab-ci.yml",
+            "include:\n",
+            "- template: Security/{n}.yml\n",
+            50,
+            "50 files in one pipeline",
+        ),
+        (
+            "TASKS.md",
+            "# Trim the query\n\n",
+            "- [x] Add `trim_{n}()`\n",
+            100,
+            "100 finished requirements",
+        ),
+        (
+            ".github/workflows/m.yml",
+            "on: push\njobs:\n  a:\n    steps: [{run: '${{ matrix.c }}'}]\n    strategy:\n      matrix:\n        c:\n",
+            "        - make t{n}\n",
+            32,
+            "32 values",
+        ),
         ("opencode.json", "{}", " ", (256 << 10) - 3, "256 KiB"),
     ];
     for (file, start, unit, most, limit) in limits {
@@ -129,7 +157,8 @@ fn a_local_action_that_uses_itself_ends() {
         (".github/workflows/a.yml", workflow),
     ])
     .json(".");
-    assert!(reason(&report, "action.yml").contains("CI steps"));
+    assert!(report["skipped"].to_string().contains("5000 CI steps"));
+    assert!(reason(&report, "action.yml").contains("3 nested local actions"));
 }
 
 #[test]
@@ -195,4 +224,40 @@ fn a_limit_that_narrows_a_search_is_listed_only_once_it_is_passed() {
             is_listed
         );
     }
+}
+
+#[test]
+fn the_limits_of_the_runners_are_listed_only_once_they_are_passed() {
+    let workspace = r#"{"workspaces": ["p/*"]}"#;
+    let member = r#"{"scripts": {"test": "jest"}}"#;
+    let includes = |count| format!("test:\n\tpytest\n{}", numbered("include {n}.mk\n", count));
+    for (extra, is_listed) in [(0, false), (1, true)] {
+        let repo = Repo::plain(&[
+            (
+                "AGENTS.md",
+                "Run `npm test --workspaces` and `make test`.\n",
+            ),
+            ("package.json", workspace),
+            ("Makefile", &includes(63 + extra)),
+        ]);
+        for n in 0..12 + extra {
+            repo.write(&format!("p/{n}/package.json"), member);
+        }
+        for n in 0..63 + extra {
+            repo.write(&format!("{n}.mk"), "");
+        }
+        let report = repo.json(".");
+        assert_eq!(reason(&report, ".").contains("12 workspace"), is_listed);
+        assert_eq!(reason(&report, "Makefile").contains("64 files"), is_listed);
+    }
+}
+
+#[test]
+fn no_alias_is_called_absent_however_many_there_are() {
+    let tasks = format!(
+        "tasks:\n  a:\n    cmd: x\n    aliases: [{}]\n",
+        numbered("a{n},", 30)
+    );
+    let repo = Repo::plain(&[("AGENTS.md", "Run `task a29`.\n"), ("Taskfile.yml", &tasks)]);
+    assert!(!repo.fires("entry/unknown-command"));
 }

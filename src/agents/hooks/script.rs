@@ -2,15 +2,15 @@
 
 use super::launch::{Target, has_script_extension, inline_script};
 use super::protocol::{Reason, Refusal};
+use crate::model::Label;
 use crate::parse::pattern::Pattern;
 use crate::parse::text::{contains_any, starts_with_any, tail};
 use crate::parse::words::{Words, has_word};
 use crate::parse::{path, shell};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
-/// How many files and inline scripts are followed for one hook.
-const MAX_PARTS: usize = 8;
-const MAX_SCRIPT_BYTES: usize = 64 << 10;
+const PARTS: Limit = (8, Label::new("scripts behind one hook", "个钩子内部脚本"));
+const SCRIPT_SIZE: Limit = (64, Label::new("KiB in a hook's script", "KiB 钩子脚本内容"));
 /// How far before an `exit 1` its message may stand.
 const MESSAGE_BYTES: usize = 400;
 
@@ -159,7 +159,9 @@ impl Script {
             if PLAIN_PROGRAMS.contains(&program) || self.defines(program) {
                 continue;
             }
-            if self.parts >= MAX_PARTS || !self.add_command(repo, argv, folder, home) {
+            let first_file = self.files.first().map_or(".", String::as_str);
+            let has_room = repo.is_within_limit(first_file, self.parts, PARTS);
+            if !has_room || !self.add_command(repo, argv, folder, home) {
                 self.is_partial = true;
                 self.loads_unseen_code |= matches!(program, "source" | "." | "eval");
             }
@@ -205,7 +207,7 @@ impl Script {
             return true;
         }
         self.files.push(file.to_owned());
-        if text.len() > MAX_SCRIPT_BYTES {
+        if repo.is_past_limit(file, text.len().div_ceil(1024), SCRIPT_SIZE) {
             self.loads_unseen_code = true;
             return false;
         }

@@ -60,7 +60,7 @@ pub fn compare(revisions: &Revisions) -> TestChanges {
     if old.is_empty() && new.is_empty() {
         return changes;
     }
-    let pairs = pairing::pair(&old, &new);
+    let pairs = pairing::pair(revisions.after.repo, &old, &new);
     let source = SourceChange::read(revisions, &files, &old, &new);
     let surroundings = Surroundings::new(&files, &old, &new, &source);
     let at = |test: &Test, file: &str| TestAt {

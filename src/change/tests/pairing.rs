@@ -1,5 +1,7 @@
 //! Which test of the new revision each old one has become.
 
+use crate::model::Label;
+use crate::scanner::{Limit, Repo};
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
@@ -8,7 +10,13 @@ use super::test::{Test, likeness};
 /// A test that was both renamed and edited keeps at least this share of its words, in percent.
 const MIN_LIKENESS: usize = 50;
 /// Comparing each with each is the one step that grows with the square.
-const MAX_COMPARISONS: usize = 100_000;
+const COMPARISONS: Limit = (
+    100_000,
+    Label::new(
+        "comparisons of renamed and edited tests",
+        "次对改名且改动的测试的比较",
+    ),
+);
 
 struct Pairs<'t, 'a> {
     old: &'t [Test<'a>],
@@ -18,7 +26,7 @@ struct Pairs<'t, 'a> {
 }
 
 /// For each of `old`, an index of `new`. The surest matches are made first.
-pub fn pair(old: &[Test], new: &[Test]) -> Vec<Option<usize>> {
+pub fn pair(repo: &Repo, old: &[Test], new: &[Test]) -> Vec<Option<usize>> {
     let mut pairs = Pairs {
         old,
         new,
@@ -30,7 +38,7 @@ pub fn pair(old: &[Test], new: &[Test]) -> Vec<Option<usize>> {
     pairs.by(|test| (test.file, test.name));
     pairs.by(|test| &test.words);
     pairs.by(|test| test.name);
-    pairs.by_likeness();
+    pairs.by_likeness(repo);
     pairs.found
 }
 
@@ -52,9 +60,9 @@ impl<'t, 'a> Pairs<'t, 'a> {
         }
     }
 
-    fn by_likeness(&mut self) {
+    fn by_likeness(&mut self, repo: &Repo) {
         let (old, new) = (self.free_old(), self.free_new());
-        let is_small = old.len() * new.len() <= MAX_COMPARISONS;
+        let is_small = !repo.is_past_limit(".", old.len() * new.len(), COMPARISONS);
         let mut candidates = Vec::new();
         for &then in &old {
             // Tests are listed file by file, so those of one file stand together.
@@ -64,7 +72,7 @@ impl<'t, 'a> Pairs<'t, 'a> {
             let others = if is_small { &new[..] } else { &new[same_file] };
             let scored = others
                 .iter()
-                .take(MAX_COMPARISONS / old.len() + 1)
+                .take(COMPARISONS.0 / old.len() + 1)
                 .map(|&now| {
                     (
                         likeness(&self.old[then].words, &self.new[now].words),

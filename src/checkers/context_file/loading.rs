@@ -1,10 +1,21 @@
 //! Whether the agent gets the text: all of it, once, and without contradiction.
 
+use std::collections::HashSet;
+
 use crate::agents::context::{Startup, Unread, WhyUnread};
 use crate::checkers::prelude::*;
 use crate::clues::ClueKind;
 use crate::commands::Documented;
+use crate::model::Label;
+use crate::scanner::Limit;
 
+const COMPARED: Limit = (
+    40,
+    Label::new(
+        "kinds of command compared for one job",
+        "种参与比较的同类命令",
+    ),
+);
 const MAX_START_LINES: usize = 200;
 /// Tools that do the same job in ways that do not mix.
 const RIVALS: [&[&str]; 5] = [
@@ -123,10 +134,20 @@ fn conflict(facts: &Facts) -> Outcome {
             .collect()
     };
     let clash = |job: Job| {
-        let given: Vec<&Documented> = facts
+        let mut kinds = HashSet::new();
+        let is_a_new_kind = |command: &&Documented| {
+            let used = tools(command, &RIVALS.concat());
+            let (file, folder) = (command.place.path.clone(), command.folder.clone());
+            !used.is_empty() && kinds.insert((file, folder, used))
+        };
+        let mut given: Vec<&Documented> = facts
             .documented(job)
             .filter(|command| files.iter().any(|file| file.doc.path == command.place.path))
+            .filter(is_a_new_kind)
             .collect();
+        if facts.is_past_limit(&facts.context().main_path(), given.len(), COMPARED) {
+            given.truncate(COMPARED.0);
+        }
         let uses = |file: &str, rivals: &[&str]| {
             given
                 .iter()
@@ -136,8 +157,7 @@ fn conflict(facts: &Facts) -> Outcome {
         };
         let pairs = given
             .iter()
-            .take(40)
-            .flat_map(|one| given.iter().take(40).map(move |other| (*one, *other)))
+            .flat_map(|one| given.iter().map(move |other| (*one, *other)))
             .filter(|(one, other)| one.place.path < other.place.path && one.folder == other.folder);
         pairs.into_iter().find(|(one, other)| {
             let differ = |rivals: &&[&str]| {

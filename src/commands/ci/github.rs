@@ -1,14 +1,17 @@
 //! GitHub Actions, and the forges that copy its syntax.
 
+use std::collections::HashSet;
+
 use super::pipeline::{Ci, CiStep, Idle};
 use super::triggers::names_only_gone_branches;
 use crate::commands::status::Shell;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
 use crate::parse::text::{contains_any, starts_with_any};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
+const ACTION_DEPTH: Limit = (3, Label::new("nested local actions", "层嵌套的本地 action"));
 const WORKFLOW_FOLDERS: [&str; 3] = [
     ".github/workflows",
     ".gitea/workflows",
@@ -26,8 +29,8 @@ const WHILE_OPEN: &[&str] = &[
     "enqueued",
 ];
 const OTHER_EVENTS: &[&str] = &["workflow_dispatch", "schedule", "release"];
-const MAX_MATRIX_VALUES: usize = 8;
-const MAX_EXPRESSIONS: usize = 50;
+const MATRIX_VALUES: Limit = (32, Label::new("values of one matrix key", "个矩阵取值"));
+const EXPRESSIONS: Limit = (200, Label::new("expressions in one step", "个步骤内表达式"));
 
 pub fn read(repo: &Repo, ci: &mut Ci) {
     let files = WORKFLOW_FOLDERS
@@ -241,7 +244,7 @@ fn steps(
             repo.first_of(&path::join("", folder)?, &["action.yml", "action.yaml"])
         });
         match local
-            .filter(|_| depth < 3)
+            .filter(|_| repo.is_within_limit(file, depth, ACTION_DEPTH))
             .and_then(|action| Some((repo.data(&action)?, action)))
         {
             Some((root, action)) if root["runs"].has("steps") => steps(
@@ -259,26 +262,28 @@ fn steps(
                     .into_iter()
                     .find_map(Node::text)
                     .unwrap_or("");
-                let folder = expanded(&own.folder, values)
+                let folder = expanded(repo, file, &own.folder, values)
                     .into_iter()
                     .find(|folder| repo.is_folder(folder))
                     .unwrap_or_default();
-                ci.steps
-                    .extend(expanded(script, values).into_iter().map(|script| CiStep {
-                        script,
-                        folder: folder.clone(),
-                        ..own.clone()
-                    }));
+                ci.steps.extend(
+                    expanded(repo, file, script, values)
+                        .into_iter()
+                        .map(|script| CiStep {
+                            script,
+                            folder: folder.clone(),
+                            ..own.clone()
+                        }),
+                );
             }
         }
     }
 }
 
 /// The text once for each value of its first expression that has known values.
-fn expanded(text: &str, values: &Node) -> Vec<String> {
-    let choices = text
-        .match_indices("${{")
-        .take(MAX_EXPRESSIONS)
+fn expanded(repo: &Repo, file: &str, text: &str, values: &Node) -> Vec<String> {
+    let choices = repo
+        .up_to(EXPRESSIONS, file, text.match_indices("${{"))
         .find_map(|(start, _)| {
             let expression = &text[start..start + text[start..].find("}}")? + 2];
             let name = expression.trim_matches(['$', '{', '}', ' ']);
@@ -287,12 +292,13 @@ fn expanded(text: &str, values: &Node) -> Vec<String> {
                 .or(name.strip_prefix("inputs."))?
                 .rsplit('.')
                 .next()?;
-            let choices: Vec<&str> = values
+            let mut seen = HashSet::new();
+            let all = values
                 .descendants()
                 .into_iter()
                 .flat_map(|node| node[key].texts())
-                .take(MAX_MATRIX_VALUES)
-                .collect();
+                .filter(|value| seen.insert(*value));
+            let choices: Vec<&str> = repo.up_to(MATRIX_VALUES, file, all).collect();
             (!choices.is_empty()).then(|| {
                 choices
                     .into_iter()

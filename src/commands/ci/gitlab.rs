@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::pipeline::{Ci, CiStep, Idle};
 use super::triggers::names_only_gone_branches;
 use crate::commands::status::Shell;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
-const MAX_FILES: usize = 50;
+const FILES: Limit = (50, Label::new("files in one pipeline", "个流水线文件"));
 const MAX_CHILD_DEPTH: usize = 2;
-const MAX_EXTENDS_DEPTH: usize = 5;
+const TEMPLATES: Limit = (100, Label::new("templates behind one job", "个作业模板"));
 /// The kinds of pipeline that no change starts.
 const OTHER_SOURCES: &[&str] = &[
     "tags",
@@ -58,7 +58,7 @@ fn pipeline(repo: &Repo, files: Vec<String>, parent: &CiStep, depth: usize, ci: 
             return;
         }
         let field = |key: &str| {
-            jobs.field(job, key, 0)
+            jobs.field(repo, job, key)
                 .map(|(_, node)| node)
                 .unwrap_or_default()
         };
@@ -86,7 +86,10 @@ fn with_includes<'r>(
         if roots.iter().any(|(known, _)| *known == file) {
             continue;
         }
-        let Some(root) = repo.data(&file).filter(|_| roots.len() < MAX_FILES) else {
+        let Some(root) = repo
+            .data(&file)
+            .filter(|_| repo.is_within_limit(&file, roots.len(), FILES))
+        else {
             ci.unread.push(Place::file(&file));
             continue;
         };
@@ -98,7 +101,7 @@ fn with_includes<'r>(
 
 fn included(repo: &Repo, (file, includes): Located, ci: &mut Ci) -> Vec<String> {
     let mut files = Vec::new();
-    for include in includes.items().iter().take(MAX_FILES) {
+    for include in repo.up_to(FILES, file, includes.items()) {
         let pattern = include
             .text()
             .unwrap_or(include["local"].str())
@@ -132,11 +135,11 @@ fn scripts(repo: &Repo, jobs: &Jobs, job: Located, own: &CiStep, ci: &mut Ci) {
     let mut lines: Vec<Located> = Vec::new();
     for (file, node) in ["before_script", "script"]
         .into_iter()
-        .filter_map(|key| jobs.field(job, key, 0))
+        .filter_map(|key| jobs.field(repo, job, key))
     {
         lines.extend(node.descendants().into_iter().map(|line| (file, line)));
     }
-    if let Some((file, steps)) = jobs.field(job, "run", 0) {
+    if let Some((file, steps)) = jobs.field(repo, job, "run") {
         lines.extend(steps.items().iter().map(|step| (file, &step["script"])));
     }
     let mut folder = String::new();
@@ -240,18 +243,17 @@ struct Jobs<'a>(HashMap<&'a str, Located<'a>>);
 
 impl<'a> Jobs<'a> {
     /// Of several parents, the last wins.
-    fn field(&self, (file, job): Located<'a>, key: &str, depth: usize) -> Option<Located<'a>> {
-        if job.has(key) {
-            return Some((file, &job[key]));
-        }
-        let parents = job["extends"]
-            .items()
-            .iter()
-            .rev()
-            .take(4)
-            .filter(|_| depth < MAX_EXTENDS_DEPTH);
-        parents
-            .filter_map(|parent| self.0.get(parent.str()))
-            .find_map(|&parent| self.field(parent, key, depth + 1))
+    fn field(&self, repo: &Repo, job: Located<'a>, key: &str) -> Option<Located<'a>> {
+        let mut pending = vec![job];
+        let lineage = std::iter::from_fn(|| {
+            let (file, node) = pending.pop()?;
+            let parents = node["extends"].items().iter().take(TEMPLATES.0);
+            pending.extend(parents.filter_map(|parent| self.0.get(parent.str())));
+            Some((file, node))
+        });
+        let (file, node) = repo
+            .up_to(TEMPLATES, job.0, lineage)
+            .find(|(_, node)| node.has(key))?;
+        Some((file, &node[key]))
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::pipeline::Ci;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::path;
 use crate::parse::words::{Words, spaced};
-use crate::scanner::{File, Repo};
+use crate::scanner::{File, Limit, Repo};
 
 /// Files and folders that belong to such a system.
 const MARKS: &[&str] = &[
@@ -47,7 +47,10 @@ const PIPELINE_WORDS: &[&str] = &[
 static SAYS_TESTS: Words = Words::new(&[
     "test", "tests", "pytest", "rspec", "phpunit", "jest", "vitest", "ctest", "tox", "nox",
 ]);
-const MAX_CANDIDATES: usize = 50;
+const CANDIDATES: Limit = (
+    50,
+    Label::new("files that may be pipelines", "个可能是流水线的文件"),
+);
 
 /// Comes last, since it passes over the files that the others have read.
 pub fn read(repo: &Repo, ci: &mut Ci) {
@@ -77,12 +80,11 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
                 .any(|word| PIPELINE_WORDS.contains(&word))
             && !top.starts_with(".gitlab")
     };
-    let mut candidates = repo
+    let candidates = repo
         .under("")
         .filter(is_candidate)
-        .filter(|file| !known.contains(file.path.as_str()))
-        .take(MAX_CANDIDATES);
-    let found = candidates.find(|file| {
+        .filter(|file| !known.contains(file.path.as_str()));
+    let found = repo.up_to(CANDIDATES, ".", candidates).find(|file| {
         repo.text(&file.path)
             .is_some_and(|text| SAYS_TESTS.is_in(text))
     });

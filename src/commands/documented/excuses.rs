@@ -2,14 +2,14 @@
 
 use super::reader::Reader;
 use crate::commands::missing::{Absence, Missing};
-use crate::model::Job;
+use crate::model::{Job, Label};
 use crate::parse::lines::line_around;
 use crate::parse::path;
 use crate::parse::prose::word_count;
 use crate::parse::text::{contains_any, offset_in};
 use crate::parse::words::{Words, spaced};
 use crate::prose::paths::is_placeholder;
-use crate::scanner::role;
+use crate::scanner::{Limit, role};
 
 static MAKES_A_FILE: Words = Words::new(&[
     "save",
@@ -93,7 +93,10 @@ static FOR_USERS: Words = Words::new(&[
     "用法",
     "示例",
 ]);
-const MAX_MENTIONS: usize = 50;
+const MENTIONS: Limit = (
+    200,
+    Label::new("mentions of one absent file", "处对同一缺失文件的提及"),
+);
 
 impl Reader<'_> {
     /// The name is an example, or the document has its reader supply it.
@@ -207,7 +210,8 @@ impl Reader<'_> {
     fn is_made_on_the_way(&self, file: &str) -> bool {
         let source = self.doc.source.as_str();
         let mentions = memchr::memmem::find_iter(source.as_bytes(), path::name(file));
-        mentions.take(MAX_MENTIONS).any(|at| {
+        let repo = self.resolver.repo;
+        repo.up_to(MENTIONS, &self.doc.path, mentions).any(|at| {
             let line = line_around(source, at);
             let before = line
                 .get(..at.saturating_sub(offset_in(source, line)))

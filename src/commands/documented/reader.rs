@@ -288,7 +288,7 @@ impl Reader<'_> {
             Vec::new()
         };
         let is_bare = spans.is_empty();
-        for (offset, text) in spans.into_iter().chain(bare).take(40) {
+        for (offset, text) in spans.into_iter().chain(bare) {
             if !self.has_room() {
                 return;
             }

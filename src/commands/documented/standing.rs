@@ -1,15 +1,21 @@
 //! Resolves a documented command, and decides what its failing to resolve shows.
 
+use std::collections::HashSet;
+
 use super::command::{Documented, Lack, Standing};
 use super::reader::{Reader, Setting};
 use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::resolution::Resolution;
 use crate::commands::status::Shell;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::path;
 use crate::parse::words::has_word;
+use crate::scanner::Limit;
 
-const MAX_FOLDERS: usize = 12;
+const FOLDERS: Limit = (
+    12,
+    Label::new("folders tried for one command", "个为一条命令尝试的目录"),
+);
 
 impl Reader<'_> {
     pub(super) fn add(&mut self, text: &str, place: Place, block: usize, setting: &Setting) {
@@ -19,7 +25,11 @@ impl Reader<'_> {
                 .resolve(&script, folder, &place, Shell::STRICT)
         };
         let folders = self.folders(setting);
-        let (mut folder, mut resolution) = first_that_works(&folders, text, resolve);
+        let (mut folder, mut resolution) = first_that_works(
+            self.resolver.repo.up_to(FOLDERS, &self.doc.path, &folders),
+            text,
+            resolve,
+        );
         self.note_scripts_found(&resolution);
         let has_left =
             self.current.is_none() && !text.starts_with("cd ") || self.is_in_another_clone();
@@ -97,17 +107,12 @@ impl Reader<'_> {
             .chain(&self.current)
             .map(String::as_str);
         let visited = self.visited.iter().rev().map(String::as_str);
-        let mut folders: Vec<String> = Vec::new();
-        for folder in said
-            .chain(path::ancestors(&self.doc.base))
-            .chain(visited)
-            .take(4 * MAX_FOLDERS)
-        {
-            if folders.len() < MAX_FOLDERS && folders.iter().all(|known| known != folder) {
-                folders.push(folder.to_owned());
-            }
-        }
-        folders
+        let all = said.chain(path::ancestors(&self.doc.base)).chain(visited);
+        let mut seen = HashSet::new();
+        let distinct = all
+            .filter(|folder| seen.insert(*folder))
+            .take(FOLDERS.0 + 1);
+        distinct.map(str::to_owned).collect()
     }
 
     /// How sure the absence is, given where and how the document names it.
@@ -176,8 +181,8 @@ impl Reader<'_> {
 }
 
 /// The first folder in which nothing is lacking; else the one in which the lack is least sure.
-fn first_that_works(
-    folders: &[String],
+fn first_that_works<'a>(
+    folders: impl Iterator<Item = &'a String>,
     text: &str,
     resolve: impl Fn(&str) -> Resolution,
 ) -> (String, Resolution) {

@@ -37,7 +37,6 @@ const OUTPUT_FOLDERS: &[&str] = &[
 const WRITERS: &[&str] = &["cp", "mv", "ln", "tee"];
 /// The names of a program's main file.
 const ENTRY_POINTS: &[&str] = &["main", "app", "server", "index", "cli", "__main__"];
-const MAX_WINDOWS_COMMANDS: usize = 200;
 
 impl Walk<'_> {
     /// `sh -c '...'`, `nix-shell --run '...'` and `concurrently "a" "b"`.
@@ -200,7 +199,10 @@ impl Walk<'_> {
             (wrappers::is_known_program(program) || program.ends_with(".ps1"))
                 .then(|| (line, statement.replacen(".exe ", " ", 1)))
         });
-        for (line, command) in commands.take(MAX_WINDOWS_COMMANDS) {
+        for (line, command) in commands {
+            if !self.has_room(frame) {
+                return;
+            }
             self.script(
                 &command,
                 &mut Frame {

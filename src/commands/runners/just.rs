@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::call::{Call, Invocation, Request, Want};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
-use super::manifest::{MAX_INCLUDES, Manifest, Script, Target, UNREAD};
+use super::manifest::{INCLUDES, Manifest, Script, Target, UNREAD};
 use super::runner::Runner;
 use crate::commands::status::Shell;
 use crate::model::Place;
@@ -199,7 +199,7 @@ impl Module {
         while let Some(next) = paths.pop() {
             *files_read += 1;
             let Some((text, file)) = next
-                .filter(|_| *files_read <= MAX_INCLUDES)
+                .filter(|_| !repo.is_past_limit(&manifest.path, *files_read, INCLUDES))
                 .and_then(|file| Some((repo.text(&file)?, file)))
             else {
                 is_complete = false;

@@ -2,20 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::manifest::{MAX_INCLUDES, Manifest, Script, Target, is_literal};
+use super::manifest::{INCLUDES, Manifest, Script, Target, is_literal};
 use crate::commands::status::{Shell, Swallow};
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::make::{self, Assignment, RecipeLine, Rule, Statement, Variables};
 use crate::parse::{glob, path};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
 /// What the built-in rules make a program from.
 const SOURCE_EXTENSIONS: &[&str] = &[
     "c", "cc", "cpp", "C", "o", "s", "S", "f", "F", "p", "sh", "l", "y", "m",
 ];
-const MAX_TARGETS: usize = 20_000;
+const PATTERNS: Limit = (200, Label::new("pattern rules", "条模式规则"));
+const TARGETS: Limit = (20_000, Label::new("targets", "个目标"));
 /// How many prerequisites and recipe lines are kept, over all targets.
-const MAX_PARTS: usize = 200_000;
+const PARTS: Limit = (
+    200_000,
+    Label::new("prerequisites and recipe lines", "个依赖和命令行"),
+);
 /// Past this many wildcards for unread names, any name may be one.
 const MAX_UNREAD: usize = 200;
 
@@ -89,11 +93,8 @@ impl Reader<'_> {
         if self.manifest.sources.contains(&file) {
             return;
         }
-        let Some(text) = self
-            .repo
-            .text(&file)
-            .filter(|_| self.manifest.sources.len() < MAX_INCLUDES)
-        else {
+        let has_room = self.has_room(self.manifest.sources.len(), INCLUDES);
+        let Some(text) = self.repo.text(&file).filter(|_| has_room) else {
             return self.give_up();
         };
         self.manifest.sources.push(file.clone());
@@ -257,8 +258,12 @@ impl Reader<'_> {
         self.manifest.targets.sort_by_key(Target::is_empty);
     }
 
+    fn has_room(&self, count: usize, limit: Limit) -> bool {
+        self.repo.is_within_limit(&self.manifest.path, count, limit)
+    }
+
     fn rule(&mut self, file: &str, rule: &Rule, settings: &Settings) {
-        if self.parts > MAX_PARTS {
+        if !self.has_room(self.parts, PARTS) {
             return;
         }
         self.manifest.has_computed_names |= rule.targets.contains('$');
@@ -278,7 +283,9 @@ impl Reader<'_> {
             // `%: %.c` applies only where such a file can be had.
             let is_chained = name == "%" && !needs.is_empty();
             self.parts += needs.len() + rule.recipe.len();
-            if self.manifest.targets.len() >= MAX_TARGETS || self.parts > MAX_PARTS {
+            if !self.has_room(self.manifest.targets.len(), TARGETS)
+                || !self.has_room(self.parts, PARTS)
+            {
                 return self.manifest.open();
             } else if name.contains('*') || is_chained {
                 self.manifest.unread.push(name.replace('%', "*"));
@@ -350,12 +357,14 @@ impl Reader<'_> {
         let (phony, phony_patterns): (Vec<&String>, Vec<&String>) =
             settings.phony.iter().partition(|name| !name.contains('*'));
         let declared: HashSet<&String> = phony.iter().copied().collect();
-        let patterns: Vec<String> = self
+        let patterns = self
             .manifest
             .names()
             .filter(|name| name.contains('*'))
-            .take(MAX_INCLUDES)
-            .map(str::to_owned)
+            .map(str::to_owned);
+        let patterns: Vec<String> = self
+            .repo
+            .up_to(PATTERNS, &self.manifest.path, patterns)
             .collect();
         for (name, indexes) in &rules {
             let is_phony = declared.contains(name)

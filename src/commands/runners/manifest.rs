@@ -1,16 +1,19 @@
 //! Each runner's file, read into one shape: named targets that need others and run shell.
 
 use crate::commands::status::{Shell, Swallow};
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::glob;
 use crate::parse::make::RecipeLine;
 use crate::parse::shell::is_dynamic;
 use crate::parse::words::has_word;
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
 /// A command, or a folder, that could be anything.
 pub const UNREAD: &str = "$unread";
-pub const MAX_INCLUDES: usize = 64;
+pub const INCLUDES: Limit = (
+    64,
+    Label::new("files that one runner includes", "个运行器引入的文件"),
+);
 
 #[derive(Debug, Default)]
 pub struct Manifest {

@@ -12,7 +12,7 @@ use crate::commands::missing::Certainty;
 use crate::commands::status::Shell;
 use crate::model::Place;
 use crate::parse::data::Node;
-use crate::parse::text::quoted_parts;
+use crate::parse::text::{quoted_parts, starts_with_any};
 use crate::parse::{just, path};
 use crate::scanner::Repo;
 
@@ -290,9 +290,10 @@ fn add_file_tasks(repo: &Repo, manifest: &mut Manifest, folder: &str) {
             .trim_end_matches("/_default")
             .replace('/', ":");
         let header = |key: &'static str| {
-            let lines = repo.text(&file.path).unwrap_or("").lines().take(20);
+            let lines = repo.text(&file.path).unwrap_or("").lines();
             lines
-                .filter(move |line| line.to_uppercase().contains("MISE") && line.contains(key))
+                .filter(|line| starts_with_any(line, &["#", "//"]))
+                .filter(move |line| line.contains(key) && line.to_uppercase().contains("MISE"))
                 .flat_map(quoted_parts)
         };
         let command = format!("./{}", path::relative(&file.path, &manifest.folder));

@@ -45,7 +45,7 @@ fn request(call: &Call) -> Request {
     }
     let workspace = Workspace::undeclared(call, folder);
     let packages: Vec<_> = workspace.members.iter().collect();
-    let wants = |name: &&str| match package_json::where_present(&packages, name, &[]) {
+    let wants = |name: &&str| match package_json::where_present(call, &packages, name, &[]) {
         found if !found.is_empty() => found,
         _ if Jobs::promised_by(name).is_empty() => vec![Want::program(name, &[], None)],
         _ => vec![Want::Unknown((*name).to_owned())],

@@ -10,9 +10,10 @@ use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::status::Shell;
 use crate::commands::toolchains::package_manager;
 use crate::commands::tools;
+use crate::model::Label;
 use crate::parse::names::closest;
 use crate::parse::{glob, path};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
 /// Only pnpm reads the last two.
 pub static FORMAT: Format = Format {
@@ -40,7 +41,13 @@ pub const USUAL_SCRIPTS: &[&str] = &[
     "watch",
 ];
 /// How many packages' scripts are followed for one command.
-const MAX_PACKAGES: usize = 12;
+const PACKAGES: Limit = (
+    12,
+    Label::new(
+        "workspace packages behind one command",
+        "个工作区包（由一条命令触发）",
+    ),
+);
 const SHELL_SETTINGS: &[&str] = &[
     "script-shell",
     "scriptShell",
@@ -275,14 +282,22 @@ pub fn script_of(call: &Call, package: &Arc<Manifest>, name: &str, arguments: &[
 }
 
 /// The script in each of `packages` that has it.
-pub fn where_present(packages: &[&Arc<Manifest>], name: &str, arguments: &[String]) -> Vec<Want> {
-    let mut having = packages.iter().filter(|package| package.has(name));
-    let mut wants: Vec<Want> = having
-        .by_ref()
-        .take(MAX_PACKAGES)
+pub fn where_present(
+    call: &Call,
+    packages: &[&Arc<Manifest>],
+    name: &str,
+    arguments: &[String],
+) -> Vec<Want> {
+    let having: Vec<_> = packages
+        .iter()
+        .filter(|package| package.has(name))
+        .collect();
+    let mut wants: Vec<Want> = call
+        .repo
+        .up_to(PACKAGES, ".", &having)
         .map(|package| Want::target(package, name, arguments))
         .collect();
-    if having.next().is_some() {
+    if wants.len() < having.len() {
         wants.push(Want::program(UNREAD, &[], None));
     }
     wants
@@ -295,7 +310,7 @@ pub fn in_any(
     name: &str,
     arguments: &[String],
 ) -> Vec<Want> {
-    let found = where_present(packages, name, arguments);
+    let found = where_present(call, packages, name, arguments);
     match packages.first() {
         _ if !found.is_empty() => found,
         Some(first) => vec![script_of(call, first, name, arguments)],

@@ -3,7 +3,7 @@
 use super::call::{Call, Invocation, Request};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
-use super::manifest::{MAX_INCLUDES, Manifest, Target, UNREAD};
+use super::manifest::{INCLUDES, Manifest, Target, UNREAD};
 use super::runner::Runner;
 use super::tables::called;
 use crate::commands::status::{Shell, Swallow};
@@ -70,7 +70,8 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
     let (mut pending, mut count) = (vec![(manifest.path.clone(), main)], 0);
     while let Some((file, poe)) = pending.pop() {
         count += 1;
-        if poe.has("include_script") || count > MAX_INCLUDES {
+        let is_past_limit = repo.is_past_limit(&manifest.path, count, INCLUDES);
+        if poe.has("include_script") || is_past_limit {
             manifest.open();
         }
         let grouped = poe["groups"]
@@ -93,11 +94,7 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
             target.is_conditional |= file != manifest.path;
             manifest.targets.push(target);
         }
-        for include in poe["include"]
-            .items()
-            .iter()
-            .filter(|_| count <= MAX_INCLUDES)
-        {
+        for include in poe["include"].items().iter().filter(|_| !is_past_limit) {
             let file = path::join(
                 path::parent(&file),
                 include.text().unwrap_or(include["path"].str()),

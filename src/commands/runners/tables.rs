@@ -7,6 +7,9 @@ use crate::parse::data::Node;
 use crate::parse::path;
 use crate::scanner::Repo;
 
+/// Further aliases are known to exist, and are not followed.
+const COPIES: usize = 16;
+
 impl Manifest {
     /// The content of one of its files. If that does not parse, the list of targets is incomplete.
     pub fn data<'r>(&mut self, repo: &'r Repo, file: &str) -> &'r Node {
@@ -36,11 +39,10 @@ impl Manifest {
 
     /// Adds a target, and a copy of it for each alias.
     pub fn add<'a>(&mut self, target: Target, aliases: impl IntoIterator<Item = &'a str>) {
-        let copies: Vec<Target> = aliases
-            .into_iter()
-            .take(16)
-            .map(|alias| target.alias(alias))
-            .collect();
+        let mut aliases = aliases.into_iter();
+        let copied = aliases.by_ref().take(COPIES);
+        let copies: Vec<Target> = copied.map(|alias| target.alias(alias)).collect();
+        self.unread.extend(aliases.map(str::to_owned));
         self.targets.push(target);
         self.targets.extend(copies);
     }

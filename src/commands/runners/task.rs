@@ -3,7 +3,7 @@
 use super::call::{Call, Invocation, Request};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
-use super::manifest::{MAX_INCLUDES, Manifest, Script, Target, UNREAD};
+use super::manifest::{INCLUDES, Manifest, Script, Target, UNREAD};
 use super::runner::Runner;
 use crate::commands::status::Shell;
 use crate::parse::data::Node;
@@ -118,7 +118,8 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
     let (mut pending, mut count) = (vec![root], 0);
     while let Some(taskfile) = pending.pop() {
         count += 1;
-        let Some(root) = repo.data(&taskfile.file).filter(|_| count <= MAX_INCLUDES) else {
+        let is_past_limit = repo.is_past_limit(&manifest.path, count, INCLUDES);
+        let Some(root) = repo.data(&taskfile.file).filter(|_| !is_past_limit) else {
             taskfile.give_up(manifest);
             continue;
         };

@@ -1,5 +1,7 @@
 //! tox.
 
+use std::collections::HashSet;
+
 use super::call::{Call, Invocation, Request, Want};
 use super::files::{Format, Search};
 use super::line::{Line, Options};
@@ -7,11 +9,11 @@ use super::manifest::{Manifest, Script, Target, UNREAD, is_literal};
 use super::runner::Runner;
 use crate::commands::jobs::Jobs;
 use crate::commands::status::{Shell, Swallow};
-use crate::model::{Job, Place};
+use crate::model::{Job, Label, Place};
 use crate::parse::data::Node;
 use crate::parse::make::{self, RecipeLine};
 use crate::parse::{glob, path};
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo};
 
 pub static RUNNER: Runner = Runner::new("tox -e", &["tox"], &FORMAT, request);
 
@@ -45,7 +47,7 @@ const OPTIONS: Options = Options {
 };
 /// The name of the target that holds the commands of `[testenv]`.
 const BASE: &str = "*";
-const MAX_ENVIRONMENTS: usize = 200;
+const ENVIRONMENTS: Limit = (200, Label::new("tox environments", "个 tox 环境"));
 
 fn request(call: &Call) -> Request {
     let line = Line::whole(call.arguments, &OPTIONS);
@@ -159,15 +161,21 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
         .filter_map(|command| condition(&command.text))
         .map(|(factor, _)| factor)
         .filter(|factor| factor.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let implied: Vec<Environment> = factors
-        .take(MAX_ENVIRONMENTS)
+    let file = manifest.path.clone();
+    let mut seen = HashSet::new();
+    let factors = factors.filter(|factor| seen.insert(*factor));
+    let implied: Vec<Environment> = repo
+        .up_to(ENVIRONMENTS, &file, factors)
         .map(|name| Environment {
             name: name.to_owned(),
             line: base.line,
             ..Environment::default()
         })
         .collect();
-    for environment in environments.iter().take(MAX_ENVIRONMENTS).chain(&implied) {
+    for environment in repo
+        .up_to(ENVIRONMENTS, &file, &environments)
+        .chain(&implied)
+    {
         if manifest.names().all(|name| name != environment.name) {
             manifest
                 .targets

@@ -148,6 +148,7 @@ fn in_package(
         .filter(|workspace| workspace.listed_in.is_some())
     {
         let found = package_json::where_present(
+            call,
             &workspace.with_root().collect::<Vec<_>>(),
             name,
             arguments,

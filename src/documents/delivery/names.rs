@@ -4,15 +4,20 @@ use std::cell::LazyCell;
 
 use super::assertions::Assertion;
 use super::untrue::{Diff, Mismatch, Untrue};
+use crate::model::Label;
 use crate::parse::pattern::Pattern;
 use crate::parse::text::contains_any;
 use crate::parse::words::Words;
 use crate::prose::paths::has_known_extension;
+use crate::scanner::Limit;
 use crate::scanner::role::{self, Role};
 use crate::sys::git::Change;
 
 /// Each name is sought in every changed file.
-const MAX_NAMES: usize = 100;
+const NAMES: Limit = (
+    100,
+    Label::new("names compared with the diff", "个与改动核对的名字"),
+);
 
 /// The start of a sentence whose subject is this change or its author: "Upstream removed it" claims nothing.
 macro_rules! own_deed {
@@ -95,7 +100,11 @@ pub fn untrue_names(said: &[Assertion], diff: &Diff) -> Vec<Untrue> {
             is_proven: is_proven && claim.is_reported,
         })
     };
-    claims.take(MAX_NAMES).filter_map(judge).collect()
+    let file = said.first().map_or("", |assertion| &assertion.place.path);
+    diff.after
+        .up_to(NAMES, file, claims)
+        .filter_map(judge)
+        .collect()
 }
 
 fn claim<'a>((before, after): (&str, &str), written: &'a str) -> Option<Claim<'a>> {

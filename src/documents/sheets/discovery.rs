@@ -3,17 +3,18 @@
 use rayon::prelude::*;
 
 use super::asked::asked;
-use super::sheet::{Status, if_a_sheet, is_sheet_name, sheet};
+use super::sheet::{Status, TASKS, if_a_sheet, is_sheet_name, sheet};
 use super::task::{Part, Source, Task};
 use crate::commands::Resolver;
 use crate::documents::handover::as_meant;
+use crate::model::Label;
 use crate::parse::prose::word_count;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
 use crate::scanner::role::Role;
-use crate::scanner::{File, Repo};
+use crate::scanner::{File, Limit, Repo};
 
 /// Globs on the lower-case path, from the audited folder or one of its parents.
 const TEMPLATES: [&str; 4] = [
@@ -71,7 +72,7 @@ const ASIDE_FOLDERS: &[&str] = &[
     "/contracts/",
     "/content/",
 ];
-const MAX_FINISHED: usize = 10;
+const FINISHED: Limit = (10, Label::new("finished task sheets", "张已完成的任务单"));
 
 static REPORT_NAMES: Words = Words::new(&[
     "bug*",
@@ -125,7 +126,11 @@ fn read_sheets(resolver: &Resolver, files: Vec<&File>) -> Vec<Source> {
     let repo = resolver.repo;
     let (finished, current): (Vec<&File>, Vec<&File>) =
         files.into_iter().partition(|file| is_done(repo, file));
-    let latest = &finished[finished.len().saturating_sub(MAX_FINISHED)..];
+    let folder = finished.first().map_or(".", |file| file.folder());
+    let mut latest: Vec<&File> = repo
+        .up_to(FINISHED, folder, finished.into_iter().rev())
+        .collect();
+    latest.reverse();
     let read = |file: &File, status: Status| {
         let doc = as_meant(
             resolver,
@@ -286,10 +291,8 @@ fn task_master(resolver: &Resolver, file: &File) -> Option<Source> {
         readable: true,
         ..Source::default()
     };
-    for task in if open.is_empty() { done } else { open }
-        .into_iter()
-        .take(100)
-    {
+    let tasks = if open.is_empty() { done } else { open };
+    for task in resolver.repo.up_to(TASKS, &file.path, tasks) {
         let text = format!(
             "Goal: {}\n\n{}\n\n## Acceptance\n\n{}",
             task["description"].str(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bounds::Side;
 use super::task::{Criterion, Part, Task};
 use crate::commands::{Documented, Standing};
-use crate::model::{Basis, Certainty, Job, Statements, Taken};
+use crate::model::{Basis, Certainty, Job, Label, Statements, Taken};
 use crate::parse::credentials::redact;
 use crate::parse::path;
 use crate::parse::prose::word_count;
@@ -15,8 +15,8 @@ use crate::prose::document::Document;
 use crate::prose::intent::{Form, Genre, Intent, Reading};
 use crate::prose::labels::Statement;
 use crate::prose::paths::{has_known_extension, is_placeholder};
-use crate::scanner::Repo;
 use crate::scanner::role::Role;
+use crate::scanner::{Limit, Repo};
 
 /// The parts that are given in words.
 const WORDED: [(Part, Intent); 3] = [
@@ -29,7 +29,10 @@ const MAX_VAGUE_WORDS: usize = 10;
 /// How far from a path, in bytes, a word may stand and still be about it.
 const BESIDE: usize = 28;
 /// Each is looked for in the rest of its task.
-const MAX_ABSENT_FILES: usize = 50;
+const ABSENT_FILES: Limit = (
+    50,
+    Label::new("absent files in one task's scope", "个任务范围内的缺失文件"),
+);
 
 static EDGE_CASES: Words = Words::new(&[
     "edge case*",
@@ -368,8 +371,8 @@ impl Sheet<'_> {
         let absent = named.filter(|(statement, range, name)| {
             self.calls_existing(statement, range, name) && !self.exists(name)
         });
-        absent
-            .take(MAX_ABSENT_FILES)
+        self.repo
+            .up_to(ABSENT_FILES, &self.doc.path, absent)
             .filter(|(statement, _, name)| {
                 !is_introduced(name, statement, said) && !self.repo.is_ignored(name)
             })

@@ -15,9 +15,10 @@ use crate::parse::words::{Words, is_word_byte};
 use crate::prose::document::Document;
 use crate::prose::intent::{Genre, Reading};
 use crate::prose::labels::{Statement, statements};
-use crate::scanner::Limit;
+use crate::scanner::{Limit, Repo};
 
-const TASKS: Limit = (300, Label::new("tasks", "个任务"));
+const REQUIREMENTS: Limit = (100, Label::new("finished requirements", "项已完成的需求"));
+pub(super) const TASKS: Limit = (300, Label::new("tasks", "个任务"));
 /// A page of a manual is longer than this.
 const MAX_UNLABELLED_BLOCKS: usize = 12;
 const SHEET_NAMES: &[&str] = &[
@@ -140,7 +141,7 @@ fn source(resolver: &Resolver, doc: &Document, said: &[Statement], status: Statu
         is_done: status == Status::Done,
         readable: doc.readable,
         tasks,
-        finished: finished(doc, status == Status::Done),
+        finished: finished(resolver.repo, doc, status == Status::Done),
         wants_any_case: said.iter().any(|statement| ANY_CASE.is_in(statement.text)),
     }
 }
@@ -208,7 +209,7 @@ fn task_sections(doc: &Document) -> Vec<Range<usize>> {
 }
 
 /// The routes and functions that ticked boxes, or a finished sheet, name.
-fn finished(doc: &Document, is_done: bool) -> Vec<Requirement> {
+fn finished(repo: &Repo, doc: &Document, is_done: bool) -> Vec<Requirement> {
     let blocks = doc.markdown.blocks.iter().filter(|block| {
         block.checkbox == Some(true) || is_done && block.is_prose() && block.checkbox.is_none()
     });
@@ -237,5 +238,5 @@ fn finished(doc: &Document, is_done: bool) -> Vec<Requirement> {
             place: Place::line(&doc.path, line),
         })
     });
-    named.take(20).collect()
+    repo.up_to(REQUIREMENTS, &doc.path, named).collect()
 }

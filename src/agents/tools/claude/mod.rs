@@ -187,17 +187,18 @@ fn adds_something(shared: &str, own: &str) -> bool {
 }
 
 fn reaches(files: &[ContextFile], from: &ContextFile, wanted: &str, hops: usize) -> bool {
-    if from.doc.path == wanted {
-        return true;
+    let mut reached = HashSet::from([from.doc.path.as_str()]);
+    for _ in 0..hops {
+        let importing = files
+            .iter()
+            .filter(|file| reached.contains(file.doc.path.as_str()));
+        let imports = importing.flat_map(|file| &file.imports);
+        let next: Vec<&str> = imports
+            .filter_map(|import| import.target.as_deref())
+            .collect();
+        reached.extend(next);
     }
-    let targets = from
-        .imports
-        .iter()
-        .filter_map(|import| import.target.as_deref());
-    let mut imported = targets
-        .take(20)
-        .filter_map(|target| files.iter().find(|file| file.doc.path == target));
-    hops > 0 && imported.any(|next| reaches(files, next, wanted, hops - 1))
+    reached.contains(wanted)
 }
 
 /// `allowed-tools` looks like a limit. In a skill it grants tools, and in a subagent it is not read.
