@@ -22,23 +22,20 @@ jobs:
         env:
           BODY: ${{ github.event.pull_request.body }}
           BASE: ${{ github.event.pull_request.base.sha }}
-  macos:
-    runs-on: macos-latest
+  # On Windows, the tests that need a Unix shell, file modes or links are left out.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
+      # Fixtures and generated pages are compared byte for byte.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false
-      - run: make test
-  # The other tests set up their repositories with a POSIX shell, modes and links.
-  windows:
-    runs-on: windows-latest
-    timeout-minutes: 45
-    steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          fetch-depth: 0
-          persist-credentials: false
-      - run: cargo test --locked --lib
+      - run: cargo test --locked --no-fail-fast
       - run: cargo run --locked --quiet -- . --min-score 90

@@ -66,6 +66,7 @@ fn a_job_that_checks_nothing_out_earns_no_full_marks() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_absent_task_template_is_not_where_an_agent_gets_stuck() {
     let repo = Repo::ready(&[]);

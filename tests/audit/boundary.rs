@@ -46,6 +46,7 @@ fn claude_answers_as_the_real_tool_did() {
     expect_answers(&[(CLAUDE, settings)], &expected);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_is_judged_by_where_it_leads() {
     let repo = Repo::new(&[]);
@@ -114,7 +115,7 @@ fn a_persons_own_settings_are_not_read() {
         r#"{"permissions": {"allow": ["Bash"]}}"#,
     );
     assert!(!repo.fires("boundary/bypass"));
-    repo.sh("git add -Af");
+    repo.git(&["add", "-Af"]);
     assert!(repo.fires("boundary/bypass"));
 }
 

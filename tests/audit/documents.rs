@@ -26,6 +26,7 @@ fn a_blank_sheet_has_the_real_command_and_does_not_pass() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn bots_and_a_shallow_clone_show_no_habit() {
     let repo = Repo::ready(&[]);

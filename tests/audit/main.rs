@@ -1,25 +1,33 @@
-//! The static audit, driven through the command line.
+//! The static audit, driven through the command line. What needs a shell, file modes or links runs only on Unix.
 
 mod advice;
 mod arguments;
+#[cfg(unix)]
 mod bad_input;
 mod boundary;
+#[cfg(unix)]
 mod checkouts;
 mod commands;
 mod documents;
 mod feedback;
+#[cfg(unix)]
 mod fix;
 mod fleets;
+#[cfg(unix)]
 mod gate;
 mod generated;
 #[path = "../harness/mod.rs"]
 mod harness;
+#[cfg(unix)]
 mod hook;
+#[cfg(unix)]
 mod hook_install;
 mod layers;
 mod limits;
 mod properties;
+#[cfg(unix)]
 mod references;
 mod reports;
+#[cfg(unix)]
 mod rules;
 mod safety;

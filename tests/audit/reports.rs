@@ -10,7 +10,8 @@ fn troubled() -> Repo {
             r#"{"permissions": {"allow": ["Bash(git *)"], "deny": ["Edit(/rates.csv)"]}}"#,
         ),
     ]);
-    repo.sh("git mv loans/fees.py loans/charges.py; git commit -qm 'Rename the fees'");
+    repo.git(&["mv", "loans/fees.py", "loans/charges.py"]);
+    repo.git(&["commit", "-qm", "Rename the fees"]);
     repo
 }
 
@@ -48,6 +49,7 @@ fn the_locale_picks_the_language_and_no_color_wins() {
     assert!(out("NO_COLOR", "").contains('\x1b') && !out("NO_COLOR", "1").contains('\x1b'));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let repo = Repo::ready(&[]);

@@ -2,6 +2,7 @@
 
 use crate::harness::Repo;
 
+#[cfg(unix)]
 const BINARY: &str = env!("CARGO_BIN_EXE_repo-audit");
 
 fn token() -> String {
@@ -34,6 +35,7 @@ fn no_rule_quotes_the_line_of_a_secret() {
     assert!(out.contains("See `src/lost.py` too."), "{out}");
 }
 
+#[cfg(unix)]
 #[test]
 fn output_adds_to_a_redirected_stream_and_replaces_a_file() {
     let repo = Repo::ready(&[]);
@@ -48,6 +50,7 @@ fn output_adds_to_a_redirected_stream_and_replaces_a_file() {
     assert!(!repo.root.join("-").exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_keeps_a_hard_link_and_leaves_no_draft() {
     let repo = Repo::ready(&[]);
@@ -57,6 +60,7 @@ fn a_write_keeps_a_hard_link_and_leaves_no_draft() {
     assert_eq!(repo.root.join("../out").read_dir().unwrap().count(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn fix_writes_neither_a_twin_nor_into_an_open_block() {
     let repo = Repo::new(&[("agents.md", "Lends books.\n"), ("src/a.py", "")]);

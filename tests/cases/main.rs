@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
 
-use format::Topic;
+use format::{Case, Topic};
 
 fn main() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
@@ -48,7 +48,17 @@ fn trials_of(name: &str, topic: Topic) -> Vec<Trial> {
     let trial = |index: usize| {
         let topic = Arc::clone(&topic);
         let name = format!("{name}::{}", topic.cases[index].name.replace(' ', "_"));
+        let cannot_run = !cfg!(unix) && needs_unix(&topic, &topic.cases[index]);
         Trial::test(name, move || Ok(run::check(&topic, &topic.cases[index])?))
+            .with_ignored_flag(cannot_run)
     };
     (0..topic.cases.len()).map(trial).collect()
+}
+
+/// It has a set-up script, or a file that must be executable.
+fn needs_unix(topic: &Topic, case: &Case) -> bool {
+    let shared = case.base.iter().filter_map(|name| topic.shared.get(name));
+    let mut texts = shared.chain([&case.files]).flat_map(|files| files.values());
+    let has_script = case.setup.as_ref().is_some_and(|script| !script.is_empty());
+    has_script || texts.any(|text| text.starts_with("#!"))
 }

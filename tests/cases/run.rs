@@ -51,7 +51,12 @@ fn build(topic: &Topic, case: &Case) -> Result<Repo> {
         return Ok(repo);
     };
     let repo = repo.committed();
+    #[cfg(unix)]
     repo.sh(script);
+    ensure!(
+        cfg!(unix) || script.is_empty(),
+        "the set-up needs a Unix shell"
+    );
     Ok(repo)
 }
 

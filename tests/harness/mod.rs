@@ -69,7 +69,10 @@ impl Repo {
                 .to_str()
                 .unwrap();
             repo.write(
-                disguised.replace("dot-", ".").trim_end_matches(".in"),
+                disguised
+                    .replace('\\', "/")
+                    .replace("dot-", ".")
+                    .trim_end_matches(".in"),
                 std::fs::read(entry.path()).unwrap(),
             );
         }
@@ -80,9 +83,9 @@ impl Repo {
     }
 
     pub fn committed(self) -> Repo {
-        self.sh(
-            "git init -qb main; git add -A; git commit -q --allow-empty -m 'Start the project'",
-        );
+        self.git(&["init", "-qb", "main"]);
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-q", "--allow-empty", "-m", "Start the project"]);
         self
     }
 
@@ -90,6 +93,7 @@ impl Repo {
         let file = self.root.join(path);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, &content).unwrap();
+        #[cfg(unix)]
         if content.as_ref().starts_with(b"#!") {
             std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))
                 .unwrap();
@@ -100,25 +104,33 @@ impl Repo {
         std::fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    /// Only on Unix, so that a test which needs a shell does not compile elsewhere.
+    #[cfg(unix)]
     pub fn sh(&self, script: &str) {
-        let done = Command::new("sh")
-            .args(["-ec", script])
+        self.output_of("sh", &["-ec", script]);
+    }
+
+    pub fn git(&self, args: &[&str]) -> String {
+        self.output_of("git", args)
+    }
+
+    fn output_of(&self, program: &str, args: &[&str]) -> String {
+        let done = Command::new(program)
+            .args(args)
             .current_dir(&self.root)
             .envs(GIT)
             .env_remove("GIT_DIR")
             .env_remove("GIT_INDEX_FILE")
             .output()
             .unwrap();
-        assert!(
-            done.status.success(),
-            "{script}: {}",
-            String::from_utf8_lossy(&done.stderr)
-        );
+        let complaint = String::from_utf8_lossy(&done.stderr);
+        assert!(done.status.success(), "{args:?}: {complaint}");
+        String::from_utf8_lossy(&done.stdout).into_owned()
     }
 
     pub fn short_id(&self, revision: &str) -> String {
-        self.sh(&format!("git rev-parse --short=7 {revision} > .git/id"));
-        self.read(".git/id").trim().to_owned()
+        let id = self.git(&["rev-parse", "--short=7", revision]);
+        id.trim().to_owned()
     }
 
     pub fn command(&self, args: &str) -> assert_cmd::Command {
