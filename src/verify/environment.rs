@@ -136,6 +136,7 @@ fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn link(source: &Path, place: &Path) -> std::io::Result<()> {
     place.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     #[cfg(unix)]

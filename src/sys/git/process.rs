@@ -44,9 +44,10 @@ impl Git {
 
     pub(super) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
+        // On Windows a canonical path starts with `\\?\`, which not every program takes for a folder.
         command
             .arg("-C")
-            .arg(&self.root)
+            .arg(dunce::simplified(&self.root))
             .args(["--no-pager", "--literal-pathspecs"]);
         command
             .args(HARDENING.iter().flat_map(|setting| ["-c", setting]))

@@ -10,6 +10,7 @@ use super::command::Command;
 pub struct Family {
     pub leader: Child,
     /// The name of a variable that they inherit, which finds a daemon that left the process group.
+    #[cfg_attr(not(unix), allow(dead_code))]
     mark: String,
 }
 

@@ -100,6 +100,7 @@ pub fn copy(from: &Path, to: &Path, path: &str) -> io::Result<bool> {
     set_mode(&target, if is_executable(&found) { 0o755 } else { 0o644 }).map(|()| true)
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn set_mode(place: &Path, mode: u32) -> io::Result<()> {
     #[cfg(unix)]
     fs::set_permissions(place, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
