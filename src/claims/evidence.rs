@@ -32,16 +32,26 @@ static ANY_ONE: Words = Words::new(&[
     "示例",
 ]);
 
-/// How many names of a series or a block resolve as this repository's, and how many do not resolve.
+/// Fewer names than this may be absent, or borrowed, together by chance.
+const MIN_FOR_A_PATTERN: usize = 3;
+
+/// The names of a series, a block or a page.
 #[derive(Clone, Copy, Default)]
 struct Tally {
+    /// They resolve as this repository's.
     own: usize,
+    /// Symbols that the source uses and does not define.
+    borrowed: usize,
     absent: usize,
 }
 
 impl Tally {
     fn mostly_resolves(self) -> bool {
         self.own > 0 && self.own >= self.absent
+    }
+
+    fn is_mostly_borrowed(self) -> bool {
+        self.borrowed >= MIN_FOR_A_PATTERN && self.borrowed + self.absent > 3 * self.own
     }
 }
 
@@ -53,6 +63,7 @@ pub struct Evidence<'a> {
     by_series: HashMap<(usize, Series), Tally>,
     /// Paths and symbols are counted apart.
     by_block: HashMap<(usize, usize, Named), Tally>,
+    by_page: HashMap<(usize, Named), Tally>,
 }
 
 impl<'a> Evidence<'a> {
@@ -70,10 +81,12 @@ impl<'a> Evidence<'a> {
             has_code: repo.all_paths().any(role::is_program),
             by_series: HashMap::new(),
             by_block: HashMap::new(),
+            by_page: HashMap::new(),
         };
         for claim in claims.iter().filter(|claim| claim.named != Named::Heading) {
             let is_own = || claim.named == Named::Path || Symbol::of(repo, claim).is_own(wanted);
-            let own = usize::from(claim.presence == Presence::Found && is_own());
+            let is_found = claim.presence == Presence::Found;
+            let own = usize::from(is_found && is_own());
             let absent = usize::from(claim.presence == Presence::Absent);
             let of_series = claim
                 .series
@@ -82,9 +95,10 @@ impl<'a> Evidence<'a> {
                 .by_block
                 .entry((claim.page, claim.block, claim.named))
                 .or_default();
-
-            for tally in of_series.into_iter().chain([of_block]) {
+            let of_page = evidence.by_page.entry((claim.page, claim.named)).or_default();
+            for tally in of_series.into_iter().chain([of_block, of_page]) {
                 tally.own += own;
+                tally.borrowed += usize::from(is_found) - own;
                 tally.absent += absent;
             }
         }
@@ -117,13 +131,14 @@ impl<'a> Evidence<'a> {
             || is_file_or_folder && is_written_by_hand(claim) && !claim.trimmed().contains('/');
         let is_pointed_at = is_file_or_folder && points_at(&claim.before);
         let series = self.series(claim);
-        let is_among_resolving = series.mostly_resolves();
+        let is_among_resolving = series.mostly_resolves() && !self.has_unread_label(claim);
         let is_anchored = is_link || can_be_asserted && (is_pointed_at || is_among_resolving);
         let has_other_case =
             in_other_case(self.repo, claim).is_some_and(|real| Role::of(real).is_own());
         let is_surely_a_path =
             is_anchored || has_folder && (is_file_or_folder || claim.form == Form::Code);
-        let has_neighbours = series.own > 0 || !has_folder && self.is_enumerated_with_own(claim);
+        let is_enumerated = !has_folder && is_written_by_hand(claim) && self.is_enumerated_with_own(claim);
+        let has_neighbours = series.own > 0 || is_enumerated;
         let is_set_apart = claim.form != Form::Bare && is_file_or_folder;
         seen([
             (signal::WRONG_CASE, has_other_case && is_surely_a_path),
@@ -142,7 +157,7 @@ impl<'a> Evidence<'a> {
                 can_be_asserted && is_among_resolving,
             ),
             (signal::POINTED_AT, can_be_asserted && is_pointed_at),
-            (signal::ROOTED, is_rooted),
+            (signal::ROOTED, is_rooted && !role::is_binary(&claim.name)),
             (signal::BESIDE_RESOLVING, is_set_apart && has_neighbours),
             (signal::SIMILAR_NAME, has_other_case && is_set_apart),
         ])
@@ -157,6 +172,8 @@ impl<'a> Evidence<'a> {
         let has_neighbours =
             self.series(claim).mostly_resolves() || self.block(claim).mostly_resolves();
 
+        // A page on a library's interface names much that this source never needed.
+        let is_ours = !self.page(claim).is_mostly_borrowed();
         let is_readable = self.pages[claim.page].doc.readable;
         seen([
             (
@@ -169,8 +186,8 @@ impl<'a> Evidence<'a> {
                 symbol.owner.is_some() && !has_own_owner && !(is_owner_itself && is_near),
             ),
             (signal::OWN_OWNER, has_own_owner),
-            (signal::CALL, is_compound && symbol.is_call && self.has_code),
-            (signal::BESIDE_RESOLVING, is_compound && has_neighbours),
+            (signal::CALL, is_compound && is_ours && symbol.is_call && self.has_code),
+            (signal::BESIDE_RESOLVING, is_compound && is_ours && has_neighbours),
             (
                 signal::OWN_FAMILY,
                 is_compound && self.repo.names_many_files_like(name),
@@ -199,6 +216,26 @@ impl<'a> Evidence<'a> {
             .get(&(claim.page, claim.block, claim.named))
             .copied()
             .unwrap_or_default()
+    }
+
+    fn page(&self, claim: &Claim) -> Tally {
+        let tally = self.by_page.get(&(claim.page, claim.named));
+        tally.copied().unwrap_or_default()
+    }
+
+    /// The label of an entry may say "bad" or "example" in a language that is not read.
+    fn has_unread_label(&self, claim: &Claim) -> bool {
+        let cell = claim.before.rsplit(" | ").next().unwrap_or("");
+        !self.pages[claim.page].doc.readable && cell.contains(char::is_alphabetic)
+    }
+
+    /// "Playwright's `Page`", where nothing here has the owner's name.
+    fn has_another_owner(&self, claim: &Claim) -> bool {
+        let is_ours = |owner: &str| {
+            let folder = self.repo.root.file_name().unwrap_or_default();
+            folder.eq_ignore_ascii_case(owner) || self.repo.has_stem(owner) || self.repo.named(owner).next().is_some()
+        };
+        wording::named_owner(&claim.before).is_some_and(|owner| !is_ours(owner))
     }
 
     /// Most names of its paragraph resolve.
@@ -253,10 +290,15 @@ impl<'a> Evidence<'a> {
         if claim.form == Form::Argument && ANY_ONE.is_in(&claim.before) {
             return Some(signal::EXAMPLE);
         }
-        doubt_before(&claim.before)
-            .or_else(|| doubt_after(&claim.after))
-            .or_else(|| wording::doubt_of_label(&claim.before))
-            .or_else(|| self.doubt_of_lead(claim))
+        let doubts = [
+            doubt_before(&claim.before),
+            doubt_after(&claim.after),
+            wording::doubt_of_label(&claim.before),
+            self.doubt_of_lead(claim),
+            self.has_another_owner(claim).then_some(signal::SAID_ELSEWHERE),
+        ];
+        // The first of those that the decision table weighs most.
+        doubts.into_iter().flatten().min_by_key(|doubt| doubt.kind)
     }
 
     /// "For example:" governs each entry of the list, and all of the code, that it introduces.
@@ -275,6 +317,26 @@ impl<'a> Evidence<'a> {
         let lead = tail(&lead.text, 200);
         doubt_before(lead).or_else(|| wording::doubt_of_label(lead))
     }
+}
+
+/// The paths of a list or column that mostly shows some other tree. `is_known` says that one was here, or is nearby.
+pub fn in_other_layouts(claims: &[Claim], is_known: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut by_series: HashMap<(usize, Series), (usize, Vec<usize>)> = HashMap::new();
+    for (index, claim) in claims.iter().enumerate() {
+        let Some(series) = claim.series.filter(|_| claim.named == Named::Path) else {
+            continue;
+        };
+        let (known, strange) = by_series.entry((claim.page, series)).or_default();
+        match claim.presence {
+            Presence::Absent if claim.form != Form::Link && !is_known(index) => strange.push(index),
+            Presence::Absent | Presence::Found => *known += 1,
+            _ => {}
+        }
+    }
+    let foreign = by_series
+        .into_values()
+        .filter(|(known, strange)| strange.len() >= MIN_FOR_A_PATTERN && strange.len() > *known);
+    foreign.flat_map(|(_, strange)| strange).collect()
 }
 
 fn seen<const N: usize>(candidates: [(Signal, bool); N]) -> Vec<Signal> {

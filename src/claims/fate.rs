@@ -179,7 +179,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// The one path of the same name, if it looks like the same thing moved up, down or across.
-fn namesake(repo: &Repo, claim: &Claim) -> Option<String> {
+pub fn namesake(repo: &Repo, claim: &Claim) -> Option<String> {
     let tail = claim.trimmed();
     let has_all_of = |long: &str, short: &str| {
         short

@@ -2,9 +2,9 @@
 
 use super::claim::{Claim, Form, Named, Presence};
 use super::decision::{Verdict, decide};
-use super::evidence::{Evidence, is_kind_of_file};
+use super::evidence::{Evidence, in_other_layouts, is_kind_of_file};
 use super::extract::Claims;
-use super::fate::{Fate, Removal, Tracer};
+use super::fate::{Fate, Removal, Tracer, namesake};
 use super::pages::{Page, Rank};
 use super::past::{self, Question, Sighting};
 use super::signal::{self, Kind, Signal};
@@ -47,7 +47,7 @@ pub fn judge(
         .unzip();
     let evidence = Evidence::new(repo, pages, wanted, &claims);
     let questions: Vec<Question> = claims.iter().zip(absent_parts).collect();
-    let signals: Vec<Vec<Signal>> = questions
+    let mut signals: Vec<Vec<Signal>> = questions
         .iter()
         .map(|&(claim, name)| evidence.signals(claim, name))
         .collect();
@@ -70,6 +70,13 @@ pub fn judge(
         .and_then(|git| past::anywhere(repo, git, &of_unexplained).ok());
     for (index, seen) in unexplained.into_iter().zip(found.unwrap_or_default()) {
         sightings[index] = seen;
+    }
+
+    let is_known = |index: usize| sightings[index].is_some() || namesake(repo, &claims[index]).is_some();
+    for index in in_other_layouts(&claims, is_known) {
+        if !signals[index].contains(&signal::OTHER_LAYOUT) {
+            signals[index].push(signal::OTHER_LAYOUT);
+        }
     }
 
     let mut judgements = Vec::new();

@@ -2,7 +2,8 @@
 
 use crate::model::Label;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order in which the decision table weighs them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// No clone could show whether it exists.
     Unknowable,
@@ -52,7 +53,7 @@ signals! {
     KIND_OF_FILE: Excuse, "kind-of-file", "it stands for a kind of file", "它指的是一类文件";
     PERSONAL: Excuse, "personal", "each person makes their own", "这是各人自己创建的文件";
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
-    OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram is not this repository", "它所在的图大部分不是这个仓库";
+    OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram or list was never in this repository", "它所在的图或列表大部分从不属于这个仓库";
     SAID_ELSEWHERE: Excuse, "said-elsewhere", "it is said to be in another project", "文中说它在别的项目里";
     OTHER_OWNER: Excuse, "other-owner", "what qualifies it is not defined here", "它的限定名不是这里定义的";
 

@@ -149,9 +149,7 @@ impl<'a> Symbol<'a> {
 
     /// It is this repository's own, as opposed to a library's that the code uses.
     pub fn is_own(&self, wanted: &Wanted) -> bool {
-        self.is_in_package
-            || is_constant(self.member)
-            || self.searched().any(|name| wanted.defines(name))
+        self.is_in_package || self.searched().any(|name| wanted.defines(name))
     }
 
     pub fn has_own_owner(&self, wanted: &Wanted) -> bool {
