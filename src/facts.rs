@@ -105,6 +105,12 @@ lazy_facts! {
     linked_pages: Vec<Document> = |facts| {
         claims::linked_pages(facts.repo, facts.context(), facts.guides())
     };
+    linked_commands: Vec<Documented> = |facts| {
+        commands::documented_in(&facts.resolver, facts.linked_pages().iter().collect())
+    };
+    dead_linked_commands: Vec<commands::Dead> = |facts| {
+        commands::dead(facts.linked_commands(), facts.repo, facts.base())
+    };
     /// The paths, symbols and headings that the pages name.
     claims: Claims = |facts| Claims::collect(facts.repo, &facts.pages());
     judgements: Vec<Judgement> = |facts| {

@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::claim::{Claim, Presence, Series};
+use super::claim::{Claim, Form, Presence, Series};
 use super::lookup::{bases_for, locate};
-use crate::model::Label;
-use crate::model::Place;
+use crate::model::{Label, Place};
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::path;
+use crate::parse::text::offset_in;
 use crate::prose::document::Document;
 use crate::prose::paths::{has_known_extension, normalized};
-use crate::scanner::Limit;
-use crate::scanner::Repo;
+use crate::scanner::{Limit, Repo, role};
 
 const BOX_CORNERS: [char; 4] = ['┐', '┘', '╗', '╮'];
 const LINES: Limit = (600, Label::new("lines in a diagram", "行图示内容"));
@@ -57,7 +56,7 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
     let has_sole_root = nodes[1..].iter().all(|node| node.parent.is_some());
     // For each node, the prefix of its children's paths; `None` below a folder that is absent or out of sight.
     let mut prefixes: Vec<Option<String>> = Vec::new();
-    let mut claims = Vec::new();
+    let (mut claims, mut remarked) = (Vec::new(), Vec::new());
     for (at, node) in nodes.iter().enumerate() {
         let prefix = node
             .parent
@@ -80,6 +79,12 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
             prefixes.push((is_seen && !node.name.starts_with('~')).then(String::new));
             continue;
         }
+        if let Some(entry) = claim
+            .as_ref()
+            .filter(|claim| claim.presence == Presence::Found)
+        {
+            remarked.extend(absent_in_remark(repo, entry));
+        }
         prefixes.push(as_folder);
         claims.extend(claim.filter(|claim| {
             claim.presence == Presence::Found || is_file_or_folder(repo, &claim.name)
@@ -94,10 +99,39 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
     let is_foreign = count(Presence::Found) < count(Presence::Absent);
     claims
         .into_iter()
+        .chain(remarked)
         .map(|claim| Claim {
             is_in_foreign_diagram: is_foreign,
             ..claim
         })
+        .collect()
+}
+
+/// The files that the remark on a folder lists, as in `jobs/  # mail.py, sync.py`, and that are not there.
+fn absent_in_remark(repo: &Repo, entry: &Claim) -> Vec<Claim> {
+    if !repo.is_folder(entry.trimmed()) {
+        return Vec::new();
+    }
+    let remark = &entry.after;
+    let words = remark.split(|c: char| !c.is_ascii_alphanumeric() && !"_-./*".contains(c));
+    let names = words
+        .filter(|word| !word.contains(['/', '*']) && role::is_code(word) && !word.starts_with('.'));
+    let claims = names.map(|name| {
+        let start = offset_in(remark, name);
+        Claim {
+            form: Form::Bare,
+            written: name.to_owned(),
+            name: name.to_owned(),
+            bases: vec![entry.trimmed().to_owned()],
+            series: None,
+            before: remark[..start].to_owned(),
+            after: remark[start + name.len()..].to_owned(),
+            presence: Presence::Absent,
+            ..entry.clone()
+        }
+    });
+    claims
+        .filter(|claim| locate(repo, claim) == Presence::Absent)
         .collect()
 }
 

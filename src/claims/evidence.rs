@@ -95,7 +95,10 @@ impl<'a> Evidence<'a> {
                 .by_block
                 .entry((claim.page, claim.block, claim.named))
                 .or_default();
-            let of_page = evidence.by_page.entry((claim.page, claim.named)).or_default();
+            let of_page = evidence
+                .by_page
+                .entry((claim.page, claim.named))
+                .or_default();
             for tally in of_series.into_iter().chain([of_block, of_page]) {
                 tally.own += own;
                 tally.borrowed += usize::from(is_found) - own;
@@ -137,7 +140,8 @@ impl<'a> Evidence<'a> {
             in_other_case(self.repo, claim).is_some_and(|real| Role::of(real).is_own());
         let is_surely_a_path =
             is_anchored || has_folder && (is_file_or_folder || claim.form == Form::Code);
-        let is_enumerated = !has_folder && is_written_by_hand(claim) && self.is_enumerated_with_own(claim);
+        let is_enumerated =
+            !has_folder && is_written_by_hand(claim) && self.is_enumerated_with_own(claim);
         let has_neighbours = series.own > 0 || is_enumerated;
         let is_set_apart = claim.form != Form::Bare && is_file_or_folder;
         seen([
@@ -186,8 +190,14 @@ impl<'a> Evidence<'a> {
                 symbol.owner.is_some() && !has_own_owner && !(is_owner_itself && is_near),
             ),
             (signal::OWN_OWNER, has_own_owner),
-            (signal::CALL, is_compound && is_ours && symbol.is_call && self.has_code),
-            (signal::BESIDE_RESOLVING, is_compound && is_ours && has_neighbours),
+            (
+                signal::CALL,
+                is_compound && is_ours && symbol.is_call && self.has_code,
+            ),
+            (
+                signal::BESIDE_RESOLVING,
+                is_compound && is_ours && has_neighbours,
+            ),
             (
                 signal::OWN_FAMILY,
                 is_compound && self.repo.names_many_files_like(name),
@@ -233,7 +243,9 @@ impl<'a> Evidence<'a> {
     fn has_another_owner(&self, claim: &Claim) -> bool {
         let is_ours = |owner: &str| {
             let folder = self.repo.root.file_name().unwrap_or_default();
-            folder.eq_ignore_ascii_case(owner) || self.repo.has_stem(owner) || self.repo.named(owner).next().is_some()
+            folder.eq_ignore_ascii_case(owner)
+                || self.repo.has_stem(owner)
+                || self.repo.has_stem(&owner.to_lowercase())
         };
         wording::named_owner(&claim.before).is_some_and(|owner| !is_ours(owner))
     }
@@ -295,7 +307,8 @@ impl<'a> Evidence<'a> {
             doubt_after(&claim.after),
             wording::doubt_of_label(&claim.before),
             self.doubt_of_lead(claim),
-            self.has_another_owner(claim).then_some(signal::SAID_ELSEWHERE),
+            self.has_another_owner(claim)
+                .then_some(signal::SAID_ELSEWHERE),
         ];
         // The first of those that the decision table weighs most.
         doubts.into_iter().flatten().min_by_key(|doubt| doubt.kind)

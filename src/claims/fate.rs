@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use rayon::prelude::*;
+
 use super::claim::{Claim, Named};
 use super::lookup::in_other_case;
 use super::past::Sighting;
 use crate::model::Label;
 use crate::parse::path;
-use crate::scanner::Limit;
-use crate::scanner::Repo;
 use crate::scanner::role::Role;
-use crate::sys::git::{Change, Git, Touch};
+use crate::scanner::{Limit, Repo};
+use crate::sys::git::{Change, Git};
 
 /// Each takes a run of git. Any further symbol is said to have been there at its witness's commit.
 const SYMBOLS_TRACED: Limit = (
@@ -44,39 +45,71 @@ pub enum Removal {
     After(String),
 }
 
-/// Asks git about the names that history has shown, each thing once.
+/// A dead name, the part of a symbol that the source lacks, and where history showed it.
+type Sighted<'a> = (&'a Claim, &'a str, &'a Sighting);
+
+/// What git knows of the end of the names that history has shown.
 pub struct Tracer<'a> {
     repo: &'a Repo,
-    /// The history of the paths whose deletion is not known yet.
-    trail: Vec<Touch>,
+    /// The commit that deleted each path whose sighting does not say.
+    deletions: HashMap<String, String>,
     /// By commit; the index's under the empty id.
     renames: HashMap<String, Vec<Change>>,
-    symbol_removals: HashMap<(String, String), Option<String>>,
+    /// By name and file.
+    symbol_removals: HashMap<(String, String), String>,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new<'s>(repo: &'a Repo, paths: impl Iterator<Item = &'s Sighting>) -> Tracer<'a> {
-        let untraced = paths.filter(|seen| seen.deleted_in.is_none() && !seen.is_uncommitted);
-        let untraced = Vec::from_iter(
-            untraced
-                .map(|seen| seen.path.clone())
-                .collect::<BTreeSet<_>>(),
-        );
-        let trail = repo
-            .git
-            .as_ref()
-            .and_then(|git| git.trail(repo.revision(), &untraced).ok());
-        Tracer {
+    pub fn new(repo: &'a Repo, dead: &[Sighted]) -> Tracer<'a> {
+        let mut tracer = Tracer {
             repo,
-            trail: trail.unwrap_or_default(),
+            deletions: HashMap::new(),
             renames: HashMap::new(),
             symbol_removals: HashMap::new(),
-        }
+        };
+        let Some(git) = repo.git.as_ref().filter(|_| !dead.is_empty()) else {
+            return tracer;
+        };
+        let (symbols, paths): (Vec<Sighted>, Vec<Sighted>) = dead
+            .iter()
+            .partition(|(claim, ..)| claim.named == Named::Symbol);
+        (tracer.deletions, tracer.symbol_removals) = rayon::join(
+            || deletions(repo, git, &paths),
+            || symbol_removals(repo, git, &symbols),
+        );
+        let movable = paths.iter().filter(|(claim, ..)| !claim.is_glob());
+        let commits: BTreeSet<&str> = movable
+            .filter_map(|&(claim, name, seen)| tracer.removal(claim, name, seen))
+            .collect();
+        let renames_in = |commit: &str| {
+            let changes = match commit {
+                "" => git.staged_changes("HEAD"),
+                _ => git.renames_in(commit),
+            };
+            (commit.to_owned(), changes.unwrap_or_default())
+        };
+        tracer.renames = commits.into_par_iter().map(renames_in).collect();
+        tracer
+    }
+
+    /// The commit that took it away, which is empty for changes that are not committed yet.
+    fn removal<'s>(&'s self, claim: &Claim, name: &str, seen: &'s Sighting) -> Option<&'s str> {
+        let commit = match claim.named {
+            _ if seen.is_uncommitted => return Some(""),
+            Named::Symbol => self
+                .symbol_removals
+                .get(&(name.to_owned(), seen.path.clone())),
+            _ => seen
+                .deleted_in
+                .as_ref()
+                .or_else(|| self.deletions.get(&seen.path)),
+        };
+        commit.map(String::as_str)
     }
 
     /// `name` is the part of a symbol that the source lacks.
     pub fn trace(
-        &mut self,
+        &self,
         claim: &Claim,
         name: &str,
         seen: Option<&Sighting>,
@@ -89,24 +122,15 @@ impl<'a> Tracer<'a> {
             return (Fate::WrongCase(real.to_owned()), None);
         }
         let namesake = || namesake(repo, claim).map(Fate::Elsewhere);
-        let Some((seen, git)) = seen.zip(repo.git.as_ref()) else {
+        let Some(seen) = seen else {
             return (namesake().unwrap_or_default(), None);
         };
-        let commit = match claim.named {
-            _ if seen.is_uncommitted => Some(String::new()),
-            Named::Symbol => self.symbol_removal(git, name, seen),
-            _ => seen
-                .deleted_in
-                .clone()
-                .or_else(|| self.deletion_of(&seen.path)),
-        };
+        let commit = self.removal(claim, name, seen);
         let fate = match claim.named {
             Named::Symbol => Fate::DeletedFrom(seen.path.clone()),
             _ if claim.is_glob() => Fate::Unknown,
             _ => {
-                let moved = commit
-                    .as_ref()
-                    .and_then(|commit| self.new_place(git, commit, &seen.path));
+                let moved = commit.and_then(|commit| self.new_place(commit, &seen.path));
                 moved
                     .map(Fate::Moved)
                     .or_else(namesake)
@@ -114,7 +138,7 @@ impl<'a> Tracer<'a> {
             }
         };
         let short = |id: &str| id.chars().take(SHORT_ID_LENGTH).collect();
-        let removal = match commit.as_deref() {
+        let removal = match commit {
             Some("") => Removal::Uncommitted,
             Some(commit) => Removal::In(short(commit)),
             None => Removal::After(short(&seen.commit)),
@@ -122,42 +146,9 @@ impl<'a> Tracer<'a> {
         (fate, Some(removal))
     }
 
-    fn deletion_of(&self, old: &str) -> Option<String> {
-        let mut deletions = self.trail.iter().filter(|touch| touch.blob.is_none());
-        deletions
-            .find(|touch| path::is_within(&touch.path, old))
-            .map(|touch| touch.commit.clone())
-    }
-
-    fn symbol_removal(&mut self, git: &Git, name: &str, seen: &Sighting) -> Option<String> {
-        let traced = self.symbol_removals.len();
-        let range = format!("{}..{}", seen.commit, self.repo.revision());
-        let find = || {
-            self.repo
-                .is_within_limit(&seen.path, traced, SYMBOLS_TRACED)
-                .then(|| git.last_to_change(name, &seen.path, &range).ok())
-                .flatten()
-                .flatten()
-        };
-        self.symbol_removals
-            .entry((name.to_owned(), seen.path.clone()))
-            .or_insert_with(find)
-            .clone()
-    }
-
     /// Where `commit` moved the file or folder `old`, if it is still there.
-    fn new_place(&mut self, git: &Git, commit: &str, old: &str) -> Option<String> {
-        let read = || {
-            if commit.is_empty() {
-                git.staged_changes("HEAD")
-            } else {
-                git.renames_in(commit)
-            }
-        };
-        let changes = self
-            .renames
-            .entry(commit.to_owned())
-            .or_insert_with(|| read().unwrap_or_default());
+    fn new_place(&self, commit: &str, old: &str) -> Option<String> {
+        let changes = self.renames.get(commit)?;
         let mut places = changes.iter().filter_map(|change| {
             let from = change
                 .renamed_from
@@ -176,6 +167,52 @@ impl<'a> Tracer<'a> {
             others.iter().all(|place| *place == Some(first)) && deleted.count() <= others.len();
         (is_whole && !first.is_empty() && self.repo.exists(first)).then(|| first.to_owned())
     }
+}
+
+/// Reads history until each path has been deleted.
+fn deletions(repo: &Repo, git: &Git, paths: &[Sighted]) -> HashMap<String, String> {
+    let sightings = paths.iter().map(|(.., seen)| seen);
+    let untraced = sightings.filter(|seen| seen.deleted_in.is_none() && !seen.is_uncommitted);
+    let untraced: BTreeSet<String> = untraced.map(|seen| seen.path.clone()).collect();
+    let trail = git.trail(repo.revision(), &Vec::from_iter(untraced.clone()));
+    let mut found = HashMap::new();
+    for touch in trail
+        .unwrap_or_default()
+        .flatten()
+        .filter(|touch| touch.blob.is_none())
+    {
+        for old in path::ancestors(&touch.path).filter(|old| untraced.contains(*old)) {
+            found
+                .entry(old.to_owned())
+                .or_insert_with(|| touch.commit.clone());
+        }
+        if found.len() == untraced.len() {
+            break;
+        }
+    }
+    found
+}
+
+fn symbol_removals(
+    repo: &Repo,
+    git: &Git,
+    symbols: &[Sighted],
+) -> HashMap<(String, String), String> {
+    let mut witnesses: HashMap<(&str, &str), &str> = HashMap::new();
+    for (_, name, seen) in symbols.iter().filter(|(.., seen)| !seen.is_uncommitted) {
+        let key = (*name, seen.path.as_str());
+        if !witnesses.contains_key(&key)
+            && repo.is_within_limit(&seen.path, witnesses.len(), SYMBOLS_TRACED)
+        {
+            witnesses.insert(key, &seen.commit);
+        }
+    }
+    let trace = |((name, file), witness): ((&str, &str), &str)| {
+        let range = format!("{witness}..{}", repo.revision());
+        let commit = git.last_to_change(name, file, &range).ok()??;
+        Some(((name.to_owned(), file.to_owned()), commit))
+    };
+    witnesses.into_par_iter().filter_map(trace).collect()
 }
 
 /// The one path of the same name, if it looks like the same thing moved up, down or across.

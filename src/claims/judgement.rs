@@ -6,10 +6,11 @@ use super::evidence::{Evidence, in_other_layouts, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer, namesake};
 use super::pages::{Page, Rank};
-use super::past::{self, Question, Sighting};
+use super::past::{self, Sighting};
 use super::signal::{self, Kind, Signal};
 use super::symbols::Symbol;
 use super::wanted::Wanted;
+use super::witnesses::Question;
 use crate::model::Label;
 use crate::parse::path;
 use crate::prose::paths::has_known_extension;
@@ -46,16 +47,25 @@ pub fn judge(
         .map(|claim| searched(repo, wanted, claim))
         .unzip();
     let evidence = Evidence::new(repo, pages, wanted, &claims);
-    let questions: Vec<Question> = claims.iter().zip(absent_parts).collect();
-    let mut signals: Vec<Vec<Signal>> = questions
-        .iter()
-        .map(|&(claim, name)| evidence.signals(claim, name))
+    let names = || claims.iter().zip(absent_parts.iter().copied());
+    let mut signals: Vec<Vec<Signal>> = names()
+        .map(|(claim, name)| evidence.signals(claim, name))
+        .collect();
+    let questions: Vec<Question> = names()
+        .zip(&signals)
+        .map(|((claim, name), signals)| Question {
+            claim,
+            name,
+            is_timeless: is_timeless(claim, signals),
+        })
         .collect();
     let is_open = |&index: &usize| {
-        let claim = &claims[index];
-        let if_proven = [&signals[index][..], &[signal::REMOVED_SINCE_WRITTEN]].concat();
-        is_worth_asking(repo, wanted, claim)
-            && decide(claim.named, claim.rank, &if_proven).is_some()
+        is_worth_asking(repo, wanted, &claims[index])
+            && is_reported_with(
+                signal::REMOVED_SINCE_WRITTEN,
+                &claims[index],
+                &signals[index],
+            )
     };
     let open = (0..claims.len()).filter(is_open);
     let mut sightings = ask_history(repo, base, pages, &questions, open);
@@ -72,7 +82,8 @@ pub fn judge(
         sightings[index] = seen;
     }
 
-    let is_known = |index: usize| sightings[index].is_some() || namesake(repo, &claims[index]).is_some();
+    let is_known =
+        |index: usize| sightings[index].is_some() || namesake(repo, &claims[index]).is_some();
     for index in in_other_layouts(&claims, is_known) {
         if !signals[index].contains(&signal::OTHER_LAYOUT) {
             signals[index].push(signal::OTHER_LAYOUT);
@@ -80,7 +91,7 @@ pub fn judge(
     }
 
     let mut judgements = Vec::new();
-    for ((&(claim, name), seen), mut signals) in questions.iter().zip(&sightings).zip(signals) {
+    for (((claim, name), seen), mut signals) in names().zip(&sightings).zip(signals) {
         if let Some(signal) = seen
             .as_ref()
             .and_then(|seen| from_history(claim, seen, base, &signals))
@@ -97,20 +108,29 @@ pub fn judge(
             removal: None,
         });
     }
-    let dead_paths = judgements
-        .iter()
-        .zip(&sightings)
-        .filter(|(judged, _)| judged.verdict.is_some() && judged.claim.named == Named::Path);
-    let mut tracer = Tracer::new(repo, dead_paths.filter_map(|(_, seen)| seen.as_ref()));
-    for (judged, seen) in judgements
-        .iter_mut()
-        .zip(&sightings)
-        .filter(|(judged, _)| judged.verdict.is_some())
-    {
+    let mut dead: Vec<_> = judgements.iter_mut().zip(&sightings).collect();
+    dead.retain(|(judged, _)| judged.verdict.is_some());
+    let sighted = dead.iter().filter_map(|(judged, seen)| {
+        Some((&judged.claim, judged.absent_part.as_str(), seen.as_ref()?))
+    });
+    let tracer = Tracer::new(repo, &Vec::from_iter(sighted));
+    for (judged, seen) in dead {
         (judged.fate, judged.removal) =
             tracer.trace(&judged.claim, &judged.absent_part, seen.as_ref());
     }
     judgements
+}
+
+fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {
+    decide(claim.named, claim.rank, &[signals, &[added]].concat()).is_some()
+}
+
+/// A word in running text that shows no other sign of being a path is not worth the whole of history.
+fn is_timeless(claim: &Claim, signals: &[Signal]) -> bool {
+    let is_a_mere_word = claim.form == Form::Bare && signals.is_empty();
+    claim.presence == Presence::Absent
+        && !is_a_mere_word
+        && is_reported_with(signal::WAS_HERE, claim, signals)
 }
 
 /// The claim once the source has been searched, and the part of a symbol that it lacks.
@@ -144,7 +164,7 @@ fn ask_history(
     let mut sightings = vec![None; all.len()];
     let mut asked: Vec<usize> = Vec::new();
     for index in open {
-        if repo.is_within_limit(&all[index].0.place.path, asked.len(), QUESTIONS) {
+        if repo.is_within_limit(&all[index].claim.place.path, asked.len(), QUESTIONS) {
             asked.push(index);
         }
     }
@@ -158,7 +178,7 @@ fn ask_history(
             .zip(found)
             .for_each(|(&index, seen)| sightings[index] = seen),
         // Before the first commit there is no history to miss.
-        Err(_) if git.commit_id(repo.revision()).is_err() => {}
+        Err(_) if repo.commit_id().is_none() => {}
         Err(cause) => repo.skip(
             ".git",
             msg!(

@@ -17,6 +17,7 @@ mod pages;
 mod past;
 mod signal;
 mod symbols;
+mod walk;
 mod wanted;
 mod witnesses;
 mod wording;

@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use rayon::prelude::*;
-
 use super::claim::{Claim, Named};
 use super::definitions::is_defined_at;
 use super::lookup::first_match;
 use super::pages::Page;
 use super::symbols::is_constant;
 use super::wanted::Finder;
-use super::witnesses::{self, Testimony, Witness};
+use super::witnesses::{self, Question, Testimony, Witness};
 use crate::model::Label;
 use crate::parse::path;
 use crate::scanner::decode::decode;
@@ -25,11 +23,6 @@ const COMMITS: Limit = (
 const OLD_FILES: Limit = (10_000, Label::new("earlier source files", "个历史源文件"));
 /// A larger source file is rarely written by hand.
 const MAX_OLD_FILE_BYTES: usize = 256 << 10;
-/// How many old files are in memory at once.
-const FILES_PER_READ: usize = 1_000;
-
-/// A claim, and for a symbol the part of it that the source lacks.
-pub type Question<'a> = (&'a Claim, &'a str);
 
 /// The name, as an earlier commit had it.
 #[derive(Clone, Debug)]
@@ -73,7 +66,6 @@ pub fn sightings(
     pages: &[Page],
     questions: &[Question],
 ) -> Result<Vec<Option<Sighting>>, Failure> {
-    let now = repo.commit.as_deref().unwrap_or(UNCOMMITTED);
     let given: Vec<&str> = repo
         .commit
         .is_none()
@@ -81,18 +73,26 @@ pub fn sightings(
         .into_iter()
         .chain(base)
         .collect();
-    let claims: Vec<&Claim> = questions.iter().map(|&(claim, _)| claim).collect();
-    let testimonies = witnesses::call(git, now, &given, pages, &claims)?;
+    let (testimonies, uncommitted) = rayon::join(
+        || witnesses::call(repo, git, &given, pages, questions),
+        || {
+            repo.commit
+                .is_none()
+                .then(|| repo.way_back_to_head())
+                .transpose()
+        },
+    );
+    let testimonies = testimonies?;
     let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
     let open: Vec<_> = asked
         .iter()
         .copied()
         .filter(|(_, testimony)| !matches!(testimony.deletion, Some((_, true))))
         .collect();
-    let snapshots = snapshots(repo, git, now, &open)?;
+    let snapshots = snapshots(repo, git, uncommitted?.unwrap_or_default(), &open)?;
     let definitions = old_definitions(repo, git, &snapshots, &open)?;
 
-    let sight = |&((claim, name), testimony): &(Question, &Testimony)| {
+    let sight = |&(Question { claim, name, .. }, testimony): &(Question, &Testimony)| {
         let deleted = testimony
             .deletion
             .as_ref()
@@ -139,11 +139,11 @@ const UNCOMMITTED: &str = "HEAD";
 fn snapshots<'a>(
     repo: &Repo,
     git: &Git,
-    now: &str,
+    uncommitted: Vec<Touch>,
     open: &[(Question, &'a Testimony)],
 ) -> Result<BTreeMap<&'a str, Snapshot>, Failure> {
     let mut snapshots: BTreeMap<&str, Snapshot> = BTreeMap::new();
-    for ((claim, _), testimony) in open {
+    for (Question { claim, .. }, testimony) in open {
         for witness in &testimony.witnesses {
             if !snapshots.contains_key(witness.commit.as_str())
                 && repo.is_within_limit(&claim.place.path, snapshots.len(), COMMITS)
@@ -157,13 +157,14 @@ fn snapshots<'a>(
         .copied()
         .filter(|&commit| commit != UNCOMMITTED)
         .collect();
-    for touch in git.ways_back(now, &commits)? {
+    for touch in git.ways_back(repo.commit_id().unwrap_or_default(), &commits)? {
+        let touch = touch?;
         if let Some(snapshot) = snapshots.get_mut(touch.commit.as_str()) {
             snapshot.take(touch);
         }
     }
     if let Some(snapshot) = snapshots.get_mut(UNCOMMITTED) {
-        for touch in repo.way_back_to_head()? {
+        for touch in uncommitted {
             snapshot.take(touch);
         }
     }
@@ -218,10 +219,10 @@ fn old_definitions<'a>(
 ) -> Result<HashMap<String, BTreeSet<&'a str>>, Failure> {
     let symbols = || {
         open.iter()
-            .filter(|((claim, _), _)| claim.named == Named::Symbol)
+            .filter(|(question, _)| question.claim.named == Named::Symbol)
     };
     let (mut blobs, mut visited): (BTreeSet<&str>, BTreeSet<&str>) = Default::default();
-    for ((claim, _), testimony) in symbols() {
+    for (Question { claim, .. }, testimony) in symbols() {
         for witness in testimony
             .witnesses
             .iter()
@@ -240,21 +241,14 @@ fn old_definitions<'a>(
             }
         }
     }
-    let finder = Finder::new(symbols().map(|((_, name), _)| ((*name).to_owned(), None)));
+    let finder = Finder::new(symbols().map(|(question, _)| (question.name.to_owned(), None)));
+    let blobs = Vec::from_iter(blobs);
+    let contents = blobs.iter().zip(git.contents(&blobs, MAX_OLD_FILE_BYTES)?);
     let mut definitions: HashMap<String, BTreeSet<&str>> = HashMap::new();
-    for blobs in Vec::from_iter(blobs).chunks(FILES_PER_READ) {
-        let contents = git.contents(blobs, MAX_OLD_FILE_BYTES)?;
-        let defined: Vec<Vec<usize>> = contents
-            .par_iter()
-            .map(|bytes| defined_in(&finder, bytes.as_deref()))
-            .collect();
-        for (blob, names) in blobs.iter().zip(defined) {
-            for name in names {
-                definitions
-                    .entry(finder.name(name).to_owned())
-                    .or_default()
-                    .insert(blob);
-            }
+    for (blob, bytes) in contents {
+        for name in defined_in(&finder, bytes?.as_deref()) {
+            let name = finder.name(name).to_owned();
+            definitions.entry(name).or_default().insert(blob);
         }
     }
     Ok(definitions)
@@ -284,7 +278,7 @@ pub fn anywhere(
     if claims.is_empty() {
         return Ok(Vec::new());
     }
-    let deletions = git.deletions(repo.revision())?;
+    let deletions: Vec<Touch> = git.deletions(repo.revision())?.collect::<Result<_, _>>()?;
     let mut by_name: HashMap<&str, Vec<&Touch>> = HashMap::new();
     for touch in deletions
         .iter()

@@ -4,18 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claim, Form, Named};
 use super::pages::{Page, Rank};
+use super::walk::{Route, files_of};
 use crate::parse::path;
 use crate::parse::text::{head, tail};
-use crate::scanner::MAX_FILE_BYTES;
 use crate::scanner::decode::decode;
+use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::git::{Failure, Git, Touch};
 
 /// Of a page that changed more often, this many evenly spread versions are read.
 const MAX_VERSIONS: usize = 32;
 /// A long line is compared only this far on each side of the name.
 const BYTES_COMPARED: usize = 100;
-/// Instructions are often moved from one of these to the other.
-const USUAL_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+
+/// A name that does not resolve.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub claim: &'a Claim,
+    /// Of a symbol, the part that the source lacks.
+    pub name: &'a str,
+    /// It would be reported even if it went before its page was written.
+    pub is_timeless: bool,
+}
 
 /// A commit, and whether the claim's line stood in its page there as it does now.
 #[derive(Clone, Debug)]
@@ -30,21 +39,30 @@ pub struct Testimony {
     pub deletion: Option<(Touch, bool)>,
 }
 
-/// One testimony for each claim, from one walk of the history of `now`. `given` commits are asked about every claim.
+/// One testimony for each claim, from one walk of the history. `given` commits are asked about every claim.
 pub fn call(
+    repo: &Repo,
     git: &Git,
-    now: &str,
     given: &[&str],
     pages: &[Page],
-    claims: &[&Claim],
+    questions: &[Question],
 ) -> Result<Vec<Testimony>, Failure> {
+    let claims: Vec<&Claim> = questions.iter().map(|question| question.claim).collect();
     let files: BTreeMap<usize, Vec<String>> = claims
         .iter()
-        .map(|claim| (claim.page, files_of(&pages[claim.page])))
+        .map(|claim| (claim.page, files_of(&pages[claim.page].doc.path)))
         .collect();
-    let mut paths: BTreeSet<String> = files.values().flatten().cloned().collect();
-    paths.extend(claims.iter().flat_map(|claim| exact_places(claim)));
-    let trail = git.trail(now, &Vec::from_iter(paths))?;
+    let timeless = questions.iter().filter(|question| question.is_timeless);
+    let awaited = timeless.map(|question| Vec::from_iter(exact_places(question.claim)));
+    let route = Route {
+        pages: files.values().flatten().cloned().collect(),
+        places: claims
+            .iter()
+            .flat_map(|claim| exact_places(claim))
+            .collect(),
+        awaited: awaited.filter(|places| !places.is_empty()).collect(),
+    };
+    let trail = route.walk(repo, git)?;
 
     let versions: BTreeMap<usize, Vec<&str>> = files
         .iter()
@@ -99,17 +117,6 @@ pub fn call(
         }
     };
     Ok(claims.iter().zip(deletions).map(testify).collect())
-}
-
-/// The files in which a page's text may have stood.
-fn files_of(page: &Page) -> Vec<String> {
-    let file = &page.doc.path;
-    match USUAL_NAMES.contains(&path::name(file)) {
-        true => USUAL_NAMES
-            .map(|name| path::child(path::parent(file), name))
-            .into(),
-        false => vec![file.clone()],
-    }
 }
 
 /// Each path slows the walk. A guide's many passing mentions make do with the commit of their line.
@@ -169,7 +176,7 @@ fn read<'a>(
     )?;
     let mut texts: BTreeMap<_, String> = BTreeMap::new();
     for (key, bytes) in keys.into_iter().zip(contents) {
-        if let Some(text) = bytes.as_deref().and_then(decode) {
+        if let Some(text) = bytes?.as_deref().and_then(decode) {
             texts.entry(key).or_default().push_str(&text);
         }
     }

@@ -423,7 +423,9 @@ pub fn doubt_before(before: &str) -> Option<Signal> {
 /// The proper name in "Playwright's `Page`". A word that opens its sentence may be any noun.
 pub fn named_owner(before: &str) -> Option<&str> {
     let words = trim_end(before_earlier_names(before));
-    let owner = ["'s", "’s"].iter().find_map(|mark| words.strip_suffix(mark))?;
+    let owner = ["'s", "’s"]
+        .iter()
+        .find_map(|mark| words.strip_suffix(mark))?;
     let (earlier, owner) = owner.rsplit_once(' ')?;
     let is_proper = owner.starts_with(char::is_uppercase) && earlier.contains(char::is_alphabetic);
     is_proper.then_some(owner)

@@ -20,7 +20,7 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .filter(|checker| areas.contains(&checker.area))
         .collect();
     let (fired, actions, commit) = std::thread::scope(|scope| {
-        let commit = facts.spawn(scope, |facts| facts.repo.commit_id());
+        let commit = facts.spawn(scope, |facts| facts.repo.commit_id().map(str::to_owned));
         let running: Vec<_> = checkers
             .iter()
             .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))

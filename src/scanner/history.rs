@@ -83,6 +83,7 @@ impl Repo {
         let Some(git) = &self.git else {
             return Ok(Vec::new());
         };
+        let staged = git.way_back_from_index()?;
         let edited = git
             .index()?
             .into_iter()
@@ -94,11 +95,7 @@ impl Repo {
             path: blob.path,
             blob: Some(blob.id),
         });
-        Ok(git
-            .way_back_from_index()?
-            .into_iter()
-            .chain(unstaged)
-            .collect())
+        staged.chain(unstaged.map(Ok)).collect()
     }
 }
 

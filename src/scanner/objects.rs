@@ -41,7 +41,7 @@ impl Repo {
                 .into_iter()
                 .zip(git.contents(&names, MAX_FILE_BYTES).ok()?);
             let texts = stored.filter_map(|(path, bytes)| {
-                Some((path, decode(&bytes?).unwrap_or_default().into_owned()))
+                Some((path, decode(&bytes.ok()??).unwrap_or_default().into_owned()))
             });
             Some(texts.collect())
         };

@@ -68,6 +68,7 @@ pub struct Repo {
     pub(super) links: OnceLock<Vec<usize>>,
     pub(super) objects: Option<Mutex<Objects>>,
     recent_commits: Commits,
+    commit_id: OnceLock<Option<String>>,
     /// Each file and folder by its lower-case name, as the index of a file and a length of its path.
     pub(super) by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
     pub(super) vocabulary: OnceLock<Vocabulary>,
@@ -144,6 +145,7 @@ impl Repo {
             files,
             links,
             recent_commits,
+            commit_id: OnceLock::new(),
             by_name,
             vocabulary,
             ignores,
@@ -169,10 +171,10 @@ impl Repo {
     }
 
     /// The full id of that commit. `None` without git, and before the first commit.
-    pub fn commit_id(&self) -> Option<String> {
-        self.commit
-            .clone()
-            .or_else(|| self.git.as_ref()?.commit_id("HEAD").ok())
+    pub fn commit_id(&self) -> Option<&str> {
+        let of_head = || self.git.as_ref()?.commit_id("HEAD").ok();
+        let head = || self.commit_id.get_or_init(of_head).as_deref();
+        self.commit.as_deref().or_else(head)
     }
 
     /// Keeps the matching files from every rule. They still exist for whatever names them.

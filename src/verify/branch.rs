@@ -61,7 +61,8 @@ pub fn changed_files(
         Some(blob) if matches!(blob.mode, Mode::Symlink | Mode::Submodule) => Ok(Old::Unreadable),
         Some(blob) => source
             .contents(&[&blob.id], MAX_FILE_BYTES)
-            .map(|mut one| one.pop().flatten().map_or(Old::Unreadable, Old::File)),
+            .and_then(|mut one| one.next().transpose())
+            .map(|bytes| bytes.flatten().map_or(Old::Unreadable, Old::File)),
     };
     let text = |old: &Old| {
         if let Old::File(bytes) = old {

@@ -29,8 +29,28 @@ pub fn unknown_commands(facts: &Facts) -> Outcome {
             false,
         ))
     });
-    Outcome::of(documented.chain(configured))
+    Outcome::of(documented.chain(configured).chain(on_linked_pages(facts)))
         .among(facts.commands().len() + facts.configured_commands().len())
+}
+
+/// Such a page may also speak of its readers' projects, so only what is certain counts, and as a minor case.
+fn on_linked_pages<'a>(facts: &'a Facts) -> impl Iterator<Item = Problem> + 'a {
+    let dead = facts.dead_linked_commands().iter();
+    // A page often shows a script for its reader to save and run.
+    let is_loose_file = |missing: &Missing| {
+        missing.is_a_path() && !missing.name.trim_start_matches("./").contains('/')
+    };
+    let is_certain =
+        move |missing: &Missing| missing.certainty == Certainty::Certain && !is_loose_file(missing);
+    dead.filter(move |dead| dead.is_proven || is_certain(&dead.missing))
+        .map(|dead| {
+            let command = &facts.linked_commands()[dead.command];
+            let problem = problem(&command.text, &command.place, &dead.missing, dead.is_proven);
+            Problem {
+                count: 0,
+                ..problem.severity(Warning)
+            }
+        })
 }
 
 fn list_unchecked(facts: &Facts) {

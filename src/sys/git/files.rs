@@ -1,6 +1,9 @@
 //! Which files the working tree, the index or a commit holds, and their content.
 
+use std::io::{self, Read};
+
 use super::process::{Failure, Git};
+use super::stream::{Stream, unread};
 
 const INTENT_TO_ADD: u32 = 1 << 29;
 
@@ -153,32 +156,50 @@ impl Git {
             .collect())
     }
 
-    /// The content of each object; `None` where it is absent or larger than `most` bytes.
-    pub fn contents(&self, ids: &[&str], most: usize) -> Result<Vec<Option<Vec<u8>>>, Failure> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        let sizes = self.run(
-            &["cat-file", "--batch-check=%(objectsize)"],
-            &(ids.join("\n") + "\n"),
-        )?;
-        let sizes: Vec<Option<usize>> = sizes
-            .lines()
-            .map(|line| line.parse().ok().filter(|&size| size <= most))
-            .collect();
-        let wanted: String = ids
-            .iter()
-            .zip(&sizes)
-            .filter(|(_, size)| size.is_some())
-            .flat_map(|(id, _)| [id, "\n"])
-            .collect();
-        let out = self.run_for_bytes(&["cat-file", "--batch=-"], &wanted)?;
-        let mut at = 0;
-        let next = |size: Option<usize>| {
-            let content = at + "-\n".len()..at + "-\n".len() + size?;
-            at = content.end + 1;
-            out.get(content).map(<[u8]>::to_vec)
-        };
-        Ok(sizes.into_iter().map(next).collect())
+    /// The content of each object, as git unpacks it; `None` where it is absent or larger than `most` bytes.
+    pub fn contents(&self, ids: &[&str], most: usize) -> Result<Contents, Failure> {
+        let command = self.command(&["cat-file", "--buffer", "--batch=%(objectsize)"]);
+        let start = || Stream::start(command, ids.join("\n") + "\n");
+        Ok(Contents {
+            stream: (!ids.is_empty()).then(start).transpose()?,
+            most,
+        })
     }
+
+    pub fn has_object(&self, name: &str) -> bool {
+        self.run(&["cat-file", "-e", name], "").is_ok()
+    }
+}
+
+pub struct Contents {
+    /// `None` once there is no more to read.
+    stream: Option<Stream>,
+    most: usize,
+}
+
+impl Iterator for Contents {
+    type Item = Result<Option<Vec<u8>>, Failure>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut stream = self.stream.take()?;
+        let header = stream.field(b'\n').transpose()?;
+        let content = header.and_then(|header| match header.parse() {
+            Ok(size) => read_object(&mut stream, size, self.most).map_err(unread),
+            Err(_) => Ok(None),
+        });
+        self.stream = content.is_ok().then_some(stream);
+        Some(content)
+    }
+}
+
+fn read_object(stream: &mut Stream, size: usize, most: usize) -> io::Result<Option<Vec<u8>>> {
+    // A line end follows the content.
+    let mut object = stream.output.by_ref().take(size as u64 + 1);
+    if size > most {
+        return io::copy(&mut object, &mut io::sink()).map(|_| None);
+    }
+    let mut content = vec![0; size + 1];
+    object.read_exact(&mut content)?;
+    content.pop();
+    Ok(Some(content))
 }

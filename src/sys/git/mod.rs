@@ -8,6 +8,7 @@ mod files;
 mod history;
 mod objects;
 mod process;
+mod stream;
 mod trail;
 
 pub use self::files::{Blob, Mode};

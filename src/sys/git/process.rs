@@ -16,6 +16,11 @@ const HARDENING: [&str; 6] = [
 /// Git's own first line of complaint.
 pub type Failure = String;
 
+pub(super) fn complaint(stderr: &[u8]) -> Failure {
+    let said = String::from_utf8_lossy(stderr);
+    said.lines().next().unwrap_or("git failed").to_owned()
+}
+
 #[derive(Clone, Debug)]
 pub struct Git {
     pub(super) root: PathBuf,
@@ -89,11 +94,7 @@ impl Git {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        Err(String::from_utf8_lossy(&output.stderr)
-            .lines()
-            .next()
-            .unwrap_or("git failed")
-            .to_owned())
+        Err(complaint(&output.stderr))
     }
 
     fn holds_current_folder(&self) -> bool {

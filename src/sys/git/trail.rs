@@ -2,6 +2,7 @@
 
 use super::history::NO_DRIVERS;
 use super::process::{Failure, Git};
+use super::stream::Stream;
 
 /// Each record opens with byte 1, the commit and its parents.
 const RAW: [&str; 6] = [
@@ -25,77 +26,98 @@ pub struct Touch {
     pub is_new: bool,
 }
 
-fn touches(raw: &str) -> Vec<Touch> {
-    let (mut found, mut commit, mut parent) = (Vec::new(), "", "");
-    let mut fields = raw.split('\0').map(|field| field.trim_start_matches('\n'));
-    while let Some(field) = fields.next() {
-        if let Some(header) = field.strip_prefix('\x01') {
-            let mut ids = header.split(' ');
-            (commit, parent) = (ids.next().unwrap_or(""), ids.next().unwrap_or(""));
-        } else if let [_, _, _, blob, status] = field.split(' ').collect::<Vec<_>>()[..] {
-            found.push(Touch {
-                commit: commit.to_owned(),
-                parent: parent.to_owned(),
-                path: fields.next().unwrap_or("").to_owned(),
-                blob: (!matches!(status, "D" | "U")).then(|| blob.to_owned()),
-                is_new: status == "A",
-            });
+/// Touches as git finds them. Dropping it ends the search.
+#[derive(Default)]
+pub struct Touches {
+    /// `None` once there is no more to read.
+    stream: Option<Stream>,
+    commit: String,
+    parent: String,
+}
+
+impl Touches {
+    fn read(&mut self, stream: &mut Stream) -> Result<Option<Touch>, Failure> {
+        while let Some(field) = stream.field(0)? {
+            let field = field.trim_start_matches('\n');
+            if let Some(header) = field.strip_prefix('\x01') {
+                let mut ids = header.split(' ').map(str::to_owned);
+                self.commit = ids.next().unwrap_or_default();
+                self.parent = ids.next().unwrap_or_default();
+            } else if let [_, _, _, blob, status] = field.split(' ').collect::<Vec<_>>()[..] {
+                return Ok(Some(Touch {
+                    commit: self.commit.clone(),
+                    parent: self.parent.clone(),
+                    path: stream.field(0)?.unwrap_or_default(),
+                    blob: (!matches!(status, "D" | "U")).then(|| blob.to_owned()),
+                    is_new: status == "A",
+                }));
+            }
         }
+        Ok(None)
     }
-    found
+}
+
+impl Iterator for Touches {
+    type Item = Result<Touch, Failure>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut stream = self.stream.take()?;
+        let touch = self.read(&mut stream).transpose()?;
+        self.stream = touch.is_ok().then_some(stream);
+        Some(touch)
+    }
 }
 
 impl Git {
+    fn touches(&self, command: &[&str], last: &[&str], input: String) -> Result<Touches, Failure> {
+        let mut command = self.command(&[command, &RAW, &NO_DRIVERS, last].concat());
+        command.env("GIT_FLUSH", "1");
+        Ok(Touches {
+            stream: Some(Stream::start(command, input)?),
+            ..Touches::default()
+        })
+    }
+
     /// All that happened to `paths` and the files below them, up to `revision`, newest first.
-    pub fn trail(&self, revision: &str, paths: &[String]) -> Result<Vec<Touch>, Failure> {
+    pub fn trail(&self, revision: &str, paths: &[String]) -> Result<Touches, Failure> {
         let paths: Vec<&str> = paths
             .iter()
             .map(String::as_str)
             .filter(|path| !path.contains(['\n', '\0']))
             .collect();
         if paths.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Touches::default());
         }
         let command = ["-c", "log.follow=false", "log", "--stdin", "--root"];
-        let input = format!("{revision}\n--\n{}\n", paths.join("\n"));
-        Ok(touches(&self.run(
-            &[&command[..], &RAW, &NO_DRIVERS].concat(),
-            &input,
-        )?))
+        self.touches(
+            &command,
+            &[],
+            format!("{revision}\n--\n{}\n", paths.join("\n")),
+        )
     }
 
-    /// Every deletion up to `revision`, newest first. It takes a few times as long as a `trail`.
-    pub fn deletions(&self, revision: &str) -> Result<Vec<Touch>, Failure> {
+    /// Every deletion in `range`, newest first. It takes a few times as long as a `trail`.
+    pub fn deletions(&self, range: &str) -> Result<Touches, Failure> {
         let command = ["-c", "log.showRoot=false", "log", "--diff-filter=D"];
-        Ok(touches(&self.run(
-            &[&command[..], &RAW, &NO_DRIVERS, &[revision, "--"]].concat(),
-            "",
-        )?))
+        self.touches(&command, &[range, "--"], String::new())
     }
 
-    /// For each of `commits`, the changes that would turn `revision` back into it.
-    pub fn ways_back(&self, revision: &str, commits: &[&str]) -> Result<Vec<Touch>, Failure> {
+    /// For each of `commits`, the changes that would turn the commit of the full id `from` back into it.
+    pub fn ways_back(&self, from: &str, commits: &[&str]) -> Result<Touches, Failure> {
         if commits.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Touches::default());
         }
-        let from = self.commit_id(revision)?;
-        let pairs: String = commits
-            .iter()
-            .map(|commit| format!("{commit} {from}\n"))
-            .collect();
-        Ok(touches(&self.run(
-            &[&["diff-tree", "--stdin"][..], &RAW, &NO_DRIVERS].concat(),
-            &pairs,
-        )?))
+        let pairs = commits.iter().map(|commit| format!("{commit} {from}\n"));
+        self.touches(&["diff-tree", "--stdin"], &[], pairs.collect())
     }
 
     /// The changes that would turn the index back into HEAD.
-    pub fn way_back_from_index(&self) -> Result<Vec<Touch>, Failure> {
-        let command = ["diff-index", "--cached", "-R"];
-        Ok(touches(&self.run(
-            &[&command[..], &RAW, &NO_DRIVERS, &["HEAD", "--"]].concat(),
-            "",
-        )?))
+    pub fn way_back_from_index(&self) -> Result<Touches, Failure> {
+        self.touches(
+            &["diff-index", "--cached", "-R"],
+            &["HEAD", "--"],
+            String::new(),
+        )
     }
 
     /// The latest commit of `range` that changed how often `file` holds `name`.
