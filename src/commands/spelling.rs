@@ -13,7 +13,7 @@ use crate::prose::paths::{SCRIPT_PLACES, starts_a_script};
 const PROSE_WORDS: &[&str] = &[
     "a", "an", "the", "sure", "it", "this", "that", "these", "those", "them", "your", "our", "my",
     "any", "some", "no", "use", "be", "is", "are", "to", "of", "for", "and", "or", "in", "on",
-    "with", "changes", "sense", "you", "we", "one",
+    "with", "changes", "sense", "you", "we", "one", "has", "was", "will", "can", "does",
 ];
 static SAYS_RUN: Words = Words::new(&[
     "run", "running", "execute", "with", "via", "执行", "运行", "跑", "通过", "用",

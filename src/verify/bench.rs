@@ -1,8 +1,9 @@
 //! The copy, its sandbox and its environment: where every command runs.
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use super::environment::{Environment, PYTHON_ENVIRONMENT};
+use super::environment::{Environment, PYTHON_ENVIRONMENT, WHEELS};
 use super::options::{Options, Progress};
 use super::planned::Planned;
 use super::python::calls_pip;
@@ -10,24 +11,33 @@ use super::workspace::Workspace;
 use crate::facts::Facts;
 use crate::model::failure::Context;
 use crate::model::{Job, Text};
+use crate::parse::text::contains_any;
 use crate::scanner::Repo;
 use crate::sys::process::{Command, End};
 use crate::sys::sandbox::{Policy, Sandbox};
 
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 /// Tools that would otherwise keep retrying, when what they need is already here.
-const OFFLINE: [(&str, &str); 5] = [
+const OFFLINE: [(&str, &str); 6] = [
     ("CARGO_NET_OFFLINE", "true"),
     ("UV_OFFLINE", "1"),
     ("PIP_RETRIES", "0"),
+    // PDM builds the project again on each install, and downloads the backend for that.
+    ("PDM_NO_SELF", "1"),
     ("npm_config_fetch_retries", "0"),
     ("GOPROXY", "off"),
 ];
+
+/// Puts the environment that uv, PDM or Poetry has made on the PATH.
+const ACTIVATE: &str = r#"for bin in "$PWD/.venv/bin" ~/.cache/pypoetry/virtualenvs/*/bin; do PATH="$bin:$PATH"; done; "#;
+const SAYS_TO_ACTIVATE: &[&str] = &["bin/activate", "poetry shell", "env activate"];
 
 pub struct Bench<'a> {
     pub repo: &'a Repo,
     /// The text of each document that gives commands.
     pub docs: Vec<&'a str>,
+    /// The docs have their reader activate the project's Python environment.
+    activates: bool,
     pub options: &'a Options,
     pub progress: Progress<'a>,
     pub workspace: Workspace,
@@ -73,10 +83,12 @@ impl<'a> Bench<'a> {
             .scope_and_parents()
             .filter_map(|folder| repo.first_of(folder, &["README.rst", "README.txt", "README"]));
         let files = facts.docs().map(|doc| doc.path.clone()).chain(readmes);
-        let docs = files.filter_map(|file| repo.text(&file)).collect();
+        let docs: Vec<&str> = files.filter_map(|file| repo.text(&file)).collect();
+        let activates = docs.iter().any(|text| contains_any(text, SAYS_TO_ACTIVATE));
         Ok(Bench {
             repo,
             docs,
+            activates,
             options,
             progress,
             workspace,
@@ -92,7 +104,11 @@ impl<'a> Bench<'a> {
     pub fn run(&self, planned: &Planned, timeout: Duration) -> anyhow::Result<Ran> {
         let (root, network) = (self.workspace.root(), self.has_network(planned.job));
         let folder = shlex::try_quote(planned.directory())?;
-        let script = format!("exec 2>&1\ncd ./{folder} || exit\n{}", planned.command);
+        let activate = if self.activates { ACTIVATE } else { "" };
+        let script = format!(
+            "exec 2>&1\ncd ./{folder} || exit\n{activate}{}",
+            planned.command
+        );
         // Docs are written for bash: `source` is not in every sh.
         let shell = if std::path::Path::new("/bin/bash").exists() {
             "/bin/bash"
@@ -107,6 +123,7 @@ impl<'a> Bench<'a> {
         .envs(self.environment.variables.iter().cloned())
         .envs(python.exists().then_some(("VIRTUAL_ENV", python)))
         .envs(OFFLINE.into_iter().filter(|_| !network))
+        .envs(self.local_wheels().into_iter().filter(|_| !network))
         // Keeps test runners out of watch mode.
         .envs((planned.job == Job::Test).then_some(("CI", "true")));
         let policy = Policy {
@@ -138,6 +155,17 @@ impl<'a> Bench<'a> {
             elapsed: outcome.elapsed,
             was_active,
         })
+    }
+
+    fn local_wheels(&self) -> Vec<(&'static str, OsString)> {
+        let wheels = self.environment.home.join(WHEELS);
+        if !wheels.exists() {
+            return Vec::new();
+        }
+        vec![
+            ("PIP_NO_INDEX", "1".into()),
+            ("PIP_FIND_LINKS", wheels.into()),
+        ]
     }
 
     /// A bare `pip install` expects an environment that it may write to, and the user's is not.

@@ -1,6 +1,7 @@
 //! The command for each job: what the settings or the docs say, then what CI runs, then the ecosystem's way.
 
 use super::ecosystems::is_standard_runner;
+use super::matrix::{self, TOX};
 use super::planned::Planned;
 use super::refusal::refused_part;
 use crate::commands::{Documented, Shell, Standing, Suggestion};
@@ -11,8 +12,8 @@ use crate::scanner::Repo;
 
 /// Folders and extras that belong to a project's documentation.
 const DOCUMENTATION: &[&str] = &["doc", "docs", "website"];
-/// tox's name for the tests on whichever Python is at hand.
-const TOX: &str = "tox -e py";
+/// Scripts that stand in for a build tool. Docs written on Windows call them without `./`.
+const BUILD_WRAPPERS: &[&str] = &["gradlew", "mvnw"];
 
 /// It may be one that is `refused`.
 pub fn candidate(facts: &Facts, job: Job) -> Option<Planned> {
@@ -22,7 +23,10 @@ pub fn candidate(facts: &Facts, job: Job) -> Option<Planned> {
     match job {
         _ if facts.settings.commands.contains_key(job.id()) => usual,
         Job::Install => install(facts, usual),
-        Job::Test if facts.documented(job).next().is_none() => undocumented_test(facts, usual),
+        Job::Test if facts.documented(job).next().is_none() => {
+            undocumented_test(facts, usual).map(|test| on_one_python(facts, test))
+        }
+        Job::Test => usual.map(|test| on_one_python(facts, test)),
         _ => usual,
     }
 }
@@ -79,12 +83,46 @@ fn planned(facts: &Facts, job: Job, mut found: Suggestion) -> Planned {
     let is_given = documented.is_some() || is_set || found.is_target;
     Planned {
         job,
-        command: found.command,
+        command: with_wrapper_path(facts.repo, found.command, &found.folder),
         folder: found.folder,
         resolution: found.resolution,
         place,
         is_guess: !is_given && !is_standard,
     }
+}
+
+fn with_wrapper_path(repo: &Repo, command: String, folder: &str) -> String {
+    let (first, rest) = command.split_once(' ').unwrap_or((&command, ""));
+    let name = first.trim_start_matches(".\\");
+    let name = name.trim_end_matches(".bat").trim_end_matches(".cmd");
+    if BUILD_WRAPPERS.contains(&name) && repo.is_file(&path::child(folder, name)) {
+        return format!("./{name} {rest}").trim_end().to_owned();
+    }
+    command
+}
+
+fn on_one_python(facts: &Facts, test: Planned) -> Planned {
+    let runs_tests = |command: &str| target_running_tests(facts, command).is_some();
+    let narrowed = matrix::on_one_python(facts.repo, &test, runs_tests)
+        .filter(|_| test.folder == facts.repo.scope)
+        .and_then(|one| {
+            Some(Planned {
+                command: one.command,
+                place: test.place.clone(),
+                ..target_running_tests(facts, &one.target)?
+            })
+        });
+    let Some(narrowed) = narrowed else {
+        return test;
+    };
+    let reason = msg!(
+        "{whole} was run only as {part}: the tests, on this machine's Python",
+        "{whole} 只以 {part} 的形式运行：即在本机的 Python 上运行测试",
+        whole = test.shown(),
+        part = narrowed.shown()
+    );
+    facts.repo.skip(test.path(), reason);
+    narrowed
 }
 
 /// The install that goes with the test command: the one in the same document, if it has one.
@@ -192,7 +230,16 @@ fn tests_in_ci(facts: &Facts) -> Vec<Planned> {
 }
 
 fn with_tox(facts: &Facts) -> Option<Planned> {
-    test_at(facts, TOX, &Place::default()).filter(|found| !found.resolution.targets.is_empty())
+    // tox 4 ignores this setting, and then refuses the programs that it lists.
+    let is_for_tox_3 = |tox: &Planned| {
+        let text = facts.repo.text(tox.path()).unwrap_or("");
+        text.contains("whitelist_externals") && !text.contains("allowlist_externals")
+    };
+    target_running_tests(facts, TOX).filter(|tox| !is_for_tox_3(tox))
+}
+
+fn target_running_tests(facts: &Facts, command: &str) -> Option<Planned> {
+    test_at(facts, command, &Place::default()).filter(|found| !found.resolution.targets.is_empty())
 }
 
 /// `command`, if it runs tests and may run here.

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::bench::{Bench, Ran};
 use super::data_files::DataFiles;
 use super::diagnosis::{SetUp, excuse, forgotten_tool};
-use super::output::{telling_lines, tests_run};
+use super::launchers::installs_apart;
+use super::output::{skipped_everything, telling_lines, tests_run};
 use super::plan::Plan;
 use super::planned::Planned;
 use crate::model::{Job, Measurements, Observation, Run, Seen, Text};
@@ -25,8 +26,26 @@ pub struct Green<'a> {
     pub output: String,
     /// The longer of its runs, which includes a build.
     pub elapsed: Duration,
+    /// Its second run.
+    pub warm: Duration,
     /// What set-up changed, and every later run needs.
     pub kept: Vec<String>,
+}
+
+/// A command that holds up.
+struct Held {
+    first: Ran,
+    /// How long a second run took, if there was one.
+    again: Duration,
+}
+
+impl Held {
+    fn once(first: Ran) -> Held {
+        Held {
+            first,
+            again: Duration::ZERO,
+        }
+    }
 }
 
 struct Runner<'a, 'm> {
@@ -50,7 +69,10 @@ pub fn run<'a>(
         if runner.judge(install)?.is_none() {
             runner.set_up = SetUp::Failed;
         } else if !install.is_guess {
-            runner.set_up = SetUp::AsGiven;
+            runner.set_up = match installs_apart(bench.repo, install) {
+                true => SetUp::Apart,
+                false => SetUp::AsGiven,
+            };
         }
         runner.kept = bench.changed_paths()?;
     }
@@ -63,16 +85,13 @@ pub fn run<'a>(
     {
         let passed = runner.judge(planned)?;
         if planned.job == Job::Test {
-            green = passed.map(
-                |Ran {
-                     output, elapsed, ..
-                 }| Green {
-                    test: planned,
-                    output,
-                    elapsed,
-                    kept: Vec::new(),
-                },
-            );
+            green = passed.map(|Held { first, again }| Green {
+                test: planned,
+                output: first.output,
+                elapsed: first.elapsed.max(again),
+                warm: again,
+                kept: Vec::new(),
+            });
         }
         bench.tidy(&runner.kept)?;
     }
@@ -200,12 +219,11 @@ impl<'a, 'm> Runner<'a, 'm> {
     }
 
     fn can_prepare_more(&self) -> bool {
-        let is_set_up = matches!(self.set_up, SetUp::Done | SetUp::AsGiven);
+        let is_set_up = matches!(self.set_up, SetUp::Done | SetUp::AsGiven | SetUp::Apart);
         is_set_up && !self.has_tried_spare && !self.plan.spare.is_empty()
     }
 
-    /// The first run, if the command holds up.
-    fn judge(&mut self, planned: &Planned) -> anyhow::Result<Option<Ran>> {
+    fn judge(&mut self, planned: &Planned) -> anyhow::Result<Option<Held>> {
         let (job, root) = (planned.job, self.bench.workspace.root());
         let data = || {
             if job == Job::Test {
@@ -225,6 +243,14 @@ impl<'a, 'm> Runner<'a, 'm> {
             self.blame(planned, &first, Seen::CommandFails);
             return Ok(None);
         }
+        if skipped_everything(&first.output) {
+            let why = msg!(
+                "it skipped every session, as it does for a Python that this machine lacks",
+                "它跳过了所有会话，通常是因为本机没有所需的 Python"
+            );
+            self.set_aside(planned, &why);
+            return Ok(None);
+        }
         self.measured.look_for(Seen::CommandFails);
         if job == Job::Test && planned.is_guess && tests_run(&first.output) == Some(0) {
             self.set_aside(
@@ -236,8 +262,10 @@ impl<'a, 'm> Runner<'a, 'm> {
             );
             return Ok(None);
         }
-        if job == Job::Run {
-            return Ok(Some(first));
+        // A mere convention is never blamed, so only the tests, which faults are held against, need its second run.
+        let is_only_usual = planned.is_guess && job != Job::Test;
+        if job == Job::Run || is_only_usual {
+            return Ok(Some(Held::once(first)));
         } else if job != Job::Format && !planned.is_guess {
             self.note_dirt(planned)?;
         }
@@ -246,15 +274,15 @@ impl<'a, 'm> Runner<'a, 'm> {
         if !second.passed() {
             self.blame(planned, &second, Seen::NotRepeatable);
             // What the first install did is still there.
-            return Ok((job == Job::Install).then_some(first));
+            return Ok((job == Job::Install).then(|| Held::once(first)));
         }
         self.measured.look_for(Seen::NotRepeatable);
         if job == Job::Test && !self.ran_tests(planned, &first) {
             return Ok(None);
         }
-        Ok(Some(Ran {
-            elapsed: first.elapsed.max(second.elapsed),
-            ..first
+        Ok(Some(Held {
+            first,
+            again: second.elapsed,
         }))
     }
 

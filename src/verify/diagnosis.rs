@@ -6,6 +6,7 @@ use super::planned::Planned;
 use super::python;
 use crate::model::{Job, Label, Text};
 use crate::parse::credentials::redact;
+use crate::parse::failures::failure_line;
 use crate::parse::path;
 use crate::parse::pattern::Pattern;
 use crate::parse::text::clipped;
@@ -18,6 +19,8 @@ pub enum SetUp {
     Done,
     /// Done, by a command that the repository itself gives.
     AsGiven,
+    /// Done by such a command, into an environment that is not on the PATH.
+    Apart,
     /// `--job` left the install command out, or it was refused.
     Omitted,
     Failed,
@@ -46,7 +49,7 @@ const REGISTRY: Label = Label::new(
 const SANDBOXED: Label = Label::new("the sandbox stopped it", "它被沙箱拦下了");
 
 /// Signs in the output that the cause lies outside the repository.
-static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
+static OUTSIDE_CAUSES: [(When, Pattern, Label); 12] = [
     (When::Offline, Pattern::new(NO_ROUTE), NEEDS_NETWORK),
     (
         When::Offline,
@@ -66,6 +69,16 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
             r"(?i)\bE?40[134]\b|ETARGET|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: ",
         ),
         REGISTRY,
+    ),
+    (
+        When::During(Job::Install),
+        Pattern::new(
+            r#"File ".*site-packages/(?:pdm|poetry|hatch|pipenv)/|^\[(?:Attribute|Import|ModuleNotFound|Type)Error\]"#,
+        ),
+        Label::new(
+            "this machine's package manager crashed",
+            "本机的包管理器崩溃了",
+        ),
     ),
     (
         When::Always,
@@ -92,7 +105,7 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 11] = [
     (
         When::Always,
         Pattern::new(
-            r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|requires cgo|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
+            r"(?i)requires (?:a different )?python|requires rustc|rustc \S+ is not supported|requires go >=|requires cgo|unsupported.engine|engine .node. is incompatible|invalid (?:target|source) release|release version \d+ not supported|class file (?:major )?version|your ruby version is|requires php|externally-managed-environment|ensurepip is not|no interpreter found|InterpreterNotFound|python interpreter \S+ not found|could not find python interpreter|use allowlist_externals|is not installed|please install|no such command: `|-Z. flag is only accepted|may not be used on the stable|JAVA_HOME|cannot find a java installation|executable doesn't exist|executable file not found|cannot open shared object|fatal error: \S+\.h\b|pkg-config|linker .\S+ not found|spawn \S+ ENOENT",
         ),
         Label::new(
             "this machine lacks a tool, or the version that it needs",
@@ -166,10 +179,8 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
         })
         .or_else(|| {
             planned.is_guess.then(|| {
-                msg!(
-                    "the repository does not give this command; it is only the usual one",
-                    "仓库并未给出这条命令，它只是惯例"
-                )
+                let line = clipped(&redact(failure_line(&ran.output).unwrap_or_default()), 160);
+msg!("the repository does not give this command; it is only the usual one, and it failed ({line})", "仓库并未给出这条命令，它只是惯例，且运行失败（{line}）")
             })
         })
 }

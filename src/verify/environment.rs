@@ -32,6 +32,9 @@ const SECRET_WORDS: &[&str] = &[
 /// Below the new home. It is where a bare `pip install` goes.
 pub const PYTHON_ENVIRONMENT: &str = ".venv";
 
+/// Below the new home: packages for the `pip install` that a command runs without the network.
+pub const WHEELS: &str = ".wheels";
+
 static URL_LOGIN: Pattern = Pattern::new(r"://[^/\s]+@");
 static XML_PRIVATE: Pattern = Pattern::new(
     "(?s)<servers>.*?</servers>|<username>.*?</username>|<password>.*?</password>|<localRepository>.*?</localRepository>",
@@ -96,8 +99,7 @@ impl Environment {
             ),
             ("GRADLE_USER_HOME", home.join(".gradle").into()),
             ("GIT_TERMINAL_PROMPT", "0".into()),
-            // tox installs the project on every run, and from a source archive that takes the network.
-            ("TOX_OVERRIDE", "testenv.package=wheel;env_run_base.package=wheel;tool.tox.env_run_base.package=wheel".into()),
+            ("TOX_OVERRIDE", tox_overrides().into()),
             // Or a stopped program's last lines would be lost.
             ("PYTHONUNBUFFERED", "1".into()),
         ];
@@ -122,6 +124,14 @@ impl Environment {
             withheld,
         })
     }
+}
+
+fn tox_overrides() -> String {
+    // The section that all environments inherit, in tox.ini, tox.toml and pyproject.toml.
+    let sections = ["testenv", "env_run_base", "tool.tox.env_run_base"];
+    // tox installs the project on every run, and from a source archive that takes the network.
+    let overrides = sections.map(|at| format!("{at}.package=wheel;{at}.pass_env+=PYTEST_ADDOPTS"));
+    overrides.join(";")
 }
 
 fn copy_settings(user_home: &Path, home: &Path) -> std::io::Result<()> {

@@ -14,6 +14,7 @@ pub mod evidence;
 mod faults;
 pub mod guards;
 mod launchers;
+mod matrix;
 mod options;
 mod output;
 mod plan;

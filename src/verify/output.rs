@@ -1,5 +1,7 @@
 //! Reads what test runners and compilers print.
 
+use std::time::Duration;
+
 use crate::parse::credentials::redact;
 use crate::parse::pattern::Pattern;
 use crate::parse::text::clipped;
@@ -18,6 +20,11 @@ static COUNTS: Pattern = Pattern::new(concat!(
     r"|^OK \((\d+) tests?",
     r"|^DONE (\d+) tests?",
 ));
+static TIME_IN_TESTS: Pattern = Pattern::new(
+    r"(?:\d passed(?:, [^;]*)?|^Ran \d+ tests?) in ([\d.]+)s|Time elapsed: ([\d.]+) s",
+);
+static SESSION_SKIPPED: Pattern = Pattern::new(r"^nox > Session \S+ skipped|^\s*\S+: SKIP \(");
+static SESSION_PASSED: Pattern = Pattern::new(r"^nox > Session \S+ was successful|^\s*\S+: OK \(");
 static NONE_RAN: Pattern = Pattern::new(
     r"\[no test files\]|\[no tests to run\]|(?i:\bno tests? (?:ran|found|files found|to run|executed)\b)",
 );
@@ -61,6 +68,19 @@ pub fn tests_run(output: &str) -> Option<usize> {
         .lines()
         .filter_map(of_line)
         .reduce(usize::saturating_add)
+}
+
+/// Whether nox or tox passed by skipping all that it was asked for.
+pub fn skipped_everything(output: &str) -> bool {
+    let has = |sign: &Pattern| output.lines().any(|line| sign.is_in(line));
+    has(&SESSION_SKIPPED) && !has(&SESSION_PASSED)
+}
+
+/// The time that the runner says it took, which leaves out its launcher and any build.
+pub fn time_in_tests(output: &str) -> Option<Duration> {
+    let seconds = |line: &str| TIME_IN_TESTS.groups(line).next()?.parse::<f64>().ok();
+    let total = output.lines().filter_map(seconds).reduce(|a, b| a + b)?;
+    Duration::try_from_secs_f64(total).ok()
 }
 
 /// Whether a compiler turned the code down. What a `green` run prints too is no sign of that.
@@ -145,6 +165,25 @@ mod tests {
         for (output, expected) in summaries {
             assert_eq!(tests_run(output), expected, "{output}");
         }
+    }
+
+    #[test]
+    fn a_launcher_that_skips_every_session_has_checked_nothing() {
+        let skipped = "nox > Session lint skipped: Python interpreter 3.9 not found.\n";
+        assert!(skipped_everything(skipped));
+        assert!(!skipped_everything(&format!(
+            "{skipped}nox > Session test was successful."
+        )));
+    }
+
+    #[test]
+    fn the_runners_own_time_is_read() {
+        let time = time_in_tests("=== 3 passed, 1 skipped in 1.50s ===");
+        assert_eq!(time, Some(Duration::from_millis(1500)));
+        assert_eq!(
+            time_in_tests("ok. 4 passed; 0 failed; finished in 0.01s"),
+            None
+        );
     }
 
     #[test]

@@ -74,17 +74,24 @@ impl Plan {
         let is_install_given = self
             .of(Job::Install)
             .is_some_and(|install| !install.is_guess);
+        let is_installed_apart = self
+            .of(Job::Install)
+            .is_some_and(|install| launchers::installs_apart(repo, install));
         for planned in self
             .commands
             .iter()
             .filter(|planned| planned.job != Job::Install)
         {
-            let mut needed = launchers::preparations(repo, planned);
             // Where the repository gives both commands, the one must bring what the other needs.
             let is_on_trial = is_install_given && !planned.is_guess;
-            if needed.is_empty() && !is_on_trial {
-                needed.extend(python::install_for(repo, planned));
-            }
+            let mut needed = launchers::preparations(repo, planned);
+            let tool = if needed.is_empty() {
+                needed = python::inner_installs(repo, planned);
+                python::install_for(repo, planned, is_installed_apart)
+            } else {
+                launchers::install_for(repo, planned)
+            };
+            needed.extend(tool.filter(|_| !is_on_trial));
             for step in needed {
                 let is_same =
                     |known: &Planned| known.command == step.command && known.folder == step.folder;

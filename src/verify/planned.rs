@@ -41,10 +41,21 @@ impl Planned {
     pub fn calls(&self, repo: &Repo) -> Vec<Vec<String>> {
         let targets = self.resolution.targets.iter();
         let recipes = targets.flat_map(|target| recipe(repo, target));
-        std::iter::once(self.command.as_str())
+        // A step may stand in a prerequisite of those recipes.
+        let steps = self.resolution.steps.iter();
+        let further = steps
+            .filter(|_| !self.resolution.targets.is_empty())
+            .filter_map(|step| line_at(repo, &step.place));
+        let mut calls = Vec::new();
+        let lines = std::iter::once(self.command.as_str())
             .chain(recipes)
-            .flat_map(shell::argvs)
-            .collect()
+            .chain(further);
+        for call in lines.flat_map(shell::argvs) {
+            if !calls.contains(&call) {
+                calls.push(call);
+            }
+        }
+        calls
     }
 
     pub fn directory(&self) -> &str {
@@ -82,6 +93,16 @@ fn recipe<'a>(repo: &'a Repo, target: &Place) -> Vec<&'a str> {
     lines
         .take_while(|line| indent(line) > depth)
         .take(MAX_RECIPE_LINES)
-        .map(|line| line.trim_start().trim_start_matches(['@', '-', ' ']))
+        .map(without_prefix)
         .collect()
+}
+
+/// The command on a runner file's line.
+pub fn line_at<'a>(repo: &'a Repo, place: &Place) -> Option<&'a str> {
+    let mut lines = repo.text(&place.path)?.lines();
+    lines.nth(place.line?.checked_sub(1)?).map(without_prefix)
+}
+
+fn without_prefix(line: &str) -> &str {
+    line.trim_start().trim_start_matches(['@', '-', ' '])
 }

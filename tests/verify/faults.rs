@@ -175,3 +175,65 @@ fn an_interrupted_run_reports_what_it_measured() {
     let verdict = crate::shop::Verdict::of(child.wait_with_output().unwrap());
     assert_eq!((verdict.status, verdict.list("faults").len()), (2, 1));
 }
+
+/// Its tests are run directly. The one far from `shop.py` comes first, and is slow enough to be worth leaving out.
+fn with_far_test(body: &str) -> Shop {
+    let shop = Shop::new();
+    shop.write("README.md", &format!("# shop\n\n```sh\n{RUN_TESTS}\n```\n"));
+    shop.git("rm -qf Makefile");
+    let head =
+        "import os, time, unittest, shop\nclass Far(unittest.TestCase):\n    def test_far(self):";
+    shop.write(
+        "tests/test_all.py",
+        &format!("{head}\n        time.sleep(2)\n        {body}\n"),
+    );
+    shop
+}
+
+fn verdicts(shop: &Shop) -> Vec<bool> {
+    let verdict = shop.verify(&format!("{FAULTS} --faults 1"));
+    let faults = verdict.list("faults").iter();
+    faults.map(|fault| fault["caught"] == true).collect()
+}
+
+#[test]
+fn the_nearest_tests_come_first() {
+    // Had the whole suite been run with the fault, this would have ended it as a pass.
+    let shop = with_far_test("shop.search(['a'], 'b') and os._exit(0)");
+    assert_eq!(verdicts(&shop), [true]);
+}
+
+#[test]
+fn a_fault_that_the_nearest_tests_miss_meets_the_rest() {
+    let shop = with_far_test("self.assertEqual(shop.search(['a'], 'b'), [])");
+    shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
+    assert_eq!(verdicts(&shop), [true]);
+}
+
+#[test]
+fn nearest_tests_that_fail_by_themselves_catch_nothing() {
+    let shop = with_far_test("os.environ['WARM'] = '1'");
+    shop.write_tests(&["self.assertIn('WARM', __import__('os').environ)"]);
+    assert_eq!(verdicts(&shop), [false]);
+}
+
+#[test]
+fn tests_that_cannot_be_told_to_stop_early_are_run_whole() {
+    let shop = with_far_test("pass");
+    shop.git("clean -qf tests");
+    shop.write_tests(&["self.assertNotIn('-f', __import__('sys').argv)"]);
+    let verdict = shop.verify(FAULTS);
+    let caught = verdict.list("faults").iter().map(|fault| &fault["caught"]);
+    assert_eq!(caught.collect::<Vec<_>>(), [false, false]);
+}
+
+#[test]
+fn a_threshold_that_fails_after_the_tests_catches_no_fault() {
+    let shop = Shop::new();
+    let run = "import sys, unittest\nunittest.main('tests.test_shop', exit=False).result.wasSuccessful() or sys.exit(1)\n\
+        sys.exit('if Tr' + 'ue' in open('shop.py').read())\n";
+    shop.write("tests/run.py", run);
+    shop.write("Makefile", "test:\n\tpython3 -m tests.run\n");
+    shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
+    shop.verify(FAULTS).assert_skipped("no test did");
+}

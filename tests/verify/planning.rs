@@ -100,3 +100,57 @@ fn the_cause_of_a_failed_install_is_the_cause_given() {
     let why = shop.verify(WITH_INSTALL).report["shortfall"].to_string();
     assert!(why.contains("no-such-manager"), "{why}");
 }
+
+fn documented_test(command: &str, file: &str, text: &str) -> Verdict {
+    let shop = documenting(command);
+    shop.git("rm -qf Makefile");
+    shop.write(file, text);
+    shop.verify(TEST_ONLY)
+}
+
+#[test]
+fn a_matrix_of_pythons_is_run_on_the_one_at_hand() {
+    let tox = "[tox]\nenvlist = py27,py39\n[testenv]\ncommands = pytest\n";
+    let nox =
+        "import nox\n\n@nox.session(python=['2.7', '3.9'])\ndef test(s):\n    s.run('pytest')\n";
+    for (given, file, text, expected) in [
+        ("tox", "tox.ini", tox, "tox -e py"),
+        ("tox -e py39", "tox.ini", tox, "tox -e py"),
+        ("nox", "noxfile.py", nox, "nox -s test --force-python 3"),
+        (
+            "nox -s test-3.9",
+            "noxfile.py",
+            nox,
+            "nox -s test --force-python 3",
+        ),
+    ] {
+        let verdict = documented_test(given, file, text);
+        assert_eq!(commands(&verdict), [expected]);
+        assert!(
+            verdict.report["skipped"]
+                .to_string()
+                .contains("run only as")
+        );
+    }
+    let one = nox.replace("(python=['2.7', '3.9'])", "");
+    let verdict = documented_test("nox -s test", "noxfile.py", &one);
+    assert_eq!(commands(&verdict), ["nox -s test"]);
+}
+
+#[test]
+fn a_build_wrapper_is_found_without_its_path() {
+    let verdict = documented_test("gradlew test", "gradlew", "#!/bin/sh\n");
+    assert_eq!(commands(&verdict), ["./gradlew test"]);
+    let verdict = documented_test("gradle test", "gradlew", "#!/bin/sh\n");
+    assert_eq!(commands(&verdict), ["gradle test"]);
+}
+
+#[test]
+fn a_sentence_about_a_tool_is_not_run() {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile");
+    let readme =
+        format!("# shop\n\npytest has been set up for you.\n\n```sh-session\n$ {RUN_TESTS}\n```\n");
+    shop.write("README.md", &readme);
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), [RUN_TESTS]);
+}

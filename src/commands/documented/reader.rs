@@ -27,6 +27,7 @@ const SHELL_LANGUAGES: &[&str] = &[
     "zsh",
     "console",
     "terminal",
+    "sh-session",
     "shell-session",
     "shellsession",
     "powershell",

@@ -2,7 +2,9 @@
 
 mod edits;
 mod kinds;
+mod nearest;
 mod platform;
+mod runners;
 mod sample;
 mod trial;
 
@@ -16,10 +18,9 @@ use self::trial::Trial;
 use super::bench::Bench;
 use super::branch::ChangedFile;
 use super::commands::Green;
-
 use super::planned::Planned;
 use crate::facts::Facts;
-use crate::model::{Fault, Measurements, Observation, Place, Seen};
+use crate::model::{Fault, Measurements, Observation, Place, Seen, Text};
 use crate::parse::credentials::redact;
 use crate::parse::text::clipped;
 
@@ -54,36 +55,72 @@ pub fn run(
         return Ok(true);
     }
     let mut verdicts = Vec::new();
-    let is_trusted = plant(
-        bench,
-        green,
-        options.shard.of(&chosen),
-        wanted,
-        &mut verdicts,
-    );
+    let mut trial = Trial::new(bench, green)?;
+    let candidates: Vec<_> = options.shard.of(&chosen).collect();
+    let is_trusted = measure(bench, green, &mut trial, &candidates, wanted, &mut verdicts);
     if matches!(is_trusted, Ok(false)) {
         return Ok(false);
     }
     // After Ctrl-C too, the verdicts so far are reported.
     verdicts.sort_by_key(|(candidate, _)| (candidate.path, candidate.edit.line));
     for &(candidate, caught) in &verdicts {
-        record(candidate, caught, green, measured);
+        record(candidate, caught, &trial.shown(), measured);
         measured.look_for(Seen::FaultSurvived);
     }
     is_trusted.map(|_| !verdicts.is_empty())
 }
 
-/// Adds up to `wanted` verdicts, saying each as it comes. False if they cannot be trusted.
-fn plant<'a>(
+/// Fills `verdicts`. False if they cannot be trusted.
+fn measure<'a>(
     bench: &Bench,
     green: &Green,
-    candidates: impl Iterator<Item = &'a Candidate<'a>>,
+    trial: &mut Trial,
+    candidates: &[&'a Candidate<'a>],
     wanted: usize,
     verdicts: &mut Vec<(&'a Candidate<'a>, bool)>,
 ) -> anyhow::Result<bool> {
-    let mut trial = Trial::new(bench, green)?;
+    plant(bench, trial, candidates, wanted, verdicts)?;
+    // If the tests have come to fail by themselves, they caught nothing.
+    while verdicts.last().is_some_and(|&(_, caught)| caught) {
+        (bench.progress)(&msg!(
+            "faults: the tests once more, with none planted",
+            "故障：不植入故障，再运行一次测试"
+        ));
+        if trial.passes_without_fault()? {
+            break;
+        }
+        verdicts.clear();
+        if !trial.passes_unhurried()? {
+            let reason = msg!(
+                "the planted faults were not counted: afterwards the tests failed without one",
+                "植入的故障未计入：之后即使没有故障，测试也会失败"
+            );
+            bench.repo.skip(green.test.path(), reason);
+            return Ok(false);
+        }
+        (bench.progress)(&msg!(
+            "faults: the tests fail when told to stop early, so each fault is planted again",
+            "故障：要求测试提前停止会使其失败，因此重新植入每个故障"
+        ));
+        plant(bench, trial, candidates, wanted, verdicts)?;
+    }
+    if verdicts.iter().all(|&(_, caught)| !caught) {
+        let files = verdicts.iter().map(|(candidate, _)| candidate.path);
+        note_if_never_loaded(bench, green, &trial.command(), files.collect())?;
+    }
+    Ok(true)
+}
+
+/// Adds up to `wanted` verdicts, saying each as it comes.
+fn plant<'a>(
+    bench: &Bench,
+    trial: &mut Trial,
+    candidates: &[&'a Candidate<'a>],
+    wanted: usize,
+    verdicts: &mut Vec<(&'a Candidate<'a>, bool)>,
+) -> anyhow::Result<()> {
     let started = Instant::now();
-    for candidate in candidates {
+    for &candidate in candidates {
         let number = verdicts.len() + 1;
         if number > wanted {
             break;
@@ -111,34 +148,7 @@ fn plant<'a>(
             ),
         });
     }
-    // If the tests have come to fail by themselves, they caught nothing.
-    if verdicts.last().is_some_and(|&(_, caught)| caught) {
-        (bench.progress)(&msg!(
-            "faults: the tests once more, with none planted",
-            "故障：不植入故障，再运行一次测试"
-        ));
-        if !trial.passes_without_fault()? {
-            let reason = msg!(
-                "the planted faults were not counted: afterwards the tests failed without one",
-                "植入的故障未计入：之后即使没有故障，测试也会失败"
-            );
-            bench.repo.skip(green.test.path(), reason);
-            return Ok(false);
-        }
-        bench.tidy(&green.kept)?;
-    }
-    if verdicts.iter().all(|&(_, caught)| !caught) {
-        note_if_never_loaded(
-            bench,
-            green,
-            trial.command(),
-            verdicts
-                .iter()
-                .map(|(candidate, _)| candidate.path)
-                .collect(),
-        )?;
-    }
-    Ok(true)
+    Ok(())
 }
 
 /// When everything survives, the tests may be running an installed or built copy of the code.
@@ -175,7 +185,7 @@ fn note_if_never_loaded(
 fn record(
     Candidate { path, source, edit }: &Candidate,
     caught: bool,
-    green: &Green,
+    test_command: &Text,
     measured: &mut Measurements,
 ) {
     let change = redact(&edit.diff(source))
@@ -192,7 +202,7 @@ fn record(
             message: msg!(
                 "in `{function}`, {shown} still passes when {does}\n{change}",
                 "在 `{function}` 中，即使{does}，{shown} 仍然通过\n{change}",
-                shown = green.test.shown(),
+                shown = test_command,
                 does = does
             ),
             fix: msg!(

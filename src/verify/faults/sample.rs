@@ -222,12 +222,12 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
         .iter()
         .map(|test| &test.place)
         .chain(suite.remarks.iter().map(|remark| &remark.place));
-    let subject = |file: &str| -> String {
-        spaced(path::stem(file))
-            .split(' ')
-            .filter(|word| !is_test_word(word))
-            .collect()
-    };
     let weak: HashSet<String> = doubted.map(|place| subject(&place.path)).collect();
     move |file| usize::from(recent.contains(file)) + usize::from(weak.contains(&subject(file)))
+}
+
+/// What a file is about: its name without the words that mark a test.
+pub fn subject(file: &str) -> String {
+    let name = spaced(path::stem(file));
+    name.split(' ').filter(|word| !is_test_word(word)).collect()
 }

@@ -1,7 +1,10 @@
 //! Whether the test runner, and not a linter beside it, notices one fault.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
+use super::nearest::{Savings, nearest_tests};
+use super::runners::{failing_fast, selecting};
 use super::sample::Candidate;
 use crate::commands::Step;
 use crate::model::{Job, Text};
@@ -12,26 +15,43 @@ use crate::scanner::decode::decode_exactly;
 use crate::sys::process::End;
 use crate::verify::bench::{Bench, Ran};
 use crate::verify::commands::Green;
+use crate::verify::launchers::reusing_environment;
 use crate::verify::output::{failed_to_build, tests_run};
-use crate::verify::planned::Planned;
+use crate::verify::planned::{Planned, line_at};
 
 /// A run with a fault has hung once it takes this many times as long as without, plus the margin.
 const SLOWDOWN: u32 = 3;
 const MARGIN: Duration = Duration::from_secs(10);
-/// One failed test settles it, for the runners that can be told so from outside.
-const FAIL_FAST: &str = r#"export PYTEST_ADDOPTS="-x $PYTEST_ADDOPTS""#;
 /// What package scripts and `uv run` put on the PATH.
 const LOCAL_TOOLS: &str = r#"PATH="$PWD/node_modules/.bin:$PWD/.venv/bin:$PATH""#;
 
 pub struct Trial<'a> {
     bench: &'a Bench<'a>,
     green: &'a Green<'a>,
-    /// What runs for each fault.
+    /// All the tests, without the linters before them where those can be left out.
     command: Planned,
     /// The test runner by itself, where `command` does more. It settles a failure that names no test.
     runner: Option<Planned>,
     /// Whether `runner` passes with no fault, once that has been tried.
     runner_works: Option<bool>,
+    /// Runs take the shortcuts: options that stop them early, and the nearest tests first.
+    is_hurried: bool,
+    /// Whether each selection of tests that has been tried without a fault passed, by its command.
+    selections: HashMap<String, bool>,
+    savings: Savings,
+}
+
+/// What one run with a fault shows.
+#[derive(PartialEq)]
+enum Sign {
+    Passed,
+    /// A test failed or hung.
+    Noticed,
+    DoesNotBuild,
+    OutOfTime,
+    /// The command failed after every test had passed, as under a coverage threshold.
+    FailedAfterTests,
+    Unclear,
 }
 
 impl<'a> Trial<'a> {
@@ -42,6 +62,9 @@ impl<'a> Trial<'a> {
             command: green.test.clone(),
             runner: runner_alone(bench.repo, green.test),
             runner_works: None,
+            is_hurried: true,
+            selections: HashMap::new(),
+            savings: Savings::new(green),
         };
         if only_lints_first(green.test) && trial.runner_works()? {
             trial.command = trial.runner.take().unwrap_or(trial.command);
@@ -49,15 +72,36 @@ impl<'a> Trial<'a> {
         Ok(trial)
     }
 
-    pub fn command(&self) -> &Planned {
-        &self.command
+    /// All the tests, as they are run for a fault.
+    pub fn command(&self) -> Planned {
+        match self.is_hurried {
+            true => failing_fast(&reusing_environment(&self.command)),
+            false => self.command.clone(),
+        }
+    }
+
+    /// What a survivor is known to pass.
+    pub fn shown(&self) -> Text {
+        if self.command.command == self.green.test.command {
+            return self.command.shown();
+        }
+        let steps = self.command.test_steps();
+        let calls: Vec<String> = steps.map(|step| step.argv.join(" ")).collect();
+        Text::same(format!("`{}`", calls.join(" && ")))
     }
 
     pub fn passes_without_fault(&self) -> anyhow::Result<bool> {
-        Ok(self
-            .bench
-            .run(&self.command, self.bench.options.timeout())?
-            .passed())
+        let timeout = self.bench.options.timeout();
+        let ran = self.bench.run(&self.command(), timeout)?;
+        self.bench.tidy(&self.green.kept)?;
+        Ok(ran.passed())
+    }
+
+    /// Gives up the shortcuts. True if they are what made the tests fail without a fault.
+    pub fn passes_unhurried(&mut self) -> anyhow::Result<bool> {
+        let hurried = self.command().command;
+        self.is_hurried = false;
+        Ok(hurried != self.command.command && self.passes_without_fault()?)
     }
 
     /// `None`, with a note, when the run says nothing about the tests.
@@ -70,7 +114,7 @@ impl<'a> Trial<'a> {
             self.bench.repo.skip(candidate.path, reason);
             return Ok(None);
         };
-        let why = match self.judge(candidate.path, &bytes)? {
+        let why = match self.judge(candidate, &bytes)? {
             Ok(caught) => return Ok(Some(caught)),
             Err(why) => why,
         };
@@ -85,35 +129,93 @@ impl<'a> Trial<'a> {
     }
 
     /// Whether the fault was caught, or why that is unknown.
-    fn judge(&mut self, path: &str, bytes: &[u8]) -> anyhow::Result<Result<bool, Text>> {
-        let ran = self.run_with(&self.command, path, bytes)?;
-        match ran.end {
-            End::Exited(0) => return Ok(Ok(false)),
-            End::Exited(_) if failed_to_build(&ran.output, &self.green.output) => {
-                return Ok(Err(msg!("it does not build", "它无法编译")));
-            }
-            End::TimedOut if self.timeout() < self.green.elapsed * SLOWDOWN => {
-                return Ok(Err(msg!(
-                    "time ran out; raise --timeout",
-                    "超时，请调大 --timeout"
-                )));
-            }
-            End::Exited(_) if !tests_failed(&ran.output) => {}
-            _ => return Ok(Ok(true)),
+    fn judge(&mut self, fault: &Candidate, bytes: &[u8]) -> anyhow::Result<Result<bool, Text>> {
+        if self.nearest_tests_catch(fault, bytes)? {
+            return Ok(Ok(true));
         }
-        if self.runner_works()?
+        let ran = self.run_with(&self.command(), fault.path, bytes)?;
+        let mut sign = self.sign(&ran);
+        if sign == Sign::Passed {
+            self.savings.note_whole_run(ran.elapsed);
+        }
+        let names_no_test = matches!(sign, Sign::Unclear | Sign::FailedAfterTests);
+        let mut may_be_a_linter = self.command.resolution.steps.iter().any(is_linter);
+        if names_no_test
+            && self.runner_works()?
             && let Some(runner) = &self.runner
         {
-            return Ok(Ok(!self.run_with(runner, path, bytes)?.passed()));
+            sign = self.sign(&self.run_with(runner, fault.path, bytes)?);
+            may_be_a_linter = false;
         }
-        let may_be_a_linter = self.command.resolution.steps.iter().any(is_linter);
-        Ok(match may_be_a_linter {
-            true => Err(msg!(
+        Ok(match sign {
+            Sign::Passed => Ok(false),
+            Sign::Noticed => Ok(true),
+            Sign::Unclear if !may_be_a_linter => Ok(true),
+            Sign::DoesNotBuild => Err(msg!("it does not build", "它无法编译")),
+            Sign::OutOfTime => Err(msg!(
+                "time ran out; raise --timeout",
+                "超时，请调大 --timeout"
+            )),
+            Sign::Unclear | Sign::FailedAfterTests => Err(msg!(
                 "the command failed, but no test did",
                 "命令失败了，但没有测试失败"
             )),
-            false => Ok(true),
         })
+    }
+
+    fn sign(&self, ran: &Ran) -> Sign {
+        let green = &self.green.output;
+        let have_all_passed = || {
+            let passed = tests_run(&ran.output);
+            passed.is_some() && passed == tests_run(green)
+        };
+        match ran.end {
+            End::Exited(0) => Sign::Passed,
+            End::TimedOut if self.timeout() < self.green.elapsed * SLOWDOWN => Sign::OutOfTime,
+            End::TimedOut => Sign::Noticed,
+            _ if failed_to_build(&ran.output, green) => Sign::DoesNotBuild,
+            _ if tests_failed(&ran.output) => Sign::Noticed,
+            _ if have_all_passed() => Sign::FailedAfterTests,
+            _ => Sign::Unclear,
+        }
+    }
+
+    /// True only if one of them fails with the fault, and they all pass without it.
+    fn nearest_tests_catch(&mut self, fault: &Candidate, bytes: &[u8]) -> anyhow::Result<bool> {
+        let Some(selection) = self.selection_for(fault) else {
+            return Ok(false);
+        };
+        let ran = self.run_with(&selection, fault.path, bytes)?;
+        self.savings.note_selection(ran.elapsed);
+        let is_caught = self.sign(&ran) == Sign::Noticed && self.is_green(&selection)?;
+        if is_caught {
+            self.savings.note_catch();
+        }
+        Ok(is_caught)
+    }
+
+    fn selection_for(&self, fault: &Candidate) -> Option<Planned> {
+        if !self.is_hurried || !self.savings.is_worth_trying() {
+            return None;
+        }
+        let repo = self.bench.repo;
+        let files = Some(nearest_tests(repo, fault)).filter(|files| !files.is_empty())?;
+        let test = reusing_environment(&self.command);
+        selecting(repo, &test, &files, &self.green.output)
+            .filter(|selection| self.selections.get(&selection.command) != Some(&false))
+    }
+
+    /// A test may pass only after another has run, so a green suite does not make its parts green.
+    fn is_green(&mut self, selection: &Planned) -> anyhow::Result<bool> {
+        if let Some(&passed) = self.selections.get(&selection.command) {
+            return Ok(passed);
+        }
+        let ran = self.bench.run(selection, self.timeout())?;
+        self.bench.tidy(&self.green.kept)?;
+        self.savings.note_selection(ran.elapsed);
+        self.selections
+            .insert(selection.command.clone(), ran.passed());
+        Ok(ran.passed())
     }
 
     fn runner_works(&mut self) -> anyhow::Result<bool> {
@@ -131,12 +233,8 @@ impl<'a> Trial<'a> {
     }
 
     fn run_with(&self, test: &Planned, path: &str, bytes: &[u8]) -> anyhow::Result<Ran> {
-        let hurried = Planned {
-            command: format!("{FAIL_FAST}\n{}", test.command),
-            ..test.clone()
-        };
         self.bench.workspace.write(path, bytes)?;
-        let ran = self.bench.run(&hurried, self.timeout())?;
+        let ran = self.bench.run(test, self.timeout())?;
         self.bench.workspace.restore(path)?;
         self.bench.tidy(&self.green.kept)?;
         Ok(ran)
@@ -192,12 +290,7 @@ fn runner_alone(repo: &Repo, test: &Planned) -> Option<Planned> {
 
 /// A step with the variables and the launcher that its line gives it.
 fn spelled(repo: &Repo, step: &Step) -> Option<String> {
-    let line = step.place.line.and_then(|line| {
-        repo.text(&step.place.path)?
-            .lines()
-            .nth(line.checked_sub(1)?)
-    });
-    let list = shell::parse(line.unwrap_or("").trim_start().trim_start_matches('@'));
+    let list = shell::parse(line_at(repo, &step.place).unwrap_or(""));
     let written = shell::simple_commands(&list)
         .into_iter()
         .find(|simple| simple.words.ends_with(&step.argv));
