@@ -107,6 +107,8 @@ const PYTEST_SETTINGS: &[&str] = &[
     "setup.cfg",
     "tox.ini",
 ];
+/// pytest-cov warns of the option, and a project may make warnings errors.
+const WITHOUT_COVERAGE: &str = " --no-cov -W 'ignore:Coverage disabled'";
 /// Words of a JavaScript runner that take no value.
 const SWITCHES: &[&str] = &["run", "--run", "--coverage", "--verbose", "--ci"];
 /// The words of a `cargo test` that choose neither targets nor tests.
@@ -205,7 +207,7 @@ fn pytest(selection: &Selection) -> Option<String> {
     }
     // A part of the tests would fall short of a coverage threshold.
     let has_coverage = selection.green.contains(" coverage: platform ");
-    let coverage = if has_coverage { " --no-cov" } else { "" };
+    let coverage = if has_coverage { WITHOUT_COVERAGE } else { "" };
     Some(format!(
         "-k '{}'{coverage}",
         selection.stems()?.join(" or ")
