@@ -42,6 +42,13 @@ fn asked_by_pre_commit() -> Option<Counted> {
 
 pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
     let options = options(args, common);
+    if args.task.is_some() && options.counted == Counted::All {
+        let said = msg!(
+            "outside a commit the whole tree is audited, so --task has no effect",
+            "不在提交过程中时会审计整个目录树，因此 --task 不起作用"
+        );
+        output::problem(said.get(output::view(common).lang));
+    }
     if let ([path], false) = (args.paths.as_slice(), args.packages) {
         return output::report(&engine::audit(path, &options)?, common);
     }

@@ -98,7 +98,9 @@ pub fn mistake_in_chinese(kind: ErrorKind) -> &'static str {
         ErrorKind::InvalidValue | ErrorKind::ValueValidation => "参数的值无效或缺失",
         ErrorKind::ArgumentConflict => "这些参数不能同时使用",
         ErrorKind::MissingRequiredArgument => "缺少必需的参数",
-        ErrorKind::MissingSubcommand => "缺少子命令",
+        ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            "缺少子命令"
+        }
         _ => "参数有误",
     }
 }

@@ -1,4 +1,4 @@
-//! Operation boundary: does the agent's runtime stop what must not happen? Only committed settings are judged.
+//! Operation boundary: does the agent's runtime stop what must not happen? Each person's own settings are not judged.
 
 mod actions;
 mod automation;

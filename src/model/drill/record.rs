@@ -15,7 +15,7 @@ pub struct Record {
     pub schema_version: u32,
     pub kind: String,
     pub repo_audit_version: String,
-    /// Accepted runs over finished runs, from 0 to 1.
+    /// Completed runs over finished runs, from 0 to 1.
     pub completion_rate: f64,
     /// Sheets times repeats. `tasks` is shorter if the drill was cut off.
     pub planned_runs: usize,
