@@ -9,7 +9,7 @@ const TEMPLATE: &str = "{about-with-newline}\n用法：{usage}\n\n{all-args}{aft
 /// Each text by the words that open its English.
 #[rustfmt::skip]
 const CHINESE: &[(&str, &str)] = &[
-    ("Tells whether a coding agent", "判断一个没有记忆的编码智能体，能否只凭仓库完成理解、修改、验证、纠正和交付"),
+    ("Tells whether a coding agent", "判断一个没有记忆的编码智能体，能否只凭仓库完成理解、修改、验证、纠错和交付"),
     ("Exit status", "退出码：0 门禁通过，1 门禁未通过，2 命令未能完成。"),
     ("Print help", "显示帮助"),
     ("Print version", "显示版本"),
