@@ -1,7 +1,7 @@
 //! What a test's name says that it proves.
 
 use super::check::Shallow;
-use crate::parse::words::{Words, spaced};
+use crate::parse::words::{Words, has_word, spaced};
 
 /// Verbs whose result is content, which can be wrong and still be there.
 const PRODUCING: &[&str] = &[
@@ -64,10 +64,6 @@ const AFFECTING: &[&str] = &[
     "override",
     "increment",
     "retry",
-    "throw",
-    "raise",
-    "reject",
-    "fail",
     "report",
     "give",
     "yield",
@@ -85,9 +81,9 @@ const AFFECTING: &[&str] = &[
 const AUXILIARIES: &[&str] = &["should", "must", "will"];
 /// A plain verb after one of these is the name's verb, and no noun.
 const BEFORE_A_VERB: &[&str] = &["", "test", "can", "to", "should", "must", "will"];
-const PASSIVES: &[&str] = &["is", "are", "be"];
+const OPENINGS: &[&str] = &["", "test", "it"];
 static SAYS_OUTCOME: Words = Words::new(&[
-    "correct", "返回", "更新", "删除", "抛出", "调用", "显示", "保存", "解析", "转换",
+    "返回", "更新", "删除", "抛出", "调用", "显示", "保存", "解析", "转换",
 ]);
 static OWNS_UP: Words = Words::new(&[
     "stub",
@@ -250,37 +246,35 @@ pub enum Promise {
 }
 
 impl Promise {
-    /// The first claim decides: "returns nothing twice" promises an outcome, and "can be removed" does not.
+    /// The first claim decides: "returns nothing twice" promises an outcome, and "handles removed items" does not.
     pub fn of(name: &str) -> Promise {
         let name = spaced(name);
         let lead = GETTING_THROUGH
             .find(&name)
             .map(|found| &name[..found.start]);
         match lead {
-            _ if claims_outcome(lead.unwrap_or(&name), lead.is_some()) => Promise::Outcome,
+            _ if has_word(&name, "can") => Promise::GettingThrough,
+            _ if claims_outcome(lead.unwrap_or(&name)) => Promise::Outcome,
             Some(_) => Promise::GettingThrough,
             None => Promise::Unsaid,
         }
     }
 }
 
-fn claims_outcome(text: &str, goes_on: bool) -> bool {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let claims = |(index, &word): (usize, &&str)| {
-        let before = index.checked_sub(1).map_or("", |before| words[before]);
-        // At the end of a longer name, "calls" is a noun.
-        let has_object = goes_on || index + 1 < words.len() || words.len() == 1;
+/// Further on in a name, "uses" or "raises" as often describes the situation as the outcome.
+fn claims_outcome(text: &str) -> bool {
+    let befores = std::iter::once("").chain(text.split_whitespace());
+    let claims = |(before, word): (&str, &str)| {
         PRODUCING
             .iter()
             .chain(AFFECTING)
             .any(|verb| match form(word, verb) {
                 Some(Form::Plain) => AUXILIARIES.contains(&before),
-                Some(Form::ThirdPerson) => has_object,
-                Some(Form::Participle) => PASSIVES.contains(&before),
+                Some(Form::ThirdPerson) => OPENINGS.contains(&before),
                 None => false,
             })
     };
-    words.iter().enumerate().any(claims) || SAYS_OUTCOME.is_in(text)
+    befores.zip(text.split_whitespace()).any(claims) || SAYS_OUTCOME.is_in(text)
 }
 
 /// Whether the name may speak of the very thing that a shallow check of this kind sees.
@@ -314,7 +308,6 @@ pub fn owns_up(name: &str) -> bool {
 enum Form {
     Plain,
     ThirdPerson,
-    Participle,
 }
 
 fn form(word: &str, verb: &str) -> Option<Form> {
@@ -325,7 +318,7 @@ fn form(word: &str, verb: &str) -> Option<Form> {
     match ending {
         "" => Some(Form::Plain),
         "s" | "es" => Some(Form::ThirdPerson),
-        "d" | "ed" => Some(Form::Participle),
+
         _ => None,
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-/// Fewer tests than this show no habit.
-const MIN_TESTS: usize = 3;
+/// Fewer mistakes than this, in a file or under one name, are no habit.
+pub const NEARBY: usize = 3;
+/// The same for mistakes all over a suite.
+pub const SCATTERED: usize = 6;
 
 /// How a fault in one test is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,18 +29,18 @@ impl Standing {
     }
 }
 
-/// Lets the first mistake of each large group speak for the others.
-pub fn fold<'a, Key: Hash + Eq>(faults: impl Iterator<Item = (Key, &'a mut Standing)>) {
+/// Lets the first mistake of each group of at least `least` speak for the others.
+pub fn fold<'a, Key: Hash + Eq>(
+    faults: impl Iterator<Item = (Key, &'a mut Standing)>,
+    least: usize,
+) {
     let mut groups: HashMap<Key, Vec<&mut Standing>> = HashMap::new();
     for (key, standing) in faults {
         if matches!(standing, Standing::Mistake { .. }) {
             groups.entry(key).or_default().push(standing);
         }
     }
-    for mut group in groups
-        .into_values()
-        .filter(|group| group.len() >= MIN_TESTS)
-    {
+    for mut group in groups.into_values().filter(|group| group.len() >= least) {
         let mut tests = 0;
         for standing in &mut group {
             if let Standing::Mistake { repeats } = std::mem::replace(*standing, Standing::Repeat) {

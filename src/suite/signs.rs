@@ -10,6 +10,7 @@ use super::conditions::split_comparison;
 use super::language::Code;
 use super::outline::Function;
 use super::promise::{Promise, may_promise_only, owns_up, promises_content};
+use super::skips::comments_of;
 use super::statements::{
     Assignment, block_of, is_assignment, last_call, last_statement, opens_block, statements,
 };
@@ -56,7 +57,32 @@ const SET_UP: &[&str] = &[
     "SetUp",
     "setup",
     "SpringBootTest",
+    "RunWith",
 ];
+const USUAL_DECORATORS: &[&str] = &[
+    "Test",
+    "test",
+    "tokio",
+    "Fact",
+    "TestMethod",
+    "DisplayName",
+    "pytest",
+];
+/// In a comment, these tell of a failure that the test is there to bring back.
+static RECALLS_A_CRASH: Words = Words::new(&[
+    "issue*",
+    "bug*",
+    "https",
+    "http",
+    "throw*",
+    "raise*",
+    "panic*",
+    "crash*",
+    "exception*",
+    "hang*",
+    "compile*",
+    "just",
+]);
 const FILLER: &[&str] = &["pass", "async", "function", "func"];
 const PRINTERS: &[&str] = &[
     "print", "println", "printf", "pprint", "puts", "pp", "dbg", "var_dump", "print_r",
@@ -161,7 +187,9 @@ impl<'a> Signs<'a> {
             return Some(Sign::LostCheck);
         }
         let promise = Promise::of(name);
-        if promise == Promise::GettingThrough {
+        if promise == Promise::GettingThrough
+            || comments_of(code, test).any(|line| RECALLS_A_CRASH.is_in(line))
+        {
             return None;
         }
         let call = last_call(code, &last);
@@ -177,7 +205,7 @@ impl<'a> Signs<'a> {
             Some(Sign::Swallows)
         } else if call.is_some_and(|call| prints(code, call)) {
             Some(Sign::Prints)
-        } else if let Some(variable) = self.dropped(&acts, &last, block.end) {
+        } else if let Some(variable) = self.dropped(&acts, &last, &block) {
             Some(Sign::Drops(code.text(variable).to_owned()))
         } else {
             let is_understood =
@@ -186,7 +214,7 @@ impl<'a> Signs<'a> {
         }
     }
 
-    /// An empty test may be there to start a fixture, or the set-up of a file that has no sound test.
+    /// An empty test may be there to try a fixture, a decorator, or the set-up of a file that has no sound test.
     fn may_lean_on_set_up(&self, test: &Function) -> bool {
         let code = self.code;
         let only_sets_up = || {
@@ -195,23 +223,19 @@ impl<'a> Signs<'a> {
                     .has_set_up
                     .get_or_init(|| code.has_any(0..code.len(), SET_UP))
         };
-        takes_fixtures(code, test) || only_sets_up()
+        takes_fixtures(code, test) || has_own_decorator(code, test) || only_sets_up()
     }
 
     /// A variable that gets a result and is never read: in the last statement, or under a name that other tests check.
-    fn dropped(&self, acts: &[Span], last: &Span, end: usize) -> Option<usize> {
+    fn dropped(&self, acts: &[Span], last: &Span, block: &Span) -> Option<usize> {
         let code = self.code;
         let dropped_in = |statement: &Span| {
             let Assignment { variable, value } = Assignment::to_local(code, statement)?;
             let is_result = last_call(code, &value).is_some_and(|call| !only_obtains(code, call));
             let is_meant_for_a_check =
                 statement == last || self.checked().contains(code.text(variable));
-            let is_read = || {
-                has_word(
-                    code.slice(statement.end..end),
-                    code.text(variable).trim_start_matches('$'),
-                )
-            };
+            let name = code.text(variable).trim_start_matches('$');
+            let is_read = || has_word(code.slice(variable + 1..block.end), name);
             (is_result && is_meant_for_a_check && !is_read()).then_some(variable)
         };
         std::iter::once(last)
@@ -314,6 +338,13 @@ fn names_plain_type(code: &Code, at: usize) -> bool {
         .rsplit_once("is ")
         .map_or(name.as_str(), |(_, rest)| rest);
     PLAIN_TYPES.contains(&bare)
+}
+
+fn has_own_decorator(code: &Code, test: &Function) -> bool {
+    let is_decorator = |at: usize| code.is_word(at) && matches!(code.before(at, 1), "@" | "[");
+    test.head
+        .clone()
+        .any(|at| is_decorator(at) && !USUAL_DECORATORS.contains(&code.text(at)))
 }
 
 fn takes_fixtures(code: &Code, test: &Function) -> bool {

@@ -66,7 +66,10 @@ pub enum GroupState {
 /// A mark in the test's head, or a call that its body opens with.
 pub fn marked(tokens: &Tokens, test: &Function) -> Option<Skip> {
     let at = head_mark(tokens, test).or_else(|| opening_skip(tokens, test))?;
-    let is_conditional = tokens.has_any(test.head.start..at.min(test.head.end), &["cfg_attr"]);
+    let names_a_condition =
+        tokens.is_member(at + 2) && starts_with_any(tokens.text(at + 2), &["if", "unless", "when"]);
+    let is_conditional =
+        names_a_condition || tokens.has_any(test.head.start..at.min(test.head.end), &["cfg_attr"]);
     Some(Skip {
         at,
         has_reason: is_conditional || has_argument(tokens, at),
@@ -117,24 +120,16 @@ fn has_argument(tokens: &Tokens, at: usize) -> bool {
     }
 }
 
-/// Whether it has a reason, if only in a comment beside the mark or above the test's head.
+/// Whether a skip that gives no reason itself has one all the same, as in a comment beside the mark.
 pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
     let before_head = tail(&tokens.source[..tokens.offset(test.head.start)], NEAR_BYTES);
     let above = before_head.rsplit('\n').nth(1).unwrap_or("");
     // A doc comment there describes the test, and not why it is off.
     let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]);
-    let own_text = &tokens.source
-        [tokens.offset(test.head.start)..tokens.offset(test.body.end.max(test.head.start))];
-    let is_about_the_skip = |line: &str| is_comment(line) && WHY_SKIPPED.is_in(line);
-    let mut comment_above = before_head
-        .rsplit('\n')
-        .skip(1)
-        .take_while(|line| is_comment(line));
-    skip.has_reason
-        || is_started_by_name(tokens, test)
+
+    is_started_by_name(tokens, test)
         || is_remark
-        || comment_above.any(is_about_the_skip)
-        || own_text.lines().any(is_about_the_skip)
+        || comments_of(tokens, test).any(|line| WHY_SKIPPED.is_in(line))
         || has_comment_near(tokens, skip.at)
         || has_comment_near(tokens, test.name)
 }
@@ -143,6 +138,17 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
 fn is_started_by_name(tokens: &Tokens, test: &Function) -> bool {
     tokens.is_word(test.name)
         && head(tokens.source, SEARCHED_BYTES).contains(&format!("\"{}\"", tokens.text(test.name)))
+}
+
+/// The lines of comment just above a test, and those within it.
+pub fn comments_of<'a>(tokens: &Tokens<'a>, test: &Function) -> impl Iterator<Item = &'a str> {
+    let (before, rest) = tokens.source.split_at(tokens.offset(test.head.start));
+    let own = &rest[..tokens.offset(test.body.end).saturating_sub(before.len())];
+    let above = tail(before, NEAR_BYTES)
+        .rsplit('\n')
+        .skip(1)
+        .take_while(|line| is_comment(line));
+    above.chain(own.lines().filter(|line| is_comment(line)))
 }
 
 fn is_comment(line: &str) -> bool {

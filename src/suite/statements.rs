@@ -66,8 +66,9 @@ pub fn last_call(code: &Code, statement: &Span) -> Option<usize> {
         .last()
 }
 
+/// Not to a pattern, which fails unless it matches.
 pub fn is_assignment(code: &Code, statement: &Span) -> bool {
-    equals_sign(code, statement).is_some()
+    equals_sign(code, statement).is_some_and(|equals| code.is_word(equals.wrapping_sub(1)))
 }
 
 fn equals_sign(code: &Code, statement: &Span) -> Option<usize> {

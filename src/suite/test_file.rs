@@ -162,6 +162,7 @@ impl TestFile {
             file,
             doubted: Vec::new(),
             lead_ups: Vec::new(),
+            is_under_a_comment: false,
         };
         reader.read(is_collected)
     }
@@ -181,6 +182,8 @@ struct Reader<'a> {
     /// The tests that their own checks do not clear, with those checks.
     doubted: Vec<(Function, Vec<Check>)>,
     lead_ups: Vec<LeadUp>,
+    /// The last test was skipped for a reason given in a comment, which holds for the skipped tests straight after it.
+    is_under_a_comment: bool,
 }
 
 impl Reader<'_> {
@@ -296,8 +299,11 @@ impl Reader<'_> {
 
     fn judge(&mut self, test: &Function) {
         let code = self.code;
+        let follows_a_comment = std::mem::take(&mut self.is_under_a_comment);
         if let Some(skip) = (code.language.skip)(code, test) {
-            if !is_explained(code, test, &skip) {
+            self.is_under_a_comment =
+                !skip.has_reason && (follows_a_comment || is_explained(code, test, &skip));
+            if !skip.has_reason && !self.is_under_a_comment {
                 self.remark(RemarkKind::SkippedWithoutReason, test.name, test.name);
             }
             return;

@@ -1,11 +1,12 @@
 //! The suite as a whole: each test that its own body does not clear is followed into its helpers.
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 
 use super::check::Strength;
 use super::helpers::Helpers;
 use super::idioms::{self, Idiom};
-use super::repeats::{self, Standing};
+use super::repeats::{NEARBY, SCATTERED, Standing, fold};
 use super::signs::Sign;
 use super::test_file::{Body, RemarkKind, TestFile};
 use super::{intent, languages};
@@ -39,6 +40,8 @@ pub struct Suite {
     pub tests: usize,
     /// Files whose tests were counted but not read.
     pub unjudged_files: usize,
+    /// Functions written as tests in files that are not named as tests.
+    pub uncollected: usize,
     pub weak: Vec<Verdict>,
     pub remarks: Vec<Remarked>,
     pub has_negative_case: bool,
@@ -56,22 +59,21 @@ impl Suite {
         };
         for (path, file) in files {
             suite.tests += file.tests;
+            suite.uncollected += file.uncollected;
             suite.has_negative_case |= file.has_negative_case;
             suite.has_edge_case |= file.has_edge_case;
             for remark in &file.remarks {
-                // Slow probes are kept switched off, to be run by hand.
-                let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
-                    && intent::is_run_by_hand(path, &remark.test);
                 suite.remarks.push(Remarked {
                     kind: remark.kind,
                     place: Place::line(path, remark.line),
                     name: remark.test.clone(),
-                    standing: Standing::mistake_if(!is_parked),
+                    standing: Standing::Doubtful,
                 });
             }
         }
         suite.judge(repo, files);
-        suite.weigh();
+        suite.weigh(repo);
+        suite.fold_habits();
         suite.unjudged_files +=
             in_other_languages(repo) + in_other_forms(repo, files) + not_checked_out(repo);
         suite
@@ -122,30 +124,52 @@ impl Suite {
         });
     }
 
-    /// Decides which faults are mistakes, and says each habit of a file, or of a test that is copied about, once.
-    fn weigh(&mut self) {
+    /// Decides which faults are mistakes.
+    fn weigh(&mut self, repo: &Repo) {
         let is_weak_suite = self.weak.len() * WEAK_SUITE > self.tests;
         for test in &mut self.weak {
             if is_weak_suite {
                 test.sign.get_or_insert(Sign::WeakSuite);
             }
-            test.standing = Standing::mistake_if(test.sign.is_some());
+            test.standing =
+                Standing::mistake_if(test.sign.is_some() && !is_specimen(repo, &test.place.path));
         }
-        repeats::fold(
-            self.weak
-                .iter_mut()
+        for remark in &mut self.remarks {
+            let file = &remark.place.path;
+            // Slow probes are kept switched off, to be run by hand.
+            let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
+                && intent::is_run_by_hand(file, &remark.name);
+            remark.standing = Standing::mistake_if(!is_parked && !is_specimen(repo, file));
+        }
+    }
+
+    /// Says each habit once: that of a file, of a test that is copied about, and of the suite.
+    fn fold_habits(&mut self) {
+        let weak = &mut self.weak;
+        fold(
+            weak.iter_mut()
                 .map(|test| ((&test.place.path, test.strength), &mut test.standing)),
+            NEARBY,
         );
-        repeats::fold(
-            self.weak
-                .iter_mut()
+        fold(
+            weak.iter_mut()
                 .map(|test| ((&test.name, test.strength), &mut test.standing)),
+            NEARBY,
+        );
+        let shape = |test: &Verdict| (test.strength, test.sign.as_ref().map(discriminant));
+        fold(
+            weak.iter_mut()
+                .map(|test| (shape(test), &mut test.standing)),
+            SCATTERED,
         );
         let skips = self
             .remarks
             .iter_mut()
             .filter(|remark| remark.kind == RemarkKind::SkippedWithoutReason);
-        repeats::fold(skips.map(|skip| (&skip.place.path, &mut skip.standing)));
+        fold(
+            skips.map(|skip| (&skip.place.path, &mut skip.standing)),
+            NEARBY,
+        );
     }
 
     pub fn exists(&self) -> bool {
@@ -157,6 +181,15 @@ impl Suite {
             .iter()
             .filter(|test| test.strength <= Strength::Constant)
     }
+}
+
+/// Its tests are shown in a manual, or are the input of other tests: they lie in a main source set, or beside
+/// the compiler errors that they should give.
+fn is_specimen(repo: &Repo, file: &str) -> bool {
+    let errors = path::child(path::parent(file), &format!("{}.stderr", path::stem(file)));
+    path::folders(file).any(|folder| matches!(folder, "docs" | "website"))
+        || file.contains("src/main/")
+        || repo.is_file(&errors)
 }
 
 fn is_unread_code(file: &File) -> bool {

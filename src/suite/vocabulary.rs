@@ -241,6 +241,7 @@ pub const CHECKING_MARKS: Names = Names::new(&[
     "xfail",
     "expectedFailure",
     "raises",
+    "fail",
     "fails",
     "failing",
     "DoesNotPerformAssertions",

@@ -115,7 +115,7 @@ fn many_like_warnings_are_one_item() {
         let test = |n| {
             (
                 format!("tests/test_{n}.py"),
-                format!("def test_{n}():\n    assert total({n}) is not None\n"),
+                format!("@skip\ndef test_{n}():\n    assert total({n}) == 1\n"),
             )
         };
         let tests: Vec<(String, String)> = (0..count).map(test).collect();

@@ -192,19 +192,17 @@ pub const RULES: &[Rule] = &[
 fn whole_suite(facts: &Facts, has_it: bool, message: Text, what: Label) -> Outcome {
     let suite = facts.suite();
     let file = &suite.main_file;
-    Outcome::when(
-        !has_it && suite.tests >= MIN_TESTS && suite.unjudged_files == 0,
-        || {
-            Problem::new(
-                message,
-                msg!(
-                    "Add to {file} a test of {what}.",
-                    "在 {file} 中补一个测试：{what}。",
-                    what = what
-                ),
-            )
-        },
-    )
+    let is_read = suite.unjudged_files == 0 && suite.uncollected < suite.tests;
+    Outcome::when(!has_it && suite.tests >= MIN_TESTS && is_read, || {
+        Problem::new(
+            message,
+            msg!(
+                "Add to {file} a test of {what}.",
+                "在 {file} 中补一个测试：{what}。",
+                what = what
+            ),
+        )
+    })
 }
 
 fn gates_nothing(Ignored { place, why }: &Ignored) -> Problem {

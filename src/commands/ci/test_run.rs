@@ -37,6 +37,9 @@ static BUILDS: Words = Words::new(&[
     "xcodebuild",
     "run",
 ]);
+/// Subcommands that run a project's own build program.
+static BUILD_PROGRAMS: Words = Words::new(&["make", "cake", "nuke", "fake", "xtask"]);
+static SAYS_FAILURE: Words = Words::new(&["fail*", "error*", "pass*"]);
 static OTHER_JOBS: Words = Words::new(&[
     "lint*",
     "format*",
@@ -113,6 +116,10 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
             }
             continue;
         }
+        if step.gates && is_lost(&tests) && searches_the_output(&found) {
+            unknown.get_or_insert(step.place.clone());
+            continue;
+        }
         match step
             .idle
             .or_else(|| is_lost(&tests).then_some(Idle::StatusLost))
@@ -148,6 +155,12 @@ fn is_lost(tests: &[&Step]) -> bool {
     deciding.all(|run| run.swallowed.is_some() || run.masked)
 }
 
+/// A script may drop the tests' status and look for failures in what they printed.
+fn searches_the_output(found: &Resolution) -> bool {
+    let mut later = found.steps.iter().skip_while(|run| !is_known_to_test(run));
+    later.any(|run| run.program() == "grep" && SAYS_FAILURE.is_in(&run.argv.join(" ")))
+}
+
 /// A step that cannot be followed is unknown, unless all that can be seen of it says that it does another job.
 fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
     let is_unread = |run: &Step| {
@@ -158,7 +171,8 @@ fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
         !is_chore && (step.script.trim_start().starts_with("${{") || says_tests())
     };
     let mut opaque = found.steps.iter().filter(|run| run.is_opaque());
-    may_call_tests(step) || opaque.any(|run| has_open_task(run) || is_unread(run))
+    may_call_tests(step)
+        || opaque.any(|run| has_open_task(run) || starts_a_build_program(run) || is_unread(run))
 }
 
 /// The program or its task comes from a variable, or a tool that can test is left to its default task.
@@ -172,6 +186,12 @@ fn has_open_task(run: &Step) -> bool {
     }
     has_only_options && BUILDS_BY_DEFAULT.contains(&run.program())
         || operands.any(|word| is_variable(word))
+}
+
+fn starts_a_build_program(run: &Step) -> bool {
+    let subcommand = run.argv.get(1).map_or("", String::as_str);
+    testing::can_test(run.program()) && BUILD_PROGRAMS.is_in(subcommand)
+        || path::stem(run.program()) == "build"
 }
 
 /// For an action, orb or workflow that is defined elsewhere.

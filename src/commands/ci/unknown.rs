@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::pipeline::Ci;
 use crate::model::{Label, Place};
 use crate::parse::path;
+use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
 use crate::scanner::{File, Limit, Repo};
 
@@ -51,6 +52,18 @@ const CANDIDATES: Limit = (
     50,
     Label::new("files that may be pipelines", "个可能是流水线的文件"),
 );
+/// Systems whose pipelines are set up on their server, so that only a badge or a link shows them.
+const HOSTED: &[&str] = &[
+    "teamcity",
+    "jenkins",
+    "buildbot",
+    "bamboo",
+    "buildkite.com",
+    "dev.azure.com",
+    "ci.appveyor.com",
+    "bitrise.io",
+];
+const BADGE_LINES: usize = 40;
 
 /// Comes last, since it passes over the files that the others have read.
 pub fn read(repo: &Repo, ci: &mut Ci) {
@@ -60,6 +73,7 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
             .filter(|mark| repo.exists(mark))
             .map(|mark| Place::file(mark)),
     );
+    ci.unread.extend(badge(repo));
     let known: HashSet<&str> = ci
         .steps
         .iter()
@@ -89,4 +103,16 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
             .is_some_and(|text| SAYS_TESTS.is_in(text))
     });
     ci.unread.extend(found.map(|file| Place::file(&file.path)));
+}
+
+fn badge(repo: &Repo) -> Option<Place> {
+    let readme = repo.first_of("", &["README.md", "README.rst", "README.adoc"])?;
+    let is_badge =
+        |line: &str| contains_any(line, &["![", "image:", "<img"]) && contains_any(line, HOSTED);
+    let line = repo
+        .text(&readme)?
+        .lines()
+        .take(BADGE_LINES)
+        .position(is_badge)?;
+    Some(Place::line(&readme, line + 1))
 }

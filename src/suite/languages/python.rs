@@ -3,6 +3,7 @@
 use crate::commands::tools::testing;
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
+use crate::parse::text::starts_with_any;
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
 use crate::suite::imports::bases_after_name;
@@ -135,7 +136,7 @@ fn is_test_class(tokens: &Tokens, keyword: usize) -> bool {
     let has_test_base = || {
         tokens.text(keyword + 2) == "(" && tokens.slice(tokens.inside(keyword + 2)).contains("Test")
     };
-    tokens.text(keyword + 1).starts_with("Test") || has_test_base()
+    starts_with_any(tokens.text(keyword + 1), &["Test", "test_"]) || has_test_base()
 }
 
 fn is_registered(decorators: &str) -> bool {

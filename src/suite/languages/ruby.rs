@@ -1,6 +1,7 @@
 //! Ruby: RSpec and Minitest.
 
 use crate::commands::tools::testing;
+use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
@@ -23,7 +24,7 @@ pub static LANGUAGE: Language = Language {
         ..Syntax::SCRIPT
     },
     functions,
-    is_collected: role::is_test_name,
+    is_collected,
     later_definition_wins: true,
     import_words: &["require", "require_relative", "include"],
     checks: Dialect {
@@ -34,6 +35,12 @@ pub static LANGUAGE: Language = Language {
     },
     ..Language::USUAL
 };
+
+/// Minitest's specs may be named `spec_*.rb`.
+fn is_collected(file: &str) -> bool {
+    let stem = path::stem(file);
+    role::is_test_name(file) || stem.starts_with("spec_") && !stem.contains("helper")
+}
 
 fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
     let end = || percent_literal_end(cursor.source.as_bytes(), cursor.at);

@@ -147,6 +147,8 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         // ScalaTest's and specs2's `===`, uTest's `==>`, and a result that the framework takes as the verdict.
         "===" | "!==" | "==" => !is_in_assertion(code, at),
         "assert" => code.text(at + 1) != "(" || code.text(code.after(at + 1)) == "(",
+        // `val Left(_) = x` throws unless it matches.
+        "val" => code.text(at + 1).starts_with(char::is_uppercase) && code.text(at + 2) == "(",
         "succeed" | "success" | "ok" => !code.is_member(at),
         _ => starts_with_any(
             name,
