@@ -122,11 +122,13 @@ fn is_parameter_called(code: &Code, function: &Function, root: usize, name: usiz
 
 fn is_framework(code: &Code, at: usize) -> bool {
     let name = code.text(at);
-    if matches!(
-        name,
-        "func" | "function" | "async" | "if" | "for" | "return" | "assert" | "require"
-    ) {
-        return true;
+    let opens_a_function =
+        || code.text(at + 1) != "(" || matches!(code.text(code.after(at + 1)), "=>" | "{" | ":");
+    match name {
+        "func" | "function" | "if" | "for" | "return" | "assert" | "require" => return true,
+        // In some languages it is a name like any other.
+        "async" => return opens_a_function(),
+        _ => {}
     }
     match check_at(code, at) {
         // The project may have defined a whole check under that name.

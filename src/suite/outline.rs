@@ -256,7 +256,7 @@ pub fn typed_function(tokens: &Tokens, name: usize) -> Option<Function> {
         _ => matches!(before, ">" | "]" | "*" | "&" | "?" | "::" | "~" | ")"),
     };
     if !follows_type
-        || NOT_FUNCTIONS.has(tokens.text(name))
+        || NOT_FUNCTIONS.has(tokens.text(name)) && tokens.text(name) != "async"
         || matches!(tokens.text(name), "foreach" | "using" | "lock")
     {
         return None;

@@ -1,10 +1,10 @@
 //! What a test's name says that it proves.
 
 use super::check::Shallow;
-use crate::parse::words::{Words, has_word, spaced};
+use crate::parse::words::{Words, spaced};
 
-/// Verbs whose result is content, which can be wrong and still be there.
-const PRODUCING: &[&str] = &[
+/// Verbs whose result can be wrong and still be there.
+const TRANSFORMING: &[&str] = &[
     "parse",
     "convert",
     "serialize",
@@ -21,70 +21,17 @@ const PRODUCING: &[&str] = &[
     "extract",
     "transform",
     "translate",
-    "merge",
     "sort",
-    "filter",
-    "normalize",
     "download",
-    "preserve",
-    "display",
-    "show",
-    "list",
-    "return",
-    "update",
-    "replace",
     "round",
 ];
-/// Verbs whose effect can be looked at afterwards.
-const AFFECTING: &[&str] = &[
-    "set",
-    "add",
-    "append",
-    "remove",
-    "delete",
-    "clear",
-    "reset",
-    "save",
-    "store",
-    "persist",
-    "write",
-    "send",
-    "emit",
-    "log",
-    "print",
-    "call",
-    "invoke",
-    "notify",
-    "trigger",
-    "close",
-    "cancel",
-    "keep",
-    "use",
-    "apply",
-    "override",
-    "increment",
-    "retry",
-    "report",
-    "give",
-    "yield",
-    "produce",
-    "find",
-    "count",
-    "copy",
-    "include",
-    "enable",
-    "disable",
-    "change",
-    "populate",
-    "propagate",
+/// Verbs that speak of the body of a response.
+const SHOWING: &[&str] = &[
+    "display", "show", "list", "return", "render", "update", "filter", "sort", "download",
 ];
-const AUXILIARIES: &[&str] = &["should", "must", "will"];
 /// A plain verb after one of these is the name's verb, and no noun.
 const BEFORE_A_VERB: &[&str] = &["", "test", "can", "to", "should", "must", "will"];
-const OPENINGS: &[&str] = &["", "test", "it"];
-static SAYS_OUTCOME: Words = Words::new(&[
-    "返回", "更新", "删除", "抛出", "调用", "显示", "保存", "解析", "转换",
-]);
+static CONTENT_IN_CHINESE: Words = Words::new(&["显示", "解析", "转换", "计算", "格式化"]);
 static OWNS_UP: Words = Words::new(&[
     "stub",
     "dummy",
@@ -235,90 +182,30 @@ static ABOUT_A_TYPE: Words = Words::new(&[
     "coerce*",
 ]);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Promise {
-    /// "removes the item", "should return the total".
-    Outcome,
-    /// "can be built", "handles null".
-    GettingThrough,
-    /// It names only a subject.
-    Unsaid,
+/// "can be built", "handles null".
+pub fn may_promise_only_to_run(name: &str) -> bool {
+    GETTING_THROUGH.is_in(&spaced(name))
 }
 
-impl Promise {
-    /// The first claim decides: "returns nothing twice" promises an outcome, and "handles removed items" does not.
-    pub fn of(name: &str) -> Promise {
-        let name = spaced(name);
-        let lead = GETTING_THROUGH
-            .find(&name)
-            .map(|found| &name[..found.start]);
-        match lead {
-            _ if has_word(&name, "can") => Promise::GettingThrough,
-            _ if claims_outcome(lead.unwrap_or(&name)) => Promise::Outcome,
-            Some(_) => Promise::GettingThrough,
-            None => Promise::Unsaid,
-        }
-    }
-}
-
-/// Further on in a name, "uses" or "raises" as often describes the situation as the outcome.
-fn claims_outcome(text: &str) -> bool {
-    let befores = std::iter::once("").chain(text.split_whitespace());
-    let claims = |(before, word): (&str, &str)| {
-        PRODUCING
-            .iter()
-            .chain(AFFECTING)
-            .any(|verb| match form(word, verb) {
-                Some(Form::Plain) => AUXILIARIES.contains(&before),
-                Some(Form::ThirdPerson) => OPENINGS.contains(&before),
-                None => false,
-            })
+/// Whether the name speaks of content, and not of the very thing that a shallow check of this kind sees.
+pub fn promises_more_than(name: &str, kind: Shallow) -> bool {
+    let (verbs, seen) = match kind {
+        Shallow::Status => (SHOWING, &ABOUT_STATUS),
+        Shallow::NotNull | Shallow::NonEmpty => (TRANSFORMING, &ABOUT_PRESENCE),
+        Shallow::Type => (TRANSFORMING, &ABOUT_A_TYPE),
     };
-    befores.zip(text.split_whitespace()).any(claims) || SAYS_OUTCOME.is_in(text)
-}
-
-/// Whether the name may speak of the very thing that a shallow check of this kind sees.
-pub fn may_promise_only(name: &str, kind: Shallow) -> bool {
-    let seen = match kind {
-        Shallow::Status => &ABOUT_STATUS,
-        Shallow::NotNull | Shallow::NonEmpty => &ABOUT_PRESENCE,
-        Shallow::Type => &ABOUT_A_TYPE,
-    };
-    seen.is_in(&spaced(name))
-}
-
-/// "parses the date", "test_format_price".
-pub fn promises_content(name: &str) -> bool {
     let name = spaced(name);
-    let befores = std::iter::once("").chain(name.split_whitespace());
-    let is_its_verb = |(before, word): (&str, &str)| {
-        PRODUCING.iter().any(|verb| match form(word, verb) {
-            Some(Form::Plain) => BEFORE_A_VERB.contains(&before),
-            found => matches!(found, Some(Form::ThirdPerson)),
-        })
+    let is_its_verb = |(before, word): (&str, &str)| match word.strip_suffix('s') {
+        Some(verb) => verbs.contains(&verb),
+        None => verbs.contains(&word) && BEFORE_A_VERB.contains(&before),
     };
-    befores.zip(name.split_whitespace()).any(is_its_verb)
+    let mut words = std::iter::once("")
+        .chain(name.split_whitespace())
+        .zip(name.split_whitespace());
+    (words.any(is_its_verb) || CONTENT_IN_CHINESE.is_in(&name)) && !seen.is_in(&name)
 }
 
 /// Whether the name says that the test is only there to fill a place.
 pub fn owns_up(name: &str) -> bool {
     OWNS_UP.is_in(&spaced(name))
-}
-
-enum Form {
-    Plain,
-    ThirdPerson,
-}
-
-fn form(word: &str, verb: &str) -> Option<Form> {
-    let ending = word.strip_prefix(verb).or_else(|| {
-        word.strip_prefix(verb.strip_suffix('y')?)?
-            .strip_prefix('i')
-    })?;
-    match ending {
-        "" => Some(Form::Plain),
-        "s" | "es" => Some(Form::ThirdPerson),
-
-        _ => None,
-    }
 }

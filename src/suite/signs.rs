@@ -9,13 +9,12 @@ use super::check::{Check, Shallow, Strength};
 use super::conditions::split_comparison;
 use super::language::Code;
 use super::outline::Function;
-use super::promise::{Promise, may_promise_only, owns_up, promises_content};
+use super::promise::{may_promise_only_to_run, owns_up, promises_more_than};
 use super::skips::comments_of;
-use super::statements::{
-    Assignment, block_of, is_assignment, last_call, last_statement, opens_block, statements,
-};
+use super::statements::{Assignment, block_of, last_call, last_statement, opens_block, statements};
 use super::vocabulary::{self, Matcher, SIZES, TYPE_TESTS};
 use crate::parse::source::Span;
+use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word, spaced};
 
 /// How many of a test's statements or checks are traced.
@@ -58,6 +57,8 @@ const SET_UP: &[&str] = &[
     "setup",
     "SpringBootTest",
     "RunWith",
+    "RegisterExtension",
+    "ExtendWith",
 ];
 const USUAL_DECORATORS: &[&str] = &[
     "Test",
@@ -83,7 +84,22 @@ static RECALLS_A_CRASH: Words = Words::new(&[
     "compile*",
     "just",
 ]);
-const FILLER: &[&str] = &["pass", "async", "function", "func"];
+static ON_PURPOSE: Words = Words::new(&[
+    "intentional*",
+    "deliberate*",
+    "on purpose",
+    "hook*",
+    "before*",
+    "setup",
+    "set up",
+]);
+const UNUSED_MARKS: &[&str] = &[
+    "UNUSED_VAR",
+    "unused_var",
+    "unused_local",
+    "unused-var",
+    "\"unused\"",
+];
 const PRINTERS: &[&str] = &[
     "print", "println", "printf", "pprint", "puts", "pp", "dbg", "var_dump", "print_r",
 ];
@@ -119,7 +135,7 @@ pub enum Sign {
     Prints,
     /// It ends by putting a result into this variable.
     Drops(String),
-    /// Its name promises an outcome that it does not look at.
+    /// Its name promises content that its shallow checks do not look at.
     Promises,
     /// So much of the suite checks little that no test of it looks like a choice.
     WeakSuite,
@@ -137,11 +153,10 @@ pub struct Signs<'a> {
     lead_ups: &'a [LeadUp],
     /// The names in those checks.
     checked: OnceCell<HashSet<&'a str>>,
-    /// The names up to and in them.
-    actions: OnceCell<HashSet<&'a str>>,
-    /// The same, where the check expects a null.
+    /// The names up to and in the checks that expect a null.
     absent: OnceCell<HashSet<&'a str>>,
     has_set_up: OnceCell<bool>,
+    expects_unused: OnceCell<bool>,
 }
 
 impl<'a> Signs<'a> {
@@ -150,7 +165,7 @@ impl<'a> Signs<'a> {
             code,
             lead_ups,
             checked: OnceCell::new(),
-            actions: OnceCell::new(),
+            expects_unused: OnceCell::new(),
             absent: OnceCell::new(),
             has_set_up: OnceCell::new(),
         }
@@ -174,44 +189,41 @@ impl<'a> Signs<'a> {
         let is_idle = |statement: &Span| {
             let has_no_code = statement
                 .clone()
-                .all(|at| !code.is_word(at) || FILLER.contains(&code.text(at)));
+                .all(|at| !code.is_word(at) || code.text(at) == "pass");
             has_no_code || is_check(statement) && !statement.clone().any(|at| opens_block(code, at))
         };
         let mut acts = statements(code, block.clone());
         acts.retain(|statement| !is_idle(statement));
         let name = code.unquoted(test.name);
         let Some(last) = last_statement(code, &acts) else {
-            return (!self.may_lean_on_set_up(test) && !owns_up(name)).then_some(Sign::Placeholder);
+            let is_meant = owns_up(name)
+                || has_comment(code, test, &ON_PURPOSE)
+                || self.may_lean_on_set_up(test);
+            return (!is_meant).then_some(Sign::Placeholder);
         };
         if is_bare_comparison(code, &last) {
             return Some(Sign::LostCheck);
         }
-        let promise = Promise::of(name);
-        if promise == Promise::GettingThrough
-            || comments_of(code, test).any(|line| RECALLS_A_CRASH.is_in(line))
-        {
+        if may_promise_only_to_run(name) || has_comment(code, test, &RECALLS_A_CRASH) {
             return None;
         }
-        let call = last_call(code, &last);
-        let ends_the_test = |at: usize| {
-            acts.last().is_some_and(|act| at >= act.start) || code.indented_end(at) >= block.end
-        };
-        if checks.is_empty()
-            && block
-                .clone()
-                .rfind(|&at| catches(code, at))
-                .is_some_and(ends_the_test)
-        {
-            Some(Sign::Swallows)
-        } else if call.is_some_and(|call| prints(code, call)) {
-            Some(Sign::Prints)
-        } else if let Some(variable) = self.dropped(&acts, &last, &block) {
-            Some(Sign::Drops(code.text(variable).to_owned()))
-        } else {
-            let is_understood =
-                call.is_some_and(|call| self.is_action(test, call)) || is_assignment(code, &last);
-            (promise == Promise::Outcome && is_understood).then_some(Sign::Promises)
+        if checks.is_empty() && ends_by_catching(code, &block, &acts) {
+            return Some(Sign::Swallows);
         }
+        if last_call(code, &last).is_some_and(|call| prints(code, call)) {
+            return Some(Sign::Prints);
+        }
+        let variable = self
+            .dropped(&acts, &last, &block)
+            .filter(|_| !self.expects_unused_variables())?;
+        Some(Sign::Drops(code.text(variable).to_owned()))
+    }
+
+    /// A file that switches that warning off is written for the compiler.
+    fn expects_unused_variables(&self) -> bool {
+        *self
+            .expects_unused
+            .get_or_init(|| contains_any(self.code.source, UNUSED_MARKS))
     }
 
     /// An empty test may be there to try a fixture, a decorator, or the set-up of a file that has no sound test.
@@ -258,18 +270,6 @@ impl<'a> Signs<'a> {
         words.map(|at| self.code.text(at)).collect()
     }
 
-    /// A check that is not known here would be a test's last call. This one is none: other tests of
-    /// the file make it and then check what it did, or the test is named after it.
-    fn is_action(&self, test: &Function, call: usize) -> bool {
-        let code = self.code;
-        let actions = self
-            .actions
-            .get_or_init(|| self.names_in(|lead_up| lead_up.span.clone()));
-        let (name, called) = (spaced(code.unquoted(test.name)), spaced(code.text(call)));
-        let is_in_name = |part: &str| name.split_whitespace().any(|word| word.starts_with(part));
-        actions.contains(code.text(call)) || called.split_whitespace().all(is_in_name)
-    }
-
     fn falls_short(&self, test: &Function, kind: Shallow, checks: &[Check]) -> bool {
         let code = self.code;
         let is_plain = |check: &Check| {
@@ -280,7 +280,10 @@ impl<'a> Signs<'a> {
             .iter()
             .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
         let name = code.unquoted(test.name);
-        if !promises_content(name) || may_promise_only(name, kind) || !of_types.all(is_plain) {
+        if !promises_more_than(name, kind)
+            || !of_types.all(is_plain)
+            || has_comment(code, test, &RECALLS_A_CRASH)
+        {
             return false;
         }
         kind == Shallow::Status
@@ -364,8 +367,21 @@ fn is_bare_comparison(code: &Code, statement: &Span) -> bool {
     matches!(first_operator, Some("==" | "===")) && !code.dialect().is_statically_typed
 }
 
-fn catches(code: &Code, at: usize) -> bool {
-    matches!(code.text(at), "catch" | "except" | "rescue") && !code.is_member(at)
+fn has_comment(code: &Code, test: &Function, words: &Words) -> bool {
+    comments_of(code, test).any(|line| words.is_in(line))
+}
+
+/// A `catch` further in, or further up, guards only a part such as the clean-up.
+fn ends_by_catching(code: &Code, block: &Span, acts: &[Span]) -> bool {
+    let is_catch =
+        |&at: &usize| matches!(code.text(at), "catch" | "except" | "rescue") && !code.is_member(at);
+    let is_outermost =
+        |at: usize| !code.starts_line(at) || code.column(at) <= code.column(block.start);
+    let is_last = |at: usize| {
+        acts.last().is_some_and(|act| at >= act.start) || code.indented_end(at) >= block.end
+    };
+    let last = code.top_level(block.clone()).filter(is_catch).last();
+    last.is_some_and(|at| is_outermost(at) && is_last(at))
 }
 
 fn prints(code: &Code, call: usize) -> bool {

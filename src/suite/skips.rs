@@ -32,6 +32,20 @@ static WHY_SKIPPED: Words = Words::new(&[
     "暂时",
     "暂不",
 ]);
+static NAMES_A_REASON: Words = Words::new(&[
+    "todo",
+    "fixme",
+    "flaky",
+    "known bug",
+    "bug in",
+    "not yet",
+    "not implemented",
+    "unsupported",
+]);
+/// In a comment above all of a file's tests.
+static WHY_ANY_SKIPPED: Words = Words::new(&[
+    "skip*", "disabl*", "not pass", "flak*", "manual*", "by hand",
+]);
 const SKIP_CALLS: &[&str] = &[
     "skip",
     "Skip",
@@ -127,11 +141,28 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
     // A doc comment there describes the test, and not why it is off.
     let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]);
 
-    is_started_by_name(tokens, test)
+    NAMES_A_REASON.is_in(tokens.unquoted(test.name))
+        || is_marked_to_do(tokens, test)
+        || is_started_by_name(tokens, test)
         || is_remark
         || comments_of(tokens, test).any(|line| WHY_SKIPPED.is_in(line))
         || has_comment_near(tokens, skip.at)
         || has_comment_near(tokens, test.name)
+}
+
+/// `fail("TODO")` and `todo!()`.
+fn is_marked_to_do(tokens: &Tokens, test: &Function) -> bool {
+    test.body
+        .clone()
+        .any(|at| starts_with_any(tokens.unquoted(at), &["TODO", "todo", "FIXME"]))
+}
+
+/// Whether a comment above the file's first function, which starts at `first`, says why tests in it are off.
+pub fn file_explains_skips(tokens: &Tokens, first: usize) -> bool {
+    let mut comments = tokens.source[..tokens.offset(first)]
+        .lines()
+        .filter(|line| is_comment(line));
+    comments.any(|line| WHY_ANY_SKIPPED.is_in(line) && !line.contains("lint"))
 }
 
 /// Another test runs it in a process of its own.

@@ -66,16 +66,6 @@ pub fn last_call(code: &Code, statement: &Span) -> Option<usize> {
         .last()
 }
 
-/// Not to a pattern, which fails unless it matches.
-pub fn is_assignment(code: &Code, statement: &Span) -> bool {
-    equals_sign(code, statement).is_some_and(|equals| code.is_word(equals.wrapping_sub(1)))
-}
-
-fn equals_sign(code: &Code, statement: &Span) -> Option<usize> {
-    code.top_level(statement.clone())
-        .find(|&at| matches!(code.text(at), "=" | ":="))
-}
-
 /// `name = value`, with or without a keyword or a type.
 pub struct Assignment {
     pub variable: usize,
@@ -85,7 +75,9 @@ pub struct Assignment {
 impl Assignment {
     /// Not one to a field, to a name that starts with `_`, or to a resource that is held for the block.
     pub fn to_local(code: &Code, statement: &Span) -> Option<Assignment> {
-        let equals = equals_sign(code, statement)?;
+        let equals = code
+            .top_level(statement.clone())
+            .find(|&at| matches!(code.text(at), "=" | ":="))?;
         let target = statement.start..equals;
         let colon = code
             .top_level(target.clone())

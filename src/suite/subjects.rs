@@ -9,7 +9,9 @@ use super::outline::Function;
 use crate::parse::source::{Kind, Span, Tokens};
 use crate::parse::words::{Words, spaced};
 
-static SEARCH: Words = Words::new(&["search*", "filter*", "搜索", "筛选"]);
+static SEARCH: Words = Words::new(&[
+    "search", "searches", "filter", "filters", "filtered", "搜索", "筛选",
+]);
 static FETCHES: Words = Words::new(&[
     "^search",
     "^list",

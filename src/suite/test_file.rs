@@ -11,7 +11,7 @@ use super::checks::{Pace, checks};
 use super::language::{Code, Language};
 use super::outline::{Function, redefined};
 use super::signs::{LeadUp, Sign, Signs};
-use super::skips::{GroupState, has_comment_near, is_explained};
+use super::skips::{GroupState, file_explains_skips, has_comment_near, is_explained};
 use super::subjects::Subjects;
 use super::{imports, intent, languages};
 use crate::parse::lines::LineIndex;
@@ -72,6 +72,8 @@ pub struct Remark {
     pub kind: RemarkKind,
     pub line: usize,
     pub test: String,
+    /// It may be just what its author meant.
+    pub is_doubtful: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -162,6 +164,7 @@ impl TestFile {
             file,
             doubted: Vec::new(),
             lead_ups: Vec::new(),
+            skipped: Vec::new(),
             is_under_a_comment: false,
         };
         reader.read(is_collected)
@@ -182,6 +185,8 @@ struct Reader<'a> {
     /// The tests that their own checks do not clear, with those checks.
     doubted: Vec<(Function, Vec<Check>)>,
     lead_ups: Vec<LeadUp>,
+    /// The tests that are skipped with no reason.
+    skipped: Vec<Function>,
     /// The last test was skipped for a reason given in a comment, which holds for the skipped tests straight after it.
     is_under_a_comment: bool,
 }
@@ -217,6 +222,7 @@ impl Reader<'_> {
                 self.remark(RemarkKind::Redefined, name, name);
             }
         }
+        self.remark_on_skips(&functions);
         self.file.suspects = self.suspects();
         let mut file = self.file;
         if !file.suspects.is_empty() {
@@ -243,6 +249,38 @@ impl Reader<'_> {
         file
     }
 
+    fn remark_on_skips(&mut self, functions: &[Function]) {
+        let code = self.code;
+        let Some(first) = functions.first().filter(|_| !self.skipped.is_empty()) else {
+            return;
+        };
+        let is_explained = file_explains_skips(code, first.head.start);
+        let helpers: HashSet<&str> = self
+            .file
+            .helpers
+            .iter()
+            .map(|helper| helper.name.as_str())
+            .collect();
+        // Code with no check is kept for the compiler or for a person, and switching it off loses no check.
+        let only_runs_code = |test: &Function| {
+            let made = calls(code, test);
+            let calls_a_helper = made
+                .iter()
+                .any(|call| call.is_direct() && helpers.contains(call.name.as_str()));
+            made.iter().any(|call| call.name != "pass")
+                && !calls_a_helper
+                && checks(code, test.body.clone(), Pace::Quick).is_empty()
+        };
+        let remark = |test: &Function| Remark {
+            kind: RemarkKind::SkippedWithoutReason,
+            line: self.line(test.name),
+            test: code.unquoted(test.name).to_owned(),
+            is_doubtful: is_explained || only_runs_code(test),
+        };
+        let remarks: Vec<Remark> = self.skipped.iter().map(remark).collect();
+        self.file.remarks.extend(remarks);
+    }
+
     fn suspects(&self) -> Vec<Body> {
         let signs = Signs::new(self.code, &self.lead_ups);
         let suspect = |(test, checks): &(Function, Vec<Check>)| {
@@ -261,7 +299,12 @@ impl Reader<'_> {
 
     fn remark(&mut self, kind: RemarkKind, at: usize, name: usize) {
         let (line, test) = (self.line(at), self.code.unquoted(name).to_owned());
-        self.file.remarks.push(Remark { kind, line, test });
+        self.file.remarks.push(Remark {
+            kind,
+            line,
+            test,
+            is_doubtful: false,
+        });
     }
 
     /// Notes focused and skipped groups, and gives the tokens that the skipped ones cover.
@@ -304,7 +347,7 @@ impl Reader<'_> {
             self.is_under_a_comment =
                 !skip.has_reason && (follows_a_comment || is_explained(code, test, &skip));
             if !skip.has_reason && !self.is_under_a_comment {
-                self.remark(RemarkKind::SkippedWithoutReason, test.name, test.name);
+                self.skipped.push(test.clone());
             }
             return;
         }

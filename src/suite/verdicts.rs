@@ -67,7 +67,7 @@ impl Suite {
                     kind: remark.kind,
                     place: Place::line(path, remark.line),
                     name: remark.test.clone(),
-                    standing: Standing::Doubtful,
+                    standing: Standing::mistake_if(!remark.is_doubtful),
                 });
             }
         }
@@ -139,7 +139,9 @@ impl Suite {
             // Slow probes are kept switched off, to be run by hand.
             let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
                 && intent::is_run_by_hand(file, &remark.name);
-            remark.standing = Standing::mistake_if(!is_parked && !is_specimen(repo, file));
+            if is_parked || is_specimen(repo, file) {
+                remark.standing = Standing::Doubtful;
+            }
         }
     }
 

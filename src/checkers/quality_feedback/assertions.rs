@@ -1,10 +1,11 @@
 //! Single tests that a wrong implementation would pass.
 
 use super::examples::{SOUND_TEST, TEST_FILE};
+use super::standing::{Weigher, weighed};
 use crate::checkers::prelude::*;
-use crate::commands::ci::CiStep;
-use crate::parse::text::{clipped, contains_any};
-use crate::suite::{RemarkKind, Remarked, Shallow, Sign, Standing, Strength, Verdict, languages};
+
+use crate::parse::text::clipped;
+use crate::suite::{RemarkKind, Shallow, Sign, Strength, Verdict};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -185,49 +186,22 @@ fn remarks(
     kinds: &[RemarkKind],
     say: impl Fn(RemarkKind, &str, &Place) -> (Text, Text),
 ) -> Outcome {
+    let weigher = Weigher::new(facts);
     let remarks = facts.suite().remarks.iter();
     let problems = remarks
         .filter(|remark| kinds.contains(&remark.kind))
         .map(|remark| {
             let (message, fix) = say(remark.kind, &clipped(&remark.name, 60), &remark.place);
-            let standing = if is_run_though_skipped(facts, remark) {
-                Standing::Doubtful
-            } else {
-                remark.standing
-            };
-            weighed(message, fix, standing)
+
+            weighed(message, fix, weigher.remark(remark))
                 .at(&remark.place)
                 .key(&remark.name)
         });
     Outcome::of(problems).among(facts.suite().tests)
 }
 
-/// CI asks for the skipped tests too, so the mark only keeps them out of a quick run.
-fn is_run_though_skipped(facts: &Facts, remark: &Remarked) -> bool {
-    let options =
-        languages::of(&remark.place.path).map_or(&[][..], |language| language.runs_skipped_with);
-    let asks_for_them = |step: &CiStep| contains_any(&step.script, options);
-    remark.kind == RemarkKind::SkippedWithoutReason && facts.ci().steps.iter().any(asks_for_them)
-}
-
-/// Only a mistake is a warning, and a habit is one warning. The rest are notes.
-fn weighed(message: Text, fix: Text, standing: Standing) -> Problem {
-    match standing {
-        Standing::Mistake { repeats: 0 } => Problem::new(message, fix),
-        Standing::Mistake { repeats } => {
-            let count = repeats + 1;
-            let message = msg!(
-                "{message} (the first of {count} such tests)",
-                "{message}（同类测试共 {count} 个，这是第一个）",
-                message = message
-            );
-            Problem::new(message, fix)
-        }
-        Standing::Repeat | Standing::Doubtful => Problem::new(message, fix).severity(Note),
-    }
-}
-
 fn no_assertion(facts: &Facts) -> Outcome {
+    let weigher = Weigher::new(facts);
     let problems = facts.suite().cannot_fail().map(|test| {
         let place = &test.place;
         let fix = match test.sign {
@@ -240,7 +214,7 @@ fn no_assertion(facts: &Facts) -> Outcome {
                 "请在 {place} 断言结果或效果；如果只是确认不崩溃，请在测试名里写明。"
             ),
         };
-        weighed(lack_of_checks(test), fix, test.standing).at(place).key(&test.name)
+        weighed(lack_of_checks(test), fix, weigher.test(test)).at(place).key(&test.name)
     });
     Outcome::of(problems).among(facts.suite().tests)
 }
@@ -281,6 +255,7 @@ fn lack_of_checks(test: &Verdict) -> Text {
 }
 
 fn weak_assertion(facts: &Facts) -> Outcome {
+    let weigher = Weigher::new(facts);
     let problems = facts.suite().weak.iter().filter_map(|test| {
         let Strength::Shallow(kind) = test.strength else {
             return None;
@@ -323,7 +298,7 @@ fn weak_assertion(facts: &Facts) -> Outcome {
             checks = checks
         );
         Some(
-            weighed(message, fix, test.standing)
+            weighed(message, fix, weigher.test(test))
                 .at(place)
                 .key(&test.name),
         )

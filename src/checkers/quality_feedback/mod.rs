@@ -5,6 +5,7 @@ mod changed_tests;
 mod data;
 mod examples;
 mod faults;
+mod standing;
 mod suite;
 mod unrun;
 
