@@ -44,7 +44,7 @@ static MEANT_AS_SMOKE: Words = Words::new(&[
     "without throwing",
     "never raise*",
     "never panic*",
-    "smoke",
+    "smoke*",
     "compile*",
     "type check*",
     "typecheck*",
@@ -157,6 +157,7 @@ static PROBE_FILE: Words = Words::new(&[
     "typing",
     "typecheck*",
     "compile",
+    "compilation",
     "smoke",
     "bench*",
     "perf",
@@ -169,7 +170,7 @@ static PROBE_FILE: Words = Words::new(&[
     "issue*",
     "crash*",
 ]);
-static BY_HAND: Words = Words::new(&[
+static NOT_FOR_THE_RUNNER: Words = Words::new(&[
     "bench*",
     "perf",
     "performance",
@@ -178,6 +179,18 @@ static BY_HAND: Words = Words::new(&[
     "manual*",
     "slow",
     "playground",
+    "type test*",
+    "types",
+    "typing*",
+]);
+static SHOWS_USE: Words = Words::new(&[
+    "demo",
+    "demos",
+    "samples",
+    "snippets",
+    "readme",
+    "documentation",
+    "tutorial",
 ]);
 static NEGATIVE_NAME: Words = Words::new(&[
     "not",
@@ -348,9 +361,14 @@ pub fn is_file_of_probes(file: &str) -> bool {
     )))
 }
 
-/// Whether its name or its file's says that it measures, or is for a person to start.
-pub fn is_run_by_hand(file: &str, test: &str) -> bool {
-    BY_HAND.is_in(&spaced(&format!("{file} {test}")))
+/// Whether its name or its file's says that it measures, or is for a person or the compiler.
+pub fn is_not_for_the_runner(file: &str, test: &str) -> bool {
+    NOT_FOR_THE_RUNNER.is_in(&spaced(&format!("{file} {test}")))
+}
+
+/// Whether a file's name says that its tests show how the code is used.
+pub fn is_file_of_examples(file: &str) -> bool {
+    SHOWS_USE.is_in(&spaced(path::stem(file)))
 }
 
 /// A test's docstring, and the comments in its `source`.

@@ -34,6 +34,7 @@ const BEFORE_A_VERB: &[&str] = &["", "test", "can", "to", "should", "must", "wil
 static CONTENT_IN_CHINESE: Words = Words::new(&["显示", "解析", "转换", "计算", "格式化"]);
 static OWNS_UP: Words = Words::new(&[
     "stub",
+    "trivial",
     "dummy",
     "placeholder",
     "empty",
@@ -71,6 +72,7 @@ static GETTING_THROUGH: Words = Words::new(&[
     "multiple",
     "again",
     "large",
+    "big",
     "long",
     "huge",
     "deep*",

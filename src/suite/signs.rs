@@ -87,6 +87,7 @@ static RECALLS_A_CRASH: Words = Words::new(&[
 static ON_PURPOSE: Words = Words::new(&[
     "intentional*",
     "deliberate*",
+    "trivial",
     "on purpose",
     "hook*",
     "before*",

@@ -171,7 +171,7 @@ fn is_started_by_name(tokens: &Tokens, test: &Function) -> bool {
         && head(tokens.source, SEARCHED_BYTES).contains(&format!("\"{}\"", tokens.text(test.name)))
 }
 
-/// The lines of comment just above a test, and those within it.
+/// The lines of comment just above a test, its docstring, and those within it.
 pub fn comments_of<'a>(tokens: &Tokens<'a>, test: &Function) -> impl Iterator<Item = &'a str> {
     let (before, rest) = tokens.source.split_at(tokens.offset(test.head.start));
     let own = &rest[..tokens.offset(test.body.end).saturating_sub(before.len())];
@@ -179,7 +179,10 @@ pub fn comments_of<'a>(tokens: &Tokens<'a>, test: &Function) -> impl Iterator<It
         .rsplit('\n')
         .skip(1)
         .take_while(|line| is_comment(line));
-    above.chain(own.lines().filter(|line| is_comment(line)))
+    let docstring = Some(tokens.text(test.body.start)).filter(|first| first.starts_with("\"\"\""));
+    above
+        .chain(docstring)
+        .chain(own.lines().filter(|line| is_comment(line)))
 }
 
 fn is_comment(line: &str) -> bool {

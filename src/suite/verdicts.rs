@@ -136,9 +136,9 @@ impl Suite {
         }
         for remark in &mut self.remarks {
             let file = &remark.place.path;
-            // Slow probes are kept switched off, to be run by hand.
+
             let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
-                && intent::is_run_by_hand(file, &remark.name);
+                && intent::is_not_for_the_runner(file, &remark.name);
             if is_parked || is_specimen(repo, file) {
                 remark.standing = Standing::Doubtful;
             }
@@ -164,12 +164,18 @@ impl Suite {
                 .map(|test| (shape(test), &mut test.standing)),
             SCATTERED,
         );
-        let skips = self
-            .remarks
-            .iter_mut()
-            .filter(|remark| remark.kind == RemarkKind::SkippedWithoutReason);
+        let is_skip = |remark: &&mut Remarked| remark.kind == RemarkKind::SkippedWithoutReason;
+        let mut skips: Vec<&mut Remarked> = self.remarks.iter_mut().filter(is_skip).collect();
         fold(
-            skips.map(|skip| (&skip.place.path, &mut skip.standing)),
+            skips
+                .iter_mut()
+                .map(|skip| (&skip.place.path, &mut skip.standing)),
+            NEARBY,
+        );
+        fold(
+            skips
+                .iter_mut()
+                .map(|skip| (&skip.name, &mut skip.standing)),
             NEARBY,
         );
     }
@@ -191,6 +197,7 @@ fn is_specimen(repo: &Repo, file: &str) -> bool {
     let errors = path::child(path::parent(file), &format!("{}.stderr", path::stem(file)));
     path::folders(file).any(|folder| matches!(folder, "docs" | "website"))
         || file.contains("src/main/")
+        || intent::is_file_of_examples(file)
         || repo.is_file(&errors)
 }
 

@@ -3,7 +3,7 @@
 use crate::commands::tools::testing;
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
-use crate::parse::text::starts_with_any;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
 use crate::suite::imports::bases_after_name;
@@ -25,6 +25,7 @@ pub static LANGUAGE: Language = Language {
     checks: Dialect {
         own: never_checked,
         assert_is_keyword: true,
+        is_checked_elsewhere: holds_a_doctest,
         ..Dialect::USUAL
     },
     planting: Some(Planting {
@@ -158,6 +159,12 @@ fn first_statement(tokens: &Tokens, function: &Function) -> Option<usize> {
     let start = function.body.start;
     let has_docstring = tokens.kind(start) == Kind::Text && tokens.starts_line(start + 1);
     Some(start + usize::from(has_docstring)).filter(|&first| tokens.starts_line(first))
+}
+
+/// With Python's prompt or IPython's.
+fn holds_a_doctest(tokens: &Tokens, test: &Function) -> bool {
+    tokens.kind(test.body.start) == Kind::Text
+        && contains_any(tokens.text(test.body.start), &[">>> ", "In ["])
 }
 
 /// A mock answers to any attribute, so these slips pass whatever was called. A tuple is always true.
