@@ -2,7 +2,7 @@
 
 use super::outline::Function;
 use crate::parse::source::{Span, Tokens};
-use crate::parse::text::{head, starts_with_any, tail};
+use crate::parse::text::{contains_any, head, starts_with_any, tail};
 
 use crate::parse::words::Words;
 
@@ -199,5 +199,5 @@ pub fn has_comment_near(tokens: &Tokens, at: usize) -> bool {
         .concat();
 
     let mut neighbours = before.next().into_iter().chain(after.next());
-    neighbours.any(is_comment) || own.contains(" //") || own.contains(" # ")
+    neighbours.any(is_comment) || contains_any(&own, &[" //", " # ", " /* "])
 }
