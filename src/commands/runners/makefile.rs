@@ -44,6 +44,7 @@ pub fn read(repo: &Repo, manifest: &mut Manifest) {
         rules: Vec::new(),
 
         has_unread_settings: false,
+        has_shell_with_options: false,
         parts: 0,
         declared_at: HashMap::new(),
         manifest,
@@ -64,7 +65,9 @@ struct Reader<'a> {
 
     /// The shell or its options may be set where we do not follow.
     has_unread_settings: bool,
-    /// Counted against `MAX_PARTS`.
+    /// Some target has a `SHELL` of its own that is more than one word.
+    has_shell_with_options: bool,
+    /// Counted against `PARTS`.
     parts: usize,
     /// Where each name is first declared phony.
     declared_at: HashMap<String, Place>,
@@ -77,6 +80,10 @@ struct Settings {
     /// The prerequisites of `.PHONY` and of `.IGNORE`, which may be wildcards.
     phony: Vec<String>,
     ignored: Vec<String>,
+}
+
+fn has_options(shell: &str) -> bool {
+    shell.trim().contains(' ')
 }
 
 impl Reader<'_> {
@@ -131,6 +138,8 @@ impl Reader<'_> {
     fn target_variable(&mut self, assignment: Assignment) {
         if matches!(assignment.name.as_str(), "SHELL" | ".SHELLFLAGS") {
             self.has_unread_settings = true;
+            self.has_shell_with_options |=
+                assignment.name == "SHELL" && has_options(&assignment.value);
         } else if self.variables.has(&assignment.name) {
             self.variables.assign(&Assignment {
                 is_conditional: true,
@@ -191,11 +200,17 @@ impl Reader<'_> {
                 && matches!(rule.targets.as_str(), ".ONESHELL" | ".IGNORE" | ".POSIX")
         };
         let is_sure = !self.rules.iter().any(is_conditional);
+        let is_one_shell = self.special(".ONESHELL").is_some();
+        let shells = self.variables.commands("$(SHELL)");
+        let has_shell_with_options =
+            self.has_shell_with_options || shells.iter().any(|shell| has_options(shell));
         let shell = match self
             .variables
             .commands("$(SHELL) $(.SHELLFLAGS)")
             .as_slice()
         {
+            // Make 4.3 then takes all of `SHELL` for a program's name, and runs nothing.
+            _ if is_one_shell && has_shell_with_options => Shell::FOREIGN,
             [line] if is_sure && !self.has_unread_settings => Shell::started_by(line),
             _ => Shell::UNKNOWN,
         };
@@ -223,7 +238,7 @@ impl Reader<'_> {
         };
         Settings {
             shell,
-            is_one_shell: self.special(".ONESHELL").is_some(),
+            is_one_shell,
             phony,
             ignored,
         }
