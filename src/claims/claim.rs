@@ -90,11 +90,13 @@ pub struct Claim {
     pub bases: Vec<String>,
     /// What it is an entry of.
     pub series: Option<Series>,
-    /// It is part of a diagram that mostly shows some other layout.
-    pub is_in_foreign_diagram: bool,
+    /// The first line of the diagram that it is part of.
+    pub diagram: Option<usize>,
     /// The words on either side, as far as they could govern it.
     pub before: String,
     pub after: String,
+    /// In a diagram, the remark on its folder.
+    pub folder_remark: String,
     /// What the file list says. A symbol stays absent until the source has been searched.
     pub presence: Presence,
 }

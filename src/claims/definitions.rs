@@ -68,6 +68,7 @@ pub fn is_defined_at(text: &str, start: usize, end: usize) -> bool {
         || BINDING.contains(&keyword) && is_followed_by_a_mark
         || is_assigned(before, after)
         || is_method(before, after)
+        || is_field(before, after)
 }
 
 /// `NAME = 1`, with or without modifiers before it. A keyword argument has no space, or ends in a comma.
@@ -88,6 +89,15 @@ fn is_method(before: &str, after: &str) -> bool {
         &["public ", "private ", "protected ", "internal ", "static "],
     );
     has_receiver || only_modifiers(before) && (opens_body || has_visibility)
+}
+
+/// `pub due_days: u32,` and `private readonly dueDays: number;`.
+fn is_field(before: &str, after: &str) -> bool {
+    let has_visibility = starts_with_any(
+        before,
+        &["pub ", "public ", "private ", "protected ", "readonly "],
+    );
+    has_visibility && only_modifiers(before) && starts_with_any(after, &[": ", "?: "])
 }
 
 fn only_modifiers(before: &str) -> bool {
@@ -116,6 +126,7 @@ mod tests {
             "  lateFee(days: number): number {",
             "lateFee = 20",
             "#define lateFee 20",
+            "    pub lateFee: u32,",
         ] {
             assert!(defines(line), "{line}");
         }

@@ -51,17 +51,25 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
     let template = Claim {
         bases: bases_for(repo, doc, template.block),
         place: Place::line(&doc.path, nodes[0].line),
+        diagram: Some(nodes[0].line),
         ..template.clone()
     };
     let has_sole_root = nodes[1..].iter().all(|node| node.parent.is_some());
     // For each node, the prefix of its children's paths; `None` below a folder that is absent or out of sight.
     let mut prefixes: Vec<Option<String>> = Vec::new();
-    let (mut claims, mut remarked) = (Vec::new(), Vec::new());
+    let mut claims = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let prefix = node
             .parent
             .map_or(Some(String::new()), |parent| prefixes[parent].clone());
         let claim = prefix.and_then(|prefix| located(repo, block, &template, node, &prefix));
+        let claim = claim.map(|claim| Claim {
+            folder_remark: node
+                .parent
+                .map(|parent| nodes[parent].remark.clone())
+                .unwrap_or_default(),
+            ..claim
+        });
         let as_folder = claim
             .as_ref()
             .filter(|claim| claim.presence == Presence::Found)
@@ -83,28 +91,14 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
             .as_ref()
             .filter(|claim| claim.presence == Presence::Found)
         {
-            remarked.extend(absent_in_remark(repo, entry));
+            claims.extend(absent_in_remark(repo, entry));
         }
         prefixes.push(as_folder);
         claims.extend(claim.filter(|claim| {
             claim.presence == Presence::Found || is_file_or_folder(repo, &claim.name)
         }));
     }
-    let count = |wanted: Presence| {
-        claims
-            .iter()
-            .filter(|claim| claim.presence == wanted)
-            .count()
-    };
-    let is_foreign = count(Presence::Found) < count(Presence::Absent);
     claims
-        .into_iter()
-        .chain(remarked)
-        .map(|claim| Claim {
-            is_in_foreign_diagram: is_foreign,
-            ..claim
-        })
-        .collect()
 }
 
 /// The files that the remark on a folder lists, as in `jobs/  # mail.py, sync.py`, and that are not there.
@@ -124,6 +118,7 @@ fn absent_in_remark(repo: &Repo, entry: &Claim) -> Vec<Claim> {
             name: name.to_owned(),
             bases: vec![entry.trimmed().to_owned()],
             series: None,
+            diagram: None,
             before: remark[..start].to_owned(),
             after: remark[start + name.len()..].to_owned(),
             presence: Presence::Absent,

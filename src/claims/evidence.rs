@@ -32,8 +32,8 @@ static ANY_ONE: Words = Words::new(&[
     "示例",
 ]);
 
-/// Fewer names than this may be absent, or borrowed, together by chance.
-const MIN_FOR_A_PATTERN: usize = 3;
+/// Fewer names than this may all be a library's by chance.
+const MIN_BORROWED: usize = 3;
 
 /// The names of a series, a block or a page.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +51,7 @@ impl Tally {
     }
 
     fn is_mostly_borrowed(self) -> bool {
-        self.borrowed >= MIN_FOR_A_PATTERN && self.borrowed + self.absent > 3 * self.own
+        self.borrowed >= MIN_BORROWED && self.borrowed + self.absent > 3 * self.own
     }
 }
 
@@ -133,6 +133,7 @@ impl<'a> Evidence<'a> {
         let can_be_asserted = is_rooted
             || is_file_or_folder && is_written_by_hand(claim) && !claim.trimmed().contains('/');
         let is_pointed_at = is_file_or_folder && points_at(&claim.before);
+        let is_specimen = claim.form == Form::Node && Role::of(&claim.name) == Role::Fixture;
         let series = self.series(claim);
         let is_among_resolving = series.mostly_resolves() && !self.has_unread_label(claim);
         let is_anchored = is_link || can_be_asserted && (is_pointed_at || is_among_resolving);
@@ -153,15 +154,18 @@ impl<'a> Evidence<'a> {
             (signal::PLACEHOLDER, self.is_placeholder(claim)),
             (signal::KIND_OF_FILE, is_kind_of_file(claim)),
             (signal::PERSONAL, is_personal(claim)),
+            (signal::SIBLING, !is_link && self.is_sibling_checkout(claim)),
             (signal::ROUTE, is_route(claim)),
-            (signal::OTHER_LAYOUT, claim.is_in_foreign_diagram),
             (signal::LINK, is_link),
             (
                 signal::AMONG_RESOLVING,
                 can_be_asserted && is_among_resolving,
             ),
             (signal::POINTED_AT, can_be_asserted && is_pointed_at),
-            (signal::ROOTED, is_rooted && !role::is_binary(&claim.name)),
+            (
+                signal::ROOTED,
+                is_rooted && !is_specimen && !role::is_binary(&claim.name),
+            ),
             (signal::BESIDE_RESOLVING, is_set_apart && has_neighbours),
             (signal::SIMILAR_NAME, has_other_case && is_set_apart),
         ])
@@ -250,6 +254,19 @@ impl<'a> Evidence<'a> {
         wording::named_owner(&claim.before).is_some_and(|owner| !is_ours(owner))
     }
 
+    /// `shop-docs/`, in a repository named `shop` none of whose own folders is named so.
+    fn is_sibling_checkout(&self, claim: &Claim) -> bool {
+        let own_name = self
+            .repo
+            .root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let prefix = format!("{own_name}-");
+        let is_named_after_it = |path: &str| path.starts_with(&prefix) && path.contains('/');
+        is_named_after_it(&claim.name) && !self.repo.all_paths().any(is_named_after_it)
+    }
+
     /// Most names of its paragraph resolve.
     fn is_enumerated_with_own(&self, claim: &Claim) -> bool {
         claim.form == Form::Code && self.block(claim).mostly_resolves()
@@ -307,6 +324,7 @@ impl<'a> Evidence<'a> {
             doubt_after(&claim.after),
             wording::doubt_of_label(&claim.before),
             self.doubt_of_lead(claim),
+            wording::doubt_of_remark(&claim.folder_remark),
             self.has_another_owner(claim)
                 .then_some(signal::SAID_ELSEWHERE),
         ];
@@ -330,26 +348,6 @@ impl<'a> Evidence<'a> {
         let lead = tail(&lead.text, 200);
         doubt_before(lead).or_else(|| wording::doubt_of_label(lead))
     }
-}
-
-/// The paths of a list or column that mostly shows some other tree. `is_known` says that one was here, or is nearby.
-pub fn in_other_layouts(claims: &[Claim], is_known: impl Fn(usize) -> bool) -> Vec<usize> {
-    let mut by_series: HashMap<(usize, Series), (usize, Vec<usize>)> = HashMap::new();
-    for (index, claim) in claims.iter().enumerate() {
-        let Some(series) = claim.series.filter(|_| claim.named == Named::Path) else {
-            continue;
-        };
-        let (known, strange) = by_series.entry((claim.page, series)).or_default();
-        match claim.presence {
-            Presence::Absent if claim.form != Form::Link && !is_known(index) => strange.push(index),
-            Presence::Absent | Presence::Found => *known += 1,
-            _ => {}
-        }
-    }
-    let foreign = by_series
-        .into_values()
-        .filter(|(known, strange)| strange.len() >= MIN_FOR_A_PATTERN && strange.len() > *known);
-    foreign.flat_map(|(_, strange)| strange).collect()
 }
 
 fn seen<const N: usize>(candidates: [(Signal, bool); N]) -> Vec<Signal> {

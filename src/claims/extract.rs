@@ -140,9 +140,10 @@ impl Reader<'_> {
             rank: self.page.rank,
             bases: Vec::new(),
             series: None,
-            is_in_foreign_diagram: false,
+            diagram: None,
             before: String::new(),
             after: String::new(),
+            folder_remark: String::new(),
             presence: Presence::Absent,
         }
     }

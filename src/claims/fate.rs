@@ -21,6 +21,8 @@ const SYMBOLS_TRACED: Limit = (
         "个追溯到提交的已删符号",
     ),
 );
+/// A name that more paths share says nothing of which is meant.
+const MAX_NAMESAKES: usize = 100;
 const SHORT_ID_LENGTH: usize = 7;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -228,10 +230,13 @@ pub fn namesake(repo: &Repo, claim: &Claim) -> Option<String> {
         let has_moved_up = other.matches('/').count() > 1 && has_all_of(tail, other);
         has_same_parent || has_moved_up || has_all_of(other, tail)
     };
-    let present = repo
+    let is_rare = repo.named(path::name(tail)).nth(MAX_NAMESAKES).is_none();
+    if claim.named != Named::Path || !is_rare {
+        return None;
+    }
+    let mut alike = repo
         .named(path::name(tail))
-        .filter(|other| Role::of(other).is_own() && repo.exists(other));
-    let mut alike = present.filter(|other| claim.named == Named::Path && is_alike(other));
+        .filter(|other| is_alike(other) && Role::of(other).is_own() && repo.exists(other));
     alike
         .next()
         .filter(|_| alike.next().is_none())

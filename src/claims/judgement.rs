@@ -2,9 +2,10 @@
 
 use super::claim::{Claim, Form, Named, Presence};
 use super::decision::{Verdict, decide};
-use super::evidence::{Evidence, in_other_layouts, is_kind_of_file};
+use super::evidence::{Evidence, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer, namesake};
+use super::layouts::in_other_layouts;
 use super::pages::{Page, Rank};
 use super::past::{self, Sighting};
 use super::signal::{self, Kind, Signal};
@@ -82,12 +83,10 @@ pub fn judge(
         sightings[index] = seen;
     }
 
-    let is_known =
+    let has_trace =
         |index: usize| sightings[index].is_some() || namesake(repo, &claims[index]).is_some();
-    for index in in_other_layouts(&claims, is_known) {
-        if !signals[index].contains(&signal::OTHER_LAYOUT) {
-            signals[index].push(signal::OTHER_LAYOUT);
-        }
+    for index in in_other_layouts(&claims, has_trace) {
+        signals[index].push(signal::OTHER_LAYOUT);
     }
 
     let mut judgements = Vec::new();
@@ -96,7 +95,7 @@ pub fn judge(
             .as_ref()
             .and_then(|seen| from_history(claim, seen, base, &signals))
         {
-            signals.insert(0, signal);
+            signals = with_history(signal, &signals);
         }
         let verdict = decide(claim.named, claim.rank, &signals);
         judgements.push(Judgement {
@@ -122,7 +121,16 @@ pub fn judge(
 }
 
 fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {
-    decide(claim.named, claim.rank, &[signals, &[added]].concat()).is_some()
+    decide(claim.named, claim.rank, &with_history(added, signals)).is_some()
+}
+
+/// Code seldom makes what git once tracked. More likely it is out of date too.
+fn with_history(found: Signal, others: &[Signal]) -> Vec<Signal> {
+    let revised = others.iter().map(|&other| match other {
+        signal::NAMED_BY_CODE if found == signal::WAS_HERE => signal::STILL_IN_CODE,
+        _ => other,
+    });
+    std::iter::once(found).chain(revised).collect()
 }
 
 /// A word in running text that shows no other sign of being a path is not worth the whole of history.

@@ -124,14 +124,14 @@ fn is_made_by_tools(repo: &Repo, tail: &str) -> bool {
 }
 
 pub fn has_tail(repo: &Repo, tail: &str) -> bool {
-    repo.named(path::name(tail))
+    repo.ending_with(tail)
         .any(|path| path::ends_with(path, tail) && repo.exists(path))
 }
 
 /// The folders, anywhere, that could be the parent of a partial path.
 pub fn parents<'a>(repo: &'a Repo, tail: &'a str) -> impl Iterator<Item = &'a str> {
     let parent = path::parent(tail);
-    repo.named(path::name(parent))
+    repo.ending_with(parent)
         .filter(move |folder| path::ends_with(folder, parent))
         .take(MAX_NAMESAKES)
 }
@@ -184,18 +184,18 @@ pub fn first_match<'a>(pattern: &str, mut paths: impl Iterator<Item = &'a str>) 
 
 /// The path that differs from the claim in letter case alone.
 pub fn in_other_case<'a>(repo: &'a Repo, claim: &Claim) -> Option<&'a str> {
-    let tail = claim.trimmed();
-    let wanted: Vec<String> = claim
+    let in_full = |place: String| {
+        let mut found = repo.ending_with(&place);
+        found.find(|path| path.len() == place.len() && repo.exists(path))
+    };
+    let by_its_end = || {
+        repo.ending_with(claim.trimmed())
+            .find(|path| repo.exists(path))
+    };
+    claim
         .candidates()
-        .map(|place| place.to_lowercase())
-        .collect();
-    repo.named(path::name(tail))
-        .filter(|path| repo.exists(path))
-        .find(|path| {
-            let lower = path.to_lowercase();
-            wanted.contains(&lower)
-                || !claim.is_exact() && path::ends_with(&lower, &tail.to_lowercase())
-        })
+        .find_map(in_full)
+        .or_else(|| by_its_end().filter(|_| !claim.is_exact()))
 }
 
 /// The document's own folders, then those that the block, its introductions and its headings name.

@@ -12,6 +12,7 @@ mod extract;
 mod fate;
 mod headings;
 mod judgement;
+mod layouts;
 mod lookup;
 mod pages;
 mod past;

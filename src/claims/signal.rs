@@ -52,6 +52,7 @@ signals! {
     IN_COMMENTS: Excuse, "in-comments", "only comments name it, as they might a library's", "只有注释提到它，它可能属于某个库";
     KIND_OF_FILE: Excuse, "kind-of-file", "it stands for a kind of file", "它指的是一类文件";
     PERSONAL: Excuse, "personal", "each person makes their own", "这是各人自己创建的文件";
+    SIBLING: Excuse, "sibling", "it is named like a sister repository", "它的名字像是同级的另一个仓库";
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
     OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram or list was never in this repository", "它所在的图或列表大部分从不属于这个仓库";
     SAID_ELSEWHERE: Excuse, "said-elsewhere", "it is said to be in another project", "文中说它在别的项目里";
@@ -74,6 +75,7 @@ signals! {
     TO_BE_MADE: Doubt, "to-be-made", "it is said to be made, planned or optional", "文中说它是待创建、计划中或可选的";
     SAID_GONE: Denial, "said-gone", "it is said to be gone", "文中说它已经没有了";
     UNWANTED: Doubt, "unwanted", "it is said to be unwanted, or out of date", "文中说不要它，或它已过时";
+    STILL_IN_CODE: Doubt, "still-in-code", "git tracked it once, and code or a manifest still names it", "git 曾经跟踪过它，代码或清单里仍然提到它";
     UNREAD_WORDS: Doubt, "unread-words", "the words round this symbol are in a language that is not read", "这个符号周围的文字是无法判断的语言";
 }
 

@@ -405,11 +405,32 @@ static JOINS_NAMES: Words =
 
 /// Whether the words before a name send the reader to it.
 pub fn points_at(before: &str) -> bool {
+    has_pointer(before) && !is_denied_pointer(before)
+}
+
+fn has_pointer(before: &str) -> bool {
     endings(before).any(|text| ending(&POINTS, text).is_some())
+}
+
+/// "No rules were found in" sends nobody anywhere.
+fn is_denied_pointer(before: &str) -> bool {
+    let clause = before_earlier_names(before)
+        .rsplit([',', ':', '(', '，', '：', '（', '|'])
+        .next();
+    has_pointer(before) && is_in_a_negated_clause(clause.unwrap_or(""))
+}
+
+/// What is said of a folder in a diagram, as in "notes (optional)", is said of its files.
+pub fn doubt_of_remark(remark: &str) -> Option<Signal> {
+    let aside = remark.rsplit_once(['(', '（']).map(|(_, aside)| aside);
+    doubt_after(remark).or_else(|| doubt_after(aside?))
 }
 
 /// The doubt that the words before a name cast on it.
 pub fn doubt_before(before: &str) -> Option<Signal> {
+    if is_denied_pointer(before) {
+        return Some(UNWANTED);
+    }
     endings(before).find_map(|text| {
         let direct = BEFORE
             .iter()

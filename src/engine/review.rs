@@ -69,7 +69,9 @@ impl Review {
             ))
         })??;
         let git = repo.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
-        let mut files = git.staged_changes(commit).unwrap_or_default();
+        let mut files = git
+            .staged_changes(commit)
+            .map_err(|cause| anyhow!("git cannot list what has changed ({cause})"))?;
         if repo.is_working_tree {
             files = repo.with_unstaged_changes(&base, files);
         } else {

@@ -46,18 +46,32 @@ impl Saved {
 
 /// The text with its line ends as saved. `None` for binary data.
 pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Saved)> {
-    let has_bom = Encoding::for_bom(bytes).is_some();
-    if !has_bom && is_binary(bytes) {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return Some((
+            encoding.decode(bytes).0,
+            Saved {
+                encoding,
+                has_bom: true,
+            },
+        ));
+    }
+    if is_binary(bytes) {
         return None;
     }
     // The detector would say the same of valid UTF-8, many times slower.
-    if let (false, Ok(text)) = (has_bom, str::from_utf8(bytes)) {
+    if let Ok(text) = str::from_utf8(bytes) {
         return Some((text.into(), Saved::default()));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    Some((text, Saved { encoding, has_bom }))
+    Some((
+        text,
+        Saved {
+            encoding,
+            has_bom: false,
+        },
+    ))
 }
 
 /// As `decode_exactly`, with every line ending in `\n`.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::file::{Content, File};
 use super::repo::Repo;
@@ -19,6 +20,18 @@ const PACKAGE_FILES: &[&str] = &[
     "Cargo.toml",
     "go.mod",
 ];
+
+/// The files and folders of one name, each as the index of a file and a length of its path.
+#[derive(Default)]
+pub(super) struct Namesakes {
+    in_order: Vec<(usize, usize)>,
+    /// Sorted from the last letter to the first.
+    by_ending: OnceLock<Vec<(usize, usize)>>,
+}
+
+fn backwards(path: &str) -> impl Iterator<Item = u8> {
+    path.bytes().rev().map(|byte| byte.to_ascii_lowercase())
+}
 
 impl Repo {
     /// The listed file of exactly this path.
@@ -163,25 +176,52 @@ impl Repo {
 
     /// The files and folders of this name, in any letter case, wherever they are.
     pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let found = self
-            .by_name
-            .get_or_init(|| self.index_names())
-            .get(&name.to_lowercase());
-        found
+        self.namesakes(name)
             .into_iter()
-            .flatten()
+            .flat_map(|namesakes| &namesakes.in_order)
             .map(|&(file, length)| &self.files[file].path[..length])
     }
 
-    fn index_names(&self) -> HashMap<String, Vec<(usize, usize)>> {
-        let mut names: HashMap<String, Vec<(usize, usize)>> =
-            HashMap::with_capacity(self.files.len());
+    /// The files and folders that end with `tail`, in any letter case.
+    pub fn ending_with<'a>(&'a self, tail: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let namesakes = self.namesakes(path::name(tail));
+        let path_at = |&(file, length): &(usize, usize)| &self.files[file].path[..length];
+        let against_tail = |entry: &(usize, usize)| {
+            backwards(path_at(entry))
+                .take(tail.len())
+                .cmp(backwards(tail))
+        };
+        let sorted = namesakes.map_or(&[][..], |namesakes| {
+            namesakes.by_ending.get_or_init(|| {
+                let mut sorted = namesakes.in_order.clone();
+                sorted.sort_by(|a, b| backwards(path_at(a)).cmp(backwards(path_at(b))));
+                sorted
+            })
+        });
+        let start = sorted.partition_point(|entry| against_tail(entry).is_lt());
+        let end = sorted.partition_point(|entry| against_tail(entry).is_le());
+        let length = tail.len();
+        let is_whole = move |path: &&str| {
+            path.len() == length || path.as_bytes()[path.len() - length - 1] == b'/'
+        };
+        sorted[start..end].iter().map(path_at).filter(is_whole)
+    }
+
+    fn namesakes(&self, name: &str) -> Option<&Namesakes> {
+        self.by_name
+            .get_or_init(|| self.index_names())
+            .get(&name.to_lowercase())
+    }
+
+    fn index_names(&self) -> HashMap<String, Namesakes> {
+        let mut names: HashMap<String, Namesakes> = HashMap::with_capacity(self.files.len());
         let mut previous = "";
         for (index, file) in self.files.iter().enumerate() {
             for new in path::ancestors(&file.path).take_while(|at| !path::is_within(previous, at)) {
                 names
                     .entry(path::name(new).to_lowercase())
                     .or_default()
+                    .in_order
                     .push((index, new.len()));
             }
             previous = &file.path;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::commits::Commits;
 use super::file::{Content, File};
 use super::listing;
+use super::lookup::Namesakes;
 use super::role::Role;
 use super::vocabulary::Vocabulary;
 use crate::model::failure::{Context, cannot_open};
@@ -69,8 +70,8 @@ pub struct Repo {
     pub(super) objects: Option<Mutex<Objects>>,
     recent_commits: Commits,
     commit_id: OnceLock<Option<String>>,
-    /// Each file and folder by its lower-case name, as the index of a file and a length of its path.
-    pub(super) by_name: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
+    /// By lower-case name.
+    pub(super) by_name: OnceLock<HashMap<String, Namesakes>>,
     pub(super) vocabulary: OnceLock<Vocabulary>,
     /// The compiled `.gitignore` of each folder that was asked about.
     pub(super) ignores: Mutex<HashMap<String, Option<Arc<Gitignore>>>>,

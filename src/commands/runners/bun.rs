@@ -3,8 +3,9 @@
 use super::call::{Call, Invocation, Request, Want};
 use super::line::{Line, Options};
 use super::manifest::is_literal;
-use super::package_json::{self, FORMAT, Workspace};
+use super::package_json::{self, FORMAT};
 use super::runner::Runner;
+use super::workspace::Workspace;
 use crate::commands::jobs::Jobs;
 use crate::model::Job;
 use crate::parse::{glob, path};

@@ -1,9 +1,10 @@
 //! Finds the runners' files, and reads each once.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::manifest::Manifest;
+use super::workspace::Workspace;
 use crate::parse::path;
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
@@ -30,6 +31,7 @@ type Key = (usize, String, String);
 pub struct Files<'r> {
     pub repo: &'r Repo,
     cache: Mutex<HashMap<Key, Arc<Manifest>>>,
+    workspaces: Mutex<HashMap<String, Arc<Workspace>>>,
 }
 
 impl<'r> Files<'r> {
@@ -37,6 +39,7 @@ impl<'r> Files<'r> {
         Files {
             repo,
             cache: Mutex::default(),
+            workspaces: Mutex::default(),
         }
     }
 
@@ -97,6 +100,19 @@ impl<'r> Files<'r> {
         files
             .into_iter()
             .map(move |file| self.read(format, file.folder(), &file.path))
+    }
+
+    /// The workspace that the file or folder `origin` gives. Each is listed once.
+    pub fn workspace(&self, origin: &str, list: impl FnOnce() -> Workspace) -> Arc<Workspace> {
+        let mut known = self
+            .workspaces
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(
+            known
+                .entry(origin.to_owned())
+                .or_insert_with(|| Arc::new(list())),
+        )
     }
 
     /// `file`, as a runner that works in `folder` reads it.

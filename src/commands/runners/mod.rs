@@ -31,6 +31,7 @@ mod script_groups;
 mod tables;
 mod task;
 mod tox;
+mod workspace;
 mod yarn;
 
 pub use self::call::{Call, Invocation, Request, Want};

@@ -2,8 +2,9 @@
 
 use super::call::{Call, Invocation, Request, Want};
 use super::line::{Line, Options};
-use super::package_json::{self, FORMAT, Workspace};
+use super::package_json::{self, FORMAT};
 use super::runner::Runner;
+use super::workspace::Workspace;
 use crate::commands::jobs::Jobs;
 
 pub static RUNNER: Runner = Runner::new("turbo run", &["turbo", "nx", "lerna"], &FORMAT, request)

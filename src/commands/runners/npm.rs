@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::call::{Call, Invocation, Request, Want};
 use super::line::{Line, Options};
 use super::manifest::Manifest;
-use super::package_json::{self, FORMAT, USUAL_SCRIPTS, Workspace};
+use super::package_json::{self, FORMAT, USUAL_SCRIPTS};
 use super::runner::Runner;
+use super::workspace::Workspace;
 use crate::commands::jobs::Jobs;
 use crate::commands::missing::{Absence, Missing};
 use crate::model::Job;
@@ -184,23 +185,18 @@ fn without_run(call: &Call, folder: Option<&str>, word: &str) -> Option<Want> {
 fn in_workspaces(call: &Call, line: &Line, folder: &str, name: &str) -> Vec<Want> {
     let workspace = Workspace::of_package(call, folder);
     let selectors = line.all(&["-w", "--workspace"]);
-    let is_selected = |member: &Arc<Manifest>, selector: &str| {
-        let place = path::join(folder, selector);
-        member.package_name == selector
-            || place.is_some_and(|place| {
-                member.folder == place || path::parent(&member.folder) == place
-            })
-    };
-    let mut packages: Vec<_> = workspace
-        .members
+    let places: Vec<String> = selectors
         .iter()
-        .filter(|member| {
-            selectors.is_empty()
-                || selectors
-                    .iter()
-                    .any(|selector| is_selected(member, selector))
-        })
+        .filter_map(|selector| path::join(folder, selector))
         .collect();
+    let is_selected = |member: &&Arc<Manifest>| {
+        let is_at =
+            |place: &String| member.folder == *place || path::parent(&member.folder) == place;
+        selectors.is_empty()
+            || selectors.contains(&member.package_name.as_str())
+            || places.iter().any(is_at)
+    };
+    let mut packages: Vec<_> = workspace.members.iter().filter(is_selected).collect();
     if let Some(selector) = selectors.first().filter(|_| packages.is_empty()) {
         return vec![workspace.lacks(selector)];
     }

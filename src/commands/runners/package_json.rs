@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::call::{Call, Want};
 use super::files::{Format, Search};
 use super::manifest::{Manifest, Script, Target, UNREAD, is_literal};
+use super::workspace::Workspace;
 use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::status::Shell;
 use crate::commands::toolchains::package_manager;
@@ -183,16 +184,9 @@ pub fn or_program(
     vec![Want::Absent(missing.at_most(certainty)), program]
 }
 
-pub struct Workspace {
-    pub root: Option<Arc<Manifest>>,
-    pub members: Vec<Arc<Manifest>>,
-    /// The file that lists the members, if the list was understood and all of them are in sight.
-    pub listed_in: Option<String>,
-}
-
 impl Workspace {
     /// The workspace that a package.json at or above `folder` declares.
-    pub fn of_package(call: &Call, folder: &str) -> Workspace {
+    pub fn of_package(call: &Call, folder: &str) -> Arc<Workspace> {
         let declared = call.files.upwards(&FORMAT, folder).find_map(|package| {
             let list = &call.repo.data(&package.path)?["workspaces"];
             let patterns: Vec<&str> = list.texts().chain(list["packages"].texts()).collect();
@@ -202,14 +196,19 @@ impl Workspace {
     }
 
     /// Every package below `folder`.
-    pub fn undeclared(call: &Call, folder: &str) -> Workspace {
-        Workspace {
+    pub fn undeclared(call: &Call, folder: &str) -> Arc<Workspace> {
+        call.files.workspace(folder, || Workspace {
             listed_in: None,
-            ..Workspace::new(call, &path::child(folder, "package.json"), &["**"])
-        }
+            ..Workspace::list(call, &path::child(folder, "package.json"), &["**"])
+        })
     }
 
-    pub fn new(call: &Call, file: &str, patterns: &[&str]) -> Workspace {
+    pub fn new(call: &Call, file: &str, patterns: &[&str]) -> Arc<Workspace> {
+        call.files
+            .workspace(file, || Workspace::list(call, file, patterns))
+    }
+
+    fn list(call: &Call, file: &str, patterns: &[&str]) -> Workspace {
         let folder = path::parent(file);
         let matches = |pattern: &str, member: &str| {
             glob::path_glob(

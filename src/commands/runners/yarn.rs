@@ -2,8 +2,9 @@
 
 use super::call::{Call, Invocation, Request, Want};
 use super::line::{Line, Options};
-use super::package_json::{self, FORMAT, Workspace};
+use super::package_json::{self, FORMAT};
 use super::runner::Runner;
+use super::workspace::Workspace;
 use crate::commands::jobs::Jobs;
 use crate::model::Job;
 use crate::parse::text::head;
@@ -124,7 +125,9 @@ fn in_package(
     }
     let workspace = || folder.map(|folder| Workspace::of_package(call, folder));
     let package = match folder {
-        _ if line.has(&["-T", "--top-level"]) => workspace().and_then(|workspace| workspace.root),
+        _ if line.has(&["-T", "--top-level"]) => {
+            workspace().and_then(|workspace| workspace.root.clone())
+        }
         Some(folder) => call.files.nearest(&FORMAT, folder),
         None => None,
     };

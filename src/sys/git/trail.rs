@@ -14,6 +14,9 @@ const RAW: [&str; 6] = [
     "--format=%x01%H %P",
 ];
 
+/// A walk needs only the trees of the last few commits, and filling the usual 96 MiB takes time.
+const SMALL_CACHE: [&str; 2] = ["-c", "core.deltaBaseCacheLimit=16m"];
+
 /// What one commit did to one file.
 #[derive(Clone, Debug)]
 pub struct Touch {
@@ -70,7 +73,7 @@ impl Iterator for Touches {
 
 impl Git {
     fn touches(&self, command: &[&str], last: &[&str], input: String) -> Result<Touches, Failure> {
-        let mut command = self.command(&[command, &RAW, &NO_DRIVERS, last].concat());
+        let mut command = self.command(&[&SMALL_CACHE, command, &RAW, &NO_DRIVERS, last].concat());
         command.env("GIT_FLUSH", "1");
         Ok(Touches {
             stream: Some(Stream::start(command, input)?),
