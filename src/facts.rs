@@ -6,7 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 
 use crate::agents::context::Context;
 use crate::agents::{self, Action, Risk, prohibitions};
-use crate::claims::{self, Claims, Judgement, Page, Wanted};
+use crate::claims::{self, Claims, Judgement, Page, Sought, Wanted};
 use crate::clues::{ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
@@ -21,7 +21,7 @@ use crate::scanner::history;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, Repo};
 use crate::suite::{self, Habit, Suite};
-use crate::sweep::Sweep;
+use crate::sweep::{Common, Sweep};
 use crate::sys::git::Commit;
 
 /// A single document that is judged in place of the repository's own.
@@ -65,6 +65,7 @@ pub struct Facts<'r> {
     /// Set by `verify`.
     pub measured: Option<&'r Measurements>,
     change: Option<UnderReview<'r>>,
+    common: Option<&'r Common<'r>>,
     pub resolver: Arc<Resolver<'r>>,
     lazy: Arc<Lazy>,
     tied_to_its_thread: PhantomData<*const ()>,
@@ -118,12 +119,7 @@ lazy_facts! {
         claims::judge(facts.repo, base, &facts.pages(), facts.claims(), &facts.sweep().wanted)
     };
 
-    sweep: Sweep = |facts| {
-        let finished = facts.sheets().iter().flat_map(|source| &source.finished);
-        let requirements = finished.map(|named| (named.name.clone(), None));
-        let names = facts.claims().sought(facts.repo).chain(requirements);
-        Sweep::run(facts.repo, Wanted::new(names))
-    };
+    sweep: Sweep = |facts| Sweep::run(facts.repo, Wanted::new(facts.sought()), facts.common);
     suite: Suite = |facts| Suite::assemble(facts.repo, &facts.sweep().test_files);
     unrun_tests: Vec<suite::Unrun> = |facts| {
         suite::unrun(&facts.resolver, &facts.sweep().test_files, facts.commands(), facts.ci())
@@ -214,6 +210,7 @@ impl<'r> Facts<'r> {
             trial,
             measured: None,
             change: None,
+            common: None,
             resolver: Arc::new(Resolver::new(repo)),
             lazy: Arc::default(),
             tied_to_its_thread: PhantomData,
@@ -232,6 +229,21 @@ impl<'r> Facts<'r> {
             change: Some(change),
             ..self
         }
+    }
+
+    /// Spares it the files that `common` has read.
+    pub fn with_common(self, common: &'r Common<'r>) -> Facts<'r> {
+        Facts {
+            common: Some(common),
+            ..self
+        }
+    }
+
+    /// The names that the source is searched for.
+    pub fn sought(&self) -> impl Iterator<Item = Sought> {
+        let finished = self.sheets().iter().flat_map(|source| &source.finished);
+        let requirements = finished.map(|named| (named.name.clone(), None));
+        self.claims().sought(self.repo).chain(requirements)
     }
 
     /// What the change under review does; `None` for a plain audit.
@@ -276,6 +288,7 @@ impl<'r> Facts<'r> {
             trial,
             measured,
             change,
+            common,
             ..
         } = *self;
         let (resolver, lazy) = (Arc::clone(&self.resolver), Arc::clone(&self.lazy));
@@ -286,6 +299,7 @@ impl<'r> Facts<'r> {
                 trial,
                 measured,
                 change,
+                common,
                 resolver,
                 lazy,
                 tied_to_its_thread: PhantomData,

@@ -16,34 +16,43 @@ pub struct Sweep {
     pub wanted: Wanted,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Digest {
     tests: Option<Box<TestFile>>,
     clues: Vec<Clue>,
 }
 
+/// The sweep of the files that two revisions have in common, made once for both.
+pub struct Common<'r> {
+    revisions: [&'r Repo; 2],
+    digests: Vec<(String, Digest)>,
+    wanted: Wanted,
+}
+
+impl<'r> Common<'r> {
+    /// `wanted` holds the names that either revision seeks.
+    pub fn of(before: &'r Repo, after: &'r Repo, wanted: Wanted) -> Common<'r> {
+        Common {
+            revisions: [before, after],
+            digests: digests(after, &wanted, |file| before.shares(file)),
+            wanted,
+        }
+    }
+
+    fn covers(&self, file: &File) -> bool {
+        self.revisions.iter().all(|repo| repo.shares(file))
+    }
+}
+
 impl Sweep {
-    pub fn run(repo: &Repo, wanted: Wanted) -> Sweep {
-        let files = if wanted.is_empty() {
-            repo.under(&repo.scope)
-        } else {
-            repo.under("")
-        };
-        let files: Vec<&File> = files
-            .filter(|file| {
-                file.is_regular() && file.role != Role::Vendored && !role::is_binary(&file.path)
-            })
-            .collect();
-        let digest = |buffer: &mut Vec<u8>, file: &&File| {
-            let found = repo.visit(file, buffer, |text| digest(repo, file, text, &wanted))?;
-            (found.tests.is_some() || !found.clues.is_empty()).then(|| (file.path.clone(), found))
-        };
-        let digests: Vec<(String, Digest)> = files
-            .par_iter()
-            .with_min_len(16)
-            .map_init(Vec::new, digest)
-            .flatten_iter()
-            .collect();
+    pub fn run(repo: &Repo, wanted: Wanted, common: Option<&Common>) -> Sweep {
+        let is_new = |file: &File| !common.is_some_and(|common| common.covers(file));
+        let mut digests = digests(repo, &wanted, is_new);
+        if let Some(common) = common {
+            wanted.learn_from(&common.wanted);
+            digests.extend_from_slice(&common.digests);
+            digests.sort_by(|(a, _), (b, _)| a.cmp(b));
+        }
         let mut sweep = Sweep {
             test_files: Vec::new(),
             clues: Vec::new(),
@@ -58,6 +67,28 @@ impl Sweep {
         clues::drop_encrypted(repo, &mut sweep.clues);
         sweep
     }
+}
+
+/// Of the chosen files that hold tests or clues, in the order of their paths.
+fn digests(
+    repo: &Repo,
+    wanted: &Wanted,
+    is_chosen: impl Fn(&File) -> bool,
+) -> Vec<(String, Digest)> {
+    let folder = if wanted.is_empty() { &repo.scope } else { "" };
+    let is_source = |file: &File| {
+        file.is_regular() && file.role != Role::Vendored && !role::is_binary(&file.path)
+    };
+    let files: Vec<&File> = repo
+        .under(folder)
+        .filter(|file| is_source(file) && is_chosen(file))
+        .collect();
+    let digest = |buffer: &mut Vec<u8>, file: &&File| {
+        let found = repo.visit(file, buffer, |text| digest(repo, file, text, wanted))?;
+        (found.tests.is_some() || !found.clues.is_empty()).then(|| (file.path.clone(), found))
+    };
+    let each = files.par_iter().with_min_len(16);
+    each.map_init(Vec::new, digest).flatten_iter().collect()
 }
 
 /// Also says whether to keep the text: for a later excerpt, or because another fact may read this file.

@@ -31,4 +31,4 @@ pub use self::fate::{Fate, Removal};
 pub use self::judgement::{Judgement, judge};
 pub use self::pages::{Page, Rank, linked_pages, pages};
 pub use self::symbols::is_compound;
-pub use self::wanted::Wanted;
+pub use self::wanted::{Sought, Wanted};

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
 use super::definitions::is_defined_at;
 use crate::parse::path;
@@ -19,6 +19,9 @@ const OUTSIDE_COMMENTS: u8 = 16;
 const COMMENT_MARKS: &[&str] = &["//", "/*", "* ", "# "];
 /// A shorter name would slow the search for all the others, so it is looked for alone.
 const MIN_SEARCHED_BYTES: usize = 4;
+
+/// A full table of states searches about three times as fast, and takes some 5 kB for each name.
+const MAX_NAMES_IN_A_TABLE: usize = 1_000;
 
 /// A name, and the package that should hold it if it must be in one.
 pub type Sought = (String, Option<String>);
@@ -42,6 +45,7 @@ impl Finder {
         let build = || {
             let mut builder = AhoCorasick::builder();
             builder
+                .kind((long.len() <= MAX_NAMES_IN_A_TABLE).then_some(AhoCorasickKind::DFA))
                 .match_kind(MatchKind::LeftmostFirst)
                 .build(long.iter().map(|&index| &names[index].0))
                 .ok()
@@ -134,6 +138,15 @@ impl Wanted {
                 self.seen[index].fetch_or(flags, Ordering::Relaxed);
             }
         });
+    }
+
+    /// Takes over what a search for these names, and perhaps more, has seen in other files.
+    pub fn learn_from(&self, other: &Wanted) {
+        for (name, seen) in self.finder.names.iter().zip(&self.seen) {
+            if let Ok(index) = other.finder.names.binary_search(name) {
+                seen.fetch_or(other.seen[index].load(Ordering::Relaxed), Ordering::Relaxed);
+            }
+        }
     }
 
     /// `None` for a name that was never asked for.

@@ -11,7 +11,7 @@ use super::options::{Counted, Options, Policy};
 use super::session::Session;
 use super::stored;
 use crate::change::{self, Revisions, Scope};
-use crate::checkers::CHANGE_RULES;
+use crate::claims::Wanted;
 use crate::config::Settings;
 use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
 use crate::model::change::Comparison;
@@ -19,9 +19,11 @@ use crate::model::failure::Context;
 use crate::model::{Area, Finding, Label, Report, Severity, Text};
 use crate::prose::document::Document;
 use crate::scanner::{File, Location, Repo, Revision};
+use crate::sweep::Common;
 use crate::sys::git::Change;
 
 const NEEDS_GIT: Label = Label::new("--since needs a git repository", "--since 需要 git 仓库");
+const BASE_FAILED: &str = "internal error while reading the earlier commit";
 const HIDDEN_SHOWN: usize = 3;
 
 pub struct Review {
@@ -248,58 +250,67 @@ impl Review {
             },
             options,
         )?;
-        let before = self.before();
-        let after = self.session.facts();
-        let comparison = self.compare_with(&before, &after);
-        let mut report = self.session.judge(
-            &after.with_change(self.under_review(&comparison)),
-            options.areas(),
+        let (before, after) = (self.before(), self.session.facts());
+        let names = side_by_side(
+            &before,
+            |before| Vec::from_iter(before.sought()),
+            || Vec::from_iter(after.sought()),
         )?;
+        let wanted = Wanted::new(names.0.into_iter().chain(names.1));
+        let common = Common::of(&self.base, &self.session.repo, wanted);
+        let (before, after) = (before.with_common(&common), after.with_common(&common));
+        let comparison = self.compare_with(&before, &after);
+        let (then, now) = side_by_side(
+            &before,
+            |before| judge_renamed(before, options.areas(), &self.renames()),
+            || {
+                self.session.judge(
+                    &after.with_change(self.under_review(&comparison)),
+                    options.areas(),
+                )
+            },
+        )?;
+        let mut report = now?;
         Baseline::apply(baseline.as_ref(), &mut report, &self.session.repo, options);
-        self.hide_old(&before, &mut report)?;
         if !report.findings.is_empty() {
-            report.score_before = judge_renamed(&before, options.areas(), &Renames::new())?.score;
+            hide_old(then?, &mut report);
         }
         report.is_about_a_change = true;
         Ok((report, comparison))
     }
 
-    /// Hides the findings that were there already. A warning that has become an error is new.
-    fn hide_old(&self, before: &Facts, report: &mut Report) -> anyhow::Result<()> {
-        let may_be_old = |area: &Area| {
-            report
-                .findings
-                .iter()
-                .any(|finding| finding.area == *area && !CHANGE_RULES.contains(&finding.rule))
-        };
-        let areas: Vec<Area> = Area::ALL.into_iter().filter(may_be_old).collect();
-        if areas.is_empty() {
-            return Ok(());
-        }
-        let renames = self
-            .files
-            .iter()
-            .filter_map(|change| Some((change.renamed_from.clone()?, change.path.clone())));
-        let then = judge_renamed(before, &areas, &renames.collect())?;
-        let severities: HashMap<&str, Severity> = report
-            .findings
-            .iter()
-            .map(|finding| (finding.fingerprint.as_str(), finding.severity))
-            .collect();
-        let was_as_grave = |then: &Finding| {
-            severities
-                .get(then.fingerprint.as_str())
-                .is_some_and(|&now| now >= then.severity)
-        };
-        let old: HashSet<String> = then
-            .findings
-            .into_iter()
-            .filter(was_as_grave)
-            .map(|finding| finding.fingerprint)
-            .collect();
-        report.hidden.not_new = report.hide(|finding| old.contains(&finding.fingerprint));
-        Ok(())
+    fn renames(&self) -> Renames {
+        let renamed = |change: &Change| Some((change.renamed_from.clone()?, change.path.clone()));
+        self.files.iter().filter_map(renamed).collect()
     }
+}
+
+/// Does `then` for the base on another thread, while this one does `now`.
+fn side_by_side<A: Send, B>(
+    before: &Facts,
+    then: impl FnOnce(&Facts) -> A + Send,
+    now: impl FnOnce() -> B,
+) -> anyhow::Result<(A, B)> {
+    std::thread::scope(|threads| {
+        let then = before.spawn(threads, then);
+        let now = now();
+        Ok((then.join().map_err(|_| anyhow!(BASE_FAILED))?, now))
+    })
+}
+
+/// Hides the findings that the base had already. A warning that has become an error is new.
+fn hide_old(then: Report, report: &mut Report) {
+    let old: HashMap<String, Severity> = then
+        .findings
+        .into_iter()
+        .map(|finding| (finding.fingerprint, finding.severity))
+        .collect();
+    let was_as_grave = |now: &Finding| {
+        old.get(&now.fingerprint)
+            .is_some_and(|&then| now.severity >= then)
+    };
+    report.hidden.not_new = report.hide(was_as_grave);
+    report.score_before = then.score.filter(|_| !report.findings.is_empty());
 }
 
 /// A setting that names a rule or an area hides only findings of that.

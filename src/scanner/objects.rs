@@ -23,6 +23,16 @@ impl Repo {
         result
     }
 
+    /// Whether this revision has the very bytes that another has in `file`.
+    pub fn shares(&self, file: &File) -> bool {
+        self.file(&file.path)
+            .is_some_and(|own| match (&own.content, &file.content) {
+                (Content::Disk, Content::Disk) => own.mode == file.mode,
+                (Content::Stored(own), Content::Stored(other)) => own == other,
+                _ => false,
+            })
+    }
+
     /// Whether a sparse checkout leaves this file off the disk.
     pub fn is_left_out(&self, path: &str) -> bool {
         self.file(path)
