@@ -20,10 +20,13 @@ use crate::model::{Area, Finding, Label, Report, Severity, Text};
 use crate::prose::document::Document;
 use crate::scanner::{File, Location, Repo, Revision};
 use crate::sweep::Common;
-use crate::sys::git::Change;
+use crate::sys::git::{Change, Git};
 
 const NEEDS_GIT: Label = Label::new("--since needs a git repository", "--since 需要 git 仓库");
-const BASE_FAILED: &str = "internal error while reading the earlier commit";
+const BASE_FAILED: Label = Label::new(
+    "internal error while reading the earlier commit",
+    "读取之前的提交时发生内部错误",
+);
 const HIDDEN_SHOWN: usize = 3;
 
 pub struct Review {
@@ -47,12 +50,24 @@ pub fn base_commit(location: &Location, counted: &Counted) -> anyhow::Result<Opt
             .and_then(|git| git.commit_id("HEAD").ok())),
         Counted::Since(revision) => {
             let git = location.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
-            let commit = git.commit_id(revision).map_err(|_| match git.state_folder() {
-Ok(_) => anyhow!(msg!("--since: `{revision}` names no commit here; a shallow clone may need to fetch it", "--since：这里没有 `{revision}` 这个提交；浅克隆可能需要先 fetch")),
-Err(cause) => anyhow!(msg!("--since: git cannot open this repository ({cause})", "--since：git 无法打开这个仓库（{cause}）")),
-})?;
+            let commit = git
+                .commit_id(revision)
+                .map_err(|_| anyhow!(why_no_commit(git, revision)))?;
             Ok(Some(git.merge_base(&commit).unwrap_or(commit)))
         }
+    }
+}
+
+fn why_no_commit(git: &Git, revision: &str) -> Text {
+    match git.state_folder() {
+        Ok(_) => msg!(
+            "--since: `{revision}` names no commit here; a shallow clone may need to fetch it",
+            "--since：这里没有 `{revision}` 这个提交；浅克隆可能需要先 fetch"
+        ),
+        Err(cause) => msg!(
+            "--since: git cannot open this repository ({cause})",
+            "--since：git 无法打开这个仓库（{cause}）"
+        ),
     }
 }
 
@@ -64,16 +79,14 @@ impl Review {
             (Repo::open(location, revision), base.join())
         });
         let repo = repo?;
-        let base = base.map_err(|_| {
-            anyhow!(msg!(
-                "internal error while reading the earlier commit",
-                "读取之前的提交时发生内部错误"
-            ))
-        })??;
+        let base = base.map_err(|_| anyhow!(BASE_FAILED.owned()))??;
         let git = repo.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
-        let mut files = git
-            .staged_changes(commit)
-            .map_err(|cause| anyhow!("git cannot list what has changed ({cause})"))?;
+        let mut files = git.staged_changes(commit).map_err(|cause| {
+            anyhow!(msg!(
+                "git cannot list what has changed ({cause})",
+                "git 无法列出改动（{cause}）"
+            ))
+        })?;
         if repo.is_working_tree {
             files = repo.with_unstaged_changes(&base, files);
         } else {
@@ -138,9 +151,9 @@ impl Review {
         };
         let is_cut_off = || git.merge_base(commit).is_err() && !git.is_parent_of_head(commit);
         (git.is_shallow() && is_cut_off()).then(|| msg!(
-"this shallow clone lacks the merge base with `{revision}`, so old findings may look new; `git fetch --unshallow` fetches it",
-"这是浅克隆，缺少与 `{revision}` 的合并基点，旧问题可能被当成新问题；运行 `git fetch --unshallow` 即可获取"
-))
+            "this shallow clone lacks the merge base with `{revision}`, so old findings may look new; `git fetch --unshallow` fetches it",
+            "这是浅克隆，缺少与 `{revision}` 的合并基点，旧问题可能被当成新问题；运行 `git fetch --unshallow` 即可获取"
+        ))
     }
 
     /// The task sheet. Under the base's policy it is read as the base had it, if the base had it.
@@ -294,7 +307,7 @@ fn side_by_side<A: Send, B>(
     std::thread::scope(|threads| {
         let then = before.spawn(threads, then);
         let now = now();
-        Ok((then.join().map_err(|_| anyhow!(BASE_FAILED))?, now))
+        Ok((then.join().map_err(|_| anyhow!(BASE_FAILED.owned()))?, now))
     })
 }
 
