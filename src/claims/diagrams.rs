@@ -74,16 +74,20 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
             .as_ref()
             .filter(|claim| claim.presence == Presence::Found)
             .map(|claim| format!("{}/", claim.name.trim_end_matches('/')));
-        let holds_a_child = |folder: &String| {
+        let holds_a_child = |folder: &str| {
             let children = nodes.iter().filter(|child| child.parent == Some(at));
             let mut found =
                 children.filter_map(|child| located(repo, block, &template, child, folder));
             found.any(|child| child.presence == Presence::Found)
         };
         // The top line is usually the repository's own name.
-        if at == 0 && has_sole_root && !as_folder.as_ref().is_some_and(holds_a_child) {
-            let is_seen = claim
-                .is_none_or(|claim| matches!(claim.presence, Presence::Found | Presence::Absent));
+        if at == 0 && has_sole_root && !as_folder.as_deref().is_some_and(holds_a_child) {
+            // Git may ignore the program that is built under that name.
+            let is_the_root = !node.name.trim_end_matches('/').contains('/') && holds_a_child("");
+            let is_seen = is_the_root
+                || claim.is_none_or(|claim| {
+                    matches!(claim.presence, Presence::Found | Presence::Absent)
+                });
             prefixes.push((is_seen && !node.name.starts_with('~')).then(String::new));
             continue;
         }

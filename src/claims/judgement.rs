@@ -124,10 +124,11 @@ fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {
     decide(claim.named, claim.rank, &with_history(added, signals)).is_some()
 }
 
-/// Code seldom makes what git once tracked. More likely it is out of date too.
+/// Code seldom makes what git once tracked. Unless the page says that it does, the code is likely out of date too.
 fn with_history(found: Signal, others: &[Signal]) -> Vec<Signal> {
+    let is_code_behind = found == signal::WAS_HERE && !others.contains(&signal::TO_BE_MADE);
     let revised = others.iter().map(|&other| match other {
-        signal::NAMED_BY_CODE if found == signal::WAS_HERE => signal::STILL_IN_CODE,
+        signal::NAMED_BY_CODE if is_code_behind => signal::STILL_IN_CODE,
         _ => other,
     });
     std::iter::once(found).chain(revised).collect()

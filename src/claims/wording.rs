@@ -59,13 +59,20 @@ static AN_EXAMPLE: Words = Words::new(&[
     "say",
     "hypothetical",
     "named",
+    "names",
     "called",
     "例如",
     "比如",
     "如",
     "示例",
     "举例",
-    "例",
+    "样例",
+    "范例",
+    // Alone, since it also ends the words for an instance and a test case.
+    "^例",
+    "（例",
+    "(例",
+    "，例",
     "命名为",
     "名为",
 ]);
@@ -274,13 +281,22 @@ static AFTER: [(Signal, Words); 4] = [
     ),
 ];
 
+static COMING: Words = Words::new(&[
+    "future", "planned", "reserved", "not yet", "todo", "预留", "计划", "待",
+]);
+
 /// A short label governs what follows its colon, and a column's header what stands below it.
 static IN_A_LABEL: [(Signal, Words); 3] = [
     (
         SAID_GONE,
         Words::new(&["removed", "deleted", "已~删除", "已~移除"]),
     ),
-    (EXAMPLE, Words::new(&["example*", "sample*", "e.g", "例"])),
+    (
+        EXAMPLE,
+        Words::new(&[
+            "example*", "sample*", "e.g", "示例", "样例", "范例", "举例", "例子", "例如", "^例",
+        ]),
+    ),
     (
         UNWANTED,
         Words::new(&[
@@ -400,6 +416,7 @@ static FILLERS_AFTER: Words = Words::new(&[
     "函数",
     "类",
 ]);
+static OPENS_A_CLAUSE: Words = Words::new(&["and", "but", "so", "then"]);
 static JOINS_NAMES: Words =
     Words::new(&["and", "or", "nor", "和", "或", "与", "及", "或者", "以及"]);
 
@@ -416,8 +433,13 @@ fn has_pointer(before: &str) -> bool {
 fn is_denied_pointer(before: &str) -> bool {
     let clause = before_earlier_names(before)
         .rsplit([',', ':', '(', '，', '：', '（', '|'])
-        .next();
-    has_pointer(before) && is_in_a_negated_clause(clause.unwrap_or(""))
+        .next()
+        .unwrap_or("");
+    let start = OPENS_A_CLAUSE
+        .find_all(clause)
+        .last()
+        .map_or(0, |word| word.end);
+    has_pointer(before) && is_in_a_negated_clause(&clause[start..])
 }
 
 /// What is said of a folder in a diagram, as in "notes (optional)", is said of its files.
@@ -484,12 +506,22 @@ pub fn doubt_after(after: &str) -> Option<Signal> {
         Some(trim_start(&text[without_filler(text)?..]))
     })
     .take(MAX_FILLERS + 1);
-    starts.find_map(|text| {
+    let direct = starts.find_map(|text| {
         let found = AFTER
             .iter()
             .find(|(_, words)| opening(words, text).is_some());
         found.map(|(signal, _)| *signal)
-    })
+    });
+    direct.or_else(|| is_said_to_be_coming(after).then_some(TO_BE_MADE))
+}
+
+/// A short aside straight after a name is about that name, as in "(kept for a future backend)".
+fn is_said_to_be_coming(after: &str) -> bool {
+    let aside = past_later_names(after)
+        .trim_start_matches([' ', '#'])
+        .strip_prefix(['(', '（'])
+        .and_then(|rest| rest.split([')', '）']).next());
+    aside.is_some_and(|aside| word_count(aside) <= MAX_LABEL_WORDS && COMING.is_in(aside))
 }
 
 fn is_destination(text: &str) -> bool {

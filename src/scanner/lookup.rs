@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::OnceLock;
 
 use super::file::{Content, File};
-use super::repo::Repo;
+use super::repo::{Namesakes, Repo};
 use super::vocabulary::{Vocabulary, last_word};
 use crate::parse::{glob, path};
 use crate::sys::git::Mode;
@@ -20,14 +19,6 @@ const PACKAGE_FILES: &[&str] = &[
     "Cargo.toml",
     "go.mod",
 ];
-
-/// The files and folders of one name, each as the index of a file and a length of its path.
-#[derive(Default)]
-pub(super) struct Namesakes {
-    in_order: Vec<(usize, usize)>,
-    /// Sorted from the last letter to the first.
-    by_ending: OnceLock<Vec<(usize, usize)>>,
-}
 
 fn backwards(path: &str) -> impl Iterator<Item = u8> {
     path.bytes().rev().map(|byte| byte.to_ascii_lowercase())

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::commits::Commits;
 use super::file::{Content, File};
 use super::listing;
-use super::lookup::Namesakes;
 use super::role::Role;
 use super::vocabulary::Vocabulary;
 use crate::model::failure::{Context, cannot_open};
@@ -55,6 +54,14 @@ impl Location {
             .replace(std::path::MAIN_SEPARATOR, "/");
         Ok(Location { root, scope, git })
     }
+}
+
+/// The files and folders of one name, each as the index of a file and a length of its path.
+#[derive(Default)]
+pub(super) struct Namesakes {
+    pub in_order: Vec<(usize, usize)>,
+    /// Sorted from the last letter to the first.
+    pub by_ending: OnceLock<Vec<(usize, usize)>>,
 }
 
 pub struct Repo {

@@ -1,10 +1,11 @@
 //! Finds the commands of a document, and what the words round each say about it.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::command::Documented;
+use super::command::{Documented, Standing};
 use crate::commands::defined::has_runner_file;
 use crate::commands::resolve::Resolver;
 use crate::commands::spelling::{bare_commands, is_meant_to_run, looks_like_command, split_remark};
@@ -174,7 +175,22 @@ pub fn documented(resolver: &Resolver, doc: &Document) -> Vec<Documented> {
                 .for_each(|sentence| reader.sentence(sentence, block)),
         }
     }
+    excuse_what_is_ruled_out(&mut reader.found);
     reader.found
+}
+
+/// A page that tells its reader not to run a script knows that it is not here. Its other mentions are in passing.
+fn excuse_what_is_ruled_out(commands: &mut [Documented]) {
+    let forbidden = commands.iter().filter(|command| command.forbidden);
+    let ruled_out: HashSet<String> = forbidden
+        .filter_map(|command| Some(command.resolution.lack()?.name.clone()))
+        .collect();
+    for command in commands {
+        if matches!(&command.standing, Standing::Suspect(missing) if ruled_out.contains(&missing.name))
+        {
+            command.standing = Standing::Doubtful;
+        }
+    }
 }
 
 pub struct Reader<'a> {
