@@ -176,9 +176,8 @@ pub fn has_word(text: &str, word: &str) -> bool {
 /// `listUsers_byID` as `list users by id`, so that word lists can read identifiers.
 pub fn spaced(identifier: &str) -> String {
     let mut out = String::with_capacity(identifier.len() + 8);
-    let mut previous = ' ';
-    for c in identifier.chars() {
-        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+    for (at, c) in identifier.char_indices() {
+        if c.is_ascii_uppercase() && opens_a_word(identifier.as_bytes(), at) {
             out.push(' ');
         }
         out.push(if matches!(c, '_' | '-' | ':' | '.' | '/') {
@@ -186,9 +185,20 @@ pub fn spaced(identifier: &str) -> String {
         } else {
             c.to_ascii_lowercase()
         });
-        previous = c;
     }
     out
+}
+
+/// Whether the capital at `at` follows a word, or an abbreviation as in `HTTPServer`. `URLs` is one word.
+fn opens_a_word(name: &[u8], at: usize) -> bool {
+    matches!(
+        (&name[..at], &name[at + 1..]),
+        ([.., b'a'..=b'z'], _)
+            | (
+                [.., b'A'..=b'Z', b'A'..=b'Z'],
+                [b'a'..=b'z', b'a'..=b'z', ..]
+            )
+    )
 }
 
 #[cfg(test)]
@@ -208,6 +218,12 @@ mod tests {
                 .collect::<Vec<_>>(),
             [0..1, 10..12]
         );
+    }
+
+    #[test]
+    fn an_abbreviation_is_a_word_of_its_name() {
+        assert_eq!(spaced("HTTPServer_byID"), "http server by id");
+        assert_eq!(spaced("listURLs"), "list urls");
     }
 
     #[test]

@@ -242,6 +242,8 @@ pub fn links(code: &Code, subject: &Span, from: usize) -> Strength {
         let is_filler = names::FILLER_LINKS.has(name) && (!bare_calls || awaits_matcher);
         let found = match name {
             "rejects" => Strength::Real,
+            // RSpec's asks the subject, where Chai's only wants one.
+            "exist" if bare_calls => Strength::Real,
             _ if introduces_matcher && has_brackets => Strength::Real,
             "not" | "not_to" | "to_not" => {
                 negated = !negated;

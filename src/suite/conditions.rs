@@ -86,12 +86,6 @@ pub fn matched(
         {
             Strength::Shallow(Shallow::Status)
         }
-        // RSpec's `exist(path)` asks about its argument.
-        (Matcher::Shallow(Shallow::NotNull), false)
-            if tokens.syntax.bare_calls && !expected.is_empty() =>
-        {
-            Strength::Real
-        }
         (Matcher::Shallow(Shallow::NotNull), false) => {
             constant_or(presence(tokens, &subject, Shallow::NotNull))
         }

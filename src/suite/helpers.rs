@@ -71,8 +71,8 @@ static FRAMEWORK_MODULE: Words = Words::new(&[
 static CHECKING_VERB: Words = Words::new(&[
     "assert*", "expect*", "verify", "verifies", "check", "checks", "test", "should", "must",
     "ensure", "require*", "compare", "validate", "confirm", "approve", "golden", "snapshot",
-    "match", "matches", "equal", "equals", "same", "eq", "await", "wait", "replay", "single",
-    "^parse",
+    "match", "matches", "equal", "equals", "same", "eq", "await", "wait", "until", "replay",
+    "single", "^parse",
 ]);
 /// How many of the helpers that a name may mean in other files are followed.
 const MAX_FOLLOWED: usize = 12;

@@ -11,7 +11,7 @@ use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, spaced};
 
 /// A test that says it only watches for a crash has the check that its author meant.
-static MEANT_AS_SMOKE: Words = Words::new(&[
+pub static MEANT_AS_SMOKE: Words = Words::new(&[
     "not~raise*",
     "not~throw*",
     "not~panic*",

@@ -175,7 +175,7 @@ pub fn test_call_opener(tokens: &Tokens, at: usize) -> Option<usize> {
     if !matches!(tokens.text(at + 1), "(" | ".") || !TEST_CALLS.has(tokens.text(at)) {
         return None;
     }
-    if tokens.is_member(at) && tokens.before(at, 2) != "Deno" {
+    if tokens.is_member(at) && !matches!(tokens.before(at, 2), "Deno" | "QUnit") {
         return None;
     }
     let mut next = at + 1;

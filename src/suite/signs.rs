@@ -7,13 +7,14 @@ use std::collections::HashSet;
 
 use super::check::{Check, Shallow, Strength};
 use super::conditions::split_comparison;
+use super::intent::MEANT_AS_SMOKE;
 use super::language::Code;
 use super::outline::Function;
 use super::promise::{may_promise_only_to_run, owns_up, promises_more_than};
 use super::skips::comments_of;
 use super::statements::{Assignment, block_of, last_call, last_statement, opens_block, statements};
 use super::vocabulary::{self, Matcher, SIZES, TYPE_TESTS};
-use crate::parse::source::Span;
+use crate::parse::source::{Kind, Span};
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word, spaced};
 
@@ -84,6 +85,7 @@ static RECALLS_A_CRASH: Words = Words::new(&[
     "compile*",
     "just",
 ]);
+static A_REPORT: Words = Words::new(&["issue*", "bug*", "crash*", "regression*"]);
 static ON_PURPOSE: Words = Words::new(&[
     "intentional*",
     "deliberate*",
@@ -205,7 +207,7 @@ impl<'a> Signs<'a> {
         if is_bare_comparison(code, &last) {
             return Some(Sign::LostCheck);
         }
-        if may_promise_only_to_run(name) || has_comment(code, test, &RECALLS_A_CRASH) {
+        if may_promise_only_to_run(name) || may_watch_for_a_crash(code, test) {
             return None;
         }
         if checks.is_empty() && ends_by_catching(code, &block, &acts) {
@@ -281,9 +283,13 @@ impl<'a> Signs<'a> {
             .iter()
             .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
         let name = code.unquoted(test.name);
+        // A table of inputs with no expected values asks only whether each is accepted.
+        let is_table_of_inputs =
+            kind != Shallow::Status && takes_fixtures(code, test) && has_own_decorator(code, test);
         if !promises_more_than(name, kind)
             || !of_types.all(is_plain)
-            || has_comment(code, test, &RECALLS_A_CRASH)
+            || is_table_of_inputs
+            || may_watch_for_a_crash(code, test)
         {
             return false;
         }
@@ -366,6 +372,15 @@ fn is_bare_comparison(code: &Code, statement: &Span) -> bool {
         )
     });
     matches!(first_operator, Some("==" | "===")) && !code.dialect().is_statically_typed
+}
+
+/// A comment says so or recalls one, or the test's input is named after a report.
+fn may_watch_for_a_crash(code: &Code, test: &Function) -> bool {
+    let names_a_report =
+        |at: usize| code.kind(at) == Kind::Text && A_REPORT.is_in(&spaced(code.text(at)));
+    has_comment(code, test, &RECALLS_A_CRASH)
+        || has_comment(code, test, &MEANT_AS_SMOKE)
+        || test.body.clone().any(names_a_report)
 }
 
 fn has_comment(code: &Code, test: &Function, words: &Words) -> bool {

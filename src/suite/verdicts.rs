@@ -191,12 +191,13 @@ impl Suite {
     }
 }
 
-/// Its tests are shown in a manual, or are the input of other tests: they lie in a main source set, or beside
-/// the compiler errors that they should give.
+/// Its tests are shown in a manual, or are the input of other tests: they lie in a main source set, beside
+/// the compiler errors that they should give, or in a folder of samples that is spelt with a capital.
 fn is_specimen(repo: &Repo, file: &str) -> bool {
     let errors = path::child(path::parent(file), &format!("{}.stderr", path::stem(file)));
     path::folders(file).any(|folder| matches!(folder, "docs" | "website"))
         || file.contains("src/main/")
+        || matches!(Role::of(&file.to_lowercase()), Role::Fixture | Role::Sample)
         || intent::is_file_of_examples(file)
         || repo.is_file(&errors)
 }

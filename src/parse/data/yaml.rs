@@ -1,17 +1,44 @@
 //! YAML, under caps on nesting and on what aliases expand to.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::node::{Node, SyntaxError, Value};
+use crate::parse::text::offset_in;
 
+const MAX_SHIFTED_BRACKETS: usize = 32;
 const MAX_DEPTH: usize = 128;
 /// Counted after YAML aliases are expanded.
 const MAX_NODES: usize = 200_000;
 
 /// Aliases and `<<` merges are expanded. Of several documents the last counts, as GitLab has it.
 pub fn yaml(text: &str) -> Result<Node, SyntaxError> {
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MAX_SHIFTED_BRACKETS {
+        let read = strictly(&text);
+        match read
+            .as_ref()
+            .err()
+            .and_then(|error| with_bracket_shifted(&text, error.line))
+        {
+            Some(shifted) => text = Cow::Owned(shifted),
+            None => return read,
+        }
+    }
+    strictly(&text)
+}
+
+/// The standard wants a closing bracket to the right of its key. The parsers of CI systems take one below it.
+fn with_bracket_shifted(text: &str, line: usize) -> Option<String> {
+    let found = text.lines().nth(line.checked_sub(1)?)?;
+    let (before, rest) = text.split_at(offset_in(text, found));
+    let is_closing = found.trim_start().starts_with([']', '}']);
+    is_closing.then(|| format!("{before} {rest}"))
+}
+
+fn strictly(text: &str) -> Result<Node, SyntaxError> {
     struct Open {
         line: usize,
         anchor: usize,
@@ -148,6 +175,15 @@ mod tests {
     fn yaml_lines_survive_chinese_text_and_blocks() {
         let root = yaml("名字: 测试\nrun: |\n  one\n  two\nlast: x\n").unwrap();
         assert_eq!((root["run"].line, root["last"].line), (3, 5));
+    }
+
+    #[test]
+    fn a_list_may_close_below_its_key() {
+        let root = yaml("on:\n  os: [\n    a,\n    b,\n  ]\n  to: [\n    c\n  ]\n").unwrap();
+        assert_eq!(
+            (root["on"]["os"].items().len(), root["on"]["to"].line),
+            (2, 6)
+        );
     }
 
     #[test]

@@ -120,12 +120,13 @@ pub fn here_document_name<'a>(
         .then_some((name, source.len() - after.len()))
 }
 
+/// In PHP the expression goes on after the closing name.
 pub fn here_document_end(source: &str, mut at: usize, name: &str) -> usize {
     for line in source[at..].split_inclusive('\n') {
         if let Some(rest) = line
             .trim_start()
             .strip_prefix(name)
-            .filter(|rest| rest.starts_with(['\n', ';', ',', ')']))
+            .filter(|rest| rest.starts_with(['\n', ';', ',', ')', ']']) || rest.starts_with(" ."))
         {
             return at + line.len() - rest.len();
         }
