@@ -113,6 +113,8 @@ impl Reader<'_> {
             }
             match block.kind {
                 Kind::Comment => {}
+                // A page that was renamed often keeps its old file name as its title.
+                Kind::Heading(1) if index == 0 && role::is_prose(&block.text) => {}
                 Kind::Code(_) => self.code_block(index, block),
                 _ => self.text_block(index, block, block.parent.unwrap_or(list_start)),
             }

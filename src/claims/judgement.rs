@@ -12,11 +12,15 @@ use super::signal::{self, Kind, Signal};
 use super::symbols::Symbol;
 use super::wanted::Wanted;
 use super::witnesses::Question;
+use super::wording;
 use crate::model::Label;
 use crate::parse::path;
 use crate::prose::paths::has_known_extension;
 use crate::scanner::{Limit, Repo};
+use crate::sys::git::{Commit, Git};
 
+/// In fewer commits than this, a history may well be that of an import.
+const LONG_HISTORY: usize = 10;
 const QUESTIONS: Limit = (
     1_000,
     Label::new("names to look up in history", "个要在历史中查找的名字"),
@@ -88,6 +92,14 @@ pub fn judge(
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
     }
+    let is_doubted =
+        |&index: &usize| needs_a_trace(&claims[index], &signals[index]) && !has_trace(index);
+    let doubted: Vec<usize> = (0..claims.len()).filter(is_doubted).collect();
+    if !doubted.is_empty() && has_long_history(repo) {
+        doubted
+            .into_iter()
+            .for_each(|index| signals[index].push(signal::NEVER_HERE));
+    }
 
     let mut judgements = Vec::new();
     for (((claim, name), seen), mut signals) in names().zip(&sightings).zip(signals) {
@@ -118,6 +130,32 @@ pub fn judge(
             tracer.trace(&judged.claim, &judged.absent_part, seen.as_ref());
     }
     judgements
+}
+
+/// Whether its place in the page is too little to go by, where history could have shown it.
+fn needs_a_trace(claim: &Claim, signals: &[Signal]) -> bool {
+    let has = |signal: Signal| signals.contains(&signal);
+    let is_sent_to = has(signal::LINK) || has(signal::POINTED_AT);
+    match claim.named {
+        _ if signals.is_empty() || is_sent_to || claim.presence != Presence::Absent => false,
+        // Git keeps no empty folder, and many are made on first use.
+        Named::Path if claim.is_folder() => true,
+        // An aside may say anything, such as where it is kept instead.
+        Named::Path => has(signal::AMONG_RESOLVING) && claim.after.contains(['(', '（']),
+        // A sentence on this repository's code names the libraries' too.
+        _ => {
+            signals == [signal::BESIDE_RESOLVING] && claim.series.is_none() && !is_enumerated(claim)
+        }
+    }
+}
+
+fn is_enumerated(claim: &Claim) -> bool {
+    wording::follows_a_name(&claim.before) || wording::precedes_a_name(&claim.after)
+}
+
+fn has_long_history(repo: &Repo) -> bool {
+    let is_long = |commits: &[Commit]| commits.len() >= LONG_HISTORY;
+    repo.recent_commits().is_some_and(is_long) && !repo.git.as_ref().is_some_and(Git::is_shallow)
 }
 
 fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {

@@ -546,6 +546,14 @@ fn endings(before: &str) -> impl Iterator<Item = &str> {
     .take(MAX_FILLERS + 1)
 }
 
+pub fn follows_a_name(before: &str) -> bool {
+    before_earlier_names(before).len() + 1 < before.len()
+}
+
+pub fn precedes_a_name(after: &str) -> bool {
+    past_later_names(after).len() + 1 < after.len()
+}
+
 /// What governs the first name of "`a`, `b` or `c`" governs them all.
 fn before_earlier_names(before: &str) -> &str {
     let mut rest = before.strip_suffix('`').unwrap_or(before);

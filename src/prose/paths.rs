@@ -177,7 +177,9 @@ pub fn normalized(text: &str) -> Option<String> {
     let is_position = suffix.is_empty() || has_known_extension(path) && !suffix.contains('/');
     let has_alternatives = path.contains('{') && path.contains(',');
     let is_odd = |c: char| {
-        "<>$|=\"'`;!%^~…+&→".contains(c) || c.is_control() || "{},".contains(c) && !has_alternatives
+        "<>$|=\"'`;!%^~…+&→、，".contains(c)
+            || c.is_control()
+            || "{},".contains(c) && !has_alternatives
     };
     let first = path.split('/').next().unwrap_or("");
     let is_host = path.contains('/') && DOMAIN_ENDINGS.contains(&path::extension(first));

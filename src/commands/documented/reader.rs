@@ -66,6 +66,9 @@ static NEGATION: Words = Words::new(&[
     "不得",
     "别用",
     "不用",
+    "无需",
+    "不需要",
+    "不必",
     "而不是",
     "而非",
     "没有",
@@ -91,6 +94,8 @@ static INTRODUCES_AN_EXAMPLE: Words = Words::new(&[
 static HYPOTHETICAL: Words = Words::new(&[
     "if~exist*",
     "if available",
+    "when available",
+    "coming soon",
     "if present",
     "if~has",
     "if~have",
