@@ -115,9 +115,11 @@ impl Role {
         let (mut in_package_name, mut in_test_folder, mut parent) = (false, false, "");
         for folder in path::folders(path) {
             let holds_tests = is_test_folder(parent, folder);
+            let holds_test_resources =
+                in_test_folder && !in_package_name && folder.ends_with("resources");
             if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
                 return Role::Vendored;
-            } else if SAMPLE_INPUT.has(folder) || folder == "resources" && in_test_folder {
+            } else if SAMPLE_INPUT.has(folder) || holds_test_resources {
                 return Role::Fixture;
             } else if SAMPLE_PROJECTS.has(folder) && !in_package_name {
                 role = Role::Sample;

@@ -6,33 +6,13 @@ use super::calls::{Call, Receiver};
 use super::check::Strength;
 use super::language::Reach;
 use super::test_file::{Body, TestFile};
+use super::vocabulary::FRAMEWORK_BASES;
 use crate::parse::path;
 use crate::parse::words::{Words, has_word, spaced};
 
 const MAX_HELPER_DEPTH: usize = 6;
 /// Among this many helpers of one name in a file, any may be meant.
 const MAX_NAMESAKES: usize = 100;
-/// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
-const FRAMEWORK_BASES: &[&str] = &[
-    "TestCase",
-    "IsolatedAsyncioTestCase",
-    "SimpleTestCase",
-    "TransactionTestCase",
-    "APITestCase",
-    "IntegrationTest",
-    "Test",
-    "object",
-    "XCTestCase",
-    "FunSuite",
-    "AnyFunSuite",
-    "AnyFlatSpec",
-    "AnyWordSpec",
-    "StringSpec",
-    "FunSpec",
-    "IDisposable",
-    "IClassFixture",
-    "IAsyncLifetime",
-];
 static TEST_MODULE: Words = Words::new(&[
     "test",
     "tests",
@@ -111,6 +91,17 @@ impl<'a> Helpers<'a> {
     /// Whether a call leads to a function of the test code.
     pub fn can_follow(&self, file: usize, call: &Call) -> bool {
         !self.resolve(file, call).is_empty()
+    }
+
+    /// Whether a method that a test calls is named like a helper that checks, on an object of unknown type.
+    pub fn may_call_a_check(&self, test: &Body) -> bool {
+        let is_shared_check = |&(file, helper): &(usize, &Body)| {
+            self.files[file].1.tests == 0 && helper.strength >= Strength::Truthy
+        };
+        let methods = test.calls.iter().filter(|call| !call.is_direct());
+        methods
+            .filter_map(|call| self.by_name.get(call.name.as_str()))
+            .any(|namesakes| namesakes.iter().take(MAX_NAMESAKES).any(is_shared_check))
     }
 
     fn follow(

@@ -4,6 +4,7 @@ use super::check::{Shallow, Strength};
 use super::language::Code;
 use super::outline::Function;
 use super::vocabulary::{CHECKING_MARKS, NULLS};
+use super::wrappers::is_wrapped;
 use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::source::Tokens;
@@ -177,6 +178,7 @@ static NOT_FOR_THE_RUNNER: Words = Words::new(&[
     "stress",
     "fuzz*",
     "manual*",
+    "live",
     "slow",
     "playground",
     "type test*",
@@ -312,6 +314,7 @@ pub fn needs_no_check(tokens: &Code, test: &Function, strength: Strength) -> boo
         .clone()
         .any(|at| CHECKING_MARKS.has(tokens.text(at)));
     if is_marked
+        || is_wrapped(tokens, test)
         || source.contains("benchmark")
         || (tokens.dialect().is_checked_elsewhere)(tokens, test)
     {

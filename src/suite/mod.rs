@@ -26,6 +26,7 @@ mod test_file;
 mod unrun;
 mod verdicts;
 mod vocabulary;
+mod wrappers;
 
 pub use self::check::{Shallow, Strength};
 pub use self::checks::Pace;

@@ -3,9 +3,8 @@
 use super::check::Shallow;
 use crate::parse::words::{Words, spaced};
 
-/// Verbs whose result can be wrong and still be there.
+/// Verbs whose result can be wrong and still be there. Not parsing, where being accepted is a result.
 const TRANSFORMING: &[&str] = &[
-    "parse",
     "convert",
     "serialize",
     "deserialize",
@@ -31,7 +30,7 @@ const SHOWING: &[&str] = &[
 ];
 /// A plain verb after one of these is the name's verb, and no noun.
 const BEFORE_A_VERB: &[&str] = &["", "test", "can", "to", "should", "must", "will"];
-static CONTENT_IN_CHINESE: Words = Words::new(&["显示", "解析", "转换", "计算", "格式化"]);
+static CONTENT_IN_CHINESE: Words = Words::new(&["显示", "转换", "计算", "格式化"]);
 static OWNS_UP: Words = Words::new(&[
     "stub",
     "trivial",

@@ -7,13 +7,14 @@ use std::collections::HashSet;
 
 use super::check::{Check, Shallow, Strength};
 use super::conditions::split_comparison;
+use super::imports;
 use super::intent::MEANT_AS_SMOKE;
 use super::language::Code;
 use super::outline::Function;
 use super::promise::{may_promise_only_to_run, owns_up, promises_more_than};
 use super::skips::comments_of;
 use super::statements::{Assignment, block_of, last_call, last_statement, opens_block, statements};
-use super::vocabulary::{self, Matcher, SIZES, TYPE_TESTS};
+use super::vocabulary::{self, FRAMEWORK_BASES, Matcher, SIZES, TYPE_TESTS};
 use crate::parse::source::{Kind, Span};
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, has_word, spaced};
@@ -159,6 +160,7 @@ pub struct Signs<'a> {
     /// The names up to and in the checks that expect a null.
     absent: OnceCell<HashSet<&'a str>>,
     has_set_up: OnceCell<bool>,
+    inherits: OnceCell<bool>,
     expects_unused: OnceCell<bool>,
 }
 
@@ -171,6 +173,7 @@ impl<'a> Signs<'a> {
             expects_unused: OnceCell::new(),
             absent: OnceCell::new(),
             has_set_up: OnceCell::new(),
+            inherits: OnceCell::new(),
         }
     }
 
@@ -200,6 +203,7 @@ impl<'a> Signs<'a> {
         let name = code.unquoted(test.name);
         let Some(last) = last_statement(code, &acts) else {
             let is_meant = owns_up(name)
+                || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
                 || self.may_lean_on_set_up(test);
             return (!is_meant).then_some(Sign::Placeholder);
@@ -230,6 +234,7 @@ impl<'a> Signs<'a> {
     }
 
     /// An empty test may be there to try a fixture, a decorator, or the set-up of a file that has no sound test.
+    /// In a subclass it may also try the set-up that it inherits, or switch an inherited test off.
     fn may_lean_on_set_up(&self, test: &Function) -> bool {
         let code = self.code;
         let only_sets_up = || {
@@ -238,7 +243,19 @@ impl<'a> Signs<'a> {
                     .has_set_up
                     .get_or_init(|| code.has_any(0..code.len(), SET_UP))
         };
-        takes_fixtures(code, test) || has_own_decorator(code, test) || only_sets_up()
+        takes_fixtures(code, test)
+            || has_own_decorator(code, test)
+            || only_sets_up()
+            || self.inherits()
+    }
+
+    fn inherits(&self) -> bool {
+        *self.inherits.get_or_init(|| {
+            let bases = imports::base_classes(self.code, self.code.language.bases);
+            bases
+                .iter()
+                .any(|base| !FRAMEWORK_BASES.contains(&base.as_str()))
+        })
     }
 
     /// A variable that gets a result and is never read: in the last statement, or under a name that other tests check.

@@ -42,9 +42,15 @@ static NAMES_A_REASON: Words = Words::new(&[
     "not implemented",
     "unsupported",
 ]);
-/// In a comment above all of a file's tests.
+/// In a comment anywhere in a file.
 static WHY_ANY_SKIPPED: Words = Words::new(&[
-    "skip*", "disabl*", "not pass", "flak*", "manual*", "by hand",
+    "skip*",
+    "disabl*",
+    "not~enabled",
+    "not pass",
+    "flak*",
+    "manual*",
+    "by hand",
 ]);
 const SKIP_CALLS: &[&str] = &[
     "skip",
@@ -157,11 +163,9 @@ fn is_marked_to_do(tokens: &Tokens, test: &Function) -> bool {
         .any(|at| starts_with_any(tokens.unquoted(at), &["TODO", "todo", "FIXME"]))
 }
 
-/// Whether a comment above the file's first function, which starts at `first`, says why tests in it are off.
-pub fn file_explains_skips(tokens: &Tokens, first: usize) -> bool {
-    let mut comments = tokens.source[..tokens.offset(first)]
-        .lines()
-        .filter(|line| is_comment(line));
+/// Whether a comment says why tests in the file are off.
+pub fn file_explains_skips(tokens: &Tokens) -> bool {
+    let mut comments = tokens.source.lines().filter(|line| is_comment(line));
     comments.any(|line| WHY_ANY_SKIPPED.is_in(line) && !line.contains("lint"))
 }
 

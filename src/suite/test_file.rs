@@ -222,7 +222,7 @@ impl Reader<'_> {
                 self.remark(RemarkKind::Redefined, name, name);
             }
         }
-        self.remark_on_skips(&functions);
+        self.remark_on_skips();
         self.file.suspects = self.suspects();
         let mut file = self.file;
         if !file.suspects.is_empty() {
@@ -249,12 +249,15 @@ impl Reader<'_> {
         file
     }
 
-    fn remark_on_skips(&mut self, functions: &[Function]) {
+    fn remark_on_skips(&mut self) {
         let code = self.code;
-        let Some(first) = functions.first().filter(|_| !self.skipped.is_empty()) else {
+        if self.skipped.is_empty() {
             return;
-        };
-        let is_explained = file_explains_skips(code, first.head.start);
+        }
+        let is_explained = file_explains_skips(code);
+        // That is how a subclass leaves out an inherited test which does not apply to it.
+        let overrides =
+            |test: &Function| code.has_any(test.head.clone(), &["override", "Override"]);
         let helpers: HashSet<&str> = self
             .file
             .helpers
@@ -275,7 +278,7 @@ impl Reader<'_> {
             kind: RemarkKind::SkippedWithoutReason,
             line: self.line(test.name),
             test: code.unquoted(test.name).to_owned(),
-            is_doubtful: is_explained || only_runs_code(test),
+            is_doubtful: is_explained || overrides(test) || only_runs_code(test),
         };
         let remarks: Vec<Remark> = self.skipped.iter().map(remark).collect();
         self.file.remarks.extend(remarks);

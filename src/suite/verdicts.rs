@@ -86,7 +86,10 @@ impl Suite {
             name: test.name.clone(),
             strength,
             // A sign speaks of the test's own body, and not of what a helper adds.
-            sign: test.sign.clone().filter(|_| strength == test.strength),
+            sign: test.sign.clone().filter(|sign| {
+                strength == test.strength
+                    && (*sign == Sign::LostCheck || !helpers.may_call_a_check(test))
+            }),
             standing: Standing::Doubtful,
         };
         let mut empty = Vec::new();
@@ -285,7 +288,7 @@ fn in_other_forms(repo: &Repo, files: &[(String, TestFile)]) -> usize {
 pub fn may_have_unseen_tests(repo: &Repo) -> bool {
     let asserts = |path: &str| repo.text(path).is_some_and(|text| text.contains("assert"));
     repo.in_scope().any(|file| match file.role {
-        Role::Test => role::is_code(&file.path) && asserts(&file.path),
+        Role::Test | Role::Fixture => role::is_code(&file.path) && asserts(&file.path),
         Role::Own => role::is_program(&file.path) && is_unread_code(file),
         _ => false,
     })

@@ -252,6 +252,28 @@ pub const CHECKING_MARKS: Names = Names::new(&[
     "benchmark",
 ]);
 
+/// Base classes that bring assertions by name only, so that an unknown method of theirs hides no check.
+pub const FRAMEWORK_BASES: &[&str] = &[
+    "TestCase",
+    "IsolatedAsyncioTestCase",
+    "SimpleTestCase",
+    "TransactionTestCase",
+    "APITestCase",
+    "IntegrationTest",
+    "Test",
+    "object",
+    "XCTestCase",
+    "FunSuite",
+    "AnyFunSuite",
+    "AnyFlatSpec",
+    "AnyWordSpec",
+    "StringSpec",
+    "FunSpec",
+    "IDisposable",
+    "IClassFixture",
+    "IAsyncLifetime",
+];
+
 pub const TYPE_TESTS: Names = Names::new(&[
     "isinstance",
     "issubclass",

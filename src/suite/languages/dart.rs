@@ -8,6 +8,7 @@ use crate::suite::language::{Code, Dialect, Language};
 use crate::suite::outline::{Function, at_each_word, typed_function};
 use crate::suite::skips::{Group, GroupState, Skip};
 use crate::suite::vocabulary::Matcher;
+use crate::suite::wrappers::wrapped_test;
 
 pub static LANGUAGE: Language = Language {
     name: "Dart",
@@ -21,7 +22,9 @@ pub static LANGUAGE: Language = Language {
     },
     functions: |tokens| {
         at_each_word(tokens, |at| {
-            test(tokens, at).or_else(|| typed_function(tokens, at))
+            test(tokens, at)
+                .or_else(|| wrapped_test(tokens, at))
+                .or_else(|| typed_function(tokens, at))
         })
     },
     import_words: &["import", "part"],

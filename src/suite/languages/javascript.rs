@@ -6,9 +6,10 @@ use crate::parse::words::{Words, spaced};
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::assertion;
 use crate::suite::language::{Code, Dialect, InlineTests, Language};
-use crate::suite::outline::{Function, at_each_word, method, test_call_opener, test_with_callback};
+use crate::suite::outline::{Function, at_each_word, method, test_with_callback};
 use crate::suite::planting::Planting;
 use crate::suite::skips::{self, Group, GroupState, Skip};
+use crate::suite::wrappers::wrapped_test;
 
 pub static LANGUAGE: Language = Language {
     name: "JavaScript",
@@ -30,9 +31,7 @@ pub static LANGUAGE: Language = Language {
     checks: Dialect {
         own,
         chains_need_a_matcher: true,
-        is_checked_elsewhere: |tokens, test| {
-            is_type_level(tokens, test) || is_wrapper(tokens.text(test.head.start))
-        },
+        is_checked_elsewhere: is_type_level,
         ..Dialect::USUAL
     },
     skip,
@@ -99,28 +98,6 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
             .or_else(|| method(tokens, at))
             .or_else(|| assigned(tokens, at))
     })
-}
-
-/// A project's own way to declare a test, which may add checks of its own.
-fn is_wrapper(name: &str) -> bool {
-    name.ends_with("Test") && name.starts_with(char::is_lowercase)
-}
-
-/// `slowTest("does", () => ...)`, unless it declares tests itself.
-fn wrapped_test(tokens: &Tokens, at: usize) -> Option<Function> {
-    let is_named = tokens.text(at + 1) == "(" && tokens.kind(at + 2) == Kind::Text;
-    if !is_named || !tokens.starts_line(at) || !is_wrapper(tokens.text(at)) {
-        return None;
-    }
-    let callback = tokens.arguments(at + 1).pop()?;
-    let is_function = tokens.has_any(
-        callback.start..callback.end.min(callback.start + 8),
-        &["=>", "function"],
-    );
-    let is_group = callback
-        .clone()
-        .any(|inner| test_call_opener(tokens, inner).is_some());
-    (is_function && !is_group).then(|| Function::test(at + 2, at..at + 1, callback))
 }
 
 /// `const name = () => ...` and `name: () => ...`.

@@ -7,6 +7,7 @@ use crate::suite::language::{Dialect, Language, Reach};
 use crate::suite::outline::{
     Function, annotations_before, body_opener, is_annotated_test, test_with_block,
 };
+use crate::suite::wrappers::wrapped_test;
 
 pub static LANGUAGE: Language = Language {
     name: "Kotlin",
@@ -45,6 +46,7 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         "test" | "it" | "xit" | "xtest" | "scenario" => test_with_block(tokens, at),
         "should" | "then" | "Then" if is_spec => test_with_block(tokens, at),
         _ if is_spec && tokens.kind(at) == Kind::Text => string_spec(tokens, at),
+        _ if is_spec => wrapped_test(tokens, at),
         _ => None,
     };
     (0..tokens.len()).filter_map(found).collect()

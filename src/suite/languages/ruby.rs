@@ -82,6 +82,10 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         (Kind::Open, "def") => Some(method(tokens, at)),
         (_, "let" | "let!" | "subject") if tokens.starts_line(at) => named_block(tokens, at),
         (_, word) if tokens.starts_line(at) && TEST_CALLS.has(word) => example(tokens, at),
+        // Shoulda's; RSpec's takes a matcher.
+        (_, "should") if tokens.starts_line(at) && tokens.kind(at + 1) == Kind::Text => {
+            example(tokens, at)
+        }
         _ => None,
     };
     (0..tokens.len()).filter_map(found).collect()
