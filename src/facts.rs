@@ -1,5 +1,6 @@
 //! What the repository says and holds. Each fact is worked out once, when a rule first asks for it.
 
+use std::collections::HashSet;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 use std::thread::{Scope, ScopedJoinHandle};
@@ -7,7 +8,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use crate::agents::context::Context;
 use crate::agents::{self, Action, Risk, prohibitions};
 use crate::claims::{self, Claims, Judgement, Page, Sought, Wanted};
-use crate::clues::{ClueKind, test_data};
+use crate::clues::{self, ClueKind, test_data};
 use crate::commands::{self, Documented, Resolver, Step, Suggestion, ci, needs, toolchains};
 use crate::config::Settings;
 use crate::documents::{context_parts, delivery, sheets};
@@ -129,6 +130,7 @@ lazy_facts! {
     shared_test_data: Vec<(Place, test_data::Shared)> = |facts| {
         test_data::shared(facts.repo, &facts.sweep().clues)
     };
+    keys_of_tests: HashSet<String> = |facts| clues::keys_of_tests(facts.repo, &facts.sweep().clues);
     risky_searches: Vec<(Place, test_data::LikeRisk)> = |facts| {
         let asking = facts.sheets().iter().filter(|sheet| sheet.wants_any_case && !sheet.is_done);
         let sheets: Vec<&str> = asking.map(|sheet| sheet.path.as_str()).collect();

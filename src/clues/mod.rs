@@ -16,6 +16,7 @@ use self::clue::Hit;
 pub use self::clue::{Clue, ClueKind, LoopGap};
 use self::environment::{dotenv, variable};
 use self::secrets::is_real;
+pub use self::secrets::keys_of_tests;
 use self::storage::{data_file, like, server, sqlite};
 
 use crate::agents::may_be_started_by;

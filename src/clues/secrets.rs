@@ -1,11 +1,15 @@
 //! Tells a real credential from a made-up one.
 
+use std::collections::HashSet;
+
+use super::clue::{Clue, ClueKind};
 use crate::parse::credentials;
 use crate::parse::lines::line_around;
 use crate::parse::path;
 use crate::parse::text::offset_in;
-use crate::parse::words::{Words, spaced};
-use crate::scanner::{File, role};
+use crate::parse::words::{Words, has_word, spaced};
+use crate::scanner::role::{self, Role};
+use crate::scanner::{File, Repo};
 
 static DUMMY_CONTEXT: Words = Words::new(&[
     "seed*",
@@ -20,6 +24,7 @@ static DUMMY_CONTEXT: Words = Words::new(&[
     "sample",
     "mock",
     "test*",
+    "bench*",
     "invalid",
     "placeholder",
     "revoked",
@@ -56,6 +61,30 @@ pub fn is_real(file: &File, text: &str, found: &credentials::Credential, in_test
     // Only these tokens are made of letters alone.
     text[found.value.clone()].contains(|c: char| c.is_ascii_digit())
         || found.kind.starts_with("Hugging")
+}
+
+/// The key files that some test names, and that may therefore have been made for it.
+pub fn keys_of_tests(repo: &Repo, clues: &[Clue]) -> HashSet<String> {
+    let is_key_file = |clue: &&Clue| {
+        matches!(clue.kind, ClueKind::Credential(_))
+            && matches!(path::extension(&clue.place.path), "pem" | "key")
+    };
+    let mut unnamed: Vec<&str> = clues
+        .iter()
+        .filter(is_key_file)
+        .map(|clue| clue.place.path.as_str())
+        .collect();
+    let (mut named, mut buffer) = (HashSet::new(), Vec::new());
+    for test in repo.under("").filter(|file| file.role == Role::Test) {
+        if unnamed.is_empty() {
+            break;
+        }
+        repo.visit(test, &mut buffer, |text| {
+            let found = unnamed.extract_if(.., |key| has_word(text, path::name(key)));
+            (named.extend(found.map(str::to_owned)), false)
+        });
+    }
+    named
 }
 
 fn is_whole_key(rest: &str) -> bool {

@@ -35,7 +35,8 @@ pub const RULES: &[Rule] = &[
                         fix,
                     )
                     .at(place)
-                    .key(kind),
+                    .key(kind)
+                    .severity_if(facts.keys_of_tests().contains(&place.path), Warning),
                 )
             }))
         },

@@ -93,6 +93,18 @@ static FOR_USERS: Words = Words::new(&[
     "用法",
     "示例",
 ]);
+static GETS_A_RELEASE: Words = Words::new(&[
+    "download*~release*",
+    "releases/download",
+    "下载~release*",
+    "下载~发行",
+]);
+/// Each wrapper script, with the files of the builds that it starts.
+const BUILD_WRAPPERS: &[(&str, &[&str])] = &[
+    ("gradlew", &["build.gradle", "build.gradle.kts"]),
+    ("mvnw", &["pom.xml"]),
+];
+const MAX_BLOCKS_BACK: usize = 40;
 const MENTIONS: Limit = (
     200,
     Label::new("mentions of one absent file", "处对同一缺失文件的提及"),
@@ -128,12 +140,15 @@ impl Reader<'_> {
             return false;
         }
         let fits_any_project = match missing.kind {
-            Absence::Script | Absence::Input => !missing.name.contains('/'),
+            Absence::Script | Absence::Input => {
+                !missing.name.contains('/') || self.wraps_a_tool_not_used_here(&missing.name)
+            }
             _ => missing.manifest.is_none(),
         };
         let is_about_using_it = || {
             self.is_under(&FOR_USERS, block) && self.has_installed_a_package()
                 || self.has_made_a_project(block)
+                || missing.is_a_path() && self.has_downloaded_a_release(block)
         };
         self.may_be_in_another_clone()
             || self.is_for_users(block) && (fits_any_project || is_about_using_it())
@@ -185,6 +200,21 @@ impl Reader<'_> {
                 [_, "install" | "i" | "add" | "get" | "require", _, ..]
             ) && !is_for_this_project
         })
+    }
+
+    fn wraps_a_tool_not_used_here(&self, script: &str) -> bool {
+        let is_absent = |file: &&str| self.resolver.repo.named(file).next().is_none();
+        BUILD_WRAPPERS
+            .iter()
+            .any(|(wrapper, builds)| path::stem(script) == *wrapper && builds.iter().all(is_absent))
+    }
+
+    /// The same section has led its reader to a release, whose archive has files of its own.
+    fn has_downloaded_a_release(&self, block: usize) -> bool {
+        let blocks = &self.doc.markdown.blocks;
+        let start = blocks[block].heading.map_or(0, |heading| heading + 1);
+        let mut earlier = blocks[start..block].iter().rev().take(MAX_BLOCKS_BACK);
+        earlier.any(|earlier| GETS_A_RELEASE.is_in(&earlier.text))
     }
 
     /// An earlier command of the same section starts a new project, as `npm create vite` does.
