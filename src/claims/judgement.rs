@@ -142,6 +142,8 @@ fn needs_a_trace(claim: &Claim, signals: &[Signal]) -> bool {
         Named::Path if claim.is_folder() => true,
         // An aside may say anything, such as where it is kept instead.
         Named::Path => has(signal::AMONG_RESOLVING) && claim.after.contains(['(', '（']),
+        // A page also calls the functions of libraries and of the agent's tools.
+        _ if signals == [signal::CALL] => true,
         // A sentence on this repository's code names the libraries' too.
         _ => {
             signals == [signal::BESIDE_RESOLVING] && claim.series.is_none() && !is_enumerated(claim)

@@ -84,7 +84,9 @@ fn exists(repo: &Repo, claim: &Claim) -> bool {
             .iter()
             .any(|ending| has_tail(repo, &format!("{tail}{ending}")))
     };
-    let spellings = unicode_forms(tail);
+    let mut spellings = unicode_forms(tail);
+    // Chat tools mark a file with `@`, which people also put before its name alone.
+    spellings.extend(tail.contains("/@").then(|| tail.replace("/@", "/")));
     claim
         .candidates()
         .flat_map(|place| unicode_forms(&place))

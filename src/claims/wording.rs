@@ -294,7 +294,8 @@ static IN_A_LABEL: [(Signal, Words); 3] = [
     (
         EXAMPLE,
         Words::new(&[
-            "example*", "sample*", "e.g", "示例", "样例", "范例", "举例", "例子", "例如", "^例",
+            "example*", "sample*", "naming", "命名", "e.g", "示例", "样例", "范例", "举例", "例子",
+            "例如", "^例",
         ]),
     ),
     (

@@ -124,6 +124,7 @@ static HYPOTHETICAL: Words = Words::new(&[
     "计划添加",
     "待实现",
 ]);
+static ADDS: Words = Words::new(&["add", "add a", "define", "添加", "新增"]);
 static SETS_FOLDER: Words = Words::new(&[
     "in",
     "from",
@@ -182,6 +183,12 @@ pub fn documented(resolver: &Resolver, doc: &Document) -> Vec<Documented> {
     }
     excuse_what_is_ruled_out(&mut reader.found);
     reader.found
+}
+
+/// "Add `make e2e`" asks for a command that is not there yet.
+fn is_to_be_added(before: &str) -> bool {
+    let verb = ADDS.find_all(before).last();
+    verb.is_some_and(|verb| word_count(&before[verb.end..]) == 0)
 }
 
 /// A page that tells its reader not to run a script knows that it is not here. Its other mentions are in passing.
@@ -341,6 +348,7 @@ impl Reader<'_> {
                 forbidden: since_negation.is_some_and(|words| words <= 3),
                 hypothetical: is_bare
                     || is_denied_after
+                    || is_to_be_added(clause)
                     || since_negation.is_some_and(|words| words <= 8)
                     || INTRODUCES_AN_EXAMPLE.is_in(&sentence.prose[..offset])
                     || HYPOTHETICAL.is_in(&sentence.prose),
