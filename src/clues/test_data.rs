@@ -51,8 +51,17 @@ pub fn shared(repo: &Repo, clues: &[Clue]) -> Vec<(Place, Shared)> {
         }
         _ => None,
     };
-    let in_tests = clues.iter().filter(|clue| clue.in_tests);
-    in_tests
+    let in_tests = || clues.iter().filter(|clue| clue.in_tests);
+    // A name that many test files repeat is one habit, and often just the program's default.
+    let is_a_repeat = |clue: &Clue| {
+        let mut alike = in_tests().filter(|other| other.kind == clue.kind);
+        alike.next().is_some_and(|first| first.place != clue.place) && alike.nth(1).is_some()
+    };
+    in_tests()
+        .filter(|clue| {
+            matches!(clue.kind, ClueKind::Database(_) | ClueKind::ChangesFile(_))
+                && !is_a_repeat(clue)
+        })
         .filter_map(|clue| Some((clue.place.clone(), shared(clue)?)))
         .collect()
 }

@@ -241,7 +241,11 @@ impl<'a> Helpers<'a> {
 }
 
 fn is_checking_verb(call: &Call) -> bool {
-    call.is_statement && !call.is_judged && CHECKING_VERB.is_in(&spaced(&call.name))
+    // A chain that a project's own `ruleAssertThat(code)` starts ends in its check, whatever that is called.
+    let ends_an_assertion = || !call.is_direct() && call.root().ends_with("AssertThat");
+    call.is_statement
+        && !call.is_judged
+        && (CHECKING_VERB.is_in(&spaced(&call.name)) || ends_an_assertion())
 }
 
 fn is_test_module(import: &str) -> bool {

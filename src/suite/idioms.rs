@@ -61,20 +61,27 @@ pub fn learn<'a>(
                 .then(|| shared_call(helpers, &tests))
                 .flatten()
             {
-                let makes_it =
-                    |(_, test): &mut Empty| test.calls.iter().any(|made| made.name == call);
                 idioms
                     .entry(call)
                     .or_default()
-                    .extend(tests.extract_if(.., makes_it));
+                    .extend(tests.extract_if(.., |test| makes(test, call)));
             }
             empty.append(&mut tests);
         }
+    }
+    // What is a check in one file is one in the others too.
+    for (&call, tests) in &mut idioms {
+        tests.extend(empty.extract_if(.., |test| makes(test, call)));
+        tests.sort_by_key(|&(file, _)| file);
     }
     idioms
         .into_iter()
         .map(|(call, tests)| Idiom { call, tests })
         .collect()
+}
+
+fn makes((_, test): &Empty, call: &str) -> bool {
+    test.calls.iter().any(|made| made.name == call)
 }
 
 /// A call that most of `tests` make for what it does, and that leads to no helper.

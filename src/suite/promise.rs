@@ -35,6 +35,7 @@ static OWNS_UP: Words = Words::new(&[
     "stub",
     "trivial",
     "dummy",
+    "canary",
     "placeholder",
     "empty",
     "nothing",

@@ -158,9 +158,11 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
 
 /// `fail("TODO")` and `todo!()`.
 fn is_marked_to_do(tokens: &Tokens, test: &Function) -> bool {
-    test.body
-        .clone()
-        .any(|at| starts_with_any(tokens.unquoted(at), &["TODO", "todo", "FIXME"]))
+    let fails_for_a_reason =
+        |at: usize| tokens.before(at, 2) == "fail" && NAMES_A_REASON.is_in(tokens.unquoted(at));
+    test.body.clone().any(|at| {
+        starts_with_any(tokens.unquoted(at), &["TODO", "todo", "FIXME"]) || fails_for_a_reason(at)
+    })
 }
 
 /// Whether a comment says why tests in the file are off.

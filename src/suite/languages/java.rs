@@ -4,7 +4,7 @@ use crate::commands::tools::testing;
 use crate::parse::source::{Kind, Span, Syntax, Tokens};
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
-use crate::suite::outline::{at_each_word, method};
+use crate::suite::outline::{Function, at_each_word, method};
 use crate::suite::planting::Planting;
 use crate::suite::vocabulary::Matcher;
 
@@ -16,7 +16,7 @@ pub static LANGUAGE: Language = Language {
         triple_quotes: true,
         ..Syntax::C_LIKE
     },
-    functions: |tokens| at_each_word(tokens, |at| Some(method(tokens, at)?.annotated(tokens, at))),
+    functions,
     checks: Dialect {
         has_leading_argument: leads_with_message,
         argument_separators: &[",", ":"],
@@ -40,6 +40,22 @@ pub static LANGUAGE: Language = Language {
     }),
     ..Language::USUAL
 };
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    let mut methods = at_each_word(tokens, |at| Some(method(tokens, at)?.annotated(tokens, at)));
+    // JUnit 3 has no annotations, and finds the tests of a subclass of `TestCase` by their names.
+    let extends_a_test_class =
+        |at: usize| tokens.text(at) == "extends" && tokens.text(at + 1).contains("Test");
+    if methods.iter().all(|method| !method.is_test) && (0..tokens.len()).any(extends_a_test_class) {
+        for method in &mut methods {
+            let name = method.name;
+            method.is_test = tokens.text(name).starts_with("test")
+                && tokens.reads(name.saturating_sub(2), &["public", "void"])
+                && tokens.inside(name + 1).is_empty();
+        }
+    }
+    methods
+}
 
 /// JUnit 4 takes the message first.
 pub fn leads_with_message(tokens: &Tokens, arguments: &[Span], matcher: Matcher) -> bool {
