@@ -208,6 +208,9 @@ fn tree(lines: &[(usize, &str)]) -> Vec<Node> {
     for &(line, text) in lines {
         let entry = text
             .trim_start_matches(|c: char| c.is_whitespace() || "│├└─┣┗┃━|`+-\\📁📂📄".contains(c));
+        // `+--` draws a branch, and `+page` is a name.
+        let drawn = &text[..text.len() - entry.len()];
+        let entry = &text[drawn.strip_suffix('+').unwrap_or(drawn).len()..];
         let indent = text[..text.len() - entry.len()].chars().count();
         let (names, remark) = split_entry(entry);
         if names.is_empty() || entry.starts_with(['#', '(', '（']) {

@@ -6,6 +6,7 @@ use super::claim::{Claim, Form, Presence};
 use crate::parse::names::Names;
 use crate::parse::{glob, path};
 use crate::prose::document::Document;
+use crate::prose::paths::has_known_extension;
 use crate::scanner::Repo;
 
 /// Made by tools, whether or not an ignore file says so.
@@ -63,7 +64,10 @@ pub fn locate(repo: &Repo, claim: &Claim) -> Presence {
         .bases
         .first()
         .is_some_and(|base| path::join(base, tail).is_none());
-    if leaves_repository || places.iter().any(|place| repo.is_out_of_sight(place)) {
+    if leaves_repository
+        || runs_through_a_file(repo, claim)
+        || places.iter().any(|place| repo.is_out_of_sight(place))
+    {
         Presence::OutOfSight
     } else if places.iter().any(|place| is_ignored(repo, place)) {
         Presence::Ignored
@@ -94,6 +98,16 @@ fn exists(repo: &Repo, claim: &Claim) -> bool {
         || !claim.is_exact() && spellings.iter().any(|tail| has_tail(repo, tail))
         || has_template()
         || is_module(repo, claim)
+}
+
+/// Nothing lies below a file, so `*.c/*.h` is two names, and a tree drawn below a page is no layout.
+fn runs_through_a_file(repo: &Repo, claim: &Claim) -> bool {
+    let is_a_file = |folder: &str| {
+        glob::has_wildcard(folder) || repo.ending_with(folder).any(|path| repo.is_file(path))
+    };
+    let mut folders = path::ancestors(path::parent(claim.trimmed()));
+    claim.form != Form::Link
+        && folders.any(|folder| has_known_extension(folder) && is_a_file(folder))
 }
 
 /// An accent may be one character or two, and a keyboard and a file system often disagree.

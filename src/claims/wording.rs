@@ -107,6 +107,9 @@ static TO_MAKE: Words = Words::new(&[
     "如有",
 ]);
 static REMOVED: Words = Words::new(&[
+    "no",
+    "没有",
+    "不存在",
     "removed",
     "deleted",
     "dropped",
@@ -121,7 +124,6 @@ static REMOVED: Words = Words::new(&[
     "移除了",
 ]);
 static NOT_WANTED: Words = Words::new(&[
-    "no",
     "not",
     "never",
     "nor",
@@ -155,8 +157,6 @@ static NOT_WANTED: Words = Words::new(&[
     "避免",
     "避免使用",
     "不要提交",
-    "没有",
-    "不存在",
     "而不是",
     "而非",
     "删除",
@@ -281,6 +281,16 @@ static AFTER: [(Signal, Words); 4] = [
     ),
 ];
 
+static SPELLINGS: Words = Words::new(&[
+    "camelcase",
+    "pascalcase",
+    "uppercamelcase",
+    "lowercamelcase",
+    "snake_case",
+    "upper_snake*",
+    "screaming_snake*",
+    "驼峰",
+]);
 static COMING: Words = Words::new(&[
     "future", "planned", "reserved", "not yet", "todo", "预留", "计划", "待",
 ]);
@@ -489,6 +499,14 @@ pub fn doubt_of_header(label: &str) -> Option<Signal> {
         .iter()
         .find(|(_, words)| is_short && words.is_in(label));
     found.map(|(signal, _)| *signal)
+}
+
+/// A rule of spelling is followed by names that show it, and that need not exist.
+pub fn shows_a_spelling(before: &str) -> bool {
+    before
+        .split('`')
+        .step_by(2)
+        .any(|words| SPELLINGS.is_in(words))
 }
 
 /// Docs name a library's symbols mostly to rule them out, and often far from the "not".
