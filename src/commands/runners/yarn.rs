@@ -142,7 +142,7 @@ fn in_package(
     if name == "env" || !has_verb && VERSION_COMMANDS.contains(&name) {
         return Vec::new();
     }
-    // From version 2 on, a script with a colon is found in any workspace.
+    // From version 2 on, a script with a colon is found in any workspace, if only one has it.
     let is_shared =
         name.contains(':') && folder.is_some_and(|folder| !is_version_1(call.repo, folder));
     if let Some(workspace) = is_shared
@@ -156,7 +156,7 @@ fn in_package(
             name,
             arguments,
         );
-        if !found.is_empty() {
+        if found.len() == 1 {
             return found;
         }
     }
