@@ -275,3 +275,11 @@ fn fix_says_when_git_ignores_what_it_would_write() {
         .out;
     assert!(said.contains("git ignores it"), "{said}");
 }
+
+#[test]
+fn a_misnamed_context_file_is_to_be_renamed_and_not_written_again() {
+    let report = Repo::new(&[("claude.md", "Prices orders for a small shop.\n"), SOURCE]).json(".");
+    let missing = &report["findings"][0];
+    assert_eq!(missing["rule"], "context/missing");
+    assert_eq!(missing["fix"], "Rename claude.md to `CLAUDE.md`.");
+}

@@ -1,5 +1,6 @@
 //! The file and its five parts, judged by what the text says, with or without headings.
 
+use crate::agents::context::WhyUnread;
 use crate::checkers::prelude::*;
 use crate::documents::context_parts::Part;
 use crate::drafts;
@@ -40,7 +41,7 @@ pub const RULES: &[Rule] = &[
                     .severity(Warning);
                 }
                 let file = facts.context().main_path();
-                let fix = what_to_write(facts, &file);
+                let fix = rename(facts).unwrap_or_else(|| what_to_write(facts, &file));
                 let nested = facts
                     .context()
                     .instructions()
@@ -286,4 +287,19 @@ fn out_of_reach(facts: &Facts, name: Label, part: Part) -> Outcome {
         "把这部分内容从 {holder} 移到 {file}。"
     );
     Outcome::of([Problem::new(message, fix).at(&Place::file(file))])
+}
+
+/// A file that only has the wrong name needs no successor.
+fn rename(facts: &Facts) -> Option<Text> {
+    facts.context().unread.iter().find_map(|unread| {
+        let (WhyUnread::Misnamed { expected }, file) = (&unread.why, &unread.place.path) else {
+            return None;
+        };
+        (path::parent(file) == facts.scope()).then(|| {
+            msg!(
+                "Rename {file} to `{expected}`.",
+                "把 {file} 重命名为 `{expected}`。"
+            )
+        })
+    })
 }
