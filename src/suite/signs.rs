@@ -97,6 +97,9 @@ static ON_PURPOSE: Words = Words::new(&[
     "setup",
     "set up",
 ]);
+const KEYWORD_VALUES: &[&str] = &[
+    "true", "True", "false", "False", "not", "None", "null", "nil",
+];
 const UNUSED_MARKS: &[&str] = &[
     "UNUSED_VAR",
     "unused_var",
@@ -202,7 +205,15 @@ impl<'a> Signs<'a> {
         acts.retain(|statement| !is_idle(statement));
         let name = code.unquoted(test.name);
         let Some(last) = last_statement(code, &acts) else {
+            // `x == x` may be there to try the type's own equality.
+            let compares_with_itself = |check: &Check| {
+                let subject = code.text(check.subject.start);
+                let is_variable =
+                    code.is_word(check.subject.start) && !KEYWORD_VALUES.contains(&subject);
+                check.strength == Strength::Constant && is_variable
+            };
             let is_meant = owns_up(name)
+                || checks.iter().any(compares_with_itself)
                 || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
                 || self.may_lean_on_set_up(test);

@@ -26,6 +26,8 @@ const SET_UP_ACTIONS: &[&str] = &[
     "report",
     "toolchain",
 ];
+/// With one of these, an action that sets a build tool up also runs it.
+const TASK_INPUTS: &[&str] = &["arguments", "goals", "tasks"];
 /// An action that builds the project may test it on the way.
 static BUILDS: Words = Words::new(&[
     "build",
@@ -196,7 +198,8 @@ fn starts_a_build_program(run: &Step) -> bool {
 
 /// For an action, orb or workflow that is defined elsewhere.
 fn may_call_tests(step: &CiStep) -> bool {
-    if step.uses.is_empty() || contains_any(&step.uses, SET_UP_ACTIONS) {
+    let is_handed_tasks = TASK_INPUTS.iter().any(|input| step.inputs[*input].exists());
+    if step.uses.is_empty() || contains_any(&step.uses, SET_UP_ACTIONS) && !is_handed_tasks {
         return false;
     }
     let switched_on = step.inputs.entries().filter(|(_, value)| !value.is_false());

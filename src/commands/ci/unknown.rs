@@ -7,6 +7,7 @@ use crate::model::{Label, Place};
 use crate::parse::path;
 use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
+use crate::scanner::role::Role;
 use crate::scanner::{File, Limit, Repo};
 
 /// Files and folders that belong to such a system.
@@ -45,6 +46,8 @@ const PIPELINE_WORDS: &[&str] = &[
     "jenkins",
     "jenkinsfile",
 ];
+/// These systems are told on their server which file to read.
+static FREELY_PLACED: Words = Words::new(&["azure pipeline*", "jenkins"]);
 static SAYS_TESTS: Words = Words::new(&[
     "test", "tests", "pytest", "rspec", "phpunit", "jest", "vitest", "ctest", "tox", "nox",
 ]);
@@ -87,12 +90,19 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         let is_of_the_kind = matches!(path::extension(&file.path), "yml" | "yaml")
             || !has_pipeline && matches!(path::extension(&file.path), "" | "sh" | "groovy");
         let top = file.path.split('/').next().unwrap_or("");
-        is_of_the_kind
-            && is_near_the_top
-            && spaced(top)
-                .split(' ')
-                .any(|word| PIPELINE_WORDS.contains(&word))
-            && !top.starts_with(".gitlab")
+        let is_in_a_pipelines_place = || {
+            let words = spaced(top);
+            words.split(' ').any(|word| PIPELINE_WORDS.contains(&word))
+                && !top.starts_with(".gitlab")
+        };
+        let names_its_system = || {
+            let is_settings = matches!(
+                path::extension(&file.path),
+                "yml" | "yaml" | "jenkins" | "groovy"
+            );
+            is_settings && file.role == Role::Own && FREELY_PLACED.is_in(&spaced(&file.path))
+        };
+        is_near_the_top && (is_of_the_kind && is_in_a_pipelines_place() || names_its_system())
     };
     let candidates = repo
         .under("")

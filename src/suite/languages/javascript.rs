@@ -128,9 +128,11 @@ fn assigned(tokens: &Tokens, at: usize) -> Option<Function> {
 /// The arguments of `it.skip` are the test's own, and so no reason.
 fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
     let Skip { at, has_reason } = skips::marked(tokens, test)?;
+    // Jasmine's `xit(...).pend("why")`.
+    let is_pended = tokens.reads(tokens.after(test.head.end), &[".", "pend"]);
     Some(Skip {
         at,
-        has_reason: has_reason && tokens.text(at + 1) != "(",
+        has_reason: is_pended || has_reason && tokens.text(at + 1) != "(",
     })
 }
 
@@ -152,7 +154,9 @@ fn groups(tokens: &Tokens) -> Vec<Group> {
         };
         let state = match tokens.text(at) {
             "only" if !on_group() && !matches!(receiver(), "it" | "test") => return None,
-            "only" if is_named() || tokens.text(at + 1) == "." => GroupState::Focused,
+            "only" if is_named() || tokens.text(at + 1) == "." && tokens.text(at + 3) != "=" => {
+                GroupState::Focused
+            }
             "fit" | "fdescribe" if is_named() && tokens.starts_line(at) => GroupState::Focused,
             "xdescribe" if is_named() => GroupState::Skipped(tokens.inside(at + 1)),
             "skip" if is_named() && on_group() => GroupState::Skipped(tokens.inside(at + 1)),

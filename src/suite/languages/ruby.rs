@@ -3,6 +3,7 @@
 use crate::commands::tools::testing;
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
+use crate::parse::text::head;
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::links;
@@ -36,6 +37,8 @@ pub static LANGUAGE: Language = Language {
     ..Language::USUAL
 };
 
+const MAX_LINE_BYTES: usize = 300;
+
 /// Minitest's specs may be named `spec_*.rb`.
 fn is_collected(file: &str) -> bool {
     let stem = path::stem(file);
@@ -51,6 +54,9 @@ fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
 fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
     let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
     let open = *bytes.get(start)?;
+    if start > at + 1 && b"!|/".contains(&open) {
+        return memchr::memchr(open, &bytes[start + 1..]).map(|length| start + length + 2);
+    }
     let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
     let mut depth = 0;
     let length = bytes[start..].iter().take(4000).position(|&byte| {
@@ -69,7 +75,16 @@ fn keyword(cursor: &Cursor, end: usize) -> Option<Lexed> {
         _ => {}
     }
     let starts_expression = cursor.starts_line || matches!(cursor.previous, "=" | "(" | ";" | "|");
+    let rest_of_line = || {
+        head(&cursor.source[end..], MAX_LINE_BYTES)
+            .lines()
+            .next()
+            .unwrap_or("")
+    };
     match &cursor.source[cursor.at..end] {
+        "def" if is_endless(rest_of_line()) => None,
+        // Its `do` opens the block.
+        "while" | "until" if rest_of_line().trim_end().ends_with(" do") => None,
         "end" => Some((Kind::Close, end)),
         "do" | "def" | "class" | "module" | "begin" | "case" => Some((Kind::Open, end)),
         "if" | "unless" | "while" | "until" if starts_expression => Some((Kind::Open, end)),
@@ -77,9 +92,26 @@ fn keyword(cursor: &Cursor, end: usize) -> Option<Lexed> {
     }
 }
 
+/// `def name(arguments) = value` has no `end`.
+fn is_endless(after_def: &str) -> bool {
+    let signature = after_def.trim_start();
+    let after = match signature.find(['(', ' ']) {
+        Some(at) if signature[at..].starts_with('(') => {
+            signature.split_once(')').map_or("", |(_, after)| after)
+        }
+        Some(at) => &signature[at..],
+        None => "",
+    };
+    after.starts_with(" = ")
+}
+
 fn functions(tokens: &Tokens) -> Vec<Function> {
     let found = |at: usize| match (tokens.kind(at), tokens.text(at)) {
         (Kind::Open, "def") => Some(method(tokens, at)),
+        (Kind::Word, "def") if tokens.starts_line(at) => Some(Function::helper(
+            at + 1,
+            at + 2..tokens.statement_end(at + 2),
+        )),
         (_, "let" | "let!" | "subject") if tokens.starts_line(at) => named_block(tokens, at),
         (_, word) if tokens.starts_line(at) && TEST_CALLS.has(word) => example(tokens, at),
         // Shoulda's; RSpec's takes a matcher.

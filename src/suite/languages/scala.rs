@@ -97,6 +97,14 @@ fn called(tokens: &Tokens, at: usize) -> Option<Function> {
 /// `"does" in { ... }`.
 fn described(tokens: &Tokens, name: usize) -> Option<Function> {
     let opener = name + 2;
+    // `"does" in check(input)`, and `"does" in withServer { ... }`.
+    if tokens.text(name + 1) == "in" && tokens.is_word(opener) && !tokens.starts_line(opener) {
+        return Some(Function::test(
+            name,
+            name..opener,
+            opener..tokens.statement_end(opener),
+        ));
+    }
     matches!(tokens.text(name + 1), "in" | "ignore").then(|| {
         Some(Function::test(
             name,
