@@ -297,8 +297,14 @@ fn from_history(
         return None;
     }
     // In running text it is a passing mention, as in a note on past work.
-    let is_proof = seen.had_the_line && !(is_bare_match && claim.form == Form::Bare);
+    let is_in_passing = is_bare_match && claim.form == Form::Bare;
+    // A folder leaves git with its last file, and a program that writes there makes it again.
+    let may_be_output = claim.is_folder()
+        && !seen.is_uncommitted
+        && others.contains(&signal::NAMED_BY_CODE)
+        && !claim.trimmed().contains('/');
     let is_of_this_change = base.is_some_and(|base| seen.is_uncommitted || seen.commit == base);
+    let is_proof = seen.had_the_line && !is_in_passing && (is_of_this_change || !may_be_output);
     Some(match (is_proof, is_of_this_change) {
         (true, true) => signal::RESOLVED_AT_BASE,
         (true, false) => signal::REMOVED_SINCE_WRITTEN,

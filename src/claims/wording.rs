@@ -287,6 +287,7 @@ static SPELLINGS: Words = Words::new(&[
     "uppercamelcase",
     "lowercamelcase",
     "snake_case",
+    "kebab-case",
     "upper_snake*",
     "screaming_snake*",
     "驼峰",
