@@ -90,7 +90,8 @@ pub fn risky_searches(
         };
         let covers_file =
             |sheet: &&str| path::is_within(file, &repo.package_of(path::parent(sheet)));
-        if tests_use_sqlite && !file.contains("sqlite") {
+        let is_for_one_engine = contains_any(file, &["sqlite", "mysql", "mariadb"]);
+        if tests_use_sqlite && !is_for_one_engine {
             if *has_postgres {
                 return Some(LikeRisk::OtherEngine);
             } else if any_case_sheets.iter().any(covers_file) {

@@ -16,7 +16,7 @@ use super::skips::comments_of;
 use super::statements::{Assignment, block_of, last_call, last_statement, opens_block, statements};
 use super::vocabulary::{self, FRAMEWORK_BASES, Matcher, SIZES, TYPE_TESTS};
 use crate::parse::source::{Kind, Span};
-use crate::parse::text::contains_any;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::parse::words::{Words, has_word, spaced};
 
 /// How many of a test's statements or checks are traced.
@@ -87,6 +87,7 @@ static RECALLS_A_CRASH: Words = Words::new(&[
     "just",
 ]);
 static A_REPORT: Words = Words::new(&["issue*", "bug*", "crash*", "regression*"]);
+static A_REMINDER: Words = Words::new(&["todo", "fixme", "tbd", "implement*", "later", "yet"]);
 static ON_PURPOSE: Words = Words::new(&[
     "intentional*",
     "deliberate*",
@@ -216,6 +217,7 @@ impl<'a> Signs<'a> {
                 || checks.iter().any(compares_with_itself)
                 || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
+                || checks.is_empty() && is_explained_in_words(code, test)
                 || self.may_lean_on_set_up(test);
             return (!is_meant).then_some(Sign::Placeholder);
         };
@@ -409,6 +411,17 @@ fn may_watch_for_a_crash(code: &Code, test: &Function) -> bool {
     has_comment(code, test, &RECALLS_A_CRASH)
         || has_comment(code, test, &MEANT_AS_SMOKE)
         || test.body.clone().any(names_a_report)
+}
+
+/// The comments in an empty test say why it is so, unless they are a reminder or code that was switched off.
+fn is_explained_in_words(code: &Code, test: &Function) -> bool {
+    let is_unfinished = |line: &&str| line.contains([';', '(', '=']) || A_REMINDER.is_in(line);
+    let inside = &code.source[code.offset(test.name)..code.offset(test.body.end.max(test.name))];
+    let comments: Vec<&str> = inside
+        .lines()
+        .filter(|line| starts_with_any(line.trim_start(), &["//", "/*"]))
+        .collect();
+    !comments.is_empty() && !comments.iter().any(is_unfinished)
 }
 
 fn has_comment(code: &Code, test: &Function, words: &Words) -> bool {

@@ -47,6 +47,7 @@ static WHY_ANY_SKIPPED: Words = Words::new(&[
     "skip*",
     "disabl*",
     "not~enabled",
+    "issues/*",
     "not pass",
     "flak*",
     "manual*",

@@ -106,8 +106,9 @@ fn is_endless(after_def: &str) -> bool {
 }
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
+    let is_rspec = tokens.source.contains("RSpec.describe");
     let found = |at: usize| match (tokens.kind(at), tokens.text(at)) {
-        (Kind::Open, "def") => Some(method(tokens, at)),
+        (Kind::Open, "def") => Some(method(tokens, at, is_rspec)),
         (Kind::Word, "def") if tokens.starts_line(at) => Some(Function::helper(
             at + 1,
             at + 2..tokens.statement_end(at + 2),
@@ -123,11 +124,14 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
     (0..tokens.len()).filter_map(found).collect()
 }
 
-fn method(tokens: &Tokens, keyword: usize) -> Function {
+/// RSpec takes no method for a test, whatever its name.
+fn method(tokens: &Tokens, keyword: usize, is_rspec: bool) -> Function {
     let has_receiver = tokens.text(keyword + 2) == ".";
     let name = keyword + if has_receiver { 3 } else { 1 };
-    let is_test =
-        !has_receiver && tokens.text(name).starts_with("test_") && tokens.starts_line(name + 1);
+    let is_test = !is_rspec
+        && !has_receiver
+        && tokens.text(name).starts_with("test_")
+        && tokens.starts_line(name + 1);
     let body = name + 1..tokens.partner(keyword).max(name + 1);
     Function {
         is_test,
