@@ -4,6 +4,7 @@ use super::ecosystems::is_standard_runner;
 use super::matrix::{self, TOX};
 use super::planned::Planned;
 use super::refusal::refused_part;
+use super::{launchers, python};
 use crate::commands::{Documented, Shell, Standing, Suggestion};
 use crate::facts::Facts;
 use crate::model::{Job, Place};
@@ -198,13 +199,18 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
             Some(in_ci.into_iter().find(is_same).unwrap_or(usual))
         }
         usual => {
+            // A lock file's own runner needs no tox, which such a project often runs with plugins of its own.
+            let is_locked = usual.as_ref().is_some_and(|usual| {
+                launchers::makes_environment(facts.repo, usual)
+                    && python::declaration_for(facts.repo, usual).is_some()
+            });
             let tox = with_tox(facts);
             // CI's own call of tox names one Python of a matrix, which this machine may lack.
             in_ci.retain(|found| tox.as_ref().is_none_or(|tox| tox.path() != found.path()));
             // A target knows what it needs, while a bare runner in CI leans on the steps before it.
             in_ci
                 .into_iter()
-                .chain(tox)
+                .chain(tox.filter(|_| !is_locked))
                 .min_by_key(|found| found.is_guess)
                 .or(usual)
         }

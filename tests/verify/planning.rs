@@ -154,3 +154,14 @@ fn a_sentence_about_a_tool_is_not_run() {
     shop.write("README.md", &readme);
     assert_eq!(commands(&shop.verify(TEST_ONLY)), [RUN_TESTS]);
 }
+
+#[test]
+fn a_locked_project_is_tested_through_its_own_manager() {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile README.md");
+    shop.write("tox.ini", "[testenv]\ncommands = pytest\n");
+    shop.write("pyproject.toml", "[dependency-groups]\nqa = [\"pytest\"]\n");
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), ["tox -e py"]);
+    shop.write("uv.lock", "version = 1\n");
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), ["uv run pytest"]);
+}
