@@ -237,3 +237,34 @@ fn a_threshold_that_fails_after_the_tests_catches_no_fault() {
     shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
     shop.verify(FAULTS).assert_skipped("no test did");
 }
+
+/// How many of two faults are caught where tox installs `shop.py` with `build`, and may do so `most` times.
+#[cfg(unix)]
+fn caught_under_tox(build: &str, most: usize) -> usize {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile README.md");
+    shop.write(".gitignore", "__pycache__/\n.tox/\n");
+    shop.write("tox.ini", "[testenv]\ncommands = python -m unittest\n");
+    let tox = format!(
+        r#"site=.tox/py/lib/python3/site-packages
+        mkdir -p $site
+        if test -z "$TOX_SKIP_PKG_INSTALL"; then
+            echo >> .tox/installs; test $(wc -l < .tox/installs) -le {most} || exit
+            rm -rf $site/*; cp -r tests shop.py $site; (cd $site; {build})
+        fi
+        cd $site && {RUN_TESTS}"#
+    );
+    let verdict = shop.verify_with("tox", &tox, FAULTS);
+    verdict.assert_clean();
+    verdict.list("faults").len()
+}
+
+#[cfg(unix)]
+#[test]
+fn tox_installs_again_for_a_fault_only_if_its_build_changes_the_code() {
+    assert_eq!(caught_under_tox("true", 2), 2);
+    assert_eq!(caught_under_tox("echo >> shop.py", 9), 2);
+    let compile = "cp shop.py fast.py; touch native.so; \
+        sed -i.old 's/from shop/from fast/' tests/test_shop.py";
+    assert_eq!(caught_under_tox(compile, 9), 2);
+}

@@ -103,6 +103,21 @@ impl Shop {
         command
     }
 
+    /// As `verify`, with a shell script standing in for the program `name`.
+    #[cfg(unix)]
+    pub fn verify_with(&self, name: &str, script: &str, args: &str) -> Verdict {
+        use std::os::unix::fs::PermissionsExt;
+
+        let (folder, path) = (self.beside("bin"), std::env::var("PATH").unwrap());
+        std::fs::create_dir_all(&folder).unwrap();
+        let program = folder.join(name);
+        std::fs::write(&program, format!("#!/bin/sh\n{script}\n")).unwrap();
+        std::fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
+        let mut command = self.command(args);
+        command.env("PATH", format!("{}:{path}", folder.display()));
+        Verdict::of(command.output().unwrap())
+    }
+
     pub fn verify(&self, args: &str) -> Verdict {
         Verdict::of(self.command(args).output().unwrap())
     }

@@ -1,6 +1,7 @@
 //! Plants small faults one at a time, and sees whether the tests notice.
 
 mod edits;
+mod installed;
 mod kinds;
 mod nearest;
 mod platform;
@@ -13,12 +14,12 @@ pub use self::sample::named_files;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use self::installed::Installed;
 use self::sample::Candidate;
 use self::trial::Trial;
 use super::bench::Bench;
 use super::branch::ChangedFile;
 use super::commands::Green;
-use super::planned::Planned;
 use crate::facts::Facts;
 use crate::model::{Fault, Measurements, Observation, Place, Seen, Text};
 use crate::parse::credentials::redact;
@@ -55,8 +56,10 @@ pub fn run(
         return Ok(true);
     }
     let mut verdicts = Vec::new();
-    let mut trial = Trial::new(bench, green)?;
     let candidates: Vec<_> = options.shard.of(&chosen).collect();
+    let files = candidates.iter().map(|candidate| candidate.path);
+    let installed = Installed::find(bench, &green.test.folder, files);
+    let mut trial = Trial::new(bench, green, installed)?;
     let is_trusted = measure(bench, green, &mut trial, &candidates, wanted, &mut verdicts);
     if matches!(is_trusted, Ok(false)) {
         return Ok(false);
@@ -106,7 +109,7 @@ fn measure<'a>(
     }
     if verdicts.iter().all(|&(_, caught)| !caught) {
         let files = verdicts.iter().map(|(candidate, _)| candidate.path);
-        note_if_never_loaded(bench, green, &trial.command(), files.collect())?;
+        note_if_never_loaded(bench, green, trial, files.collect())?;
     }
     Ok(true)
 }
@@ -155,7 +158,7 @@ fn plant<'a>(
 fn note_if_never_loaded(
     bench: &Bench,
     green: &Green,
-    test: &Planned,
+    trial: &Trial,
     files: BTreeSet<&str>,
 ) -> anyhow::Result<()> {
     let Some(first) = files.first() else {
@@ -167,11 +170,9 @@ fn note_if_never_loaded(
     ));
     files
         .iter()
-        .try_for_each(|file| bench.workspace.write(file, b") not code (\n"))?;
-    let ran = bench.run(test, bench.options.timeout())?;
-    files
-        .iter()
-        .try_for_each(|file| bench.workspace.restore(file))?;
+        .try_for_each(|file| trial.write(file, b") not code (\n"))?;
+    let ran = bench.run(&trial.command(), bench.options.timeout())?;
+    files.iter().try_for_each(|file| trial.restore(file))?;
     if ran.passed() {
         let reason = msg!(
             "the tests never load the files that held faults: either none covers them, or they use an installed or built copy",

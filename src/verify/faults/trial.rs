@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use super::installed::Installed;
 use super::nearest::{Savings, nearest_tests};
 use super::runners::{failing_fast, selecting};
 use super::sample::Candidate;
@@ -39,6 +40,7 @@ pub struct Trial<'a> {
     /// Whether each selection of tests that has been tried without a fault passed, by its command.
     selections: HashMap<String, bool>,
     savings: Savings,
+    installed: Installed,
 }
 
 /// What one run with a fault shows.
@@ -55,7 +57,11 @@ enum Sign {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(bench: &'a Bench<'a>, green: &'a Green<'a>) -> anyhow::Result<Trial<'a>> {
+    pub fn new(
+        bench: &'a Bench<'a>,
+        green: &'a Green<'a>,
+        installed: Installed,
+    ) -> anyhow::Result<Trial<'a>> {
         let mut trial = Trial {
             bench,
             green,
@@ -65,6 +71,7 @@ impl<'a> Trial<'a> {
             is_hurried: true,
             selections: HashMap::new(),
             savings: Savings::new(green),
+            installed,
         };
         if only_lints_first(green.test) && trial.runner_works()? {
             trial.command = trial.runner.take().unwrap_or(trial.command);
@@ -75,7 +82,9 @@ impl<'a> Trial<'a> {
     /// All the tests, as they are run for a fault.
     pub fn command(&self) -> Planned {
         match self.is_hurried {
-            true => failing_fast(&reusing_environment(&self.command)),
+            true => self
+                .installed
+                .reused_by(failing_fast(&reusing_environment(&self.command))),
             false => self.command.clone(),
         }
     }
@@ -202,6 +211,7 @@ impl<'a> Trial<'a> {
         let files = Some(nearest_tests(repo, fault)).filter(|files| !files.is_empty())?;
         let test = reusing_environment(&self.command);
         selecting(repo, &test, &files, &self.green.output)
+            .map(|selection| self.installed.reused_by(selection))
             .filter(|selection| self.selections.get(&selection.command) != Some(&false))
     }
 
@@ -232,10 +242,27 @@ impl<'a> Trial<'a> {
         (self.green.elapsed * SLOWDOWN + MARGIN).min(self.bench.options.timeout())
     }
 
+    /// Replaces a source file, and its installed copies.
+    pub fn write(&self, path: &str, bytes: &[u8]) -> std::io::Result<()> {
+        self.write_copies(path, bytes)?;
+        self.bench.workspace.write(path, bytes)
+    }
+
+    pub fn restore(&self, path: &str) -> std::io::Result<()> {
+        let workspace = &self.bench.workspace;
+        self.write_copies(path, &workspace.first_bytes(path).unwrap_or_default())?;
+        workspace.restore(path)
+    }
+
+    fn write_copies(&self, path: &str, bytes: &[u8]) -> std::io::Result<()> {
+        let mut copies = self.installed.copies_of(path).iter();
+        copies.try_for_each(|copy| self.bench.workspace.write(copy, bytes))
+    }
+
     fn run_with(&self, test: &Planned, path: &str, bytes: &[u8]) -> anyhow::Result<Ran> {
-        self.bench.workspace.write(path, bytes)?;
+        self.write(path, bytes)?;
         let ran = self.bench.run(test, self.timeout())?;
-        self.bench.workspace.restore(path)?;
+        self.restore(path)?;
         self.bench.tidy(&self.green.kept)?;
         Ok(ran)
     }

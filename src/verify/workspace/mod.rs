@@ -196,6 +196,11 @@ impl Workspace {
         content(&self.pristine, path, MAX_FILE_BYTES)
     }
 
+    /// A file of the copy as it is now.
+    pub fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        content(&self.root, path, MAX_FILE_BYTES)
+    }
+
     /// Replaces a file of the copy. It keeps its permissions, and is never written through a link.
     pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         let before = metadata(&self.root, path).filter(fs::Metadata::is_file);
