@@ -110,7 +110,7 @@ pub fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
         let words = rest[..end].split(' ').take_while(|word| {
             !PROSE_WORDS.contains(word)
                 && !matches!(
-                    *word,
+                    word.trim_end_matches(['.', ':']),
                     "passes"
                         | "pass"
                         | "succeeds"
@@ -119,6 +119,10 @@ pub fn bare_commands(prose: &str) -> Vec<(usize, &str)> {
                         | "before"
                         | "after"
                         | "from"
+                        | "installed"
+                        | "available"
+                        | "configured"
+                        | "enabled"
                 )
         });
         let text = rest[..words.map(|word| word.len() + 1).sum::<usize>().min(end)]

@@ -12,7 +12,9 @@ static FAILED_TEST: Pattern = Pattern::new(concat!(
 static COMPLAINT: Pattern =
     Pattern::new(r"(?i)error|\bfail|panic|fatal|exception|cannot|not found|no such|denied");
 /// A task runner saying that its child failed tells nothing new.
-static RELAYED: Pattern = Pattern::new(r"^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) ");
+static RELAYED: Pattern = Pattern::new(
+    r"^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) |^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information)|^\s*evaluation failed :\(|^\s*\S+: FAIL code ",
+);
 
 /// Whether a test runner reports a failed test.
 pub fn tests_failed(output: &str) -> bool {
@@ -41,6 +43,9 @@ mod tests {
         assert_eq!(failure_line(output), Some("FAILED tests/a.py::test_sum"));
         let output = "KeyError: 'rate'\ndone\nmake: *** [Makefile:2: test] Error 1";
         assert_eq!(failure_line(output), Some("KeyError: 'rate'"));
+        let output =
+            "[ERROR] Failed to execute goal\n[ERROR] \n[ERROR] [Help 1] http://example.org";
+        assert_eq!(failure_line(output), Some("[ERROR] Failed to execute goal"));
         assert_eq!(failure_line("one\ntwo\n\n"), Some("two"));
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::environment::{Environment, PYTHON_ENVIRONMENT, WHEELS};
 use super::options::{Options, Progress};
 use super::planned::Planned;
-use super::python::calls_pip;
+use super::python::{calls_pip, new_environment};
 use super::workspace::Workspace;
 use crate::facts::Facts;
 use crate::model::failure::Context;
@@ -171,8 +171,7 @@ impl<'a> Bench<'a> {
     /// A bare `pip install` expects an environment that it may write to, and the user's is not.
     pub fn provide_python_for(&self, install: &Planned) -> anyhow::Result<()> {
         if calls_pip(install) && !self.environment.home.join(PYTHON_ENVIRONMENT).exists() {
-            let command =
-                format!("python3 -m venv --system-site-packages \"$HOME/{PYTHON_ENVIRONMENT}\"");
+            let command = new_environment(self.repo, install);
             self.run(
                 &Planned {
                     command,

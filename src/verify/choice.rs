@@ -189,6 +189,7 @@ pub fn serves_another_purpose(repo: &Repo, given: &Documented) -> bool {
 
 fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
     let mut in_ci = tests_in_ci(facts);
+    in_ci.retain(|found| !lacks_wrapper(found));
     in_ci.sort_by_key(|found| (found.is_guess, found.command.len()));
     match usual {
         Some(usual) if !usual.is_guess => {
@@ -215,6 +216,17 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
                 .or(usual)
         }
     }
+}
+
+/// CI may wrap the tests in a program that one of its earlier steps installs, as for coverage.
+fn lacks_wrapper(test: &Planned) -> bool {
+    let calls = shell::argvs(&test.command);
+    let mut programs = calls.iter().filter_map(|call| call.first());
+    programs.any(|program| {
+        let mut steps = test.resolution.steps.iter();
+        let is_wrapper = !program.contains('/') && steps.all(|step| step.program() != program);
+        is_wrapper && !launchers::is_at_hand(program)
+    })
 }
 
 /// The lines of CI that run the audited folder's tests and need nothing filled in.

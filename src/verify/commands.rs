@@ -1,11 +1,12 @@
 //! Runs each command as written, twice, and says what it saw.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::bench::{Bench, Ran};
 use super::data_files::DataFiles;
-use super::diagnosis::{SetUp, excuse, forgotten_tool};
-use super::launchers::installs_apart;
+use super::diagnosis::{SetUp, excuse, forgotten_tool, known_cause};
+use super::launchers::{installs_apart, preparations};
 use super::output::{skipped_everything, telling_lines, tests_run};
 use super::plan::Plan;
 use super::planned::Planned;
@@ -54,6 +55,8 @@ struct Runner<'a, 'm> {
     measured: &'m mut Measurements,
     set_up: SetUp,
     has_tried_spare: bool,
+    /// Our own set-up steps that failed for a cause outside the repository, by their commands.
+    unprepared: HashMap<String, Text>,
     kept: Vec<String>,
 }
 
@@ -78,12 +81,18 @@ pub fn run<'a>(
     }
     runner.prepare(&plan.fetches)?;
     let mut green = None;
+    let mut held: Vec<&Planned> = Vec::new();
     for planned in plan
         .commands
         .iter()
         .filter(|planned| planned.job != Job::Install)
     {
+        if let Some(earlier) = held.iter().find(|earlier| answers_for(earlier, planned)) {
+            runner.list_again(earlier, planned.job);
+            continue;
+        }
         let passed = runner.judge(planned)?;
+        held.extend(passed.is_some().then_some(planned));
         if planned.job == Job::Test {
             green = passed.map(|Held { first, again }| Green {
                 test: planned,
@@ -134,7 +143,7 @@ pub fn run_once<'a>(bench: &'a Bench, plan: &'a Plan) -> anyhow::Result<Vec<Atte
         let excuse = if ran.passed() {
             None
         } else {
-            excuse(bench, planned, &ran, runner.set_up)
+            runner.excuse(planned, &ran)
         };
         attempts.push(Attempt {
             planned,
@@ -158,6 +167,7 @@ impl<'a, 'm> Runner<'a, 'm> {
             measured,
             set_up,
             has_tried_spare: false,
+            unprepared: HashMap::new(),
             kept: Vec::new(),
         }
     }
@@ -192,10 +202,21 @@ impl<'a, 'm> Runner<'a, 'm> {
                     shown = planned.shown()
                 );
                 self.bench.repo.skip(planned.path(), reason);
+                let cause = known_cause(self.bench, planned.job, &ran.output, self.set_up);
+                self.unprepared
+                    .extend(cause.map(|cause| (planned.command.clone(), cause)));
             }
             self.kept = self.bench.changed_paths()?;
         }
         Ok(())
+    }
+
+    /// A command whose environment could not be built may fail without saying why again.
+    fn excuse(&self, planned: &Planned, ran: &Ran) -> Option<Text> {
+        let needed = preparations(self.bench.repo, planned);
+        let mut causes = needed.iter().map(|step| self.unprepared.get(&step.command));
+        let cause = causes.find_map(|cause| cause.cloned());
+        cause.or_else(|| excuse(self.bench, planned, ran, self.set_up))
     }
 
     fn attempt(&self, planned: &Planned, note: &Text) -> anyhow::Result<Ran> {
@@ -310,6 +331,19 @@ impl<'a, 'm> Runner<'a, 'm> {
         });
     }
 
+    /// Lists the runs of `earlier` under a further job that the same command does.
+    fn list_again(&mut self, earlier: &Planned, job: Job) {
+        let runs = self.measured.runs.iter();
+        let runs = runs.filter(|run| run.job == earlier.job.id());
+        let again: Vec<Run> = runs
+            .map(|run| Run {
+                job: job.id(),
+                ..run.clone()
+            })
+            .collect();
+        self.measured.runs.extend(again);
+    }
+
     fn observe(&mut self, seen: Seen, planned: &Planned, key: &str, message: Text, fix: Text) {
         self.measured.look_for(seen);
         let (place, key) = (planned.place.clone(), key.to_owned());
@@ -346,7 +380,7 @@ impl<'a, 'm> Runner<'a, 'm> {
     /// Makes the latest run a finding, unless the cause may lie outside the repository.
     fn blame(&mut self, planned: &Planned, ran: &Ran, seen: Seen) {
         let (shown, lines) = (planned.shown(), telling_lines(&ran.output));
-        if let Some(why) = excuse(self.bench, planned, ran, self.set_up) {
+        if let Some(why) = self.excuse(planned, ran) {
             return self.set_aside(planned, &why);
         }
         let seconds = self.bench.options.timeout().as_secs();
@@ -475,6 +509,12 @@ impl<'a, 'm> Runner<'a, 'm> {
         self.measured.look_for(Seen::SharedTestData);
         true
     }
+}
+
+/// One command may do several jobs, and running it again for each would show nothing new.
+fn answers_for(earlier: &Planned, later: &Planned) -> bool {
+    let is_same = earlier.command == later.command && earlier.folder == later.folder;
+    is_same && earlier.is_guess == later.is_guess && later.job != Job::Run
 }
 
 fn may_lack_set_up(job: Job, ran: &Ran) -> bool {

@@ -49,7 +49,7 @@ const REGISTRY: Label = Label::new(
 const SANDBOXED: Label = Label::new("the sandbox stopped it", "它被沙箱拦下了");
 
 /// Signs in the output that the cause lies outside the repository.
-static OUTSIDE_CAUSES: [(When, Pattern, Label); 12] = [
+static OUTSIDE_CAUSES: [(When, Pattern, Label); 13] = [
     (When::Offline, Pattern::new(NO_ROUTE), NEEDS_NETWORK),
     (
         When::Offline,
@@ -67,6 +67,14 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 12] = [
         When::During(Job::Install),
         Pattern::new(
             r"(?i)\bE?40[134]\b|ETARGET|\b50[234]\b|unauthorized|forbidden|certificate.verif|self.signed cert|PKIX|ETIMEDOUT|ECONNRESET|timed out|could not read Username|\(publickey\)|host key verif|from versions: ",
+        ),
+        REGISTRY,
+    ),
+    // Maven and Gradle resolve packages in every command, not in an install.
+    (
+        When::Always,
+        Pattern::new(
+            r"Could not resolve (?:dependencies for|all (?:files|dependencies|artifacts) for)|Could not find artifact|dependencies could not be resolved|Non-resolvable (?:parent|import) POM",
         ),
         REGISTRY,
     ),
@@ -141,7 +149,7 @@ static OUTSIDE_CAUSES: [(When, Pattern, Label); 12] = [
     ),
 ];
 static MISSING_PROGRAM: Pattern = Pattern::new(
-    r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|Command not found: (\S+)",
+    r"(?:sh|make(?:\[\d+\])?|env|pyenv|exec|xargs|: line \d+|: \d+): ['‘]?([^\s:'’]+)['’]?: (?:(?:[Cc]ommand )?not found|No such file or directory)|: line \d+: (\S+) [^:\n]+: command not found|Failed to spawn: `([^`]+)`|(?m:^)Command not found: (\S+)",
 );
 /// One that is being assigned, as in an echoed recipe, is not missing.
 static NAMED_VARIABLE: Pattern =
@@ -163,8 +171,7 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
     if forgotten_tool(bench, planned, &ran.output, set_up).is_some() {
         return None;
     }
-    missing_program(bench, &ran.output, set_up)
-        .or_else(|| outside_cause(bench, planned.job, &ran.output))
+    known_cause(bench, planned.job, &ran.output, set_up)
         .or_else(|| missing_package(bench, &ran.output, set_up))
         .or_else(|| unset_variable(bench, &ran.output))
         .or_else(|| {
@@ -183,6 +190,11 @@ pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Opt
 msg!("the repository does not give this command; it is only the usual one, and it failed ({line})", "仓库并未给出这条命令，它只是惯例，且运行失败（{line}）")
             })
         })
+}
+
+/// A missing program, or another cause outside the repository that the output names.
+pub fn known_cause(bench: &Bench, job: Job, output: &str, set_up: SetUp) -> Option<Text> {
+    missing_program(bench, output, set_up).or_else(|| outside_cause(bench, job, output))
 }
 
 /// What to do about a tool that the command calls and the repository's own set-up should have brought.
@@ -334,7 +346,8 @@ mod tests {
     #[test]
     fn a_shell_names_the_missing_program_and_a_test_does_not() {
         let output = "/bin/sh: 1: ruff: not found\nmake: go: No such file or directory\n\
-            /bin/bash: line 3: uv: command not found\nlint.sh: line 9: hk run: command not found\nError: user: not found\ncat: rates: No such file or directory";
+            /bin/bash: line 3: uv: command not found\nlint.sh: line 9: hk run: command not found\nError: user: not found\ncat: rates: No such file or directory\n\
+            assert 'Command not found: typo' in stderr";
         assert_eq!(
             MISSING_PROGRAM.groups(output).collect::<Vec<_>>(),
             ["ruff", "go", "uv", "hk"]

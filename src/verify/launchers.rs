@@ -191,7 +191,9 @@ pub fn missing_tools(repo: &Repo, commands: &[Planned]) -> Vec<Planned> {
             tool => tool,
         };
         let home = format!("~/.{tool}-tool");
-        let install = format!("python3 -m venv {home} && {home}/bin/pip install {package}");
+        // Compiling every module takes longer than the download, and few are ever loaded.
+        let install =
+            format!("python3 -m venv {home} && {home}/bin/pip install --no-compile {package}");
         format!("{install} && ln -s {home}/bin/{tool} ~/.local/bin")
     });
     let from_corepack = FROM_COREPACK
@@ -211,6 +213,12 @@ pub fn missing_tools(repo: &Repo, commands: &[Planned]) -> Vec<Planned> {
         .chain(modules.map(|tool| format!("pip install {tool}")))
         .map(|command| Planned::set_up(&command, ""))
         .collect()
+}
+
+/// Whether this machine has `program`, or `missing_tools` would bring it.
+pub fn is_at_hand(program: &str) -> bool {
+    let mut brought = FROM_PYPI.iter().chain(FROM_COREPACK);
+    brought.any(|&tool| tool == program) || find_program(program).is_some()
 }
 
 fn launcher_of(call: &[String]) -> Option<&'static Launcher> {

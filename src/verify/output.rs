@@ -53,7 +53,7 @@ static TELLING: Pattern = Pattern::new(
 );
 /// A runner saying that its child failed tells nothing new.
 static NOISE: Pattern = Pattern::new(
-    r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$",
+    r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$|^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information)",
 );
 
 /// At least how many tests passed. `None` when no known runner's summary is there.

@@ -14,6 +14,23 @@ pub fn calls_pip(planned: &Planned) -> bool {
     planned.command.starts_with("pip ") || steps.any(is_pip)
 }
 
+/// The command that makes the environment which `install` expects.
+pub fn new_environment(repo: &Repo, install: &Planned) -> String {
+    let calls = install.calls(repo);
+    let calls_uv = |action: &str| {
+        let mut calls = calls.iter();
+        calls.any(|call| matches!(&call[..], [uv, word, ..] if uv == "uv" && word == action))
+    };
+    let ours = format!("\"$HOME/{PYTHON_ENVIRONMENT}\"");
+    // `uv run` uses the project's `.venv` whatever is active, so `uv pip` must fill that one.
+    let link = format!("ln -s \"$PWD/.venv\" {ours}");
+    match (calls_uv("pip"), calls_uv("venv")) {
+        (true, true) => link,
+        (true, false) => format!("uv venv --seed && {link}"),
+        _ => format!("python3 -m venv --system-site-packages {ours}"),
+    }
+}
+
 fn is_pip(step: &Step) -> bool {
     matches!(step.program(), "pip" | "pip3")
 }
@@ -69,6 +86,11 @@ pub fn install_for(repo: &Repo, planned: &Planned, lacks_project: bool) -> Optio
             tools(planned).find(|tool| USUAL_RUNNERS.contains(tool))?
         ),
     };
+    // CI often installs this plugin in a step of its own.
+    let mut words = planned.test_steps().flat_map(|step| &step.argv);
+    if words.any(|word| word == "--cov" || word.starts_with("--cov=")) {
+        command += " pytest-cov";
+    }
     if lacks_project && planned.job == Job::Test && !command.contains(" -e ") {
         command += " -e .";
     }

@@ -192,3 +192,22 @@ fn a_variable_excuses_a_failure_only_if_the_docs_set_it() {
         .verify(TEST_ONLY)
         .assert_only("entry/command-fails", "SHOP_MODE");
 }
+
+#[test]
+fn a_library_that_the_registry_lacks_is_skipped_in_any_command() {
+    after("echo '[ERROR] Could not resolve dependencies for project a:shop:jar:1'; exit 1")
+        .verify(TEST_ONLY)
+        .assert_skipped("a package registry");
+}
+
+#[test]
+fn a_command_that_does_two_jobs_is_run_for_the_first_alone() {
+    let wears_out = "mkdir -p out; echo >> out/runs; test $$(wc -l < out/runs) -lt 3";
+    let shop = after(wears_out);
+    let settings = "[commands]\ntest = 'make test'\nlint = 'make test'\n";
+    shop.write("repo-audit.toml", settings);
+    let verdict = shop.verify("--only commands --job test,lint");
+    verdict.assert_clean();
+    let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
+    assert_eq!(jobs, ["test", "test", "lint", "lint"]);
+}

@@ -165,3 +165,61 @@ fn a_locked_project_is_tested_through_its_own_manager() {
     shop.write("uv.lock", "version = 1\n");
     assert_eq!(commands(&shop.verify(TEST_ONLY)), ["uv run pytest"]);
 }
+
+#[test]
+fn a_tool_said_to_be_installed_is_given_no_argument() {
+    let shop = Shop::new();
+    shop.write("tox.ini", "[testenv]\ncommands = ruff check\n");
+    shop.write("README.md", "# shop\n\nOr, with tox installed:\n");
+    let verdict = shop.verify("--only commands --job lint");
+    assert!(
+        !verdict.stderr.contains("tox installed"),
+        "{}",
+        verdict.stderr
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn uv_pip_fills_the_environment_that_uv_run_uses() {
+    let uv = r#"case $1 in
+        venv) mkdir -p .venv ;;
+        pip) touch "${VIRTUAL_ENV:-.venv}/filled" ;;
+        run) shift; test -e .venv/filled && "$@" ;;
+        esac"#;
+    for install in ["uv pip install -e .", "uv venv && uv pip install -e ."] {
+        let shop = documenting(&format!("{install}\nuv run {RUN_TESTS}"));
+        shop.git("rm -qf Makefile");
+        shop.write("pyproject.toml", "[project]\nname = 'shop'\n");
+        shop.write(".gitignore", "__pycache__/\n.venv/\n");
+        shop.verify_with("uv", uv, WITH_INSTALL).assert_clean();
+    }
+}
+
+#[test]
+fn a_wrapper_that_only_ci_installs_is_left_out() {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile README.md");
+    let scripts = r#"{"scripts": {"test": "node --test"}}"#;
+    shop.write("package.json", scripts);
+    shop.write(
+        ".github/workflows/ci.yml",
+        "on: [push]\njobs:\n  test:\n    steps:\n      - run: nyc --include=src npm test\n",
+    );
+    let plan = shop.verify(TEST_ONLY).stderr;
+    assert!(plan.contains("test: `npm "), "{plan}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_is_not_blamed_for_an_environment_that_this_machine_cannot_build() {
+    let shop = documenting("tox -e unit");
+    shop.git("rm -qf Makefile");
+    shop.write("tox.ini", "[testenv:unit]\ncommands = python -m unittest\n");
+    let failing = |why: &str| {
+        let tox = format!("case $* in *--notest) echo '{why}' ;; esac; exit 1");
+        shop.verify_with("tox", &tox, WITH_INSTALL)
+    };
+    failing("could not find python interpreter").assert_skipped("could not be judged");
+    failing("bad tox.ini").assert_only("entry/command-fails", "tox -e unit");
+}
