@@ -129,8 +129,13 @@ impl Environment {
 fn tox_overrides() -> String {
     // The section that all environments inherit, in tox.ini, tox.toml and pyproject.toml.
     let sections = ["testenv", "env_run_base", "tool.tox.env_run_base"];
-    // tox installs the project on every run, and from a source archive that takes the network.
-    let overrides = sections.map(|at| format!("{at}.package=wheel;{at}.pass_env+=PYTEST_ADDOPTS"));
+    // On every run tox installs the project, from a source archive, and may build its environment anew. Both take the network.
+    let settings = [
+        "package=wheel",
+        "recreate=false",
+        "pass_env+=PYTEST_ADDOPTS",
+    ];
+    let overrides = sections.map(|at| settings.map(|set| format!("{at}.{set}")).join(";"));
     overrides.join(";")
 }
 

@@ -223,3 +223,14 @@ fn a_command_is_not_blamed_for_an_environment_that_this_machine_cannot_build() {
     failing("could not find python interpreter").assert_skipped("could not be judged");
     failing("bad tox.ini").assert_only("entry/command-fails", "tox -e unit");
 }
+
+#[cfg(unix)]
+#[test]
+fn tox_keeps_the_environment_that_was_built_with_the_network() {
+    let shop = documenting("tox -e py");
+    shop.git("rm -qf Makefile");
+    let settings = "[testenv]\nrecreate = true\ncommands = python -m unittest\n";
+    shop.write("tox.ini", settings);
+    let tox = format!("echo $TOX_OVERRIDE | grep -q testenv.recreate=false && {RUN_TESTS}");
+    shop.verify_with("tox", &tox, TEST_ONLY).assert_clean();
+}
