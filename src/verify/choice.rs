@@ -192,7 +192,7 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
     in_ci.retain(|found| !lacks_wrapper(found));
     in_ci.sort_by_key(|found| (found.is_guess, found.command.len()));
     match usual {
-        Some(usual) if !usual.is_guess => {
+        Some(usual) if !usual.is_guess && !lacks_wrapper(&usual) => {
             // CI may call the same target with options that it needs.
             let target = usual.resolution.targets.first();
             let is_same =
@@ -218,7 +218,7 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
     }
 }
 
-/// CI may wrap the tests in a program that one of its earlier steps installs, as for coverage.
+/// The tests are wrapped in a program that this machine lacks, such as a task runner, or one that only CI installs.
 fn lacks_wrapper(test: &Planned) -> bool {
     let calls = shell::argvs(&test.command);
     let mut programs = calls.iter().filter_map(|call| call.first());

@@ -234,3 +234,15 @@ fn tox_keeps_the_environment_that_was_built_with_the_network() {
     let tox = format!("echo $TOX_OVERRIDE | grep -q testenv.recreate=false && {RUN_TESTS}");
     shop.verify_with("tox", &tox, TEST_ONLY).assert_clean();
 }
+
+#[test]
+fn an_undocumented_target_gives_way_to_ci_if_its_runner_is_missing() {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile README.md");
+    shop.write("justfile", &format!("test:\n  {RUN_TESTS}\n"));
+    shop.write(
+        ".github/workflows/ci.yml",
+        &format!("on: [push]\njobs:\n  test:\n    steps:\n      - run: {RUN_TESTS}\n"),
+    );
+    shop.verify(TEST_ONLY).assert_clean();
+}
