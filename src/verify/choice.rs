@@ -205,7 +205,13 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
                 launchers::makes_environment(facts.repo, usual)
                     && python::declaration_for(facts.repo, usual).is_some()
             });
-            let tox = with_tox(facts);
+            // Settings that CI passes over are often out of date.
+            let ci_calls_tox = facts
+                .ci()
+                .steps
+                .iter()
+                .any(|step| step.script.contains("tox"));
+            let tox = with_tox(facts).filter(|_| ci_calls_tox || in_ci.is_empty());
             // CI's own call of tox names one Python of a matrix, which this machine may lack.
             in_ci.retain(|found| tox.as_ref().is_none_or(|tox| tox.path() != found.path()));
             // A target knows what it needs, while a bare runner in CI leans on the steps before it.

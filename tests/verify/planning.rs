@@ -167,6 +167,16 @@ fn a_locked_project_is_tested_through_its_own_manager() {
 }
 
 #[test]
+fn tox_gives_way_to_the_runner_that_ci_calls_instead() {
+    let shop = Shop::new();
+    shop.git("rm -qf Makefile README.md");
+    shop.write("tox.ini", "[testenv]\ncommands = pytest\n");
+    let workflow = format!("on: push\njobs:\n  test:\n    steps:\n      - run: {RUN_TESTS}\n");
+    shop.write(".github/workflows/ci.yml", &workflow);
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), [RUN_TESTS]);
+}
+
+#[test]
 fn a_tool_said_to_be_installed_is_given_no_argument() {
     let shop = Shop::new();
     shop.write("tox.ini", "[testenv]\ncommands = ruff check\n");
