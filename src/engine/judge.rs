@@ -1,17 +1,20 @@
 //! Runs the rules over one set of facts, leaves out what is silenced and scores the areas.
 
-use std::collections::HashSet;
-
 use super::findings::{self, Renames};
 use super::score;
 use crate::checkers::{CHANGE_RULES, CHECKERS, Checker, Extent, Fired, Rule, action_table};
 use crate::config::Settings;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, Finding, Label, Report, State, Subject, Text};
+use crate::model::{Area, Label, Report, State, Subject, Text};
 use crate::parse::path;
 
 /// Every finding of `areas`, scored. Nothing is ranked or gated yet, so findings may still be hidden.
 pub fn judge(facts: &Facts, areas: &[Area]) -> anyhow::Result<Report> {
+    judge_renamed(facts, areas, &Renames::new())
+}
+
+/// As `judge`, with each fingerprint made from its file's later name.
+pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow::Result<Report> {
     let checkers: Vec<&Checker> = CHECKERS
         .iter()
         .filter(|checker| areas.contains(&checker.area))
@@ -52,7 +55,13 @@ pub fn judge(facts: &Facts, areas: &[Area]) -> anyhow::Result<Report> {
         ..Report::default()
     };
     for (checker, result) in checkers.iter().zip(fired) {
-        let (mut fired, state) = result.map_err(|_| internal_error(checker.area))?;
+        let (mut fired, state) = result.map_err(|_| {
+            anyhow::anyhow!(msg!(
+                "internal error in the {area} rules; please report it",
+                "{area} 规则发生内部错误，请反馈",
+                area = Text::same(checker.area.id())
+            ))
+        })?;
         report.hidden.ignored += findings::silence(facts, &mut fired);
         report.areas.push(score::of_area(
             checker.area,
@@ -60,12 +69,9 @@ pub fn judge(facts: &Facts, areas: &[Area]) -> anyhow::Result<Report> {
             extent(facts, checker),
             &fired,
         ));
-        report.findings.extend(findings::finish(
-            facts,
-            checker.area,
-            fired,
-            &Renames::new(),
-        ));
+        report
+            .findings
+            .extend(findings::finish(facts, checker.area, fired, renames));
     }
     report.findings.sort_by(|a, b| {
         (a.severity, a.area, &a.place, a.rule, &a.message)
@@ -97,44 +103,6 @@ pub fn judge(facts: &Facts, areas: &[Area]) -> anyhow::Result<Report> {
         .unwrap_or_else(|| path::child(&repo.scope, "AGENTS.md"));
     report.skipped = repo.skipped();
     Ok(report)
-}
-
-/// The findings of these rules alone, so that only the facts which they need are worked out.
-/// Each fingerprint is made from its file's later name.
-pub fn findings_of(
-    facts: &Facts,
-    rules: &HashSet<&str>,
-    renames: &Renames,
-) -> anyhow::Result<Vec<Finding>> {
-    let of_area = |facts: &Facts, checker: &Checker| {
-        let chosen = checker.rules().filter(|rule| rules.contains(rule.id));
-        let mut fired = Fired(chosen.map(|rule| (rule, (rule.check)(facts))).collect());
-        findings::silence(facts, &mut fired);
-        findings::finish(facts, checker.area, fired, renames)
-    };
-    std::thread::scope(|scope| {
-        let start = |checker: &'static Checker| {
-            (
-                checker.area,
-                facts.spawn(scope, move |facts| of_area(facts, checker)),
-            )
-        };
-        let running: Vec<_> = CHECKERS.iter().map(start).collect();
-        let joined = running
-            .into_iter()
-            .map(|(area, thread)| thread.join().map_err(|_| internal_error(area)));
-        // Every thread is joined first, since a scope panics for one that failed unseen.
-        let by_area: anyhow::Result<Vec<_>> = Vec::from_iter(joined).into_iter().collect();
-        Ok(by_area?.concat())
-    })
-}
-
-fn internal_error(area: Area) -> anyhow::Error {
-    anyhow::anyhow!(msg!(
-        "internal error in the {area} rules; please report it",
-        "{area} 规则发生内部错误，请反馈",
-        area = Text::same(area.id())
-    ))
 }
 
 pub(super) fn extent(facts: &Facts, checker: &Checker) -> Extent {

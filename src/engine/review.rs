@@ -6,7 +6,7 @@ use anyhow::anyhow;
 
 use super::baseline::Baseline;
 use super::findings::Renames;
-use super::judge::{findings_of, judge};
+use super::judge::judge_renamed;
 use super::options::{Counted, Options, Policy};
 use super::session::Session;
 use super::stored;
@@ -273,13 +273,20 @@ impl Review {
         let common = Common::of(&self.base, &self.session.repo, wanted);
         let (before, after) = (before.with_common(&common), after.with_common(&common));
         let comparison = self.compare_with(&before, &after);
-        let after = after.with_change(self.under_review(&comparison));
-        let mut report = self.session.judge(&after, options.areas())?;
+        let (then, now) = side_by_side(
+            &before,
+            |before| judge_renamed(before, options.areas(), &self.renames()),
+            || {
+                self.session.judge(
+                    &after.with_change(self.under_review(&comparison)),
+                    options.areas(),
+                )
+            },
+        )?;
+        let mut report = now?;
         Baseline::apply(baseline.as_ref(), &mut report, &self.session.repo, options);
-        let rules = report.findings.iter().map(|finding| finding.rule).collect();
-        hide_old(findings_of(&before, &rules, &self.renames())?, &mut report);
         if !report.findings.is_empty() {
-            report.score_before = judge(&before, options.areas())?.score;
+            hide_old(then?, &mut report);
         }
         report.is_about_a_change = true;
         Ok((report, comparison))
@@ -305,8 +312,9 @@ fn side_by_side<A: Send, B>(
 }
 
 /// Hides the findings that the base had already. A warning that has become an error is new.
-fn hide_old(then: Vec<Finding>, report: &mut Report) {
+fn hide_old(then: Report, report: &mut Report) {
     let old: HashMap<String, Severity> = then
+        .findings
         .into_iter()
         .map(|finding| (finding.fingerprint, finding.severity))
         .collect();
@@ -315,6 +323,7 @@ fn hide_old(then: Vec<Finding>, report: &mut Report) {
             .is_some_and(|&then| now.severity >= then)
     };
     report.hidden.not_new = report.hide(was_as_grave);
+    report.score_before = then.score.filter(|_| !report.findings.is_empty());
 }
 
 /// A setting that names a rule or an area hides only findings of that.
