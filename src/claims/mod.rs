@@ -18,6 +18,7 @@ mod pages;
 mod past;
 mod signal;
 mod symbols;
+mod vocabulary;
 mod walk;
 mod wanted;
 mod witnesses;
