@@ -1,6 +1,7 @@
 //! Many findings of one rule, shown as one item.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::model::{Finding, Report, Severity, Text};
 
@@ -57,14 +58,21 @@ pub fn alone(first: &Finding) -> Item<'_> {
 
 /// The rules that account for most of a long list.
 pub fn commonest(report: &Report) -> Option<Text> {
-    let mut items = folded(report.gating());
-    items.retain(|item| !item.alike.is_empty());
-    items.sort_by_key(|item| Reverse(item.alike.len()));
-    let counted = items
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    // A rule's warnings and its notes are folded apart.
+    for item in folded(report.gating())
+        .iter()
+        .filter(|item| !item.alike.is_empty())
+    {
+        *counts.entry(item.first.rule).or_default() += item.alike.len() + 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let counted = counts
         .iter()
         .take(MAX_COMMONEST)
-        .map(|item| Text::same(format!("{} ({})", item.first.rule, item.alike.len() + 1)));
-    (!items.is_empty()).then(|| {
+        .map(|(rule, count)| Text::same(format!("{rule} ({count})")));
+    (!counts.is_empty()).then(|| {
         msg!(
             "Commonest: {rules}.",
             "最常见：{rules}。",

@@ -283,3 +283,30 @@ fn a_misnamed_context_file_is_to_be_renamed_and_not_written_again() {
     assert_eq!(missing["rule"], "context/missing");
     assert_eq!(missing["fix"], "Rename claude.md to `CLAUDE.md`.");
 }
+
+#[test]
+fn the_commonest_rule_is_named_once_for_its_warnings_and_notes() {
+    let test = |n: usize| {
+        let body = if n < 6 {
+            "assert total(1) == 1"
+        } else {
+            "total(1)"
+        };
+        (
+            format!("tests/test_{n}.py"),
+            format!("@skip\ndef test_{n}():\n    {body}\n"),
+        )
+    };
+    let tests: Vec<(String, String)> = (0..12).map(test).collect();
+    let mut files = vec![SOURCE];
+    files.extend(
+        tests
+            .iter()
+            .map(|(path, text)| (path.as_str(), text.as_str())),
+    );
+    let out = Repo::new(&files).run("--area feedback").out;
+    assert!(
+        out.contains("Commonest: feedback/disabled-test (12)."),
+        "{out}"
+    );
+}
