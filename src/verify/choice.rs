@@ -212,8 +212,11 @@ fn undocumented_test(facts: &Facts, usual: Option<Planned>) -> Option<Planned> {
                 .iter()
                 .any(|step| step.script.contains("tox"));
             let tox = with_tox(facts).filter(|_| ci_calls_tox || in_ci.is_empty());
-            // CI's own call of tox names one Python of a matrix, which this machine may lack.
-            in_ci.retain(|found| tox.as_ref().is_none_or(|tox| tox.path() != found.path()));
+            // CI's own call of tox is one cell of a matrix, whose Python this machine may lack.
+            let is_a_cell = |found: &Planned, tox: &Planned| {
+                tox.path() == found.path() || found.command.split(' ').any(|word| word == "tox")
+            };
+            in_ci.retain(|found| tox.as_ref().is_none_or(|tox| !is_a_cell(found, tox)));
             // A target knows what it needs, while a bare runner in CI leans on the steps before it.
             in_ci
                 .into_iter()

@@ -8,6 +8,8 @@ use crate::scanner::Repo;
 
 /// tox's name for the tests on whichever Python is at hand.
 pub const TOX: &str = "tox -e py";
+/// Its spellings of what it does when told nothing.
+const TOX_RUN_VERBS: &[&str] = &["run", "r", "run-parallel", "p", "-p"];
 /// The usual names of the nox session that runs the tests.
 const NOX: &[&str] = &["nox -s tests", "nox -s test"];
 const NOX_ON_ONE_PYTHON: &str = "--force-python 3";
@@ -33,9 +35,13 @@ pub fn on_one_python(
     let at = words
         .iter()
         .rposition(|word| matches!(*word, "tox" | "nox"))?;
-    let (target, option) = match words[at..] {
-        ["tox"] | ["tox", "run" | "r" | "p" | "-p" | "run-parallel"] => (TOX.to_owned(), ""),
-        ["tox", "-e", name] | ["tox", "run", "-e", name] if TOX_PYTHON.is_in(name) => {
+    let mut call = words[at..].to_vec();
+    if matches!(call[..], ["tox", verb, ..] if TOX_RUN_VERBS.contains(&verb)) {
+        call.remove(1);
+    }
+    let (target, option) = match call[..] {
+        ["tox"] => (TOX.to_owned(), ""),
+        ["tox", "-e", names] if names.split(',').all(|name| TOX_PYTHON.is_in(name)) => {
             (TOX.to_owned(), "")
         }
         ["nox"] => {

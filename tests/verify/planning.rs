@@ -116,6 +116,7 @@ fn a_matrix_of_pythons_is_run_on_the_one_at_hand() {
     for (given, file, text, expected) in [
         ("tox", "tox.ini", tox, "tox -e py"),
         ("tox -e py39", "tox.ini", tox, "tox -e py"),
+        ("tox r -e 3.13,3.14", "tox.ini", tox, "tox -e py"),
         ("nox", "noxfile.py", nox, "nox -s test --force-python 3"),
         (
             "nox -s test-3.9",
@@ -174,6 +175,10 @@ fn tox_gives_way_to_the_runner_that_ci_calls_instead() {
     let workflow = format!("on: push\njobs:\n  test:\n    steps:\n      - run: {RUN_TESTS}\n");
     shop.write(".github/workflows/ci.yml", &workflow);
     assert_eq!(commands(&shop.verify(TEST_ONLY)), [RUN_TESTS]);
+    shop.write("old.ini", "[testenv:old]\ncommands = pytest\n");
+    let cell = workflow.replace(RUN_TESTS, "tox -c old.ini -e old");
+    shop.write(".github/workflows/ci.yml", &cell);
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), ["tox -e py"]);
 }
 
 #[test]
