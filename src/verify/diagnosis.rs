@@ -158,15 +158,31 @@ static MISSING_PACKAGE: Pattern = Pattern::new(
     r#"No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Could not find gem '([\w-]+)|(vendor/autoload\.php)|unrecognized arguments: (--\S+)"#,
 );
 
+/// Without the network, a command that waits for it cannot be told from one that hangs.
+fn excuse_for_slowness(was_active: bool, had_network: bool) -> Option<Text> {
+    match (was_active, had_network) {
+        (true, _) => Some(msg!(
+            "it was still working when time ran out; raise --timeout",
+            "超时时它仍在工作，请调大 --timeout"
+        )),
+        (false, false) => Some(msg!(
+            "it fell silent until time ran out, and may have waited for the network; try --allow-network",
+            "它直到超时都没有输出，可能在等待网络；请试试 --allow-network"
+        )),
+        (false, true) => None,
+    }
+}
+
 /// Why a failure says nothing about the repository; `None` if it does.
 pub fn excuse(bench: &Bench, planned: &Planned, ran: &Ran, set_up: SetUp) -> Option<Text> {
     if set_up == SetUp::Failed {
         return Some(msg!("the install step did not succeed", "安装步骤没有成功"));
-    } else if ran.end == End::TimedOut && ran.was_active && bench.options.timeout.is_none() {
-        return Some(msg!(
-            "it was still working when time ran out; raise --timeout",
-            "超时时它仍在工作，请调大 --timeout"
-        ));
+    }
+    let met_our_own_limit = ran.end == End::TimedOut && bench.options.timeout.is_none();
+    if met_our_own_limit
+        && let Some(why) = excuse_for_slowness(ran.was_active, bench.has_network(planned.job))
+    {
+        return Some(why);
     }
     if forgotten_tool(bench, planned, &ran.output, set_up).is_some() {
         return None;
@@ -358,5 +374,11 @@ mod tests {
                 .collect::<Vec<_>>(),
             ["httpx"]
         );
+    }
+
+    #[test]
+    fn silence_is_a_hang_only_with_the_network() {
+        assert!(excuse_for_slowness(false, false).is_some());
+        assert!(excuse_for_slowness(false, true).is_none());
     }
 }
