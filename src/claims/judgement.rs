@@ -302,7 +302,7 @@ fn from_history(
     let may_be_output = claim.is_folder()
         && !seen.is_uncommitted
         && others.contains(&signal::NAMED_BY_CODE)
-        && !claim.trimmed().contains('/');
+        && others.contains(&signal::TO_BE_MADE);
     let is_of_this_change = base.is_some_and(|base| seen.is_uncommitted || seen.commit == base);
     let is_proof = seen.had_the_line && !is_in_passing && (is_of_this_change || !may_be_output);
     Some(match (is_proof, is_of_this_change) {
