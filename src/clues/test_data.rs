@@ -58,11 +58,10 @@ pub fn shared(repo: &Repo, clues: &[Clue]) -> Vec<(Place, Shared)> {
         alike.next().is_some_and(|first| first.place != clue.place) && alike.nth(1).is_some()
     };
     in_tests()
-        .filter(|clue| {
-            matches!(clue.kind, ClueKind::Database(_) | ClueKind::ChangesFile(_))
-                && !is_a_repeat(clue)
+        .filter_map(|clue| {
+            let shared = shared(clue).filter(|_| !is_a_repeat(clue))?;
+            Some((clue.place.clone(), shared))
         })
-        .filter_map(|clue| Some((clue.place.clone(), shared(clue)?)))
         .collect()
 }
 

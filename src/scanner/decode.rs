@@ -46,32 +46,24 @@ impl Saved {
 
 /// The text with its line ends as saved. `None` for binary data.
 pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Saved)> {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return Some((
-            encoding.decode(bytes).0,
-            Saved {
-                encoding,
-                has_bom: true,
-            },
-        ));
-    }
-    if is_binary(bytes) {
-        return None;
-    }
-    // The detector would say the same of valid UTF-8, many times slower.
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Some((text.into(), Saved::default()));
-    }
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let encoding = match marked {
+        Some(encoding) => encoding,
+        None if is_binary(bytes) => return None,
+        None => match str::from_utf8(bytes) {
+            // The detector would say the same, many times slower.
+            Ok(text) => return Some((text.into(), Saved::default())),
+            Err(_) => guessed_encoding(bytes),
+        },
+    };
+    let has_bom = marked.is_some();
+    Some((encoding.decode(bytes).0, Saved { encoding, has_bom }))
+}
+
+fn guessed_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    Some((
-        text,
-        Saved {
-            encoding,
-            has_bom: false,
-        },
-    ))
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// As `decode_exactly`, with every line ending in `\n`.

@@ -269,10 +269,7 @@ fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
                 "its tool looks for `{expected}`, not for this name",
                 "工具找的是 `{expected}`，不是这个名字"
             ),
-            msg!(
-                "Rename {file} to `{expected}`.",
-                "把 {file} 重命名为 `{expected}`。"
-            ),
+            rename_to(file, expected),
         ),
         WhyUnread::LinkSavedAsText { target } => (
             msg!(
@@ -377,4 +374,11 @@ fn not_loaded(Unread { place, tool, why }: &Unread) -> Problem {
         WhyUnread::NothingLoaded { .. } => problem.key(tool),
         _ => problem,
     }
+}
+
+pub(super) fn rename_to(file: &str, expected: &str) -> Text {
+    msg!(
+        "Rename {file} to `{expected}`.",
+        "把 {file} 重命名为 `{expected}`。"
+    )
 }

@@ -1,5 +1,6 @@
 //! The file and its five parts, judged by what the text says, with or without headings.
 
+use super::loading::rename_to;
 use crate::agents::context::WhyUnread;
 use crate::checkers::prelude::*;
 use crate::documents::context_parts::Part;
@@ -295,11 +296,6 @@ fn rename(facts: &Facts) -> Option<Text> {
         let (WhyUnread::Misnamed { expected }, file) = (&unread.why, &unread.place.path) else {
             return None;
         };
-        (path::parent(file) == facts.scope()).then(|| {
-            msg!(
-                "Rename {file} to `{expected}`.",
-                "把 {file} 重命名为 `{expected}`。"
-            )
-        })
+        (path::parent(file) == facts.scope()).then(|| rename_to(file, expected))
     })
 }
