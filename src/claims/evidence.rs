@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::claim::{Claim, Form, Named, Presence, Series};
 use super::lookup::{has_tail, in_other_case, parents};
 use super::pages::Page;
+use super::records::is_in_a_record;
 use super::signal::{self, Signal};
 use super::symbols::{self, Symbol};
 use super::wanted::Wanted;
@@ -121,6 +122,10 @@ impl<'a> Evidence<'a> {
         };
         let doubt = self.doubt(claim).filter(|doubt| !signals.contains(doubt));
         signals.extend(doubt);
+        // An example of a way to spell names need not be spelt like any file.
+        if doubt == Some(signal::EXAMPLE) && !claim.trimmed().contains('/') {
+            signals.retain(|signal| *signal != signal::WRONG_CASE);
+        }
         signals
     }
 
@@ -331,6 +336,7 @@ impl<'a> Evidence<'a> {
             wording::doubt_of_remark(&claim.folder_remark),
             self.has_another_owner(claim)
                 .then_some(signal::SAID_ELSEWHERE),
+            is_in_a_record(self.pages[claim.page].doc, claim).then_some(signal::IN_A_RECORD),
         ];
         // The first of those that the decision table weighs most.
         doubts.into_iter().flatten().min_by_key(|doubt| doubt.kind)

@@ -101,14 +101,18 @@ pub fn judge(
             .for_each(|index| signals[index].push(signal::NEVER_HERE));
     }
 
-    let mut judgements = Vec::new();
-    for (((claim, name), seen), mut signals) in names().zip(&sightings).zip(signals) {
-        if let Some(signal) = seen
+    for ((claim, seen), signals) in claims.iter().zip(&sightings).zip(&mut signals) {
+        let found = seen
             .as_ref()
-            .and_then(|seen| from_history(claim, seen, base, &signals))
-        {
-            signals = with_history(signal, &signals);
+            .and_then(|seen| from_history(claim, seen, base, signals));
+        if let Some(found) = found {
+            *signals = with_history(found, signals);
         }
+    }
+    doubt_lists_of_the_gone(&claims, &mut signals);
+
+    let mut judgements = Vec::new();
+    for ((claim, name), signals) in names().zip(signals) {
         let verdict = decide(claim.named, claim.rank, &signals);
         judgements.push(Judgement {
             claim: claim.clone(),
@@ -141,18 +145,33 @@ fn needs_a_trace(claim: &Claim, signals: &[Signal]) -> bool {
         // Git keeps no empty folder, and many are made on first use.
         Named::Path if claim.is_folder() => true,
         // An aside may say anything, such as where it is kept instead.
-        Named::Path => has(signal::AMONG_RESOLVING) && claim.after.contains(['(', '（']),
-        // A page also calls the functions of libraries and of the agent's tools.
-        _ if signals == [signal::CALL] => true,
-        // A sentence on this repository's code names the libraries' too.
-        _ => {
-            signals == [signal::BESIDE_RESOLVING] && claim.series.is_none() && !is_enumerated(claim)
-        }
+        Named::Path if has(signal::AMONG_RESOLVING) => claim.after.contains(['(', '（']),
+        // A page also names the functions and files of libraries and of the agent's tools.
+        _ => signals == [signal::CALL] || signals == [signal::BESIDE_RESOLVING],
     }
 }
 
 fn is_enumerated(claim: &Claim) -> bool {
     wording::follows_a_name(&claim.before) || wording::precedes_a_name(&claim.after)
+}
+
+/// Whoever lists several names that are all gone by then is telling what went.
+fn doubt_lists_of_the_gone(claims: &[Claim], signals: &mut [Vec<Signal>]) {
+    let is_late = |&index: &usize| signals[index].contains(&signal::WAS_HERE);
+    let listed = (0..claims.len()).filter(|&index| is_enumerated(&claims[index]));
+    let listed: Vec<usize> = listed.collect();
+    let lists = listed.chunk_by(|&a, &b| claims[a].place == claims[b].place);
+    let of_the_gone = lists.filter(|list| {
+        let is_all_gone = list
+            .iter()
+            .all(|&index| claims[index].presence != Presence::Found);
+        is_all_gone && list.iter().copied().filter(is_late).count() > 1
+    });
+    for index in Vec::from_iter(of_the_gone.flatten().copied()) {
+        if !signals[index].contains(&signal::IN_A_RECORD) {
+            signals[index].push(signal::IN_A_RECORD);
+        }
+    }
 }
 
 fn has_long_history(repo: &Repo) -> bool {
@@ -169,6 +188,8 @@ fn with_history(found: Signal, others: &[Signal]) -> Vec<Signal> {
     let is_code_behind = found == signal::WAS_HERE && !others.contains(&signal::TO_BE_MADE);
     let revised = others.iter().map(|&other| match other {
         signal::NAMED_BY_CODE if is_code_behind => signal::STILL_IN_CODE,
+        // The page calls it old or deleted, and was written once it had gone.
+        signal::UNWANTED if found == signal::WAS_HERE => signal::SAID_GONE,
         _ => other,
     });
     std::iter::once(found).chain(revised).collect()

@@ -16,6 +16,7 @@ mod layouts;
 mod lookup;
 mod pages;
 mod past;
+mod records;
 mod signal;
 mod symbols;
 mod vocabulary;

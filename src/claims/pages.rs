@@ -2,35 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::records::is_a_record;
 use crate::agents::context::{Context, Import};
 use crate::model::Label;
 use crate::parse::path;
-use crate::parse::words::{Words, spaced};
 use crate::prose::document::Document;
 use crate::prose::paths::link_path;
 use crate::scanner::role::Role;
 use crate::scanner::{Limit, Repo};
 
 const LINKED_PAGES: Limit = (50, Label::new("linked pages", "个链接页面"));
-/// A page or folder of these tells what was, or was planned, so it is right to name what is gone.
-static RECORD: Words = Words::new(&[
-    "changelog*",
-    "changes",
-    "history",
-    "news",
-    "release*",
-    "migrat*",
-    "upgrad*",
-    "adr*",
-    "decision*",
-    "rfc*",
-    "proposal*",
-    "plan",
-    "plans",
-    "archive*",
-    "blog",
-    "postmortem*",
-]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -117,10 +98,5 @@ pub fn page_at(repo: &Repo, from: &Document, target: &str) -> Option<String> {
 }
 
 fn is_current(page: &str) -> bool {
-    let is_dated = path::name(page)
-        .bytes()
-        .take_while(u8::is_ascii_digit)
-        .count()
-        >= 4;
-    Role::of(page).is_own() && !is_dated && !RECORD.is_in(&spaced(page))
+    Role::of(page).is_own() && !is_a_record(page)
 }

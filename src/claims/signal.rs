@@ -75,6 +75,7 @@ signals! {
     TO_BE_MADE: Doubt, "to-be-made", "it is said to be made, planned or optional", "文中说它是待创建、计划中或可选的";
     SAID_GONE: Denial, "said-gone", "it is said to be gone", "文中说它已经没有了";
     UNWANTED: Doubt, "unwanted", "it is said to be unwanted, or out of date", "文中说不要它，或它已过时";
+    IN_A_RECORD: Doubt, "in-a-record", "it stands in a task, a dated note or a log", "它写在待办事项、带日期的记录或日志里";
     STILL_IN_CODE: Doubt, "still-in-code", "git tracked it once, and code or a manifest still names it", "git 曾经跟踪过它，代码或清单里仍然提到它";
     NEVER_HERE: Doubt, "never-here", "a long history does not show it, and it may well be absent or a library's", "很长的历史里都没有它，它可能本来就不存在，或属于某个库";
     UNREAD_WORDS: Doubt, "unread-words", "the words round this symbol are in a language that is not read", "这个符号周围的文字是无法判断的语言";

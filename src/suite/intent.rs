@@ -369,6 +369,18 @@ pub fn is_not_for_the_runner(file: &str, test: &str) -> bool {
     NOT_FOR_THE_RUNNER.is_in(&spaced(&format!("{file} {test}")))
 }
 
+/// Whether its name or its file's gives the number of a report, where the reason for a skip would be.
+pub fn names_a_ticket(file: &str, test: &str) -> bool {
+    let names = format!("{} {test}", path::name(file)).to_lowercase();
+    let mut sequels = ["issue", "bug"]
+        .iter()
+        .flat_map(|word| names.split(word).skip(1));
+    sequels.any(|rest| {
+        let number = rest.trim_start_matches(['_', '-', ' ', '#']);
+        number.starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
 /// Whether a file's name says that its tests show how the code is used.
 pub fn is_file_of_examples(file: &str) -> bool {
     SHOWS_USE.is_in(&spaced(path::stem(file)))

@@ -139,9 +139,9 @@ impl Suite {
         }
         for remark in &mut self.remarks {
             let file = &remark.place.path;
-
-            let is_parked = remark.kind == RemarkKind::SkippedWithoutReason
-                && intent::is_not_for_the_runner(file, &remark.name);
+            let has_a_telling_name = intent::is_not_for_the_runner(file, &remark.name)
+                || intent::names_a_ticket(file, &remark.name);
+            let is_parked = remark.kind == RemarkKind::SkippedWithoutReason && has_a_telling_name;
             if is_parked || is_specimen(repo, file) {
                 remark.standing = Standing::Doubtful;
             }

@@ -7,25 +7,24 @@ use crate::commands::tools::testing;
 use crate::model::{Job, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
-use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
 
 static SAYS_TESTS: Words = Words::new(&[
     "test*", "spec", "specs", "pytest", "ci", "verify", "coverage", "测试",
 ]);
-/// Parts of the names of actions that prepare a run, or report on one.
-const SET_UP_ACTIONS: &[&str] = &[
-    "actions/",
-    "docker/",
+/// None of these owners' actions runs a project's tests.
+const PLATFORM_OWNERS: &[&str] = &["actions", "docker"];
+/// In the name of an action that prepares a run, or reports on one.
+static SETS_UP: Words = Words::new(&[
     "release",
-    "install",
+    "install*",
     "setup",
-    "cache",
-    "upload",
+    "cache*",
+    "upload*",
     "codecov",
-    "report",
-    "toolchain",
-];
+    "report*",
+    "toolchain*",
+]);
 /// With one of these, an action that sets a build tool up also runs it.
 const TASK_INPUTS: &[&str] = &["arguments", "goals", "tasks"];
 /// An action that builds the project may test it on the way.
@@ -199,7 +198,11 @@ fn starts_a_build_program(run: &Step) -> bool {
 /// For an action, orb or workflow that is defined elsewhere.
 fn may_call_tests(step: &CiStep) -> bool {
     let is_handed_tasks = TASK_INPUTS.iter().any(|input| step.inputs[*input].exists());
-    if step.uses.is_empty() || contains_any(&step.uses, SET_UP_ACTIONS) && !is_handed_tasks {
+    let (owner, name) = step.uses.split_once('/').unwrap_or(("", &step.uses));
+    let name = spaced(name);
+    let is_whole_workflow = step.uses.contains("/.github/workflows/");
+    let only_sets_up = PLATFORM_OWNERS.contains(&owner) || SETS_UP.is_in(&name);
+    if step.uses.is_empty() || only_sets_up && !is_handed_tasks {
         return false;
     }
     let switched_on = step.inputs.entries().filter(|(_, value)| !value.is_false());
@@ -208,8 +211,6 @@ fn may_call_tests(step: &CiStep) -> bool {
     if SAYS_TESTS.is_in(&spaced(&format!("{} {}", step.uses, inputs.join(" ")))) {
         return true;
     }
-    // The owner's name says nothing of the job.
-    let name = spaced(step.uses.split_once('/').map_or("", |(_, name)| name));
-    let is_whole_workflow = step.uses.contains("/.github/workflows/");
-    !OTHER_JOBS.is_in(&name) && (is_whole_workflow || BUILDS.is_in(&name))
+    let may_be_any_job = is_whole_workflow || BUILDS.is_in(&name);
+    !OTHER_JOBS.is_in(&name) && (may_be_any_job || SAYS_TESTS.is_in(&spaced(&step.label)))
 }
