@@ -194,10 +194,7 @@ impl<'a> Evidence<'a> {
                 !is_readable && !self.series(claim).mostly_resolves(),
             ),
             (signal::EXAMPLE, wording::shows_a_spelling(&claim.before)),
-            (
-                signal::PLACEHOLDER,
-                is_placeholder(name) || has_a_counter(name),
-            ),
+            (signal::PLACEHOLDER, is_placeholder(name)),
             (
                 signal::OTHER_OWNER,
                 symbol.owner.is_some() && !has_own_owner && !(is_owner_itself && is_near),
@@ -376,11 +373,6 @@ fn is_written_by_hand(claim: &Claim) -> bool {
 pub fn is_kind_of_file(claim: &Claim) -> bool {
     let is_bare = matches!(claim.form, Form::Code | Form::Bare) && !claim.name.contains('/');
     is_bare && claim.has_conventional_name()
-}
-
-/// `SLOT_N_LABEL` stands for the first, the second and so on.
-fn has_a_counter(symbol: &str) -> bool {
-    symbol.contains("_N_") || symbol.contains("_X_")
 }
 
 fn is_personal(claim: &Claim) -> bool {

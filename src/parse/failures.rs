@@ -13,7 +13,11 @@ static COMPLAINT: Pattern =
     Pattern::new(r"(?i)error|\bfail|panic|fatal|exception|cannot|not found|no such|denied");
 /// A task runner saying that its child failed tells nothing new.
 static RELAYED: Pattern = Pattern::new(
-    r"^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) |^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information)|^\s*evaluation failed :\(|^\s*\S+: FAIL code ",
+    r"^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) |^\s*evaluation failed :\(|^\s*\S+: FAIL code ",
+);
+/// What Maven prints after any failure.
+pub static MAVEN_TRAILER: Pattern = Pattern::new(
+    r"^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information)",
 );
 
 /// Whether a test runner reports a failed test.
@@ -24,7 +28,7 @@ pub fn tests_failed(output: &str) -> bool {
 /// The line that best says why a command failed: the first failed test, else the last complaint, else the last line.
 pub fn failure_line(output: &str) -> Option<&str> {
     let lines = || output.lines().filter(|line| !line.trim().is_empty());
-    let own = || lines().filter(|line| !RELAYED.is_in(line));
+    let own = || lines().filter(|line| !RELAYED.is_in(line) && !MAVEN_TRAILER.is_in(line));
     own()
         .find(|line| FAILED_TEST.is_in(line))
         .or_else(|| own().rfind(|line| COMPLAINT.is_in(line)))

@@ -152,9 +152,9 @@ pub fn is_placeholder(name: &str) -> bool {
             .trim_end_matches(".sample"),
     );
     let has_stand_in = words.split(' ').any(|word| STAND_IN_WORDS.contains(&word));
-    has_stand_in
-        || contains_any(name, &["[", "XX", "NN."])
-        || name.split('/').any(names_only_a_kind)
+    // `SLOT_N_LABEL` stands for the first, the second and so on.
+    let has_a_counter = contains_any(name, &["XX", "NN.", "_N_", "_X_"]);
+    has_stand_in || has_a_counter || name.contains('[') || name.split('/').any(names_only_a_kind)
 }
 
 /// The path that a link's target names, without its heading or query.

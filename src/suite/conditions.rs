@@ -325,7 +325,7 @@ pub fn is_success(tokens: &Tokens, span: &Span) -> bool {
     }
 }
 
-fn is_literal(tokens: &Tokens, span: &Span) -> bool {
+pub fn is_literal(tokens: &Tokens, span: &Span) -> bool {
     let is_fixed = |at: usize| match tokens.kind(at) {
         Kind::Word => {
             matches!(tokens.text(at), "true" | "false" | "True" | "False")

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::check::{Check, Shallow, Strength};
-use super::conditions::split_comparison;
+use super::conditions::{is_literal, split_comparison};
 use super::imports;
 use super::intent::MEANT_AS_SMOKE;
 use super::language::Code;
@@ -98,9 +98,6 @@ static ON_PURPOSE: Words = Words::new(&[
     "setup",
     "set up",
 ]);
-const KEYWORD_VALUES: &[&str] = &[
-    "true", "True", "false", "False", "not", "None", "null", "nil",
-];
 const UNUSED_MARKS: &[&str] = &[
     "UNUSED_VAR",
     "unused_var",
@@ -208,9 +205,10 @@ impl<'a> Signs<'a> {
         let Some(last) = last_statement(code, &acts) else {
             // `x == x` may be there to try the type's own equality.
             let compares_with_itself = |check: &Check| {
-                let subject = code.text(check.subject.start);
-                let is_variable =
-                    code.is_word(check.subject.start) && !KEYWORD_VALUES.contains(&subject);
+                let first = check.subject.start;
+                let is_variable = code.is_word(first)
+                    && code.text(first) != "not"
+                    && !is_literal(code, &(first..first + 1));
                 check.strength == Strength::Constant && is_variable
             };
             let is_meant = owns_up(name)

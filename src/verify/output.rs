@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::parse::credentials::redact;
+use crate::parse::failures::MAVEN_TRAILER;
 use crate::parse::pattern::Pattern;
 use crate::parse::text::clipped;
 
@@ -53,7 +54,7 @@ static TELLING: Pattern = Pattern::new(
 );
 /// A runner saying that its child failed tells nothing new.
 static NOISE: Pattern = Pattern::new(
-    r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$|^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information)",
+    r"^make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^npm (?:ERR!|error) (?:A complete|code|path)|^[\s=^~_-]*$|\.\.\. ok$",
 );
 
 /// At least how many tests passed. `None` when no known runner's summary is there.
@@ -96,7 +97,7 @@ pub fn telling_lines(output: &str) -> String {
     let lines: Vec<&str> = output
         .lines()
         .map(str::trim_end)
-        .filter(|line| !NOISE.is_in(line))
+        .filter(|line| !NOISE.is_in(line) && !MAVEN_TRAILER.is_in(line))
         .collect();
     let telling: Vec<usize> = (0..lines.len())
         .filter(|&at| TELLING.is_in(lines[at]))

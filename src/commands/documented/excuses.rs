@@ -104,7 +104,6 @@ const BUILD_WRAPPERS: &[(&str, &[&str])] = &[
     ("gradlew", &["build.gradle", "build.gradle.kts"]),
     ("mvnw", &["pom.xml"]),
 ];
-const MAX_BLOCKS_BACK: usize = 40;
 const MENTIONS: Limit = (
     200,
     Label::new("mentions of one absent file", "处对同一缺失文件的提及"),
@@ -211,9 +210,7 @@ impl Reader<'_> {
 
     /// The same section has led its reader to a release, whose archive has files of its own.
     fn has_downloaded_a_release(&self, block: usize) -> bool {
-        let blocks = &self.doc.markdown.blocks;
-        let start = blocks[block].heading.map_or(0, |heading| heading + 1);
-        let mut earlier = blocks[start..block].iter().rev().take(MAX_BLOCKS_BACK);
+        let mut earlier = self.doc.markdown.earlier_in_section(block);
         earlier.any(|earlier| GETS_A_RELEASE.is_in(&earlier.text))
     }
 

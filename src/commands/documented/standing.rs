@@ -167,14 +167,11 @@ impl Reader<'_> {
     /// Whether a heading above the block, or the text of its section so far, names the folder.
     /// The name of the target does not count: `test-api` does not say `api/`.
     fn section_names(&self, folder: &str, index: usize, target: &str) -> bool {
-        let blocks = &self.doc.markdown.blocks;
-        let start = blocks[index].heading.map_or(0, |heading| heading + 1);
-        let name = path::name(folder).to_lowercase();
-        let mut texts = blocks[start..=index]
-            .iter()
-            .rev()
-            .take(40)
-            .chain(self.doc.markdown.headings(&blocks[index]));
+        let (markdown, name) = (&self.doc.markdown, path::name(folder).to_lowercase());
+        let block = &markdown.blocks[index];
+        let mut texts = std::iter::once(block)
+            .chain(markdown.earlier_in_section(index))
+            .chain(markdown.headings(block));
         !name.is_empty()
             && texts.any(|block| has_word(&block.text.replace(target, "").to_lowercase(), &name))
     }

@@ -11,6 +11,8 @@ use pulldown_cmark::{Options, Parser};
 use self::builder::Builder;
 use super::lines::LineIndex;
 
+const MAX_BLOCKS_BACK: usize = 60;
+
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {
     /// The text between the opening `---` lines.
@@ -42,6 +44,12 @@ impl Markdown {
             .map(|index| &self.blocks[index])
     }
 
+    /// The last few dozen blocks before this one in its section, nearest first.
+    pub fn earlier_in_section(&self, index: usize) -> impl Iterator<Item = &Block> {
+        let start = self.blocks[index].heading.map_or(0, |heading| heading + 1);
+        self.blocks[start..index].iter().rev().take(MAX_BLOCKS_BACK)
+    }
+
     /// The blocks that introduce this one: the items that hold it, then the paragraph before the list or code.
     pub fn introductions(&self, index: usize) -> Vec<&Block> {
         let chain: Vec<usize> = std::iter::successors(Some(index), |&at| self.blocks[at].parent)
@@ -49,7 +57,7 @@ impl Markdown {
             .collect();
         let mut found: Vec<&Block> = chain[1..].iter().map(|&at| &self.blocks[at]).collect();
         let top = chain[chain.len() - 1];
-        let before = self.blocks[..top].iter().rev().take(60);
+        let before = self.blocks[..top].iter().rev().take(MAX_BLOCKS_BACK);
         let lead = match self.blocks[top].kind {
             Kind::Item => before
                 .into_iter()
