@@ -3,7 +3,7 @@
 use super::claim::Named;
 use super::pages::Rank;
 use super::signal::Kind::{Anchor, Denial, Doubt, Excuse, Proof, Shape, Unknowable};
-use super::signal::{Kind, LINK, Signal};
+use super::signal::{Kind, LINK, STILL_IN_CODE, Signal};
 use crate::model::Confidence::{Likely, Proven};
 use crate::model::Severity::{Error, Warning};
 use crate::model::{Confidence, Severity};
@@ -45,7 +45,7 @@ pub fn decide(named: Named, rank: Rank, signals: &[Signal]) -> Option<Verdict> {
         ..verdict
     };
     match (rank, named) {
-        (Rank::Instruction, Named::Path) => Some(verdict),
+        (Rank::Instruction, Named::Path) if !signals.contains(&STILL_IN_CODE) => Some(verdict),
         (Rank::Instruction, _) => Some(warning),
         // A guide also describes its readers' projects, whose files may share a name with an old one here.
         (Rank::Guide, _) if has(&Excuse) || has(&Doubt) => None,

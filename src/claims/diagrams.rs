@@ -88,7 +88,8 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
                 || claim.is_none_or(|claim| {
                     matches!(claim.presence, Presence::Found | Presence::Absent)
                 });
-            prefixes.push((is_seen && !node.name.starts_with('~')).then(String::new));
+            let is_one_place = !node.name.starts_with('~') && !has_a_blank_part(&node.name);
+            prefixes.push((is_seen && is_one_place).then(String::new));
             continue;
         }
         if let Some(entry) = claim
@@ -103,6 +104,11 @@ fn drawn(repo: &Repo, doc: &Document, template: &Claim, nodes: &[Node]) -> Vec<C
         }));
     }
     claims
+}
+
+/// Below `apps/{name}/` stands what any such folder may hold. A lone `<project>/` is the root.
+fn has_a_blank_part(name: &str) -> bool {
+    !name.starts_with(['{', '<']) && name.contains(['{', '<'])
 }
 
 /// The files that the remark on a folder lists, as in `jobs/  # mail.py, sync.py`, and that are not there.

@@ -160,6 +160,10 @@ impl<'a> Evidence<'a> {
             (signal::KIND_OF_FILE, is_kind_of_file(claim)),
             (signal::PERSONAL, is_personal(claim)),
             (signal::SIBLING, !is_link && self.is_sibling_checkout(claim)),
+            (
+                signal::OWN_NAME,
+                !is_link && self.starts_with_own_name(claim),
+            ),
             (signal::ROUTE, is_route(claim)),
             (signal::LINK, is_link),
             (
@@ -252,8 +256,7 @@ impl<'a> Evidence<'a> {
     /// "Playwright's `Page`", where nothing here has the owner's name.
     fn has_another_owner(&self, claim: &Claim) -> bool {
         let is_ours = |owner: &str| {
-            let folder = self.repo.root.file_name().unwrap_or_default();
-            folder.eq_ignore_ascii_case(owner)
+            self.own_name().eq_ignore_ascii_case(owner)
                 || self.repo.has_stem(owner)
                 || self.repo.has_stem(&owner.to_lowercase())
         };
@@ -262,15 +265,24 @@ impl<'a> Evidence<'a> {
 
     /// `shop-docs/`, in a repository named `shop` none of whose own folders is named so.
     fn is_sibling_checkout(&self, claim: &Claim) -> bool {
-        let own_name = self
-            .repo
-            .root
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let prefix = format!("{own_name}-");
+        let prefix = format!("{}-", self.own_name());
         let is_named_after_it = |path: &str| path.starts_with(&prefix) && path.contains('/');
         is_named_after_it(&claim.name) && !self.repo.all_paths().any(is_named_after_it)
+    }
+
+    /// `shop/README.md`, as seen from the folder above the repository `shop`.
+    fn starts_with_own_name(&self, claim: &Claim) -> bool {
+        let parts = claim.trimmed().split_once('/');
+        parts.is_some_and(|(first, rest)| {
+            first.eq_ignore_ascii_case(self.own_name())
+                && !self.repo.is_folder(first)
+                && self.repo.exists(rest)
+        })
+    }
+
+    fn own_name(&self) -> &str {
+        let folder = self.repo.root.file_name();
+        folder.and_then(|name| name.to_str()).unwrap_or("")
     }
 
     /// Most names of its paragraph resolve.
@@ -331,6 +343,9 @@ impl<'a> Evidence<'a> {
             wording::doubt_of_label(&claim.before),
             self.doubt_of_lead(claim),
             wording::doubt_of_remark(&claim.folder_remark),
+            (claim.form == Form::Node)
+                .then(|| wording::doubt_of_remark(&claim.after))
+                .flatten(),
             self.has_another_owner(claim)
                 .then_some(signal::SAID_ELSEWHERE),
             is_in_a_record(self.pages[claim.page].doc, claim).then_some(signal::IN_A_RECORD),

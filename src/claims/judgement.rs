@@ -92,21 +92,24 @@ pub fn judge(
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
     }
-    let is_doubted =
-        |&index: &usize| needs_a_trace(&claims[index], &signals[index]) && !has_trace(index);
-    let doubted: Vec<usize> = (0..claims.len()).filter(is_doubted).collect();
-    if !doubted.is_empty() && has_long_history(repo) {
-        doubted
-            .into_iter()
-            .for_each(|index| signals[index].push(signal::NEVER_HERE));
+    let untraced = (0..claims.len()).filter_map(|index| {
+        let signal = if_never_here(&claims[index], &signals[index])?;
+        (!has_trace(index)).then_some((index, signal))
+    });
+    let untraced: Vec<(usize, Signal)> = untraced.collect();
+    if !untraced.is_empty() && has_long_history(repo) {
+        for (index, signal) in untraced {
+            signals[index].push(signal);
+        }
     }
 
     for ((claim, seen), signals) in claims.iter().zip(&sightings).zip(&mut signals) {
-        let found = seen
-            .as_ref()
-            .and_then(|seen| from_history(claim, seen, base, signals));
-        if let Some(found) = found {
-            *signals = with_history(found, signals);
+        let Some(seen) = seen else { continue };
+        // A pattern cannot be put to the ignore files, but the file that it once matched can.
+        if claim.is_glob() && repo.is_ignored(&seen.path) {
+            *signals = vec![signal::IGNORED];
+        } else if let Some(found) = from_history(claim, seen, base, signals) {
+            *signals = with_history(found, signals, seen.is_uncommitted);
         }
     }
     doubt_lists_of_the_gone(&claims, &mut signals);
@@ -136,19 +139,26 @@ pub fn judge(
     judgements
 }
 
-/// Whether its place in the page is too little to go by, where history could have shown it.
-fn needs_a_trace(claim: &Claim, signals: &[Signal]) -> bool {
+/// What it would mean that history, which could have shown the name, does not.
+fn if_never_here(claim: &Claim, signals: &[Signal]) -> Option<Signal> {
     let has = |signal: Signal| signals.contains(&signal);
-    let is_sent_to = has(signal::LINK) || has(signal::POINTED_AT);
-    match claim.named {
-        _ if signals.is_empty() || is_sent_to || claim.presence != Presence::Absent => false,
+    if signals.is_empty() || has(signal::LINK) || claim.presence != Presence::Absent {
+        return None;
+    }
+    let is_listed = claim.named == Named::Path && has(signal::AMONG_RESOLVING);
+    if is_listed && (has(signal::TO_BE_MADE) || has(signal::EXAMPLE)) {
+        return Some(signal::NOT_MADE_YET);
+    }
+    let is_too_little = match claim.named {
+        _ if has(signal::POINTED_AT) => false,
         // Git keeps no empty folder, and many are made on first use.
         Named::Path if claim.is_folder() => true,
         // An aside may say anything, such as where it is kept instead.
-        Named::Path if has(signal::AMONG_RESOLVING) => claim.after.contains(['(', '（']),
+        _ if is_listed => claim.after.contains(['(', '（']),
         // A page also names the functions and files of libraries and of the agent's tools.
         _ => signals == [signal::CALL] || signals == [signal::BESIDE_RESOLVING],
-    }
+    };
+    is_too_little.then_some(signal::NEVER_HERE)
 }
 
 fn is_enumerated(claim: &Claim) -> bool {
@@ -180,12 +190,23 @@ fn has_long_history(repo: &Repo) -> bool {
 }
 
 fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {
-    decide(claim.named, claim.rank, &with_history(added, signals)).is_some()
+    decide(
+        claim.named,
+        claim.rank,
+        &with_history(added, signals, false),
+    )
+    .is_some()
 }
 
 /// Code seldom makes what git once tracked. Unless the page says that it does, the code is likely out of date too.
-fn with_history(found: Signal, others: &[Signal]) -> Vec<Signal> {
-    let is_code_behind = found == signal::WAS_HERE && !others.contains(&signal::TO_BE_MADE);
+/// But code that has long lived without the file may look for it in other projects.
+fn with_history(found: Signal, others: &[Signal], is_uncommitted: bool) -> Vec<Signal> {
+    let is_asserted = others.iter().any(|other| other.kind == Kind::Anchor);
+    let is_code_behind = match found {
+        signal::WAS_HERE => !others.contains(&signal::TO_BE_MADE),
+        signal::REMOVED_SINCE_WRITTEN => !is_uncommitted && !is_asserted,
+        _ => false,
+    };
     let revised = others.iter().map(|&other| match other {
         signal::NAMED_BY_CODE if is_code_behind => signal::STILL_IN_CODE,
         // The page calls it old or deleted, and was written once it had gone.

@@ -2,16 +2,38 @@
 
 use std::collections::BTreeSet;
 
-use super::records::is_a_record;
 use crate::agents::context::{Context, Import};
 use crate::model::Label;
 use crate::parse::path;
+use crate::parse::words::{Words, spaced};
 use crate::prose::document::Document;
 use crate::prose::paths::link_path;
 use crate::scanner::role::Role;
 use crate::scanner::{Limit, Repo};
 
 const LINKED_PAGES: Limit = (50, Label::new("linked pages", "个链接页面"));
+/// In the path of a page that tells what happened or is planned.
+static RECORD: Words = Words::new(&[
+    "changelog*",
+    "changes",
+    "history",
+    "news",
+    "release*",
+    "migrat*",
+    "upgrad*",
+    "adr*",
+    "decision*",
+    "rfc*",
+    "proposal*",
+    "plan",
+    "plans",
+    "roadmap",
+    "backlog",
+    "progress",
+    "archive*",
+    "blog",
+    "postmortem*",
+]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -99,4 +121,14 @@ pub fn page_at(repo: &Repo, from: &Document, target: &str) -> Option<String> {
 
 fn is_current(page: &str) -> bool {
     Role::of(page).is_own() && !is_a_record(page)
+}
+
+/// Whether the name or the folder of a page says that all of it is a record.
+fn is_a_record(page: &str) -> bool {
+    let is_dated = path::name(page)
+        .bytes()
+        .take_while(u8::is_ascii_digit)
+        .count()
+        >= 4;
+    is_dated || RECORD.is_in(&spaced(page))
 }

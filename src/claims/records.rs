@@ -2,43 +2,9 @@
 
 use super::claim::Claim;
 use crate::parse::markdown::{Block, Kind};
-use crate::parse::path;
-use crate::parse::words::{Words, spaced};
 use crate::prose::document::Document;
 
-/// In the path of a page.
-static RECORD: Words = Words::new(&[
-    "changelog*",
-    "changes",
-    "history",
-    "news",
-    "release*",
-    "migrat*",
-    "upgrad*",
-    "adr*",
-    "decision*",
-    "rfc*",
-    "proposal*",
-    "plan",
-    "plans",
-    "roadmap",
-    "backlog",
-    "progress",
-    "archive*",
-    "blog",
-    "postmortem*",
-]);
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
-
-/// Whether the name or the folder of a page says that all of it is a record.
-pub fn is_a_record(page: &str) -> bool {
-    let is_dated = path::name(page)
-        .bytes()
-        .take_while(u8::is_ascii_digit)
-        .count()
-        >= 4;
-    is_dated || RECORD.is_in(&spaced(page))
-}
 
 /// Whether the name stands in a task, in a dated sentence or in an entry of a log. None of these needs words.
 pub fn is_in_a_record(doc: &Document, claim: &Claim) -> bool {

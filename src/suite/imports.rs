@@ -21,12 +21,16 @@ pub fn statements(tokens: &Tokens, words: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// The last name of each base of a test class.
+/// The last name of each base of a test class, which is one if it or its base is named so.
 pub fn base_classes(tokens: &Tokens, bases: fn(&Tokens, usize) -> Span) -> Vec<String> {
     (0..tokens.len())
-        .filter(|&at| tokens.text(at) == "class" && is_test_class(tokens.text(at + 1)))
-        .flat_map(|at| tokens.split(bases(tokens, at), &[","]))
-        .map(|base| tokens.text(base.end - 1).to_owned())
+        .filter(|&at| tokens.text(at) == "class")
+        .flat_map(|at| {
+            let spans = tokens.split(bases(tokens, at), &[","]).into_iter();
+            let names = spans.map(|base| tokens.text(base.end - 1));
+            names.filter(move |base| is_test_class(tokens.text(at + 1)) || is_test_class(base))
+        })
+        .map(str::to_owned)
         .collect()
 }
 

@@ -185,10 +185,11 @@ static NOT_FOR_THE_RUNNER: Words = Words::new(&[
     "types",
     "typing*",
 ]);
+static SWITCHED_OFF: Words = Words::new(&["skip*", "disabled", "ignored"]);
 static SHOWS_USE: Words = Words::new(&[
     "demo",
     "demos",
-    "samples",
+    "sample*",
     "snippets",
     "readme",
     "documentation",
@@ -367,6 +368,11 @@ pub fn is_file_of_probes(file: &str) -> bool {
 /// Whether its name or its file's says that it measures, or is for a person or the compiler.
 pub fn is_not_for_the_runner(file: &str, test: &str) -> bool {
     NOT_FOR_THE_RUNNER.is_in(&spaced(&format!("{file} {test}")))
+}
+
+/// `fees.skip.ts` or `disabled_fees.py`: a file that was renamed so that no runner takes it.
+pub fn is_named_as_off(file: &str) -> bool {
+    SWITCHED_OFF.is_in(&spaced(path::name(file)))
 }
 
 /// Whether its name or its file's gives the number of a report, where the reason for a skip would be.

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::collectors::{self, Cause, Collector, Fate, Selection};
+use super::intent;
 use super::invoked::Invoked;
 use super::language::Language;
 use super::languages;
@@ -30,6 +31,13 @@ pub struct Unrun {
     pub cause: Cause,
     /// A run that comes near them.
     pub command: String,
+}
+
+impl Unrun {
+    /// Benchmarks and manual tests are often kept out of the runner's sight on purpose.
+    pub fn may_be_meant(&self) -> bool {
+        intent::is_not_for_the_runner(&self.path, "") || intent::is_named_as_off(&self.path)
+    }
 }
 
 pub fn unrun(

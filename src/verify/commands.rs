@@ -178,6 +178,10 @@ impl<'a, 'm> Runner<'a, 'm> {
             return Ok(false);
         }
         self.has_tried_spare = true;
+        (self.bench.progress)(&msg!(
+            "  failed; it is tried again after more of the documented set-up",
+            "  失败；补做文档里的其他准备步骤后再试一次"
+        ));
         self.bench.tidy(&self.kept)?;
         self.prepare(&self.plan.spare)?;
         Ok(true)

@@ -159,3 +159,16 @@ fn a_folder_called_why_is_still_audited() {
     assert!(repo.json("why")["score"].is_number());
     assert_eq!(repo.json("why AGENTS.md")["names"][0]["resolves"], true);
 }
+
+#[test]
+fn a_path_may_start_with_the_name_of_the_repository() {
+    let page = "See `shop/docs/fees.md`.\n\nSee `shop/docs/tax.md`.\n";
+    let repo = Repo::plain(&[
+        ("shop/AGENTS.md", page),
+        ("shop/docs/fees.md", ""),
+        ("shop/src/shop/docs/index.md", ""),
+    ]);
+    let report = repo.json("shop");
+    let dead = findings(&report, "context/stale-path");
+    assert_eq!(Vec::from_iter(dead.iter().map(|one| &one["line"])), [3]);
+}

@@ -206,8 +206,8 @@ fn no_assertion(facts: &Facts) -> Outcome {
         let place = &test.place;
         let fix = match test.sign {
             Some(_) => msg!(
-                "Code that returns anything at all passes {place}. Assert the exact result or effect that it is named for.",
-                "返回任何结果的代码都能通过 {place}。请断言它名字所说的确切结果或效果。"
+                "The test at {place} passes whatever the code does, short of a crash. Assert the result or effect that it is named for.",
+                "只要代码不崩溃，{place} 的测试就总会通过。请断言它名字所说的结果或效果。"
             ),
             None => msg!(
                 "Assert the result or effect at {place}. If it is only meant not to crash, say so in its name.",

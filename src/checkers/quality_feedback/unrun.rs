@@ -99,6 +99,7 @@ fn not_collected(unrun: &Unrun) -> Problem {
         ..Problem::new(message, fix)
             .at(&Place::file(path))
             .key("not collected")
+            .severity_if(unrun.may_be_meant(), Note)
     }
 }
 

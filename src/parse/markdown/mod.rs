@@ -2,6 +2,7 @@
 
 mod block;
 mod builder;
+mod fences;
 mod typing;
 
 pub use self::block::{Block, Kind, Link};
@@ -22,7 +23,9 @@ pub struct Markdown {
 
 impl Markdown {
     pub fn parse(source: &str) -> Markdown {
-        let source = &*typing::as_meant(source);
+        let typed = typing::as_meant(source);
+        let whole = fences::with_samples_whole(&typed);
+        let source = whole.as_deref().unwrap_or(&typed);
         let (front_matter, body) = split_front_matter(source);
         let lines = LineIndex::new(source);
         let mut builder = Builder::default();
