@@ -128,6 +128,17 @@ impl Claim {
         bases.filter_map(|base| path::join(base, self.trimmed()))
     }
 
+    /// How its page would have to write the path `new`, which is given from the root.
+    pub fn respelt_as(&self, new: &str) -> String {
+        let is_from_its_page = self.form == Form::Link && !self.written.starts_with("mdc:");
+        let from = match self.bases.iter().find(|base| path::is_within(new, base)) {
+            _ if self.name.starts_with('/') => "",
+            _ if is_from_its_page => path::parent(&self.place.path),
+            base => base.map_or("", String::as_str),
+        };
+        path::relative(new, from)
+    }
+
     pub fn has_conventional_name(&self) -> bool {
         CONVENTIONAL_STEMS.contains(&path::stem(&self.name))
     }

@@ -166,9 +166,10 @@ fn located(
     claim.presence = locate(repo, &claim);
     // An arrow says "somewhere below", where a tree's branch says "directly in".
     if claim.presence == Presence::Absent && is_graph(block) {
+        let name = path::name(claim.trimmed());
         let deeper = repo
-            .named(path::name(claim.trimmed()))
-            .find(|path| path.contains(prefix));
+            .named(name)
+            .find(|path| path.contains(prefix) && path::name(path) == name);
         if let Some(deeper) = deeper {
             (claim.name, claim.presence) = (deeper.to_owned(), Presence::Found);
         }

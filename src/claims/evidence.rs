@@ -217,6 +217,7 @@ impl<'a> Evidence<'a> {
                 is_compound && self.repo.names_many_files_like(name),
             ),
             (signal::NEAR_NAME, is_near),
+            (signal::KIND_OF_FILE, self.repo.has_stems_ending_in(name)),
             (
                 signal::UNWANTED,
                 wording::is_in_a_negated_clause(&claim.before),

@@ -9,6 +9,7 @@ use super::lookup::in_other_case;
 use super::past::Sighting;
 use crate::model::Label;
 use crate::parse::path;
+use crate::parse::words::spaced;
 use crate::scanner::role::Role;
 use crate::scanner::{Limit, Repo};
 use crate::sys::git::{Change, Git};
@@ -123,7 +124,10 @@ impl<'a> Tracer<'a> {
         if let Some(real) = other_case {
             return (Fate::WrongCase(real.to_owned()), None);
         }
-        let namesake = || namesake(repo, claim).map(Fate::Elsewhere);
+        let namesake = || {
+            let alike = namesake(repo, claim).filter(|other| may_be_meant(claim, other));
+            alike.map(Fate::Elsewhere)
+        };
         let Some(seen) = seen else {
             return (namesake().unwrap_or_default(), None);
         };
@@ -133,8 +137,10 @@ impl<'a> Tracer<'a> {
             _ if claim.is_glob() => Fate::Unknown,
             _ => {
                 let moved = commit.and_then(|commit| self.new_place(commit, &seen.path));
+                let rewritten = commit.filter(|_| !claim.has_conventional_name());
                 moved
                     .map(Fate::Moved)
+                    .or_else(|| self.successor(rewritten?, &seen.path).map(Fate::Elsewhere))
                     .or_else(namesake)
                     .unwrap_or(Fate::Deleted)
             }
@@ -146,6 +152,18 @@ impl<'a> Tracer<'a> {
             None => Removal::After(short(&seen.commit)),
         };
         (fate, Some(removal))
+    }
+
+    /// The one file of that name, in any spelling, that `commit` added. Git takes a rewritten file for a new one.
+    fn successor(&self, commit: &str, old: &str) -> Option<String> {
+        let letters = |file: &str| spaced(path::name(file)).replace(' ', "");
+        let mut added = self
+            .renames
+            .get(commit)?
+            .iter()
+            .filter(|change| change.status == 'A' && letters(&change.path) == letters(old));
+        let only = added.next().filter(|_| added.next().is_none())?;
+        self.repo.exists(&only.path).then(|| only.path.clone())
     }
 
     /// Where `commit` moved the file or folder `old`, if it is still there.
@@ -215,6 +233,16 @@ fn symbol_removals(
         Some(((name.to_owned(), file.to_owned()), commit))
     };
     witnesses.into_par_iter().filter_map(trace).collect()
+}
+
+/// A test is not its subject, nor is one `index.ts` another, and a package's page speaks of that package.
+fn may_be_meant(claim: &Claim, namesake: &str) -> bool {
+    let is_test = |path: &str| Role::of(path) == Role::Test;
+    let is_more_of_its_path = path::ends_with(namesake, claim.trimmed());
+    let home = claim.bases.first().filter(|_| !claim.is_exact());
+    (!is_test(claim.trimmed()) || is_test(namesake))
+        && (is_more_of_its_path || !claim.has_conventional_name())
+        && home.is_none_or(|home| path::is_within(namesake, home))
 }
 
 /// The one path of the same name, if it looks like the same thing moved up, down or across.

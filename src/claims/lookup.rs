@@ -66,6 +66,7 @@ pub fn locate(repo: &Repo, claim: &Claim) -> Presence {
         .is_some_and(|base| path::join(base, tail).is_none());
     if leaves_repository
         || runs_through_a_file(repo, claim)
+        || joins_neighbours(repo, claim)
         || places.iter().any(|place| repo.is_out_of_sight(place))
     {
         Presence::OutOfSight
@@ -108,6 +109,18 @@ fn runs_through_a_file(repo: &Repo, claim: &Claim) -> bool {
     let mut folders = path::ancestors(path::parent(claim.trimmed()));
     claim.form != Form::Link
         && folders.any(|folder| has_known_extension(folder) && is_a_file(folder))
+}
+
+/// In running text, `views/models/` may be two folders that stand side by side.
+fn joins_neighbours(repo: &Repo, claim: &Claim) -> bool {
+    let Some((first, others)) = claim.trimmed().split_once('/') else {
+        return false;
+    };
+    let has_the_others = |folder: &str| {
+        let beside = |name| repo.is_folder(&path::child(path::parent(folder), name));
+        repo.is_folder(folder) && others.split('/').all(beside)
+    };
+    claim.form == Form::Bare && repo.named(first).take(MAX_NAMESAKES).any(has_the_others)
 }
 
 /// An accent may be one character or two, and a keyboard and a file system often disagree.

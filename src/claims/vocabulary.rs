@@ -114,6 +114,11 @@ static REMOVED: Words = Words::new(&[
     "已移除",
     "删除了",
     "移除了",
+    // Only what is absent can be brought in.
+    "never~introduce",
+    "not~introduce",
+    "not~reintroduce",
+    "不要引入",
 ]);
 static NOT_WANTED: Words = Words::new(&[
     "not",
@@ -130,8 +135,6 @@ static NOT_WANTED: Words = Words::new(&[
     "never~use",
     "not~use",
     "don't~use",
-    "never~introduce",
-    "not~introduce",
     "old",
     "former",
     "legacy",

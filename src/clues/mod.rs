@@ -31,7 +31,7 @@ use crate::scanner::{File, Limit, Repo};
 const ONE_READ_TOKENS: usize = 25_000;
 const HITS: Limit = (
     500,
-    Label::new("credentials or other signs in a file", "处凭据或其他线索"),
+    Label::new("lines to examine in one file", "处要在单个文件里细看的位置"),
 );
 
 type Reader = fn(&Hit) -> Option<ClueKind>;

@@ -63,18 +63,30 @@ fn is_a_test_script(file: &str) -> bool {
 
 /// A program's bare name in prose only names it, unless the text says to run it or it needs no argument.
 pub fn is_meant_to_run(text: &str, before: &str) -> bool {
-    let lead = tail(before, 16);
-    let is_labelled = lead
-        .trim_end_matches(['`', ' '])
-        .ends_with([':', '：', '|'])
-        || before == "`";
     text.contains([' ', '/'])
-        || SAYS_RUN.find_all(lead).any(|found| &lead[found] != "with")
-        || is_labelled
+        || says_to_run(before)
+        || (ends_in_a_label(before) || before == "`")
             && matches!(
                 text,
                 "pytest" | "tox" | "nox" | "rspec" | "phpunit" | "jest" | "vitest" | "make"
             )
+}
+
+/// `scripts/pack.sh` alone in a sentence is a path like any other, and is judged as one.
+pub fn only_names_a_script(text: &str, before: &str) -> bool {
+    let is_lone_path = text.contains('/') && !text.contains(' ') && !text.starts_with("./");
+    is_lone_path && !says_to_run(before) && !ends_in_a_label(before)
+}
+
+fn says_to_run(before: &str) -> bool {
+    let lead = tail(before, 16);
+    SAYS_RUN.find_all(lead).any(|found| &lead[found] != "with")
+}
+
+fn ends_in_a_label(before: &str) -> bool {
+    before
+        .trim_end_matches(['`', ' '])
+        .ends_with([':', '：', '|'])
 }
 
 pub fn split_remark(line: &str) -> (&str, &str) {

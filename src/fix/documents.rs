@@ -121,16 +121,8 @@ fn repoint(plan: &mut Plan, dead: &Judgement) {
     let (claim, Fate::Moved(new) | Fate::WrongCase(new)) = (&dead.claim, &dead.fate) else {
         return;
     };
-    let from = if claim.name.starts_with('/') {
-        ""
-    } else if claim.form == Form::Link && !claim.written.starts_with("mdc:") {
-        path::parent(&claim.place.path)
-    } else {
-        let base = claim.bases.iter().find(|base| path::is_within(new, base));
-        base.map_or("", String::as_str)
-    };
     let old = claim.name.trim_start_matches("./").trim_matches('/');
-    let new = path::relative(new, from);
+    let new = claim.respelt_as(new);
     // A drawn tree gives a path over several lines.
     let line = claim.place.line.filter(|_| claim.form != Form::Node);
     plan.change(&claim.place.path, |text| {

@@ -236,6 +236,13 @@ impl Repo {
             .is_some_and(|&files| files >= FILES_OF_A_FAMILY)
     }
 
+    /// Whether `name` is what several files have in common, as `ViewModel` in `CartViewModel` and `TillViewModel`.
+    pub fn has_stems_ending_in(&self, name: &str) -> bool {
+        let stems = || self.vocabulary().stems.iter();
+        self.names_many_files_like(name)
+            && stems().filter(|stem| stem.ends_with(name)).nth(1).is_some()
+    }
+
     /// Whether a folder has this name, or a file has it before its first dot.
     pub fn has_stem(&self, name: &str) -> bool {
         self.vocabulary().stems.contains(name) || self.named(name).next().is_some()

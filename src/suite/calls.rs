@@ -26,7 +26,7 @@ pub struct Call {
     pub receiver: Receiver,
     /// Nothing takes its value, so it is made for what it does.
     pub is_statement: bool,
-    /// It is handed the test's handle, or is a function that the test was handed.
+    /// It is handed the test's handle, is a function that the test was handed, or is given as the test's callback.
     pub may_fail_the_test: bool,
     /// It was read as a check, so its name tells nothing more.
     pub is_judged: bool,
@@ -76,12 +76,16 @@ fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
     };
     let is_statement = is_called && code.starts_statement(start) && ends_chain(code, at);
     let is_handed_in = || is_statement && is_parameter_called(code, function, start, at);
+    let is_the_whole_test =
+        function.is_test && function.body.len() == 1 && code.before(at, 1) == ",";
     Some(Call {
-        name: code.text(at).to_owned(),
+        name: code.unquoted(at).to_owned(),
         receiver,
         is_statement,
         is_judged: check_at(code, at).is_some(),
-        may_fail_the_test: next == "(" && gets_handle(code, at + 1) || is_handed_in(),
+        may_fail_the_test: next == "(" && gets_handle(code, at + 1)
+            || is_handed_in()
+            || is_the_whole_test,
     })
 }
 

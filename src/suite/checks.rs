@@ -97,8 +97,9 @@ pub fn check_at(code: &Code, at: usize) -> Option<Check> {
     }
     let (name, next) = (code.text(at), code.text(at + 1));
     let is_variable = match next {
-        "=" | ":=" => true,
-        "," => !code.syntax.bare_calls,
+        "=" => true,
+        // Where calls need no brackets, these start an argument, such as the symbol `:==`.
+        "," | ":=" => !code.syntax.bare_calls,
         _ => false,
     };
     if is_variable {

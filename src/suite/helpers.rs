@@ -214,7 +214,7 @@ impl<'a> Helpers<'a> {
     fn may_be_unseen_check(&self, from: usize, call: &Call) -> bool {
         let (_, file) = &self.files[from];
         if call.receiver == Receiver::Passed {
-            return false;
+            return call.may_fail_the_test;
         }
         if call.may_fail_the_test || is_checking_verb(call) {
             return true;

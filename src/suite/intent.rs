@@ -431,8 +431,12 @@ pub fn is_negative_case(tokens: &Tokens, test: &Function) -> bool {
         "!" => tokens.before(at, 1) == "(",
         word => NEGATIVE_WORDS.has(word) || is_empty_value(tokens, at),
     };
-    NEGATIVE_NAME.is_in(&spaced(tokens.unquoted(test.name)))
+    is_named_for_a_failure(tokens.unquoted(test.name))
         || test.head.clone().chain(test.body.clone()).any(is_negative)
+}
+
+pub fn is_named_for_a_failure(name: &str) -> bool {
+    NEGATIVE_NAME.is_in(&spaced(name))
 }
 
 fn is_empty_value(tokens: &Tokens, at: usize) -> bool {

@@ -97,6 +97,7 @@ static GETTING_THROUGH: Words = Words::new(&[
     "readme",
     "debug",
     "dump",
+    "print",
     "manual*",
     "coverage",
     "可以",

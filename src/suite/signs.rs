@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::check::{Check, Shallow, Strength};
 use super::conditions::{is_literal, split_comparison};
 use super::imports;
-use super::intent::MEANT_AS_SMOKE;
+use super::intent::{self, MEANT_AS_SMOKE};
 use super::language::Code;
 use super::outline::Function;
 use super::promise::{may_promise_only_to_run, owns_up, promises_more_than};
@@ -104,6 +104,14 @@ const UNUSED_MARKS: &[&str] = &[
     "unused_local",
     "unused-var",
     "\"unused\"",
+];
+const ANY_ERROR: &[&str] = &[
+    "Exception",
+    "BaseException",
+    "Throwable",
+    "Error",
+    "StandardError",
+    "AssertionError",
 ];
 const PRINTERS: &[&str] = &[
     "print", "println", "printf", "pprint", "puts", "pp", "dbg", "var_dump", "print_r",
@@ -225,8 +233,10 @@ impl<'a> Signs<'a> {
         if may_promise_only_to_run(name) || may_watch_for_a_crash(code, test) {
             return None;
         }
-        if checks.is_empty() && ends_by_catching(code, &block, &acts) {
-            return Some(Sign::Swallows);
+        if let Some(catch) = final_catch(code, &block, &acts).filter(|_| checks.is_empty()) {
+            // To let one kind of error pass is a choice, unless the test is there to see that error.
+            let is_tolerant = names_one_error(code, catch) && !intent::is_named_for_a_failure(name);
+            return (!is_tolerant).then_some(Sign::Swallows);
         }
         if last_call(code, &last).is_some_and(|call| prints(code, call)) {
             return Some(Sign::Prints);
@@ -427,7 +437,7 @@ fn has_comment(code: &Code, test: &Function, words: &Words) -> bool {
 }
 
 /// A `catch` further in, or further up, guards only a part such as the clean-up.
-fn ends_by_catching(code: &Code, block: &Span, acts: &[Span]) -> bool {
+fn final_catch(code: &Code, block: &Span, acts: &[Span]) -> Option<usize> {
     let is_catch =
         |&at: &usize| matches!(code.text(at), "catch" | "except" | "rescue") && !code.is_member(at);
     let is_outermost =
@@ -436,7 +446,15 @@ fn ends_by_catching(code: &Code, block: &Span, acts: &[Span]) -> bool {
         acts.last().is_some_and(|act| at >= act.start) || code.indented_end(at) >= block.end
     };
     let last = code.top_level(block.clone()).filter(is_catch).last();
-    last.is_some_and(|at| is_outermost(at) && is_last(at))
+    last.filter(|&at| is_outermost(at) && is_last(at))
+}
+
+fn names_one_error(code: &Code, catch: usize) -> bool {
+    let mut clause =
+        (catch + 1..code.len()).take_while(|&at| !code.starts_line(at) && code.text(at) != "{");
+    clause.any(|at| {
+        code.text(at).starts_with(char::is_uppercase) && !ANY_ERROR.contains(&code.text(at))
+    })
 }
 
 fn prints(code: &Code, call: usize) -> bool {

@@ -1,12 +1,15 @@
 //! Tests that are switched off or focused.
 
-use super::outline::Function;
+use super::outline::{Function, MAX_SIGNATURE, is_annotated_test};
+use crate::parse::prose::word_count;
 use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{contains_any, head, starts_with_any, tail};
 
 use crate::parse::words::Words;
 
 const NEAR_BYTES: usize = 2000;
+const LINES_ABOVE: usize = 3;
+const MIN_REASON_WORDS: usize = 4;
 const SEARCHED_BYTES: usize = 20_000;
 /// A comment with one of these speaks of why a test is off, wherever in or above the test it stands.
 static WHY_SKIPPED: Words = Words::new(&[
@@ -146,7 +149,7 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
     let before_head = tail(&tokens.source[..tokens.offset(test.head.start)], NEAR_BYTES);
     let above = before_head.rsplit('\n').nth(1).unwrap_or("");
     // A doc comment there describes the test, and not why it is off.
-    let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]);
+    let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]) && is_a_remark(above);
 
     NAMES_A_REASON.is_in(tokens.unquoted(test.name))
         || is_marked_to_do(tokens, test)
@@ -196,6 +199,46 @@ fn is_comment(line: &str) -> bool {
     starts_with_any(line.trim_start(), &["//", "# ", "*", "/*"])
 }
 
+/// One word, such as `// given`, only marks a part of the test.
+fn is_a_remark(line: &str) -> bool {
+    let is_one_word = line.trim_start().starts_with(['/', '#']) && word_count(line) == 1;
+    is_comment(line) && (!is_one_word || WHY_SKIPPED.is_in(line))
+}
+
+/// Whether any remark stands in the test or a few lines above it. It may be the reason, in words that no list foresaw.
+pub fn may_be_explained(tokens: &Tokens, from: usize, to: usize) -> bool {
+    let (before, rest) = tokens.source.split_at(tokens.offset(from));
+    let own = &rest[..tokens.offset(to).saturating_sub(before.len())];
+    let above = tail(before, NEAR_BYTES).rsplit('\n').take(LINES_ABOVE + 1);
+    let is_prose = |line: &str| {
+        is_a_remark(line)
+            && word_count(line) >= MIN_REASON_WORDS
+            && !line.trim_end().ends_with([';', ')', '{', '}'])
+    };
+    above.chain(own.lines()).any(is_prose)
+}
+
+/// Each top-level class that a bare `@Ignore`, `@Disabled` or `[Ignore]` switches off with its tests.
+pub fn ignored_classes(tokens: &Tokens) -> Vec<Group> {
+    let group = |at: usize| {
+        let is_mark = matches!(tokens.text(at), "Ignore" | "Disabled")
+            && matches!(tokens.before(at, 1), "@" | "[")
+            && !has_argument(tokens, at);
+        if !is_mark || tokens.column(at - 1) > 0 {
+            return None;
+        }
+        let keyword = tokens.find(at, MAX_SIGNATURE, &["class", "abstract", "{"])?;
+        let body = tokens.inside(tokens.find(keyword, MAX_SIGNATURE, &["{"])?);
+        let has_tests = is_annotated_test(tokens, &body);
+        (tokens.text(keyword) == "class" && has_tests).then_some(Group {
+            at,
+            name: keyword + 1,
+            state: GroupState::Skipped(body),
+        })
+    };
+    (0..tokens.len()).filter_map(group).collect()
+}
+
 /// A comment on, just above or just below the line counts as the reason.
 pub fn has_comment_near(tokens: &Tokens, at: usize) -> bool {
     let (before, after) = tokens.source.split_at(tokens.offset(at));
@@ -206,5 +249,5 @@ pub fn has_comment_near(tokens: &Tokens, at: usize) -> bool {
         .concat();
 
     let mut neighbours = before.next().into_iter().chain(after.next());
-    neighbours.any(is_comment) || contains_any(&own, &[" //", " # ", " /* "])
+    neighbours.any(is_a_remark) || contains_any(&own, &[" //", " # ", " /* "])
 }

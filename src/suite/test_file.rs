@@ -11,7 +11,9 @@ use super::checks::{Pace, checks};
 use super::language::{Code, Language};
 use super::outline::{Function, redefined};
 use super::signs::{LeadUp, Sign, Signs};
-use super::skips::{GroupState, file_explains_skips, has_comment_near, is_explained};
+use super::skips::{
+    GroupState, file_explains_skips, has_comment_near, is_explained, may_be_explained,
+};
 use super::subjects::Subjects;
 use super::{imports, intent, languages};
 use crate::parse::lines::LineIndex;
@@ -278,7 +280,10 @@ impl Reader<'_> {
             kind: RemarkKind::SkippedWithoutReason,
             line: self.line(test.name),
             test: code.unquoted(test.name).to_owned(),
-            is_doubtful: is_explained || overrides(test) || only_runs_code(test),
+            is_doubtful: is_explained
+                || overrides(test)
+                || only_runs_code(test)
+                || may_be_explained(code, test.head.start, test.body.end),
         };
         let remarks: Vec<Remark> = self.skipped.iter().map(remark).collect();
         self.file.remarks.extend(remarks);
@@ -318,7 +323,12 @@ impl Reader<'_> {
                 GroupState::Focused => self.remark(RemarkKind::Focused, group.at, group.name),
                 GroupState::Skipped(span) => {
                     if !has_comment_near(self.code, group.at) {
-                        self.remark(RemarkKind::SkippedWithoutReason, group.at, group.name);
+                        self.file.remarks.push(Remark {
+                            kind: RemarkKind::SkippedWithoutReason,
+                            line: self.line(group.at),
+                            test: self.code.unquoted(group.name).to_owned(),
+                            is_doubtful: may_be_explained(self.code, group.at, group.at),
+                        });
                     }
                     skipped.push(span);
                 }

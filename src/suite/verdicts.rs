@@ -129,7 +129,11 @@ impl Suite {
 
     /// Decides which faults are mistakes.
     fn weigh(&mut self, repo: &Repo) {
-        let is_weak_suite = self.weak.len() * WEAK_SUITE > self.tests;
+        let real = self
+            .weak
+            .iter()
+            .filter(|test| !is_specimen(repo, &test.place.path));
+        let is_weak_suite = real.count() * WEAK_SUITE > self.tests;
         for test in &mut self.weak {
             if is_weak_suite {
                 test.sign.get_or_insert(Sign::WeakSuite);

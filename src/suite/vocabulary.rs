@@ -192,6 +192,7 @@ pub const RAISERS: Names = Names::new(&[
     "raises",
     "warns",
     "deprecated_call",
+    "compile_fail",
     "throws",
     "toThrow",
     "reject",

@@ -97,7 +97,7 @@ fn each_count_has_a_limit_that_is_named_only_once_it_is_passed() {
             "import os\n",
             "a{n} = os.environ['A']\n",
             500,
-            "500 credentials or other signs",
+            "500 lines to examine",
         ),
         (
             ".gitlab-ci.yml",

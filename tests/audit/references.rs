@@ -172,3 +172,33 @@ fn a_path_may_start_with_the_name_of_the_repository() {
     let dead = findings(&report, "context/stale-path");
     assert_eq!(Vec::from_iter(dead.iter().map(|one| &one["line"])), [3]);
 }
+
+#[test]
+fn the_advice_for_a_link_is_relative_to_its_page() {
+    let repo = Repo::new(&[
+        ("docs/AGENTS.md", "See [the fees](../fees.md).\n"),
+        ("fees.md", "# Fees\n"),
+    ]);
+    repo.sh("git mv fees.md docs/charges.md; git commit -qm Move");
+    let report = repo.json(".");
+    let fix = findings(&report, "context/stale-path")[0]["fix"].to_string();
+    assert!(fix.contains("with `charges.md`"), "{fix}");
+}
+
+#[test]
+fn a_namesake_is_offered_only_if_it_may_be_meant() {
+    let offers = |name: &str| {
+        let page = format!("See `{name}`.\n");
+        let repo = Repo::plain(&[
+            ("AGENTS.md", &page),
+            ("src/main/till/index.ts", ""),
+            ("src/main/till/fees.ts", ""),
+        ]);
+        let report = repo.json(".");
+        let message = findings(&report, "context/stale-path")[0]["message"].to_string();
+        message.contains("there is")
+    };
+    assert!(offers("src/old/till/fees.ts"));
+    assert!(!offers("src/test/till/fees.ts"));
+    assert!(!offers("src/old/till/index.ts"));
+}

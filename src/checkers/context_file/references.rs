@@ -1,7 +1,7 @@
 //! Whether the paths, symbols and headings that the docs name exist.
 
 use crate::checkers::prelude::*;
-use crate::claims::{Fate, Judgement, Named, Rank, Removal};
+use crate::claims::{Fate, Form, Judgement, Named, Rank, Removal};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -160,17 +160,26 @@ fn stale_path(
         }
         Fate::Unknown => msg!("`{name}` does not exist", "`{name}` 不存在"),
     };
+    // A path from the root is clear anywhere but in a link.
+    let spelt = |path: &String| match claim.form {
+        Form::Link => claim.respelt_as(path),
+        _ => path.clone(),
+    };
     let fix = match fate {
         Fate::Moved(new) | Fate::WrongCase(new) => {
+            let new = spelt(new);
             msg!(
                 "At {place}, replace `{name}` with `{new}`.",
                 "把 {place} 的 `{name}` 改为 `{new}`。"
             )
         }
-        Fate::Elsewhere(other) => msg!(
-            "At {place}, write `{other}` if that is what is meant; otherwise delete the mention.",
-            "如果 {place} 指的是 `{other}`，就改成它；否则删掉。"
-        ),
+        Fate::Elsewhere(other) => {
+            let other = spelt(other);
+            msg!(
+                "At {place}, write `{other}` if that is what is meant; otherwise delete the mention.",
+                "如果 {place} 指的是 `{other}`，就改成它；否则删掉。"
+            )
+        }
         _ => msg!(
             "At {place}, correct `{name}` or delete what is said about it.",
             "改正 {place} 的 `{name}`，或删掉相关内容。"

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use super::command::{Documented, Standing};
 use crate::commands::defined::has_runner_file;
 use crate::commands::resolve::Resolver;
-use crate::commands::spelling::{bare_commands, is_meant_to_run, looks_like_command, split_remark};
+use crate::commands::spelling::{
+    bare_commands, is_meant_to_run, looks_like_command, only_names_a_script, split_remark,
+};
 use crate::model::{Label, Place};
 use crate::parse::markdown::{Block, Kind};
 use crate::parse::path;
@@ -349,6 +351,7 @@ impl Reader<'_> {
                 hypothetical: is_bare
                     || is_denied_after
                     || is_to_be_added(clause)
+                    || only_names_a_script(text, &sentence.prose[..offset])
                     || since_negation.is_some_and(|words| words <= 8)
                     || INTRODUCES_AN_EXAMPLE.is_in(&sentence.prose[..offset])
                     || HYPOTHETICAL.is_in(&sentence.prose),

@@ -16,6 +16,16 @@ const FOLDERS: Limit = (
     12,
     Label::new("folders tried for one command", "个为一条命令尝试的目录"),
 );
+/// npm starts these scripts by itself, so "on `npm prepare`" names an event and no command.
+const NPM_EVENTS: &[&str] = &[
+    "prepare",
+    "prepublish",
+    "prepublishOnly",
+    "prepack",
+    "postpack",
+    "preinstall",
+    "postinstall",
+];
 
 impl Reader<'_> {
     pub(super) fn add(&mut self, text: &str, place: Place, block: usize, setting: &Setting) {
@@ -127,6 +137,9 @@ impl Reader<'_> {
                     certainty: Certainty::Likely,
                     ..missing
                 }
+            }
+            Absence::Subcommand if !is_in_code && NPM_EVENTS.contains(&missing.name.as_str()) => {
+                missing.at_most(Certainty::Possible)
             }
             // In passing, `python main.py` may be any program.
             Absence::Script | Absence::Input if !missing.name.contains('/') && !is_in_code => {

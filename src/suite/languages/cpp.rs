@@ -145,7 +145,7 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
 fn test_macro(tokens: &Tokens, at: usize) -> Option<Function> {
     let position = match tokens.text(at) {
         name if IN_A_SUITE.has(name) => 1,
-        name if ON_THEIR_OWN.has(name) => 0,
+        name if ON_THEIR_OWN.has(name) || is_wrapper(tokens, at) => 0,
         _ => return None,
     };
     let block = tokens.after(at + 1);
@@ -155,6 +155,24 @@ fn test_macro(tokens: &Tokens, at: usize) -> Option<Function> {
     let arguments = tokens.arguments(at + 1);
     let name = arguments.get(position).or(arguments.first())?.start;
     Some(Function::test(name, at..block, tokens.inside(block)))
+}
+
+/// A project's own macro for declaring a test, such as `TEST_WITH_DB`. It may add checks of its own.
+fn is_wrapper(tokens: &Tokens, at: usize) -> bool {
+    let name = tokens.text(at);
+    let is_known = || IN_A_SUITE.has(name) || ON_THEIR_OWN.has(name);
+    let is_about_a_group = |word| {
+        matches!(
+            word,
+            "SUITE" | "GROUP" | "SETUP" | "TEARDOWN" | "DOWN" | "FIXTURE" | "MAIN"
+        )
+    };
+    tokens.text(at + 1) == "("
+        && is_macro(name)
+        && name.split('_').any(|word| word == "TEST")
+        && !name.split('_').any(is_about_a_group)
+        && !is_known()
+        && tokens.column(at) == 0
 }
 
 fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
@@ -208,7 +226,7 @@ fn is_macro(name: &str) -> bool {
     name.len() > 2 && !name.contains(char::is_lowercase)
 }
 
-/// By the compiler, where it only names types; or in a block that the preprocessor may fill.
+/// By the compiler, where it only names types; in a block that the preprocessor may fill; or by its macro.
 fn is_checked_elsewhere(tokens: &Tokens, test: &Function) -> bool {
     let is_for_the_compiler = |at: usize| {
         matches!(
@@ -218,5 +236,7 @@ fn is_checked_elsewhere(tokens: &Tokens, test: &Function) -> bool {
             || tokens.text(at).starts_with('#')
     };
     let only_declares = !test.body.is_empty() && !tokens.has_any(test.body.clone(), &["("]);
-    only_declares || test.body.clone().any(is_for_the_compiler)
+    only_declares
+        || is_wrapper(tokens, test.head.start)
+        || test.body.clone().any(is_for_the_compiler)
 }

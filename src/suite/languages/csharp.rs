@@ -9,7 +9,7 @@ use crate::suite::checks::{assertion, links};
 use crate::suite::conditions::matched;
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, head_before, typed_function};
-use crate::suite::skips::Skip;
+use crate::suite::skips::{Skip, ignored_classes};
 use crate::suite::vocabulary::matcher;
 
 pub static LANGUAGE: Language = Language {
@@ -27,6 +27,7 @@ pub static LANGUAGE: Language = Language {
     functions: |tokens| at_each_word(tokens, |at| method(tokens, at)),
     import_words: &["using"],
     skip,
+    groups: ignored_classes,
     checks: Dialect {
         own,
         is_statically_typed: true,

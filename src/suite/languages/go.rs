@@ -3,10 +3,13 @@
 use crate::commands::tools::testing;
 use crate::parse::names::Names;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
+use crate::parse::text::head;
 use crate::suite::check::{Check, Strength};
+use crate::suite::checks::assertion;
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, body_opener};
 use crate::suite::planting::Planting;
+use crate::suite::vocabulary::{CHECK_METHODS, CHECK_RECEIVERS};
 
 pub static LANGUAGE: Language = Language {
     name: "Go",
@@ -16,12 +19,12 @@ pub static LANGUAGE: Language = Language {
     functions: |tokens| at_each_word(tokens, |at| function(tokens, at)),
     is_collected: |file| file.ends_with("_test.go"),
     checks: Dialect {
-        own: waiting,
+        own: |code, at| waiting(code, at).or_else(|| on_a_suite(code, at)),
         is_failure: Some(is_failure),
         is_statically_typed: true,
         chains_need_a_matcher: true,
         is_checked_elsewhere: |tokens, test| {
-            test.body.clone().any(|at| tokens.reads(at, &["var", "_"]))
+            test.body.clone().any(|at| tokens.reads(at, &["var", "_"])) || shadows(tokens, test)
         },
         has_leading_argument: |tokens, arguments, _| {
             arguments
@@ -53,6 +56,7 @@ pub static SYNTAX: Syntax = Syntax {
     ..Syntax::C_LIKE
 };
 
+const MAX_IMPORT_BYTES: usize = 4096;
 const FAILURES: Names = Names::new(&[
     "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Failf",
 ]);
@@ -120,6 +124,10 @@ fn is_failure(tokens: &Tokens, at: usize) -> bool {
     if !FAILURES.has(name) || !tokens.is_member(at) {
         return false;
     }
+    // An error's own `Error()` gives a value, where the handle's gives none.
+    if name == "Error" && !tokens.starts_statement(tokens.chain_start(at)) {
+        return false;
+    }
     match tokens.before(at, 2) {
         "fmt" | "errors" | "xerrors" | "status" | "assert" | "require" => false,
         receiver => {
@@ -132,6 +140,24 @@ fn is_failure(tokens: &Tokens, at: usize) -> bool {
 fn waiting(code: &Code, at: usize) -> Option<Check> {
     (code.reads(at, &["<", "-"]) && code.starts_statement(at))
         .then(|| Check::plain(Strength::NoError, at))
+}
+
+/// A testify suite has the assertions as its methods, whatever its receiver is called.
+fn on_a_suite(code: &Code, at: usize) -> Option<Check> {
+    let name = code.text(at);
+    let is_check = code.is_member(at)
+        && CHECK_METHODS.has(name)
+        && !CHECK_RECEIVERS.has(code.before(at, 2))
+        && code.before(at, 2).len() == 1
+        && code.starts_statement(at - 2)
+        && head(code.source, MAX_IMPORT_BYTES).contains("testify/suite");
+    is_check.then(|| assertion(code, at, name))
+}
+
+/// `func (*quiet) TestLoud() {}` is how a suite leaves out a test of one that it embeds.
+fn shadows(tokens: &Tokens, test: &Function) -> bool {
+    let has_unnamed_receiver = tokens.reads(test.name.saturating_sub(4), &["(", "*"]);
+    has_unnamed_receiver && test.body.is_empty()
 }
 
 /// The usual names of a `*testing.T`.

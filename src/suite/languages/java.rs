@@ -6,6 +6,7 @@ use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, method};
 use crate::suite::planting::Planting;
+use crate::suite::skips::ignored_classes;
 use crate::suite::vocabulary::Matcher;
 
 pub static LANGUAGE: Language = Language {
@@ -17,6 +18,7 @@ pub static LANGUAGE: Language = Language {
         ..Syntax::C_LIKE
     },
     functions,
+    groups: ignored_classes,
     checks: Dialect {
         has_leading_argument: leads_with_message,
         argument_separators: &[",", ":"],

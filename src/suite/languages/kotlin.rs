@@ -7,6 +7,7 @@ use crate::suite::language::{Dialect, Language, Reach};
 use crate::suite::outline::{
     Function, annotations_before, body_opener, is_annotated_test, test_with_block,
 };
+use crate::suite::skips::ignored_classes;
 use crate::suite::wrappers::wrapped_test;
 
 pub static LANGUAGE: Language = Language {
@@ -16,6 +17,7 @@ pub static LANGUAGE: Language = Language {
     runners: testing::JVM,
     syntax: &SYNTAX,
     functions,
+    groups: ignored_classes,
     checks: Dialect {
         has_leading_argument: java::leads_with_message,
         own: java::own,

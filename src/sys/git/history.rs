@@ -202,7 +202,7 @@ impl Git {
         find("-M").or_else(|_| find("-M100%"))
     }
 
-    /// With its deletions.
+    /// With its additions and deletions.
     pub fn renames_in(&self, commit: &str) -> Result<Vec<Change>, Failure> {
         let command = [
             "diff-tree",
@@ -210,7 +210,7 @@ impl Git {
             "-r",
             "-M",
             "-l50",
-            "--diff-filter=RD",
+            "--diff-filter=RAD",
         ];
         self.name_status(&command, &[commit])
     }
