@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use super::claim::{Claim, Form, Named, Presence, Series};
-use super::lookup::{has_tail, in_other_case, parents};
+use super::lookup::{has_tail, in_other_case, is_for_an_empty_folder, joins_neighbours, parents};
 use super::pages::Page;
 use super::records::is_in_a_record;
 use super::signal::{self, Signal};
 use super::symbols::{self, Symbol};
 use super::wanted::Wanted;
 use super::wording::{self, doubt_after, doubt_before, points_at};
-use crate::parse::markdown::Kind;
+use crate::parse::markdown::{Block, Kind};
 use crate::parse::text::tail;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
@@ -142,8 +142,13 @@ impl<'a> Evidence<'a> {
         let series = self.series(claim);
         let is_among_resolving = series.mostly_resolves() && !self.has_unread_label(claim);
         let is_anchored = is_link || can_be_asserted && (is_pointed_at || is_among_resolving);
-        let has_other_case =
-            in_other_case(self.repo, claim).is_some_and(|real| Role::of(real).is_own());
+        let other_case = in_other_case(self.repo, claim).filter(|real| Role::of(real).is_own());
+        let has_other_case = other_case.is_some();
+        // A note or a setting far away may share a bare name by chance.
+        let is_the_same_file = other_case.is_some_and(|real| {
+            let is_in_its_place = claim.candidates().any(|place| place.len() == real.len());
+            has_folder || role::is_code(real) || is_in_its_place
+        });
         let is_surely_a_path =
             is_anchored || has_folder && (is_file_or_folder || claim.form == Form::Code);
         let is_enumerated =
@@ -151,13 +156,17 @@ impl<'a> Evidence<'a> {
         let has_neighbours = series.own > 0 || is_enumerated;
         let is_set_apart = claim.form != Form::Bare && is_file_or_folder;
         seen([
-            (signal::WRONG_CASE, has_other_case && is_surely_a_path),
+            (signal::WRONG_CASE, is_the_same_file && is_surely_a_path),
             (
                 signal::NAMED_BY_CODE,
                 !is_link && self.may_be_made_by_code(claim, is_rooted),
             ),
             (signal::PLACEHOLDER, self.is_placeholder(claim)),
-            (signal::KIND_OF_FILE, is_kind_of_file(claim)),
+            (
+                signal::KIND_OF_FILE,
+                is_kind_of_file(claim) || is_for_an_empty_folder(self.repo, claim),
+            ),
+            (signal::SIDE_BY_SIDE, joins_neighbours(self.repo, claim)),
             (signal::PERSONAL, is_personal(claim)),
             (signal::SIBLING, !is_link && self.is_sibling_checkout(claim)),
             (
@@ -363,13 +372,20 @@ impl<'a> Evidence<'a> {
             let mut headers = markdown.blocks[block.parent?].text.split(" | ");
             return wording::doubt_of_header(headers.nth(series.branch)?);
         }
-        let is_introduced = claim.series.is_some() || block.is_code();
         let leads = markdown.introductions(claim.block);
-        let lead = leads
-            .first()
-            .filter(|lead| is_introduced && lead.text.trim_end().ends_with([':', '：']))?;
-        let lead = tail(&lead.text, 200);
-        doubt_before(lead).or_else(|| wording::doubt_of_label(lead))
+        let as_label = |lead: &&'a Block| {
+            Some(tail(&lead.text, 200)).filter(|text| text.trim_end().ends_with([':', '：']))
+        };
+        let is_introduced = claim.series.is_some() || block.is_code();
+        let nearest = leads.first().and_then(as_label).filter(|_| is_introduced);
+        // All that stands in a list of examples is one, however deep.
+        let of_the_list = || {
+            let doubt = wording::doubt_of_label(leads.last().and_then(as_label)?);
+            doubt.filter(|doubt| *doubt == signal::EXAMPLE)
+        };
+        nearest
+            .and_then(|lead| doubt_before(lead).or_else(|| wording::doubt_of_label(lead)))
+            .or_else(of_the_list)
     }
 }
 

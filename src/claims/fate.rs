@@ -154,14 +154,18 @@ impl<'a> Tracer<'a> {
         (fate, Some(removal))
     }
 
-    /// The one file of that name, in any spelling, that `commit` added. Git takes a rewritten file for a new one.
+    /// The one file of that name, in any spelling or format, that `commit` added. Git takes a rewritten file for a new one.
     fn successor(&self, commit: &str, old: &str) -> Option<String> {
         let letters = |file: &str| spaced(path::name(file)).replace(' ', "");
+        let is_in_another_format = |file: &str| {
+            (path::parent(file), path::stem(file)) == (path::parent(old), path::stem(old))
+        };
+        let is_alike = |file: &str| letters(file) == letters(old) || is_in_another_format(file);
         let mut added = self
             .renames
             .get(commit)?
             .iter()
-            .filter(|change| change.status == 'A' && letters(&change.path) == letters(old));
+            .filter(|change| change.status == 'A' && is_alike(&change.path));
         let only = added.next().filter(|_| added.next().is_none())?;
         self.repo.exists(&only.path).then(|| only.path.clone())
     }

@@ -66,7 +66,6 @@ pub fn locate(repo: &Repo, claim: &Claim) -> Presence {
         .is_some_and(|base| path::join(base, tail).is_none());
     if leaves_repository
         || runs_through_a_file(repo, claim)
-        || joins_neighbours(repo, claim)
         || places.iter().any(|place| repo.is_out_of_sight(place))
     {
         Presence::OutOfSight
@@ -112,7 +111,7 @@ fn runs_through_a_file(repo: &Repo, claim: &Claim) -> bool {
 }
 
 /// In running text, `views/models/` may be two folders that stand side by side.
-fn joins_neighbours(repo: &Repo, claim: &Claim) -> bool {
+pub fn joins_neighbours(repo: &Repo, claim: &Claim) -> bool {
     let Some((first, others)) = claim.trimmed().split_once('/') else {
         return false;
     };
@@ -121,6 +120,17 @@ fn joins_neighbours(repo: &Repo, claim: &Claim) -> bool {
         repo.is_folder(folder) && others.split('/').all(beside)
     };
     claim.form == Form::Bare && repo.named(first).take(MAX_NAMESAKES).any(has_the_others)
+}
+
+/// A pattern for a folder that is kept empty says where such files will go.
+pub fn is_for_an_empty_folder(repo: &Repo, claim: &Claim) -> bool {
+    let is_kept_empty = |pattern: String| {
+        let fixed = path::ancestors(&pattern).find(|folder| !glob::has_wildcard(folder));
+        fixed.is_some_and(|folder| {
+            repo.is_folder(folder) && repo.under(folder).all(|file| file.name().starts_with('.'))
+        })
+    };
+    claim.is_glob() && claim.candidates().any(is_kept_empty)
 }
 
 /// An accent may be one character or two, and a keyboard and a file system often disagree.

@@ -42,7 +42,9 @@ pub fn is_readable(prose: &str) -> bool {
         }
     }
     let other = OTHER_LATIN.find_all(prose).count();
-    foreign <= known && (other < 3 || other <= ENGLISH.find_all(prose).count())
+    // A Chinese page has few English words to outweigh a tool's name that looks Polish or Spanish.
+    let ours = || ENGLISH.find_all(prose).count() + prose.matches(is_han).count();
+    foreign <= known && (other < 3 || other <= ours())
 }
 
 #[cfg(test)]
@@ -52,6 +54,7 @@ mod tests {
     #[test]
     fn other_languages_are_not_readable() {
         assert!(is_readable("Run the tests. 然后提交。"));
+        assert!(is_readable("用 jest 测试 DEL，再用 jest 检查。"));
         assert!(!is_readable("テストを実行してからコミットしてください。"));
         assert!(!is_readable(
             "Die Tests sind nicht schnell und das ist mit Absicht so."

@@ -202,3 +202,14 @@ fn a_namesake_is_offered_only_if_it_may_be_meant() {
     assert!(!offers("src/test/till/fees.ts"));
     assert!(!offers("src/old/till/index.ts"));
 }
+
+#[test]
+fn the_summary_does_not_deny_a_dead_link_on_another_page() {
+    let repo = Repo::plain(&[
+        ("AGENTS.md", "Fees are in `src/fees.py`.\n"),
+        ("README.md", "See [the rates](docs/rates.md).\n"),
+        ("src/fees.py", ""),
+    ]);
+    let area = repo.json(".")["areas"][1].to_string();
+    assert!(area.contains("dead references on other pages"), "{area}");
+}

@@ -82,6 +82,13 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
                 "没有提到任何真实的路径或命令"
             ),
         ),
+        0 if stale.iter().any(|problems| !problems.is_empty()) => (
+            state,
+            msg!(
+                "{present} of 5 parts; dead references on other pages",
+                "五部分中有 {present} 个；其他页面有失效引用"
+            ),
+        ),
         0 => (
             state,
             msg!(

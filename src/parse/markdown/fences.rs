@@ -58,18 +58,22 @@ fn fences(source: &str) -> impl Iterator<Item = Fence<'_>> {
     })
 }
 
-/// Where a sample ends if each fence with a language opens a block in it. A second sample shows that it was cut short.
+/// The first fence that can end a sample, given that one with a language closes nothing. Only so do the others pair up.
 fn nested_end(inside: &[Fence]) -> Option<usize> {
-    let mut is_in_block = false;
-    for (index, fence) in inside.iter().enumerate() {
-        match (is_in_block, fence.language.is_empty()) {
-            _ if fence.marks != BACKTICKS || fence.is_sample() => return None,
-            (false, true) => return Some(index),
-            (true, false) => return None,
-            _ => is_in_block = !is_in_block,
-        }
-    }
-    None
+    let is_of_its_stretch = |fence: &&Fence| fence.marks == BACKTICKS && !fence.is_sample();
+    let stretch = inside.iter().take_while(is_of_its_stretch);
+    let has_language: Vec<bool> = stretch.map(|fence| !fence.language.is_empty()).collect();
+    let last_inner = (0..has_language.len())
+        .step_by(2)
+        .rfind(|&at| has_language[at]);
+    let end = last_inner? + 2;
+    let pairs_up = has_language
+        .get(..=end)?
+        .iter()
+        .skip(1)
+        .step_by(2)
+        .all(|has| !has);
+    pairs_up.then_some(end)
 }
 
 #[cfg(test)]
@@ -80,6 +84,13 @@ mod tests {
     fn a_sample_keeps_its_own_blocks() {
         let page = "```md\n# A\n```sh\nls\n```\n[b](b.md)\n```\ntext\n```sh\npwd\n```\n";
         let whole = "~~~md\n# A\n```sh\nls\n```\n[b](b.md)\n~~~\ntext\n```sh\npwd\n```\n";
+        assert_eq!(with_samples_whole(page).as_deref(), Some(whole));
+    }
+
+    #[test]
+    fn a_plain_block_in_a_sample_is_told_by_the_fences_after_it() {
+        let page = "```md\n```\ntree\n```\n```sh\nls\n```\n[b](b.md)\n```\n";
+        let whole = "~~~md\n```\ntree\n```\n```sh\nls\n```\n[b](b.md)\n~~~\n";
         assert_eq!(with_samples_whole(page).as_deref(), Some(whole));
     }
 
