@@ -4,6 +4,8 @@ use crate::parse::source::{Span, Tokens};
 use crate::parse::text::contains_any;
 
 const MAX_IMPORTS: usize = 300;
+/// How much of a file holds its imports.
+pub const MAX_IMPORT_BYTES: usize = 4096;
 
 /// The text of each statement that one of `words` starts, or that assigns what `require` gives.
 pub fn statements(tokens: &Tokens, words: &[&str]) -> Vec<String> {

@@ -8,7 +8,7 @@ use super::imports;
 use super::outline::Function;
 use super::planting::Planting;
 use super::skips::{self, Group, Skip};
-use super::vocabulary::Matcher;
+use super::vocabulary::{FRAMEWORK_BASES, Matcher};
 use crate::commands::tools::{Tool, testing};
 use crate::parse::source::{Span, Syntax, Tokens};
 
@@ -165,6 +165,14 @@ impl<'a> Code<'a> {
 
     pub fn functions(&self) -> Vec<Function> {
         (self.language.functions)(self)
+    }
+
+    /// Whether a test class extends another of the project's, whose tests and set-up it inherits.
+    pub fn has_own_base(&self) -> bool {
+        let bases = imports::base_classes(self, self.language.bases);
+        bases
+            .iter()
+            .any(|base| !FRAMEWORK_BASES.contains(&base.as_str()))
     }
 
     pub fn dialect(&self) -> &'static Dialect {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use crate::parse::names::Names;
 use crate::parse::source::{Kind, Span, Tokens};
 
-pub const TEST_CALLS: Names =
-    Names::new(&["it", "test", "specify", "xit", "xtest", "fit", "scenario"]);
+pub const TEST_CALLS: Names = Names::new(&[
+    "it", "test", "specify", "xit", "xtest", "xspecify", "fit", "scenario",
+]);
 const TEST_MODIFIERS: &[&str] = &[
     "only",
     "skip",
@@ -27,6 +28,8 @@ const TEST_ANNOTATIONS: Names = Names::new(&[
     "ParameterizedTest",
     "RepeatedTest",
     "TestTemplate",
+    "TestMethod",
+    "Fact",
     "test",
     "rstest",
     "test_case",

@@ -5,48 +5,20 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::check::{Check, Shallow, Strength};
-use super::conditions::{is_literal, split_comparison};
-use super::imports;
+use super::check::{Check, Strength};
+use super::conditions::is_literal;
 use super::intent::{self, MEANT_AS_SMOKE};
 use super::language::Code;
 use super::outline::Function;
-use super::promise::{may_promise_only_to_run, owns_up, promises_more_than};
+use super::promise::{may_promise_only_to_run, names_no_behaviour, owns_up};
 use super::skips::comments_of;
 use super::statements::{Assignment, block_of, last_call, last_statement, opens_block, statements};
-use super::vocabulary::{self, FRAMEWORK_BASES, Matcher, SIZES, TYPE_TESTS};
 use crate::parse::source::{Kind, Span};
-use crate::parse::text::{contains_any, starts_with_any};
+use crate::parse::text::starts_with_any;
 use crate::parse::words::{Words, has_word, spaced};
 
 /// How many of a test's statements or checks are traced.
 const MAX_STATEMENTS: usize = 20;
-static OBTAINS: Words = Words::new(&[
-    "new",
-    "^create",
-    "^make",
-    "^build",
-    "^of",
-    "^open",
-    "^connect",
-    "^get",
-    "or null",
-    "service",
-    "bean",
-    "instance",
-    "resolve",
-    "lookup",
-    "^find",
-    "^select",
-    "^search",
-    "^match",
-    "^load",
-    "^retrieve",
-    "^try",
-    "^getattr",
-    "^import",
-    "^require",
-]);
 const SET_UP: &[&str] = &[
     "Rule",
     "Before",
@@ -98,13 +70,6 @@ static ON_PURPOSE: Words = Words::new(&[
     "setup",
     "set up",
 ]);
-const UNUSED_MARKS: &[&str] = &[
-    "UNUSED_VAR",
-    "unused_var",
-    "unused_local",
-    "unused-var",
-    "\"unused\"",
-];
 const ANY_ERROR: &[&str] = &[
     "Exception",
     "BaseException",
@@ -131,11 +96,6 @@ const PRINTING_METHODS: &[(&str, &str)] = &[
     ("IO", "puts"),
     ("debug", "print"),
 ];
-/// Any result is of one of these types, where a project's own class may be the very answer.
-const PLAIN_TYPES: &[&str] = &[
-    "str", "string", "binary", "bytes", "int", "integer", "float", "number", "bool", "boolean",
-    "list", "array", "dict", "hash", "map", "object",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sign {
@@ -148,39 +108,33 @@ pub enum Sign {
     Prints,
     /// It ends by putting a result into this variable.
     Drops(String),
-    /// Its name promises content that its shallow checks do not look at.
-    Promises,
     /// So much of the suite checks little that no test of it looks like a choice.
     WeakSuite,
 }
 
-/// A sound test, up to the end of its first real check.
-pub struct LeadUp {
-    pub span: Span,
-    /// Where that check's statement starts.
-    pub check: usize,
+impl Sign {
+    /// A print or an unread result is as often left in a test that only watches for a crash.
+    pub fn shows_a_slip(&self) -> bool {
+        !matches!(self, Sign::Prints | Sign::Drops(_))
+    }
 }
 
 pub struct Signs<'a> {
     code: &'a Code<'a>,
-    lead_ups: &'a [LeadUp],
+    /// The first real check of each sound test.
+    sound_checks: &'a [Span],
     /// The names in those checks.
     checked: OnceCell<HashSet<&'a str>>,
-    /// The names up to and in the checks that expect a null.
-    absent: OnceCell<HashSet<&'a str>>,
     has_set_up: OnceCell<bool>,
     inherits: OnceCell<bool>,
-    expects_unused: OnceCell<bool>,
 }
 
 impl<'a> Signs<'a> {
-    pub fn new(code: &'a Code<'a>, lead_ups: &'a [LeadUp]) -> Signs<'a> {
+    pub fn new(code: &'a Code<'a>, sound_checks: &'a [Span]) -> Signs<'a> {
         Signs {
             code,
-            lead_ups,
+            sound_checks,
             checked: OnceCell::new(),
-            expects_unused: OnceCell::new(),
-            absent: OnceCell::new(),
             has_set_up: OnceCell::new(),
             inherits: OnceCell::new(),
         }
@@ -190,9 +144,6 @@ impl<'a> Signs<'a> {
         match strength {
             Strength::Unfinished => Some(Sign::LostCheck),
             Strength::Nothing | Strength::Constant => self.of_unchecked(test, checks),
-            Strength::Shallow(kind) => self
-                .falls_short(test, kind, checks)
-                .then_some(Sign::Promises),
             _ => None,
         }
     }
@@ -221,6 +172,7 @@ impl<'a> Signs<'a> {
             };
             let is_meant = owns_up(name)
                 || checks.iter().any(compares_with_itself)
+                || !checks.is_empty() && names_no_behaviour(name)
                 || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
                 || checks.is_empty() && is_explained_in_words(code, test)
@@ -241,17 +193,8 @@ impl<'a> Signs<'a> {
         if last_call(code, &last).is_some_and(|call| prints(code, call)) {
             return Some(Sign::Prints);
         }
-        let variable = self
-            .dropped(&acts, &last, &block)
-            .filter(|_| !self.expects_unused_variables())?;
+        let variable = self.dropped(&acts, &last, &block)?;
         Some(Sign::Drops(code.text(variable).to_owned()))
-    }
-
-    /// A file that switches that warning off is written for the compiler.
-    fn expects_unused_variables(&self) -> bool {
-        *self
-            .expects_unused
-            .get_or_init(|| contains_any(self.code.source, UNUSED_MARKS))
     }
 
     /// An empty test may be there to try a fixture, a decorator, or the set-up of a file that has no sound test.
@@ -259,7 +202,7 @@ impl<'a> Signs<'a> {
     fn may_lean_on_set_up(&self, test: &Function) -> bool {
         let code = self.code;
         let only_sets_up = || {
-            self.lead_ups.is_empty()
+            self.sound_checks.is_empty()
                 && *self
                     .has_set_up
                     .get_or_init(|| code.has_any(0..code.len(), SET_UP))
@@ -271,12 +214,7 @@ impl<'a> Signs<'a> {
     }
 
     fn inherits(&self) -> bool {
-        *self.inherits.get_or_init(|| {
-            let bases = imports::base_classes(self.code, self.code.language.bases);
-            bases
-                .iter()
-                .any(|base| !FRAMEWORK_BASES.contains(&base.as_str()))
-        })
+        *self.inherits.get_or_init(|| self.code.has_own_base())
     }
 
     /// A variable that gets a result and is never read: in the last statement, or under a name that other tests check.
@@ -284,7 +222,7 @@ impl<'a> Signs<'a> {
         let code = self.code;
         let dropped_in = |statement: &Span| {
             let Assignment { variable, value } = Assignment::to_local(code, statement)?;
-            let is_result = last_call(code, &value).is_some_and(|call| !only_obtains(code, call));
+            let is_result = last_call(code, &value).is_some();
             let is_meant_for_a_check =
                 statement == last || self.checked().contains(code.text(variable));
             let name = code.text(variable).trim_start_matches('$');
@@ -298,94 +236,12 @@ impl<'a> Signs<'a> {
 
     /// The names in the first real check of each other test.
     fn checked(&self) -> &HashSet<&'a str> {
-        self.checked
-            .get_or_init(|| self.names_in(|lead_up| lead_up.check..lead_up.span.end))
+        self.checked.get_or_init(|| {
+            let tokens = self.sound_checks.iter().cloned().flatten();
+            let words = tokens.filter(|&at| self.code.is_word(at));
+            words.map(|at| self.code.text(at)).collect()
+        })
     }
-
-    fn names_in(&self, part: impl Fn(&LeadUp) -> Span) -> HashSet<&'a str> {
-        let words = self
-            .lead_ups
-            .iter()
-            .flat_map(part)
-            .filter(|&at| self.code.is_word(at));
-        words.map(|at| self.code.text(at)).collect()
-    }
-
-    fn falls_short(&self, test: &Function, kind: Shallow, checks: &[Check]) -> bool {
-        let code = self.code;
-        let is_plain = |check: &Check| {
-            let mut statement = check.at..code.statement_end(check.at + 1);
-            statement.any(|at| names_plain_type(code, at))
-        };
-        let mut of_types = checks
-            .iter()
-            .filter(|check| check.strength == Strength::Shallow(Shallow::Type));
-        let name = code.unquoted(test.name);
-        // A table of inputs with no expected values asks only whether each is accepted.
-        let is_table_of_inputs =
-            kind != Shallow::Status && takes_fixtures(code, test) && has_own_decorator(code, test);
-        if !promises_more_than(name, kind)
-            || !of_types.all(is_plain)
-            || is_table_of_inputs
-            || may_watch_for_a_crash(code, test)
-        {
-            return false;
-        }
-        kind == Shallow::Status
-            || !checks
-                .iter()
-                .take(MAX_STATEMENTS)
-                .any(|check| self.is_all_or_nothing(test, check))
-    }
-
-    /// Getting anything is the answer of a look-up, and of a call from which another test expects nothing.
-    fn is_all_or_nothing(&self, test: &Function, check: &Check) -> bool {
-        let code = self.code;
-        let absent = self.absent.get_or_init(|| {
-            self.names_in(|LeadUp { span, check }| {
-                match (*check..span.end).any(|at| names_nothing(code, at)) {
-                    true => span.clone(),
-                    false => 0..0,
-                }
-            })
-        });
-        origin(code, test, check)
-            .is_some_and(|call| only_obtains(code, call) || absent.contains(code.text(call)))
-    }
-}
-
-/// `None`, `nil`, `assertNull` or `toBeUndefined`.
-fn names_nothing(code: &Code, at: usize) -> bool {
-    code.is_word(at) && vocabulary::matcher(code.text(at)) == (Matcher::Null, false)
-}
-
-/// The call whose whole result a check looks at, directly or through a variable.
-fn origin(code: &Code, test: &Function, check: &Check) -> Option<usize> {
-    let Span { start, mut end } = check.subject;
-    // `x is not None` and `x != nil`.
-    if let Some((left, ..)) = split_comparison(code, &check.subject) {
-        end = left.end;
-    }
-    if end != start + 1 {
-        return last_call(code, &(start..end))
-            .filter(|&call| !TYPE_TESTS.has(code.text(call)) && !SIZES.has(code.text(call)));
-    }
-    let is_assigned = |&at: &usize| {
-        code.text(at) == code.text(start)
-            && matches!(code.text(at + 1), "=" | ":=" | ",")
-            && !code.is_member(at)
-    };
-    let assigned = (test.body.start..start).rfind(is_assigned)?;
-    last_call(code, &(assigned + 2..code.statement_end(assigned + 2)))
-}
-
-/// `str`, `'string'`, `Hash`, `assertIsArray` or `is_list`.
-fn names_plain_type(code: &Code, at: usize) -> bool {
-    let name = spaced(code.unquoted(at));
-    let bare = name
-        .rsplit_once("is ")
-        .map_or(name.as_str(), |(_, rest)| rest);
-    PLAIN_TYPES.contains(&bare)
 }
 
 fn has_own_decorator(code: &Code, test: &Function) -> bool {
@@ -462,11 +318,4 @@ fn prints(code: &Code, call: usize) -> bool {
         true => PRINTING_METHODS.contains(&(code.before(call, 2), code.text(call))),
         false => PRINTERS.contains(&code.text(call)),
     }
-}
-
-/// Whether a call makes an object or looks one up, so that getting one at all may be the point.
-fn only_obtains(code: &Code, call: usize) -> bool {
-    let is_constructor = code.before(call, 1) == "new"
-        || code.text(call).starts_with(char::is_uppercase) && !code.is_member(call);
-    is_constructor || OBTAINS.is_in(&spaced(code.text(call)))
 }

@@ -1,6 +1,6 @@
 //! Tests that are switched off or focused.
 
-use super::outline::{Function, MAX_SIGNATURE, is_annotated_test};
+use super::outline::{Function, MAX_SIGNATURE, head_before, is_annotated_test};
 use crate::parse::prose::word_count;
 use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{contains_any, head, starts_with_any, tail};
@@ -85,6 +85,7 @@ pub enum GroupState {
     Focused,
     /// With the tokens that it covers.
     Skipped(Span),
+    SkippedWithReason(Span),
 }
 
 /// A mark in the test's head, or a call that its body opens with.
@@ -102,7 +103,7 @@ pub fn marked(tokens: &Tokens, test: &Function) -> Option<Skip> {
 
 fn head_mark(tokens: &Tokens, test: &Function) -> Option<usize> {
     let is_mark = |at: usize| match tokens.text(at) {
-        "xit" | "xtest" => true,
+        "xit" | "xtest" | "xspecify" => true,
         "skip" | "fixme" | "ignore" | "Ignore" | "Disabled" => {
             matches!(tokens.before(at, 1), "." | "@" | "[" | ":" | ",")
         }
@@ -218,25 +219,31 @@ pub fn may_be_explained(tokens: &Tokens, from: usize, to: usize) -> bool {
     above.chain(own.lines()).any(is_prose)
 }
 
-/// Each top-level class that a bare `@Ignore`, `@Disabled` or `[Ignore]` switches off with its tests.
+/// The file's first class, if `@Ignore`, `@Disabled` or `[Ignore]` switches it off with its tests. Later ones may be specimens.
 pub fn ignored_classes(tokens: &Tokens) -> Vec<Group> {
-    let group = |at: usize| {
-        let is_mark = matches!(tokens.text(at), "Ignore" | "Disabled")
-            && matches!(tokens.before(at, 1), "@" | "[")
-            && !has_argument(tokens, at);
-        if !is_mark || tokens.column(at - 1) > 0 {
-            return None;
-        }
-        let keyword = tokens.find(at, MAX_SIGNATURE, &["class", "abstract", "{"])?;
+    let group = || {
+        let opens_a_class = |&at: &usize| tokens.text(at) == "class" && tokens.is_word(at + 1);
+        let keyword = (0..tokens.len()).find(opens_a_class)?;
+        let head = head_before(tokens, keyword);
+        let at = head.clone().find(|&at| {
+            matches!(tokens.text(at), "Ignore" | "Disabled")
+                && matches!(tokens.before(at, 1), "@" | "[")
+        })?;
         let body = tokens.inside(tokens.find(keyword, MAX_SIGNATURE, &["{"])?);
-        let has_tests = is_annotated_test(tokens, &body);
-        (tokens.text(keyword) == "class" && has_tests).then_some(Group {
+        let state = match has_argument(tokens, at) {
+            // Its subclasses run its tests.
+            _ if tokens.has_any(head, &["abstract"]) => return None,
+            true => GroupState::SkippedWithReason(body),
+            false if is_annotated_test(tokens, &body) => GroupState::Skipped(body),
+            false => return None,
+        };
+        Some(Group {
             at,
             name: keyword + 1,
-            state: GroupState::Skipped(body),
+            state,
         })
     };
-    (0..tokens.len()).filter_map(group).collect()
+    Vec::from_iter(group())
 }
 
 /// A comment on, just above or just below the line counts as the reason.

@@ -7,7 +7,7 @@ use super::check::{Check, Shallow, Strength};
 
 use super::outline::Function;
 use crate::parse::source::{Kind, Span, Tokens};
-use crate::parse::words::{Words, spaced};
+use crate::parse::words::{Words, has_word, spaced};
 
 static SEARCH: Words = Words::new(&[
     "search", "searches", "filter", "filters", "filtered", "搜索", "筛选",
@@ -237,6 +237,18 @@ impl<'a> Subjects<'a> {
             names.push(tokens.text(assigned));
         }
         false
+    }
+
+    /// Another check of the test finds something empty, or looks at a search of its own.
+    pub fn may_check_what_is_left_out(&self, all: &[Check]) -> bool {
+        let tokens = self.tokens;
+        let mut real = all
+            .iter()
+            .filter(|check| check.strength >= Strength::Truthy);
+        real.any(|check| {
+            let statement = check.at.min(check.subject.start)..tokens.statement_end(check.at + 1);
+            has_word(&spaced(tokens.slice(statement.clone())), "empty") || self.is_search(statement)
+        })
     }
 
     fn variables(&self, span: Span) -> Vec<&str> {

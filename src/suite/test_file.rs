@@ -10,7 +10,7 @@ use super::check::{Check, Strength};
 use super::checks::{Pace, checks};
 use super::language::{Code, Language};
 use super::outline::{Function, redefined};
-use super::signs::{LeadUp, Sign, Signs};
+use super::signs::{Sign, Signs};
 use super::skips::{
     GroupState, file_explains_skips, has_comment_near, is_explained, may_be_explained,
 };
@@ -165,7 +165,7 @@ impl TestFile {
             pace,
             file,
             doubted: Vec::new(),
-            lead_ups: Vec::new(),
+            sound_checks: Vec::new(),
             skipped: Vec::new(),
             is_under_a_comment: false,
         };
@@ -186,7 +186,8 @@ struct Reader<'a> {
     file: TestFile,
     /// The tests that their own checks do not clear, with those checks.
     doubted: Vec<(Function, Vec<Check>)>,
-    lead_ups: Vec<LeadUp>,
+    /// The first real check of each sound test.
+    sound_checks: Vec<Span>,
     /// The tests that are skipped with no reason.
     skipped: Vec<Function>,
     /// The last test was skipped for a reason given in a comment, which holds for the skipped tests straight after it.
@@ -258,8 +259,11 @@ impl Reader<'_> {
         }
         let is_explained = file_explains_skips(code);
         // That is how a subclass leaves out an inherited test which does not apply to it.
-        let overrides =
-            |test: &Function| code.has_any(test.head.clone(), &["override", "Override"]);
+        let is_subclass = code.has_own_base();
+        let overrides = |test: &Function| {
+            code.has_any(test.head.clone(), &["override", "Override"])
+                || is_subclass && test.body.is_empty()
+        };
         let helpers: HashSet<&str> = self
             .file
             .helpers
@@ -290,7 +294,7 @@ impl Reader<'_> {
     }
 
     fn suspects(&self) -> Vec<Body> {
-        let signs = Signs::new(self.code, &self.lead_ups);
+        let signs = Signs::new(self.code, &self.sound_checks);
         let suspect = |(test, checks): &(Function, Vec<Check>)| {
             let body = self.body(test, checks);
             Body {
@@ -306,12 +310,16 @@ impl Reader<'_> {
     }
 
     fn remark(&mut self, kind: RemarkKind, at: usize, name: usize) {
+        self.remark_in_doubt(kind, at, name, false);
+    }
+
+    fn remark_in_doubt(&mut self, kind: RemarkKind, at: usize, name: usize, is_doubtful: bool) {
         let (line, test) = (self.line(at), self.code.unquoted(name).to_owned());
         self.file.remarks.push(Remark {
             kind,
             line,
             test,
-            is_doubtful: false,
+            is_doubtful,
         });
     }
 
@@ -321,14 +329,12 @@ impl Reader<'_> {
         for group in (self.code.language.groups)(self.code) {
             match group.state {
                 GroupState::Focused => self.remark(RemarkKind::Focused, group.at, group.name),
+                GroupState::SkippedWithReason(span) => skipped.push(span),
                 GroupState::Skipped(span) => {
                     if !has_comment_near(self.code, group.at) {
-                        self.file.remarks.push(Remark {
-                            kind: RemarkKind::SkippedWithoutReason,
-                            line: self.line(group.at),
-                            test: self.code.unquoted(group.name).to_owned(),
-                            is_doubtful: may_be_explained(self.code, group.at, group.at),
-                        });
+                        let is_doubtful = may_be_explained(self.code, group.at, group.at);
+                        let kind = RemarkKind::SkippedWithoutReason;
+                        self.remark_in_doubt(kind, group.at, group.name, is_doubtful);
                     }
                     skipped.push(span);
                 }
@@ -385,14 +391,19 @@ impl Reader<'_> {
                 .iter()
                 .find(|check| check.strength >= Strength::Truthy)
             {
-                self.lead_ups.push(LeadUp {
-                    span: test.body.start..code.statement_end(first.at + 1),
-                    check: first.at.min(first.subject.start),
-                });
+                let start = first.at.min(first.subject.start);
+                self.sound_checks
+                    .push(start..code.statement_end(first.at + 1));
             }
             for check in checks.iter().take(200) {
                 if self.subjects.is_unchecked_search(test, check, &checks) {
-                    self.remark(RemarkKind::UncheckedSearch, check.at, test.name);
+                    let is_doubtful = self.subjects.may_check_what_is_left_out(&checks);
+                    self.remark_in_doubt(
+                        RemarkKind::UncheckedSearch,
+                        check.at,
+                        test.name,
+                        is_doubtful,
+                    );
                 }
             }
         } else if !intent::needs_no_check(code, test, strength) {

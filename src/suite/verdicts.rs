@@ -135,11 +135,11 @@ impl Suite {
             .filter(|test| !is_specimen(repo, &test.place.path));
         let is_weak_suite = real.count() * WEAK_SUITE > self.tests;
         for test in &mut self.weak {
+            let is_a_slip = is_weak_suite || test.sign.as_ref().is_some_and(Sign::shows_a_slip);
             if is_weak_suite {
                 test.sign.get_or_insert(Sign::WeakSuite);
             }
-            test.standing =
-                Standing::mistake_if(test.sign.is_some() && !is_specimen(repo, &test.place.path));
+            test.standing = Standing::mistake_if(is_a_slip && !is_specimen(repo, &test.place.path));
         }
         for remark in &mut self.remarks {
             let file = &remark.place.path;

@@ -236,14 +236,14 @@ fn lack_of_checks(test: &Verdict) -> Text {
             "`{name}` 没有检查任何东西，还捕获了可能让它失败的异常"
         ),
         (_, Some(Sign::Prints)) => msg!(
-            "`{name}` checks nothing, and ends by printing",
-            "`{name}` 没有检查任何东西，最后只是打印"
+            "`{name}` shows no check, and ends by printing",
+            "`{name}` 看不出断言，最后只是打印"
         ),
         (_, Some(Sign::Drops(variable))) => {
             let variable = clipped(variable, 40);
             msg!(
-                "`{name}` checks nothing: it never looks at `{variable}`",
-                "`{name}` 没有检查任何东西：`{variable}` 算出后没有再用"
+                "`{name}` shows no check, and never looks at `{variable}`",
+                "`{name}` 看不出断言，`{variable}` 算出后没有再用"
             )
         }
         (_, Some(_)) => msg!("`{name}` checks nothing", "`{name}` 没有检查任何东西"),

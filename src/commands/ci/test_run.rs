@@ -7,7 +7,9 @@ use crate::commands::tools::testing;
 use crate::model::{Job, Place};
 use crate::parse::data::Node;
 use crate::parse::path;
+use crate::parse::text::contains_any;
 use crate::parse::words::{Words, spaced};
+use crate::scanner::{Repo, role};
 
 static SAYS_TESTS: Words = Words::new(&[
     "test*", "spec", "specs", "pytest", "ci", "verify", "coverage", "测试",
@@ -101,7 +103,7 @@ pub struct Ignored {
 
 /// The best that any step does for the audited folder's tests.
 pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
-    let (mut ignored, mut unknown) = (None, ci.unread.first().cloned());
+    let (mut ignored, mut unfollowed) = (None, Vec::new());
     let mut steps: Vec<&CiStep> = ci.steps.iter().collect();
     steps.sort_by_key(|step| (step.lacks_checkout, !step.script.contains("test")));
     for step in steps {
@@ -112,13 +114,13 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
             .filter(|run| path::overlap(&run.folder, &resolver.repo.scope));
         let tests: Vec<&Step> = in_reach.filter(|run| may_test(run, &found)).collect();
         if tests.is_empty() {
-            if step.gates && !found.is_unknown() && may_hide_tests(step, &found) {
-                unknown.get_or_insert(step.place.clone());
+            if step.gates && !found.is_unknown() && may_hide_tests(resolver.repo, step, &found) {
+                unfollowed.push(step);
             }
             continue;
         }
         if step.gates && is_lost(&tests) && searches_the_output(&found) {
-            unknown.get_or_insert(step.place.clone());
+            unfollowed.push(step);
             continue;
         }
         match step
@@ -132,7 +134,11 @@ pub fn test_run(ci: &Ci, resolver: &Resolver) -> TestRun {
             }),
         };
     }
+    let is_off_topic = |step: &&&CiStep| !SAYS_TESTS.is_in(&spaced(path::stem(&step.place.path)));
+    let likeliest = unfollowed.iter().min_by_key(is_off_topic);
+    let unknown = likeliest.map(|step| &step.place).or(ci.unread.first());
     unknown
+        .cloned()
         .map(TestRun::Unknown)
         .or(ignored.map(TestRun::Ignored))
         .unwrap_or(TestRun::Never)
@@ -163,7 +169,7 @@ fn searches_the_output(found: &Resolution) -> bool {
 }
 
 /// A step that cannot be followed is unknown, unless all that can be seen of it says that it does another job.
-fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
+fn may_hide_tests(repo: &Repo, step: &CiStep, found: &Resolution) -> bool {
     let is_unread = |run: &Step| {
         let is_chore =
             CHORES.contains(&run.program()) && !run.argv.iter().any(|word| word.ends_with(".py"));
@@ -173,6 +179,10 @@ fn may_hide_tests(step: &CiStep, found: &Resolution) -> bool {
     };
     let mut opaque = found.steps.iter().filter(|run| run.is_opaque());
     may_call_tests(step)
+        || found
+            .steps
+            .iter()
+            .any(|run| starts_a_tool_that_speaks_of_tests(repo, run))
         || opaque.any(|run| has_open_task(run) || starts_a_build_program(run) || is_unread(run))
 }
 
@@ -187,6 +197,21 @@ fn has_open_task(run: &Step) -> bool {
     }
     has_only_options && BUILDS_BY_DEFAULT.contains(&run.program())
         || operands.any(|word| is_variable(word))
+}
+
+/// `dart run tool/tasks.dart all`: the project's own program, which cannot be followed.
+fn starts_a_tool_that_speaks_of_tests(repo: &Repo, run: &Step) -> bool {
+    let operand = run
+        .argv
+        .iter()
+        .skip(1)
+        .find(|word| *word != "run" && !word.starts_with('-'));
+    let file = operand.and_then(|word| path::join(&run.folder, word));
+    let text = file
+        .filter(|file| role::is_program(file))
+        .and_then(|file| repo.text(&file));
+    let names_a_test_command = |text: &str| contains_any(text, &["\"test\"", "'test'"]);
+    (run.is_opaque() || run.jobs.has(Job::Run)) && text.is_some_and(names_a_test_command)
 }
 
 fn starts_a_build_program(run: &Step) -> bool {

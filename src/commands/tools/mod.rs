@@ -169,13 +169,17 @@ fn telling_words<'a>(program: &str, arguments: &'a [String]) -> Vec<&'a str> {
     let arguments = arguments.iter().map(String::as_str);
     if TAKE_TASKS.contains(&program) {
         // `app:test`, `core/test`, `+test` and `"testOnly a.B"`.
-        let task = |word: &'a str| {
-            word.split(' ')
-                .next()
-                .and_then(|task| task.rsplit([':', '/', '+']).next())
-                .unwrap_or("")
+        let task = |command: &'a str| {
+            let mut words = command.split_whitespace();
+            // sbt's `++ 3.3 test` first picks a version.
+            let task = match command.trim_start().starts_with("++") {
+                true => words.next_back(),
+                false => words.next(),
+            };
+            task.and_then(|task| task.rsplit([':', '/', '+']).next())
         };
-        return arguments.flat_map(|word| [word, task(word)]).collect();
+        let with_its_tasks = |word: &'a str| word.split(';').filter_map(task).chain([word]);
+        return arguments.flat_map(with_its_tasks).collect();
     }
     let (flags, words): (Vec<&str>, Vec<&str>) =
         arguments.partition(|word| word.starts_with(['-', '+']));

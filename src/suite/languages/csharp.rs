@@ -1,9 +1,7 @@
 //! C#: xUnit, NUnit and MSTest, with FluentAssertions, Shouldly, Moq and NSubstitute.
 
 use crate::commands::tools::testing;
-use crate::parse::source::{
-    Cursor, Lexed, Span, Syntax, Tokens, character, directive, raw_triple_quotes,
-};
+use crate::parse::source::{Cursor, Lexed, Span, Syntax, Tokens, character, directive};
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::{assertion, links};
 use crate::suite::conditions::matched;
@@ -47,8 +45,19 @@ fn string(cursor: &Cursor) -> Option<Lexed> {
         return None;
     }
     let is_verbatim = prefix(cursor.source.as_bytes(), cursor.at).contains(&b'@');
-    let raw = (!is_verbatim).then(|| raw_triple_quotes(cursor)).flatten();
+    let raw = (!is_verbatim).then(|| raw_string(cursor)).flatten();
     raw.or_else(|| Some(cursor.literal(string_end(cursor.source.as_bytes(), cursor.at, 0))))
+}
+
+/// Three quotes or more open it, and as many close it.
+fn raw_string(cursor: &Cursor) -> Option<Lexed> {
+    let rest = &cursor.source[cursor.at..];
+    let (quotes, body) = rest.split_at(rest.len() - rest.trim_start_matches('"').len());
+    let end = || {
+        body.find(quotes)
+            .map(|length| cursor.at + length + 2 * quotes.len())
+    };
+    (quotes.len() >= 3).then(|| cursor.literal(end()))
 }
 
 fn prefix(bytes: &[u8], quote: usize) -> &[u8] {

@@ -20,13 +20,7 @@ pub static LANGUAGE: Language = Language {
         at_word: raw_string,
         ..Syntax::C_LIKE
     },
-    functions: |tokens| {
-        at_each_word(tokens, |at| {
-            test(tokens, at)
-                .or_else(|| wrapped_test(tokens, at))
-                .or_else(|| typed_function(tokens, at))
-        })
-    },
+    functions,
     import_words: &["import", "part"],
     skip,
     groups,
@@ -37,6 +31,22 @@ pub static LANGUAGE: Language = Language {
     },
     ..Language::USUAL
 };
+
+fn functions(tokens: &Tokens) -> Vec<Function> {
+    // `package:test_reflective_loader` finds a class's tests by their names.
+    let is_reflective = tokens.source.contains("@reflectiveTest");
+    let declared = |at: usize| {
+        Some(Function {
+            is_test: is_reflective && tokens.text(at).starts_with("test_"),
+            ..typed_function(tokens, at)?
+        })
+    };
+    at_each_word(tokens, |at| {
+        test(tokens, at)
+            .or_else(|| wrapped_test(tokens, at))
+            .or_else(|| declared(at))
+    })
+}
 
 /// `r'...'`, in which a backslash means nothing.
 fn raw_string(cursor: &Cursor, end: usize) -> Option<Lexed> {

@@ -6,6 +6,7 @@ use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens};
 use crate::parse::text::head;
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::assertion;
+use crate::suite::imports::MAX_IMPORT_BYTES;
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, body_opener};
 use crate::suite::planting::Planting;
@@ -56,7 +57,6 @@ pub static SYNTAX: Syntax = Syntax {
     ..Syntax::C_LIKE
 };
 
-const MAX_IMPORT_BYTES: usize = 4096;
 const FAILURES: Names = Names::new(&[
     "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow", "Failf",
 ]);

@@ -4,8 +4,10 @@ use crate::commands::tools::testing;
 use crate::parse::source::{
     Cursor, Kind, Lexed, Span, Syntax, Tokens, character, raw_triple_quotes, string_end,
 };
-use crate::parse::text::starts_with_any;
+use crate::parse::text::{head, starts_with_any};
 use crate::suite::check::{Check, Strength};
+use crate::suite::checks::assertion;
+use crate::suite::imports::MAX_IMPORT_BYTES;
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, MAX_SIGNATURE, annotations_before, is_annotated_test};
 use crate::suite::skips::{self, Group, GroupState, Skip};
@@ -151,6 +153,10 @@ fn groups(tokens: &Tokens) -> Vec<Group> {
 
 fn own(code: &Code, at: usize) -> Option<Check> {
     let name = code.text(at);
+    // ZIO Test's is a macro that shows both sides, as `assert` does.
+    if name == "assertTrue" && head(code.source, MAX_IMPORT_BYTES).contains("zio") {
+        return Some(assertion(code, at, "assert"));
+    }
     let is_check = match name {
         // ScalaTest's and specs2's `===`, uTest's `==>`, and a result that the framework takes as the verdict.
         "===" | "!==" | "==" => !is_in_assertion(code, at),
