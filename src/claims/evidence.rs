@@ -10,7 +10,7 @@ use super::signal::{self, Signal};
 use super::symbols::{self, Symbol};
 use super::wanted::Wanted;
 use super::wording::{self, doubt_after, doubt_before, points_at};
-use crate::parse::markdown::{Block, Kind};
+use crate::parse::markdown::{Block, Kind, Link};
 use crate::parse::text::tail;
 use crate::parse::words::Words;
 use crate::parse::{glob, path};
@@ -35,6 +35,8 @@ static ANY_ONE: Words = Words::new(&[
 
 /// Fewer names than this may all be a library's by chance.
 const MIN_BORROWED: usize = 3;
+/// A paragraph with more links than this is an index, and speaks of no one repository.
+const MAX_LINKS: usize = 20;
 
 /// The names of a series, a block or a page.
 #[derive(Clone, Copy, Default)]
@@ -273,6 +275,24 @@ impl<'a> Evidence<'a> {
         wording::named_owner(&claim.before).is_some_and(|owner| !is_ours(owner))
     }
 
+    /// Earlier in its sentence, a link that reads `owner/name` leads to that repository.
+    fn follows_another_repository(&self, claim: &Claim) -> bool {
+        let blocks = &self.pages[claim.page].doc.markdown.blocks;
+        let Some(block) = blocks.get(claim.block).filter(|_| claim.form != Form::Link) else {
+            return false;
+        };
+        let is_another = |link: &Link| {
+            let text = block.text[link.range.clone()].trim_matches('`');
+            let address = link.target.trim_end_matches('/');
+            text.matches('/').count() == 1
+                && address.contains("://")
+                && path::ends_with(address, text)
+                && !path::name(text).eq_ignore_ascii_case(self.own_name())
+                && claim.before.contains(text)
+        };
+        block.links.iter().take(MAX_LINKS).any(is_another)
+    }
+
     /// `shop-docs/`, in a repository named `shop` none of whose own folders is named so.
     fn is_sibling_checkout(&self, claim: &Claim) -> bool {
         let prefix = format!("{}-", self.own_name());
@@ -356,7 +376,7 @@ impl<'a> Evidence<'a> {
             (claim.form == Form::Node)
                 .then(|| wording::doubt_of_remark(&claim.after))
                 .flatten(),
-            self.has_another_owner(claim)
+            (self.has_another_owner(claim) || self.follows_another_repository(claim))
                 .then_some(signal::SAID_ELSEWHERE),
             is_in_a_record(self.pages[claim.page].doc, claim).then_some(signal::IN_A_RECORD),
         ];

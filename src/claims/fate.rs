@@ -182,13 +182,13 @@ impl<'a> Tracer<'a> {
         });
         // A folder has moved only if all that was kept of it went to one place.
         let first = places.next()??;
-        // Git also pairs files that merely look alike, such as two small manifests, so most of it must have been kept.
+        // Git also pairs files that merely look alike, such as two small manifests, so it must have kept its name or most files.
         let others: Vec<_> = places.collect();
         let deleted = changes
             .iter()
             .filter(|change| change.status == 'D' && path::is_within(&change.path, old));
-        let is_whole =
-            others.iter().all(|place| *place == Some(first)) && deleted.count() <= others.len();
+        let is_the_same = path::name(first) == path::name(old) || deleted.count() <= others.len();
+        let is_whole = is_the_same && others.iter().all(|place| *place == Some(first));
         (is_whole && !first.is_empty() && self.repo.exists(first)).then(|| first.to_owned())
     }
 }

@@ -109,6 +109,9 @@ pub fn judge(
         if claim.is_glob() && repo.is_ignored(&seen.path) {
             *signals = vec![signal::IGNORED];
         } else if let Some(found) = from_history(claim, seen, base, signals) {
+            if found == signal::WAS_HERE && is_ruled_out(claim, signals) {
+                signals.push(signal::UNWANTED);
+            }
             *signals = with_history(found, signals, seen.is_uncommitted);
         }
     }
@@ -159,6 +162,12 @@ fn if_never_here(claim: &Claim, signals: &[Signal]) -> Option<Signal> {
         _ => signals == [signal::CALL] || signals == [signal::BESIDE_RESOLVING],
     };
     is_too_little.then_some(signal::NEVER_HERE)
+}
+
+/// Whoever names a file in a negated clause once it has gone does not take it to be here.
+fn is_ruled_out(claim: &Claim, signals: &[Signal]) -> bool {
+    let says_more = |other: &Signal| other.kind == Kind::Anchor || *other == signal::UNWANTED;
+    !signals.iter().any(says_more) && wording::is_in_a_negated_clause(&claim.before)
 }
 
 fn is_enumerated(claim: &Claim) -> bool {

@@ -30,11 +30,12 @@ fn is_denied_pointer(before: &str) -> bool {
         .rsplit([',', ':', '(', '，', '：', '（', '|'])
         .next()
         .unwrap_or("");
-    let start = OPENS_A_CLAUSE
-        .find_all(clause)
-        .last()
-        .map_or(0, |word| word.end);
-    has_pointer(before) && is_in_a_negated_clause(&clause[start..])
+    has_pointer(before) && is_in_a_negated_clause(last_clause(clause))
+}
+
+fn last_clause(text: &str) -> &str {
+    let opener = OPENS_A_CLAUSE.find_all(text).last();
+    &text[opener.map_or(0, |word| word.end)..]
 }
 
 /// What is said of a folder in a diagram, as in "notes (optional)", is said of its files.
@@ -74,7 +75,8 @@ pub fn doubt_of_label(before: &str) -> Option<Signal> {
     let label = before_earlier_names(before)
         .trim_end()
         .strip_suffix([':', '：'])?;
-    doubt_of_header(label.rsplit(['|', ',', ';', '，', '；', '。']).next()?)
+    let label = label.rsplit(['|', ',', ';', '，', '；', '。']).next()?;
+    doubt_of_header(label).or_else(|| doubt_of_header(last_clause(label)))
 }
 
 pub fn doubt_of_header(label: &str) -> Option<Signal> {

@@ -81,18 +81,18 @@ pub fn run<'a>(
     }
     runner.prepare(&plan.fetches)?;
     let mut green = None;
-    let mut held: Vec<&Planned> = Vec::new();
+    let mut judged: Vec<&Planned> = Vec::new();
     for planned in plan
         .commands
         .iter()
         .filter(|planned| planned.job != Job::Install)
     {
-        if let Some(earlier) = held.iter().find(|earlier| answers_for(earlier, planned)) {
+        if let Some(earlier) = judged.iter().find(|earlier| answers_for(earlier, planned)) {
             runner.list_again(earlier, planned.job);
             continue;
         }
         let passed = runner.judge(planned)?;
-        held.extend(passed.is_some().then_some(planned));
+        judged.push(planned);
         if planned.job == Job::Test {
             green = passed.map(|Held { first, again }| Green {
                 test: planned,

@@ -261,3 +261,26 @@ fn an_undocumented_target_gives_way_to_ci_if_its_runner_is_missing() {
     );
     shop.verify(TEST_ONLY).assert_clean();
 }
+
+#[test]
+fn a_command_that_fails_for_two_jobs_is_blamed_once() {
+    let shop = Shop::new();
+    shop.write("tidy.sh", "echo untidy; exit 1\n");
+    let settings = "[commands]\nlint = 'sh tidy.sh'\nformat = 'sh tidy.sh'\n";
+    shop.write("repo-audit.toml", settings);
+    shop.verify("--only commands --job test,lint,format")
+        .assert_only("entry/command-fails", "tidy.sh");
+}
+
+#[test]
+fn an_install_with_a_blank_in_it_gives_way_to_a_whole_one() {
+    for blank in ["make install TO=path/to/bin", "make install TO=<folder>"] {
+        let shop = documenting(&format!("{blank}\nmake test"));
+        let recipes = format!("install:\n\tpython3 -c pass\ntest:\n\t{RUN_TESTS}\n");
+        shop.write("Makefile", &recipes);
+        assert_eq!(
+            commands(&shop.verify(WITH_INSTALL)),
+            ["make install", "make test"]
+        );
+    }
+}

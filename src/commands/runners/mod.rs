@@ -16,6 +16,7 @@ mod makefile;
 mod manifest;
 mod melos;
 mod mise;
+mod mix;
 mod monorepo;
 mod nox;
 mod npm;
@@ -27,6 +28,7 @@ mod poe;
 mod python_tasks;
 mod rake;
 mod runner;
+mod sbt;
 mod script_groups;
 mod tables;
 mod task;
@@ -65,6 +67,8 @@ pub static RUNNERS: &[&Runner] = &[
     &melos::RUNNER,
     &fastlane::RUNNER,
     &invoke::RUNNER,
+    &mix::RUNNER,
+    &sbt::RUNNER,
 ];
 
 pub fn started_by(program: &str) -> Option<&'static Runner> {

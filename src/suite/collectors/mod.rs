@@ -7,6 +7,7 @@ mod dart;
 mod ex_unit;
 mod go;
 mod jest;
+mod maven;
 mod naming;
 mod phpunit;
 mod playwright;
@@ -31,4 +32,5 @@ pub static ALL: &[&Collector] = &[
     &phpunit::COLLECTOR,
     &ex_unit::COLLECTOR,
     &dart::COLLECTOR,
+    &maven::COLLECTOR,
 ];

@@ -148,7 +148,8 @@ fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
 fn own(code: &Code, at: usize) -> Option<Check> {
     let name = code.text(at);
     if !code.is_member(at) || !code.is_word(at) {
-        return None;
+        // `using static` takes the class away from `Assert.That` and `Expect.That`.
+        return code.reads(at, &["That", "("]).then(|| constraint(code, at));
     }
     let subject = || code.chain_start(at)..at - 1;
     match name {
@@ -157,7 +158,7 @@ fn own(code: &Code, at: usize) -> Option<Check> {
             at,
             subject(),
         )),
-        "That" if code.before(at, 2) == "Assert" => Some(constraint(code, at)),
+        "That" if matches!(code.before(at, 2), "Assert" | "Expect") => Some(constraint(code, at)),
         "Pass" | "Inconclusive" if code.before(at, 2) == "Assert" => {
             Some(Check::plain(Strength::NoError, at))
         }

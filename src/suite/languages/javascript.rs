@@ -147,16 +147,20 @@ fn groups(tokens: &Tokens) -> Vec<Group> {
         };
         let on_group = || matches!(receiver(), "describe" | "suite" | "context");
         // With no callback after it, the text is a reason and not a name.
-        let is_named = || {
-            tokens.text(at + 1) == "("
-                && tokens.kind(at + 2) == Kind::Text
-                && tokens.text(at + 3) != ")"
+        let opens_a_test = |opener: usize| {
+            tokens.text(opener) == "("
+                && tokens.kind(opener + 1) == Kind::Text
+                && tokens.text(opener + 2) != ")"
+        };
+        let is_named = || opens_a_test(at + 1);
+        // `it.only.each(rows)("name", …)` declares a test, and `it.only.bind(it)` does not.
+        let leads_to_a_test = || {
+            let mut chain = tokens.top_level(at..tokens.statement_end(at));
+            tokens.text(at + 1) == "." && chain.any(opens_a_test)
         };
         let state = match tokens.text(at) {
             "only" if !on_group() && !matches!(receiver(), "it" | "test") => return None,
-            "only" if is_named() || tokens.text(at + 1) == "." && tokens.text(at + 3) != "=" => {
-                GroupState::Focused
-            }
+            "only" if is_named() || leads_to_a_test() => GroupState::Focused,
             "fit" | "fdescribe" if is_named() && tokens.starts_line(at) => GroupState::Focused,
             "xdescribe" if is_named() => GroupState::Skipped(tokens.inside(at + 1)),
             "skip" if is_named() && on_group() => GroupState::Skipped(tokens.inside(at + 1)),

@@ -54,7 +54,7 @@ fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
 fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
     let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
     let open = *bytes.get(start)?;
-    if start > at + 1 && b"!|/".contains(&open) {
+    if b"!|/".contains(&open) {
         return memchr::memchr(open, &bytes[start + 1..]).map(|length| start + length + 2);
     }
     let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
