@@ -200,6 +200,7 @@ pub fn is_test_name(path: &str) -> bool {
     .iter()
     .any(|end| stem.ends_with(end))
         || stem.starts_with("test_")
+        || stem.starts_with("test-") && matches!(extension, "c" | "cc" | "cpp" | "cxx")
         || matches!(stem, "tests." | "test." | "conftest.")
         || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end))
             && matches!(extension, "php" | "cs" | "swift" | "scala" | "groovy")

@@ -23,6 +23,7 @@ mod skips;
 mod statements;
 mod subjects;
 mod test_file;
+mod unbuilt;
 mod unrun;
 mod verdicts;
 mod vocabulary;

@@ -127,8 +127,15 @@ pub fn head_before(tokens: &Tokens, at: usize) -> Span {
 pub fn is_annotated_test(tokens: &Tokens, head: &Span) -> bool {
     let ends_path = |at: usize| tokens.is_member(at) && tokens.text(at + 1) != "::";
     let is_annotation = |at: usize| matches!(tokens.before(at, 1), "@" | "[") || ends_path(at);
-    head.clone()
-        .any(|at| is_annotation(at) && TEST_ANNOTATIONS.has(tokens.text(at)))
+    head.clone().any(|at| {
+        is_annotation(at) && TEST_ANNOTATIONS.has(tokens.text(at))
+            || is_wrapping_attribute(tokens, at)
+    })
+}
+
+/// A macro of a project or a library that makes a test, such as `#[database_test]`.
+pub fn is_wrapping_attribute(tokens: &Tokens, at: usize) -> bool {
+    tokens.reads(at, &["#", "["]) && tokens.text(at + 2).ends_with("_test")
 }
 
 /// A function that the keyword before its name introduces, with a body in braces.

@@ -15,6 +15,7 @@ static OWNS_UP: Words = Words::new(&[
     "empty",
     "nothing",
     "noop",
+    "no op",
     "silence",
 ]);
 /// A name with one of these may claim only that the code gets through: an ability, a non-event or a hostile input.

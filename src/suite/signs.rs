@@ -29,7 +29,6 @@ const SET_UP: &[&str] = &[
     "setUp",
     "SetUp",
     "setup",
-    "SpringBootTest",
     "RunWith",
     "RegisterExtension",
     "ExtendWith",
@@ -127,6 +126,7 @@ pub struct Signs<'a> {
     checked: OnceCell<HashSet<&'a str>>,
     has_set_up: OnceCell<bool>,
     inherits: OnceCell<bool>,
+    called_methods: OnceCell<HashSet<&'a str>>,
 }
 
 impl<'a> Signs<'a> {
@@ -137,6 +137,7 @@ impl<'a> Signs<'a> {
             checked: OnceCell::new(),
             has_set_up: OnceCell::new(),
             inherits: OnceCell::new(),
+            called_methods: OnceCell::new(),
         }
     }
 
@@ -176,6 +177,7 @@ impl<'a> Signs<'a> {
                 || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
                 || checks.is_empty() && is_explained_in_words(code, test)
+                || self.called_methods().contains(name)
                 || self.may_lean_on_set_up(test);
             return (!is_meant).then_some(Sign::Placeholder);
         };
@@ -205,12 +207,24 @@ impl<'a> Signs<'a> {
             self.sound_checks.is_empty()
                 && *self
                     .has_set_up
-                    .get_or_init(|| code.has_any(0..code.len(), SET_UP))
+                    .get_or_init(|| (0..code.len()).any(|at| is_set_up(code, at)))
         };
         takes_fixtures(code, test)
             || has_own_decorator(code, test)
             || only_sets_up()
             || self.inherits()
+    }
+
+    /// An empty method that other tests call is their stand-in, whatever its name.
+    fn called_methods(&self) -> &HashSet<&'a str> {
+        self.called_methods.get_or_init(|| {
+            let code = self.code;
+            let is_called = |&at: &usize| code.is_member(at) && code.text(at + 1) == "(";
+            (0..code.len())
+                .filter(is_called)
+                .map(|at| code.text(at))
+                .collect()
+        })
     }
 
     fn inherits(&self) -> bool {
@@ -242,6 +256,13 @@ impl<'a> Signs<'a> {
             words.map(|at| self.code.text(at)).collect()
         })
     }
+}
+
+/// A hook, or an annotation that starts a program for the tests, as `@SpringBootTest` does.
+fn is_set_up(code: &Code, at: usize) -> bool {
+    let word = code.text(at);
+    let is_annotation = code.before(at, 1) == "@" && word.starts_with(char::is_uppercase);
+    is_annotation && word.len() > "Test".len() && word.ends_with("Test") || SET_UP.contains(&word)
 }
 
 fn has_own_decorator(code: &Code, test: &Function) -> bool {

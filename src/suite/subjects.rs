@@ -276,9 +276,12 @@ impl<'a> Subjects<'a> {
     /// A call or route named as a search, other than a regex's.
     fn is_search(&self, span: Span) -> bool {
         let tokens = self.tokens;
+        // `index.search_settings()` asks for nothing.
+        let is_getter = |at: usize| tokens.is_member(at) && tokens.text(at + 2) == ")";
         let names_search = |at: usize| match tokens.kind(at) {
             Kind::Word => {
                 tokens.text(at + 1) == "("
+                    && !is_getter(at)
                     && tokens.text(at) != "filter"
                     && SEARCH.is_in(&spaced(tokens.text(at)))
             }

@@ -270,15 +270,13 @@ impl Reader<'_> {
             .iter()
             .map(|helper| helper.name.as_str())
             .collect();
-        // Code with no check is kept for the compiler or for a person, and switching it off loses no check.
-        let only_runs_code = |test: &Function| {
+        // Code with no check is a reminder, or is kept for the compiler or a person. Switching it off loses no check.
+        let checks_nothing = |test: &Function| {
             let made = calls(code, test);
             let calls_a_helper = made
                 .iter()
                 .any(|call| call.is_direct() && helpers.contains(call.name.as_str()));
-            made.iter().any(|call| call.name != "pass")
-                && !calls_a_helper
-                && checks(code, test.body.clone(), Pace::Quick).is_empty()
+            !calls_a_helper && checks(code, test.body.clone(), Pace::Quick).is_empty()
         };
         let remark = |test: &Function| Remark {
             kind: RemarkKind::SkippedWithoutReason,
@@ -286,7 +284,7 @@ impl Reader<'_> {
             test: code.unquoted(test.name).to_owned(),
             is_doubtful: is_explained
                 || overrides(test)
-                || only_runs_code(test)
+                || checks_nothing(test)
                 || may_be_explained(code, test.head.start, test.body.end),
         };
         let remarks: Vec<Remark> = self.skipped.iter().map(remark).collect();
@@ -332,7 +330,8 @@ impl Reader<'_> {
                 GroupState::SkippedWithReason(span) => skipped.push(span),
                 GroupState::Skipped(span) => {
                     if !has_comment_near(self.code, group.at) {
-                        let is_doubtful = may_be_explained(self.code, group.at, group.at);
+                        let is_doubtful = is_an_empty_callback(self.code, &span)
+                            || may_be_explained(self.code, group.at, group.at);
                         let kind = RemarkKind::SkippedWithoutReason;
                         self.remark_in_doubt(kind, group.at, group.name, is_doubtful);
                     }
@@ -410,6 +409,11 @@ impl Reader<'_> {
             self.doubted.push((test.clone(), checks));
         }
     }
+}
+
+/// Whether the arguments of a group end in `{}`.
+fn is_an_empty_callback(code: &Code, arguments: &Span) -> bool {
+    code.reads(arguments.end.saturating_sub(2), &["{", "}"])
 }
 
 /// Checks that run for a test without its calling them: in a tear-down hook, or in a class that a framework calls back.

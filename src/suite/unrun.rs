@@ -9,6 +9,7 @@ use super::invoked::Invoked;
 use super::language::Language;
 use super::languages;
 use super::test_file::TestFile;
+use super::unbuilt::unbuilt;
 use crate::commands::ci::Ci;
 use crate::commands::{Documented, Resolver, Step};
 use crate::model::Job;
@@ -29,7 +30,7 @@ pub struct Unrun {
     pub path: String,
     pub tests: usize,
     pub cause: Cause,
-    /// A run that comes near them.
+    /// A run that comes near them, if the cause lies with a run.
     pub command: String,
 }
 
@@ -62,6 +63,16 @@ pub fn unrun(
             break;
         }
     }
+    found.extend(
+        unbuilt(resolver.repo, files)
+            .into_iter()
+            .map(|(file, tests)| Unrun {
+                path: file.to_owned(),
+                tests,
+                cause: Cause::NotBuilt,
+                command: String::new(),
+            }),
+    );
     found
 }
 

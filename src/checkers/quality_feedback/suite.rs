@@ -296,8 +296,8 @@ fn not_in_ci(facts: &Facts) -> Outcome {
             );
             Some(Problem::new(
                 msg!(
-                    "neither CI nor a committed git hook runs the tests",
-                    "CI 和已提交的 git 钩子都没有运行测试"
+                    "no CI step or git hook in this repository runs the tests",
+                    "仓库里的 CI 步骤和 git 钩子都没有运行测试"
                 ),
                 fix,
             ))

@@ -83,6 +83,16 @@ fn not_collected(unrun: &Unrun) -> Problem {
                 "运行测试时加上 `{option}`，或单独为 {path} 写一条命令。"
             ),
         ),
+        Cause::NotBuilt => (
+            msg!(
+                "no build file names this file, as they do its neighbours, so its {tests} test(s) are never compiled",
+                "构建文件列出了同目录的其他测试，却没有这个文件，其中的 {tests} 个测试不会被编译"
+            ),
+            msg!(
+                "Add {path} to the build's list of tests, or delete it.",
+                "把 {path} 加入构建文件的测试列表，或者删掉它。"
+            ),
+        ),
         Cause::Path => (
             msg!(
                 "no documented command or CI step reaches the {tests} test(s) here",

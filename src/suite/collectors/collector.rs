@@ -62,6 +62,8 @@ pub enum Cause {
     },
     /// It lies outside the paths that are searched.
     Path,
+    /// The build files list its neighbours, and not it.
+    NotBuilt,
 }
 
 /// Whether a word stands for something that is only known when the command runs.

@@ -71,18 +71,21 @@ fn quoted_end(bytes: &[u8], start: usize, depth: usize) -> Option<usize> {
     }
 }
 
-/// `#"..."#` and `#/.../#`, with any number of `#`.
+/// `#"..."#`, `#"""..."""#` and `#/.../#`, with any number of `#`.
 fn raw_end(source: &str, at: usize) -> Option<usize> {
     let hashes = source[at..]
         .bytes()
         .take(8)
         .take_while(|&byte| byte == b'#')
         .count();
-    let quote = source[at + hashes..]
-        .chars()
-        .next()
-        .filter(|quote| matches!(quote, '"' | '/'))?;
-    let (body, closer) = (at + hashes + 1, format!("{quote}{}", "#".repeat(hashes)));
+    let mut quotes = ["\"\"\"\n", "\"", "/"].into_iter();
+    let quote = quotes
+        .find(|quote| source[at + hashes..].starts_with(quote))?
+        .trim_end();
+    let (body, closer) = (
+        at + hashes + quote.len(),
+        format!("{quote}{}", "#".repeat(hashes)),
+    );
     Some(
         source[body..]
             .find(&closer)

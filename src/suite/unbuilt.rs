@@ -1,0 +1,140 @@
+//! Files of C and C++ tests that no build file takes in. Such a test runs only if it is compiled.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
+
+use super::languages::cpp;
+use super::test_file::TestFile;
+use crate::parse::glob::wildcard;
+use crate::parse::path;
+use crate::parse::words::spaced;
+use crate::scanner::role::is_test_word;
+use crate::scanner::{File, Repo};
+
+/// Fewer listed files than this in a folder do not show that its tests are listed one by one.
+const MIN_LISTED: usize = 5;
+/// With fewer than so many listed files for each one that is not, the rest are taken in some other way.
+const LISTED_PER_UNLISTED: usize = 4;
+const COMPILED: &[&str] = &["c", "cc", "cpp", "cxx"];
+/// Each also with any extension, as in `Makefile.am` and `BUILD.gn`.
+const BUILD_STEMS: &[&str] = &[
+    "CMakeLists",
+    "meson",
+    "Makefile",
+    "GNUmakefile",
+    "BUILD",
+    "BUCK",
+    "Jamfile",
+    "SConscript",
+    "wscript",
+    "xmake",
+    "premake5",
+];
+const BUILD_EXTENSIONS: &[&str] = &[
+    "cmake", "mk", "am", "bzl", "gn", "gni", "gyp", "gypi", "pro", "pri", "vcxproj", "bp", "sh",
+];
+/// CMake compiles a whole folder with this, and names no file.
+const TAKES_A_FOLDER: &str = "aux_source_directory";
+
+/// Each such file, with its number of tests.
+pub fn unbuilt<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str, usize)> {
+    let mut folders: BTreeMap<&str, Vec<(&str, usize)>> = BTreeMap::new();
+    for (path, file) in files {
+        let is_compiled =
+            file.language.name == cpp::LANGUAGE.name && COMPILED.contains(&path::extension(path));
+        if is_compiled && file.tests > 0 {
+            let tests = folders.entry(path::parent(path)).or_default();
+            tests.push((path, file.tests));
+        }
+    }
+    folders.retain(|_, tests| tests.len() > MIN_LISTED);
+    let anywhere = LazyCell::new(|| Lists::of(repo, repo.all_files().iter()));
+    let is_included = |tests: &[(&str, usize)], file: &str| {
+        let mut texts = tests.iter().filter_map(|(other, _)| repo.text(other));
+        texts.any(|text| text.contains(&format!("{}\"", path::name(file))))
+    };
+    let mut found = Vec::new();
+    for (folder, tests) in folders {
+        let above = path::ancestors(folder).flat_map(|folder| repo.children(folder));
+        let near = Lists::of(repo, above);
+        let (listed, unlisted): (Vec<_>, Vec<_>) = tests
+            .iter()
+            .partition(|(file, _)| near.names(file) || near.matches(file));
+        if listed.len() >= MIN_LISTED.max(unlisted.len() * LISTED_PER_UNLISTED) {
+            let is_left_out = |(file, _): &(&str, usize)| {
+                !near.may_compose(file) && !anywhere.names(file) && !is_included(&tests, file)
+            };
+            found.extend(unlisted.into_iter().filter(is_left_out));
+        }
+    }
+    found
+}
+
+/// What some build files say. A name in a comment counts, since it was taken out on purpose.
+#[derive(Default)]
+struct Lists<'a> {
+    /// The last part of each word.
+    names: HashSet<&'a str>,
+    /// The words that end as a source file does and hold a wildcard or a variable.
+    patterns: HashSet<&'a str>,
+}
+
+impl<'a> Lists<'a> {
+    fn of(repo: &'a Repo, files: impl Iterator<Item = &'a File>) -> Lists<'a> {
+        let is_a_build_file = |file: &&File| {
+            BUILD_STEMS.contains(&path::stem(&file.path))
+                || BUILD_EXTENSIONS.contains(&path::extension(&file.path))
+        };
+        let texts = files
+            .filter(is_a_build_file)
+            .filter_map(|file| repo.text(&file.path));
+        let is_a_break = |c: char| c.is_whitespace() || "\"'()[],;=:#\\".contains(c);
+        let mut lists = Lists::default();
+        for word in texts.flat_map(|text| text.split(is_a_break)) {
+            let name = path::name(word);
+            if name.contains(['*', '$']) && path::extension(name).starts_with('c') {
+                lists.patterns.insert(word);
+            } else if name.eq_ignore_ascii_case(TAKES_A_FOLDER) {
+                lists.patterns.insert("*");
+            }
+            lists.names.insert(name);
+        }
+        lists
+    }
+
+    fn names(&self, file: &str) -> bool {
+        self.names.contains(path::name(file)) || self.names.contains(path::stem(file))
+    }
+
+    /// A pattern is for the file's folder unless it names another.
+    fn matches(&self, file: &str) -> bool {
+        self.patterns.iter().any(|pattern| {
+            let folder = path::name(path::parent(pattern));
+            let may_be_its_folder = !folder.starts_with(char::is_alphanumeric)
+                || path::folders(file).any(|own| own == folder);
+            may_be_its_folder && wildcard(&with_wildcards(path::name(pattern)), path::name(file))
+        })
+    }
+
+    /// A list may give `fee`, from which the build makes `test_fee.c`.
+    fn may_compose(&self, file: &str) -> bool {
+        let words = spaced(path::stem(file));
+        let is_own = |word: &&str| !is_test_word(word) && *word != "unittest";
+        let subject = Vec::from_iter(words.split(' ').filter(is_own));
+        ["_", "-"]
+            .iter()
+            .any(|joint| self.names.contains(subject.join(joint).as_str()))
+    }
+}
+
+/// `test_${name}.c` as `test_*.c`.
+fn with_wildcards(name: &str) -> String {
+    let Some((before, variable)) = name.split_once('$') else {
+        return name.to_owned();
+    };
+    let after = match variable.rsplit_once('}') {
+        Some((_, after)) => after,
+        None => "",
+    };
+    format!("{before}*{after}")
+}
