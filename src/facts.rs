@@ -134,7 +134,7 @@ lazy_facts! {
     risky_searches: Vec<(Place, test_data::LikeRisk)> = |facts| {
         let asking = facts.sheets().iter().filter(|sheet| sheet.wants_any_case && !sheet.is_done);
         let sheets: Vec<&str> = asking.map(|sheet| sheet.path.as_str()).collect();
-        test_data::risky_searches(facts.repo, &facts.sweep().clues, &sheets)
+        test_data::risky_searches(facts.repo, &facts.sweep().clues, &sheets, facts.ci())
     };
     /// Whether the audited folder holds a program, as opposed to documents and the odd script.
     has_code: bool = |facts| {

@@ -214,6 +214,10 @@ impl<'a> Evidence<'a> {
                 signal::OTHER_OWNER,
                 symbol.owner.is_some() && !has_own_owner && !(is_owner_itself && is_near),
             ),
+            (
+                signal::PUT_TOGETHER,
+                symbol.may_be_put_together(self.wanted),
+            ),
             (signal::OWN_OWNER, has_own_owner),
             (
                 signal::CALL,

@@ -17,10 +17,7 @@ use crate::model::Label;
 use crate::parse::path;
 use crate::prose::paths::has_known_extension;
 use crate::scanner::{Limit, Repo};
-use crate::sys::git::{Commit, Git};
 
-/// In fewer commits than this, a history may well be that of an import.
-const LONG_HISTORY: usize = 10;
 const QUESTIONS: Limit = (
     1_000,
     Label::new("names to look up in history", "个要在历史中查找的名字"),
@@ -97,7 +94,7 @@ pub fn judge(
         (!has_trace(index)).then_some((index, signal))
     });
     let untraced: Vec<(usize, Signal)> = untraced.collect();
-    if !untraced.is_empty() && has_long_history(repo) {
+    if !untraced.is_empty() && repo.has_long_history() {
         for (index, signal) in untraced {
             signals[index].push(signal);
         }
@@ -111,6 +108,10 @@ pub fn judge(
         } else if let Some(found) = from_history(claim, seen, base, signals) {
             if found == signal::WAS_HERE && is_ruled_out(claim, signals) {
                 signals.push(signal::UNWANTED);
+            }
+            // Words that were written once it had gone may well say so.
+            if found == signal::WAS_HERE && is_asserted_unread(&pages[claim.page], claim, signals) {
+                signals.push(signal::UNREAD_WORDS);
             }
             *signals = with_history(found, signals, seen.is_uncommitted);
         }
@@ -149,7 +150,8 @@ fn if_never_here(claim: &Claim, signals: &[Signal]) -> Option<Signal> {
         return None;
     }
     let is_listed = claim.named == Named::Path && has(signal::AMONG_RESOLVING);
-    if is_listed && (has(signal::TO_BE_MADE) || has(signal::EXAMPLE)) {
+    let is_anchored = is_listed || has(signal::POINTED_AT);
+    if is_anchored && (has(signal::TO_BE_MADE) || has(signal::EXAMPLE)) {
         return Some(signal::NOT_MADE_YET);
     }
     let is_too_little = match claim.named {
@@ -168,6 +170,11 @@ fn if_never_here(claim: &Claim, signals: &[Signal]) -> Option<Signal> {
 fn is_ruled_out(claim: &Claim, signals: &[Signal]) -> bool {
     let says_more = |other: &Signal| other.kind == Kind::Anchor || *other == signal::UNWANTED;
     !signals.iter().any(says_more) && wording::is_in_a_negated_clause(&claim.before)
+}
+
+/// An entry of a list, in a language whose introduction to that list cannot be read.
+fn is_asserted_unread(page: &Page, claim: &Claim, signals: &[Signal]) -> bool {
+    !page.doc.readable && claim.form != Form::Node && signals.contains(&signal::AMONG_RESOLVING)
 }
 
 fn is_enumerated(claim: &Claim) -> bool {
@@ -191,11 +198,6 @@ fn doubt_lists_of_the_gone(claims: &[Claim], signals: &mut [Vec<Signal>]) {
             signals[index].push(signal::IN_A_RECORD);
         }
     }
-}
-
-fn has_long_history(repo: &Repo) -> bool {
-    let is_long = |commits: &[Commit]| commits.len() >= LONG_HISTORY;
-    repo.recent_commits().is_some_and(is_long) && !repo.git.as_ref().is_some_and(Git::is_shallow)
 }
 
 fn is_reported_with(added: Signal, claim: &Claim, signals: &[Signal]) -> bool {

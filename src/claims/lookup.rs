@@ -175,7 +175,8 @@ pub fn parents<'a>(repo: &'a Repo, tail: &'a str) -> impl Iterator<Item = &'a st
         .take(MAX_NAMESAKES)
 }
 
-/// `src/util` for `src/util.ts`, `./util.js` as TypeScript imports spell it, and `guide.html` as a site serves `guide.md`.
+/// `src/util` for `src/util.ts`, `./util.js` as TypeScript imports spell it, `guide.html` as a site serves `guide.md`,
+/// and `adr/0007` for `adr/0007-fees.md`.
 fn is_module(repo: &Repo, claim: &Claim) -> bool {
     let tail = claim.trimmed();
     let built = match claim.form {
@@ -186,9 +187,11 @@ fn is_module(repo: &Repo, claim: &Claim) -> bool {
     if claim.is_folder() || built.is_none() && repo.has_extension(path::extension(tail)) {
         return false;
     }
+    let is_a_number = path::name(stem).bytes().all(|byte| byte.is_ascii_digit());
     let is_its_file = |name: &str| {
-        name.strip_prefix(path::name(stem))
-            .is_some_and(|rest| rest.starts_with('.'))
+        name.strip_prefix(path::name(stem)).is_some_and(|rest| {
+            rest.starts_with('.') || is_a_number && rest.starts_with(['-', '_'])
+        })
     };
     let holds_it = |folder: &str| repo.children(folder).any(|file| is_its_file(file.name()));
     let is_beside_the_page = || {

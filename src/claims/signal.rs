@@ -42,6 +42,7 @@ signals! {
     IGNORED: Unknowable, "ignored", "git ignores it", "git 忽略了它";
     MADE_BY_TOOLS: Unknowable, "made-by-tools", "it is in a folder that tools make", "它在工具生成的目录里";
     OUT_OF_SIGHT: Unknowable, "out-of-sight", "this checkout cannot show it", "这份检出里看不到它";
+    PUT_TOGETHER: Unknowable, "put-together", "the source holds its prefix and its rest, and may join them", "源码里有它的前缀和其余部分，可能是拼起来的";
 
     RESOLVED_AT_BASE: Proof, "resolved-at-base", "it resolved before this change", "这次改动之前它还存在";
     REMOVED_SINCE_WRITTEN: Proof, "removed-since-written", "it was removed after this line was written", "这一行写下之后，它被移除了";
@@ -81,7 +82,7 @@ signals! {
     IN_A_RECORD: Doubt, "in-a-record", "it stands in a task, a dated note or a log", "它写在待办事项、带日期的记录或日志里";
     STILL_IN_CODE: Doubt, "still-in-code", "git tracked it once, and code or a manifest still names it", "git 曾经跟踪过它，代码或清单里仍然提到它";
     NEVER_HERE: Doubt, "never-here", "a long history does not show it, and it may well be absent or a library's", "很长的历史里都没有它，它可能本来就不存在，或属于某个库";
-    UNREAD_WORDS: Doubt, "unread-words", "the words round this symbol are in a language that is not read", "这个符号周围的文字是无法判断的语言";
+    UNREAD_WORDS: Doubt, "unread-words", "the words round it are in a language that is not read", "它周围的文字是无法判断的语言";
 }
 
 #[cfg(test)]

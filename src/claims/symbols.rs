@@ -129,10 +129,33 @@ impl<'a> Symbol<'a> {
                     .map(|name| (name.to_owned(), None)),
             );
         }
+        let halves = self
+            .halves()
+            .into_iter()
+            .flat_map(|(prefixes, rests)| prefixes.into_iter().chain(rests));
+        sought.extend(halves.map(|half| (half, None)));
         if self.is_in_package {
             sought.push((self.member.to_owned(), self.owner.map(str::to_owned)));
         }
         sought
+    }
+
+    /// How source may spell the prefix and the rest of a variable such as `SHOP_LATE_FEE`.
+    fn halves(&self) -> Option<([String; 2], [String; 2])> {
+        let (prefix, rest) = self.member.split_once('_')?;
+        (is_constant(self.member) && is_constant(rest) && !prefix.is_empty()).then(|| {
+            (
+                [format!("\"{prefix}_\""), format!("\"{prefix}\"")],
+                [rest.to_owned(), rest.to_lowercase()],
+            )
+        })
+    }
+
+    /// Programs often read their variables as one prefix and the name of each setting.
+    pub fn may_be_put_together(&self, wanted: &Wanted) -> bool {
+        let is_used = |spellings: &[String; 2]| spellings.iter().any(|half| wanted.uses(half));
+        self.halves()
+            .is_some_and(|(prefixes, rests)| is_used(&prefixes) && is_used(&rests))
     }
 
     /// The part that no source file holds outside its comments, and that no file is named after.

@@ -9,6 +9,9 @@ static SEARCHES: Words = Words::new(&["search*", "find*", "keyword*", "term", "q
 static NOT_FREE_TEXT: Words = Words::new(&["id like", "path", "escaped", "prefix"]);
 
 pub(super) fn sqlite(hit: &Hit) -> Option<ClueKind> {
+    if is_run_by_hand(hit) {
+        return None;
+    }
     let literals = quoted_parts(hit.line);
     let file = literals
         .map(|text| {
@@ -28,6 +31,12 @@ pub(super) fn sqlite(hit: &Hit) -> Option<ClueKind> {
                 ClueKind::Database(file.to_owned())
             }),
     )
+}
+
+/// No test reaches what a test file does as a program.
+fn is_run_by_hand(hit: &Hit) -> bool {
+    let before = &hit.text[..offset_in(hit.text, hit.line)];
+    hit.in_tests && before.contains("\nif __name__")
 }
 
 pub(super) fn data_file(hit: &Hit) -> Option<ClueKind> {

@@ -1,11 +1,14 @@
 //! What the clues about storage say when they are put together.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use super::clue::{Clue, ClueKind};
+use crate::commands::ci::Ci;
 use crate::model::Place;
 use crate::parse::path;
 use crate::parse::text::contains_any;
+use crate::parse::words::Words;
 use crate::scanner::Repo;
 use crate::scanner::role::Role;
 
@@ -21,9 +24,25 @@ const ENGINE_FILES: &[&str] = &[
     ".env.example",
 ];
 
+static WRITES: Words = Words::new(&[
+    "insert*",
+    "update*",
+    "delete*",
+    "drop*",
+    "truncate*",
+    "create_all",
+    "create table",
+    "commit",
+]);
+
 /// Data that tests share with development.
 pub enum Shared {
-    Database { name: String, source: Place },
+    /// `is_changed` if the file of tests also writes to a database.
+    Database {
+        name: String,
+        source: Place,
+        is_changed: bool,
+    },
     File(String),
 }
 
@@ -43,6 +62,9 @@ pub fn shared(repo: &Repo, clues: &[Clue]) -> Vec<(Place, Shared)> {
             Some(Shared::Database {
                 name: name.clone(),
                 source: source.place.clone(),
+                is_changed: repo
+                    .text(&clue.place.path)
+                    .is_some_and(|text| WRITES.is_in(text)),
             })
         }
         ClueKind::ChangesFile(name) if Role::of(name) == Role::Own => {
@@ -70,6 +92,7 @@ pub fn risky_searches(
     repo: &Repo,
     clues: &[Clue],
     any_case_sheets: &[&str],
+    ci: &Ci,
 ) -> Vec<(Place, LikeRisk)> {
     let in_tests = || {
         clues
@@ -83,6 +106,15 @@ pub fn risky_searches(
     });
     let tries_wildcards = in_tests().any(|kind| *kind == ClueKind::TriesWildcard);
     let has_postgres = LazyCell::new(|| runs_on_postgres(repo));
+    let is_tested_on_postgres = LazyCell::new(|| {
+        let pipelines: BTreeSet<&str> = ci
+            .steps
+            .iter()
+            .map(|step| step.place.path.as_str())
+            .collect();
+        let mut texts = pipelines.into_iter().filter_map(|file| repo.text(file));
+        texts.any(|text| text.contains("postgres"))
+    });
     let risk = |clue: &Clue| {
         let (ClueKind::Like { escaped }, file) = (&clue.kind, &clue.place.path) else {
             return None;
@@ -90,7 +122,7 @@ pub fn risky_searches(
         let covers_file =
             |sheet: &&str| path::is_within(file, &repo.package_of(path::parent(sheet)));
         let is_for_one_engine = contains_any(file, &["sqlite", "mysql", "mariadb"]);
-        if tests_use_sqlite && !is_for_one_engine {
+        if tests_use_sqlite && !is_for_one_engine && !*is_tested_on_postgres {
             if *has_postgres {
                 return Some(LikeRisk::OtherEngine);
             } else if any_case_sheets.iter().any(covers_file) {

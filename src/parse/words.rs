@@ -43,7 +43,10 @@ impl Index {
     /// The longest match at the first place, from `from` on, at which one starts.
     fn next_match(&self, text: &str, from: usize) -> Option<Range<usize>> {
         let bytes = text.as_bytes();
-        let mut pairs = bytes.get(from..)?.windows(2).map(slot).zip(from..);
+        let rest = bytes.get(from..)?;
+        // A phrase of one letter may also be the last byte.
+        let last = rest.rchunks(1).take(1);
+        let mut pairs = rest.windows(2).chain(last).map(slot).zip(from..);
         pairs.find_map(|(slot, at)| {
             let may_match =
                 self.is_used[slot / 64] & 1 << (slot % 64) != 0 && starts_word(bytes, at);

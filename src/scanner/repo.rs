@@ -166,6 +166,15 @@ impl Repo {
         self.git.as_ref().and_then(|_| self.recent_commits.wait())
     }
 
+    /// Whether it means something that history never shows a name.
+    pub fn has_long_history(&self) -> bool {
+        /// In fewer commits than this, a history may well be that of an import.
+        const LONG: usize = 10;
+        let is_long = |commits: &[Commit]| commits.len() >= LONG;
+        self.recent_commits().is_some_and(is_long)
+            && !self.git.as_ref().is_some_and(Git::is_shallow)
+    }
+
     /// The path from the root of a file that the user named, if it lies in the repository.
     pub fn path_of(&self, file: &Path) -> Option<String> {
         let real = file.canonicalize().ok()?;

@@ -135,7 +135,10 @@ pub fn is_annotated_test(tokens: &Tokens, head: &Span) -> bool {
 
 /// A macro of a project or a library that makes a test, such as `#[database_test]`.
 pub fn is_wrapping_attribute(tokens: &Tokens, at: usize) -> bool {
-    tokens.reads(at, &["#", "["]) && tokens.text(at + 2).ends_with("_test")
+    let opens_an_attribute =
+        |start: usize| (tokens.before(start, 2), tokens.before(start, 1)) == ("#", "[");
+    let is_last = tokens.text(at + 1) != "::";
+    tokens.text(at).ends_with("_test") && is_last && opens_an_attribute(tokens.chain_start(at))
 }
 
 /// A function that the keyword before its name introduces, with a body in braces.
@@ -290,7 +293,9 @@ pub fn typed_function(tokens: &Tokens, name: usize) -> Option<Function> {
 pub fn redefined(tokens: &Tokens, functions: &[Function]) -> Vec<usize> {
     let tests = functions
         .iter()
-        .filter(|function| function.is_test && tokens.before(function.name, 1) == "def");
+        .filter(|function| function.is_test && tokens.before(function.name, 1) == "def")
+        // In a template, the name goes on with a `{{blank}}`.
+        .filter(|test| tokens.text(test.name + 1) != "{");
     let mut tests = tests.map(|test| test.name).peekable();
     // The open blocks, each with its indent and its tests by name.
     let mut blocks: Vec<(usize, HashMap<&str, usize>)> = Vec::new();

@@ -239,15 +239,18 @@ impl<'a> Subjects<'a> {
         false
     }
 
-    /// Another check of the test finds something empty, or looks at a search of its own.
-    pub fn may_check_what_is_left_out(&self, all: &[Check]) -> bool {
+    /// Another check of the test finds something empty or looks at a search of its own, or comes later, so that
+    /// `search` may only make sure of the start.
+    pub fn may_be_enough(&self, search: &Check, all: &[Check]) -> bool {
         let tokens = self.tokens;
         let mut real = all
             .iter()
             .filter(|check| check.strength >= Strength::Truthy);
         real.any(|check| {
             let statement = check.at.min(check.subject.start)..tokens.statement_end(check.at + 1);
-            has_word(&spaced(tokens.slice(statement.clone())), "empty") || self.is_search(statement)
+            check.at > search.at
+                || has_word(&spaced(tokens.slice(statement.clone())), "empty")
+                || self.is_search(statement)
         })
     }
 

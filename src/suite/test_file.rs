@@ -82,6 +82,8 @@ pub struct Remark {
 pub struct TestFile {
     pub language: &'static Language,
     pub tests: usize,
+    /// How many of them are switched off.
+    pub skipped: usize,
     /// Functions written as tests in a file whose name is not that of a test.
     pub uncollected: usize,
     pub suspects: Vec<Body>,
@@ -102,6 +104,7 @@ impl TestFile {
         TestFile {
             language,
             tests: 0,
+            skipped: 0,
             uncollected: 0,
             suspects: Vec::new(),
             helpers: Vec::new(),
@@ -213,11 +216,12 @@ impl Reader<'_> {
             }
             self.file.tests += 1;
             test_end = function.body.end;
-            if !skipped_groups
+            match skipped_groups
                 .iter()
                 .any(|group| group.contains(&function.name))
             {
-                self.judge(function);
+                true => self.file.skipped += 1,
+                false => self.judge(function),
             }
         }
         if code.language.later_definition_wins && is_collected {
@@ -362,6 +366,7 @@ impl Reader<'_> {
         let code = self.code;
         let follows_a_comment = std::mem::take(&mut self.is_under_a_comment);
         if let Some(skip) = (code.language.skip)(code, test) {
+            self.file.skipped += 1;
             self.is_under_a_comment =
                 !skip.has_reason && (follows_a_comment || is_explained(code, test, &skip));
             if !skip.has_reason && !self.is_under_a_comment {
@@ -396,7 +401,7 @@ impl Reader<'_> {
             }
             for check in checks.iter().take(200) {
                 if self.subjects.is_unchecked_search(test, check, &checks) {
-                    let is_doubtful = self.subjects.may_check_what_is_left_out(&checks);
+                    let is_doubtful = self.subjects.may_be_enough(check, &checks);
                     self.remark_in_doubt(
                         RemarkKind::UncheckedSearch,
                         check.at,

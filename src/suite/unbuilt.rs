@@ -42,7 +42,7 @@ pub fn unbuilt<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str
     for (path, file) in files {
         let is_compiled =
             file.language.name == cpp::LANGUAGE.name && COMPILED.contains(&path::extension(path));
-        if is_compiled && file.tests > 0 {
+        if is_compiled && file.tests > file.skipped {
             let tests = folders.entry(path::parent(path)).or_default();
             tests.push((path, file.tests));
         }

@@ -267,7 +267,8 @@ fn missed(
                 .is_some_and(|text| text.contains("__main__"))
         };
         let is_no_test_file = file.tests == 0 && (!is_about_name || is_program());
-        if is_no_test_file || is_about_name && is_shared() {
+        let is_off_anyway = file.tests > 0 && file.skipped == file.tests;
+        if is_no_test_file || is_off_anyway || is_about_name && is_shared() {
             continue;
         }
         // Where a runner takes a file's neighbours, a run that was not followed would refuse its name too.

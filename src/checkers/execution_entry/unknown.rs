@@ -14,7 +14,13 @@ pub fn unknown_commands(facts: &Facts) -> Outcome {
     list_unchecked(facts);
     let documented = facts.dead_commands().iter().map(|dead| {
         let command = &facts.commands()[dead.command];
-        problem(&command.text, &command.place, &dead.missing, dead.is_proven)
+        let problem = problem(&command.text, &command.place, &dead.missing, dead.is_proven);
+        match dead.was_never_here {
+            true => problem
+                .judged(Confidence::Likely, vec!["never-here"])
+                .severity(Warning),
+            false => problem,
+        }
     });
     let configured = facts.configured_commands().iter().filter_map(|configured| {
         let missing = configured

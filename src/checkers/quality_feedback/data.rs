@@ -21,12 +21,12 @@ pub const RULES: &[Rule] = &[
             (QUERY, "db = sqlite3.connect(\"data/shop.db\")\n"),
             (
                 TEST_FILE,
-                "def test_orders():\n    assert count(sqlite3.connect(\"data/shop.db\")) == 0\n",
+                "def test_orders():\n    assert delete_all(sqlite3.connect(\"data/shop.db\")) == 0\n",
             ),
         ],
         good: &[(
             TEST_FILE,
-            "def test_orders():\n    assert count(sqlite3.connect(\":memory:\")) == 0\n",
+            "def test_orders():\n    assert delete_all(sqlite3.connect(\":memory:\")) == 0\n",
         )],
         check: |facts| measured_or(facts, Seen::SharedTestData, || shared_data(facts)),
     },
@@ -123,13 +123,14 @@ fn unescaped_wildcards(place: &Place) -> Problem {
 fn shared_data(facts: &Facts) -> Outcome {
     Outcome::of(facts.shared_test_data().iter().map(|(place, shared)| {
         let (name, message) = match shared {
-            Shared::Database { name, source } => (
-                name,
-                msg!(
-                    "tests open `{name}`, the database that {source} uses",
-                    "测试打开了 `{name}`，而 {source} 用的正是这个库"
-                ),
-            ),
+            Shared::Database { name, source, .. } => {
+                let shown = name.trim_start_matches("db://");
+                let message = msg!(
+                    "tests open `{shown}`, the database that {source} uses",
+                    "测试打开了 `{shown}`，而 {source} 用的正是这个库"
+                );
+                (name, message)
+            }
             Shared::File(name) => (
                 name,
                 msg!(
@@ -142,6 +143,16 @@ fn shared_data(facts: &Facts) -> Outcome {
             "Give the tests a temporary or in-memory copy.",
             "让测试使用临时副本或内存数据库。"
         );
-        Problem::new(message, fix).at(place).key(name)
+        let only_reads = matches!(
+            shared,
+            Shared::Database {
+                is_changed: false,
+                ..
+            }
+        );
+        Problem::new(message, fix)
+            .at(place)
+            .key(name)
+            .severity_if(only_reads, Note)
     }))
 }

@@ -117,8 +117,9 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
 
 fn badge(repo: &Repo) -> Option<Place> {
     let readme = repo.first_of("", &["README.md", "README.rst", "README.adoc"])?;
-    let is_badge =
-        |line: &str| contains_any(line, &["![", "image:", "<img"]) && contains_any(line, HOSTED);
+    let is_badge = |line: &str| {
+        contains_any(line, &["![", "image:", "<img"]) && contains_any(&line.to_lowercase(), HOSTED)
+    };
     let line = repo
         .text(&readme)?
         .lines()

@@ -1,7 +1,7 @@
 //! The documented commands that do not work, with what shows it.
 
 use super::command::{Documented, Lack, Standing};
-use crate::commands::missing::{Certainty, Missing};
+use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::resolution::Resolution;
 use crate::commands::resolve::Resolver;
 use crate::commands::status::Shell;
@@ -14,6 +14,8 @@ pub struct Dead {
     pub missing: Missing,
     /// It resolved at the base of this change.
     pub is_proven: bool,
+    /// It runs a script that a long history never shows, so it may well be a plan or another project's.
+    pub was_never_here: bool,
 }
 
 pub fn dead(commands: &[Documented], repo: &Repo, base: Option<&Repo>) -> Vec<Dead> {
@@ -32,9 +34,31 @@ pub fn dead(commands: &[Documented], repo: &Repo, base: Option<&Repo>) -> Vec<De
             command: index,
             missing: missing.clone(),
             is_proven: proven.is_some(),
+            was_never_here: proven.is_none() && was_never_here(repo, command, missing),
         })
     };
     commands.iter().enumerate().filter_map(judge).collect()
+}
+
+fn was_never_here(repo: &Repo, command: &Documented, missing: &Missing) -> bool {
+    let is_named_by_the_text = missing.kind == Absence::Script && missing.caller.is_none();
+    let has_namesake = || repo.named(path::name(&missing.name)).next().is_some();
+    if !is_named_by_the_text
+        || missing.nearest.is_some()
+        || has_namesake()
+        || !repo.has_long_history()
+    {
+        return false;
+    }
+    let tried = command.lack.iter().flat_map(|lack| &lack.folders);
+    let places = tried
+        .chain([&command.folder])
+        .filter_map(|folder| path::join(folder, &missing.name));
+    let trail = repo
+        .git
+        .as_ref()
+        .map(|git| git.trail(repo.revision(), &Vec::from_iter(places)));
+    trail.is_some_and(|trail| trail.is_ok_and(|mut touches| touches.next().is_none()))
 }
 
 /// The base had the same line, and there the command found what it now lacks.

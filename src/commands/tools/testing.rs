@@ -102,6 +102,9 @@ pub const ELIXIR: &[Tool] = &[Tool::new(&["mix"], TEST).given(&[
     "t",
     "coveralls",
     "coveralls.html",
+    "coveralls.json",
+    "coveralls.lcov",
+    "coveralls.github",
     "test.watch",
 ])];
 pub const ZIG: &[Tool] = &[Tool::new(&["zig"], TEST).given(SUBCOMMANDS)];

@@ -6,7 +6,7 @@ use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, at_each_word, method};
 use crate::suite::planting::Planting;
-use crate::suite::skips::ignored_classes;
+use crate::suite::skips::{Skip, ignored_classes, marked};
 use crate::suite::vocabulary::Matcher;
 
 pub static LANGUAGE: Language = Language {
@@ -18,6 +18,7 @@ pub static LANGUAGE: Language = Language {
         ..Syntax::C_LIKE
     },
     functions,
+    skip,
     groups: ignored_classes,
     checks: Dialect {
         has_leading_argument: leads_with_message,
@@ -57,6 +58,20 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         }
     }
     methods
+}
+
+/// TestNG switches a test off by an argument, beside which a description may say why.
+pub fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
+    let is_off = |&at: &usize| {
+        tokens.reads(at, &["enabled", "=", "false"])
+            && tokens.has_any(test.head.start..at, &["Test"])
+    };
+    marked(tokens, test).or_else(|| {
+        Some(Skip {
+            at: test.head.clone().find(is_off)?,
+            has_reason: tokens.has_any(test.head.clone(), &["description"]),
+        })
+    })
 }
 
 /// JUnit 4 takes the message first.

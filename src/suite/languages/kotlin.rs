@@ -30,15 +30,36 @@ pub static LANGUAGE: Language = Language {
     ..Language::USUAL
 };
 
+const QUOTES: &str = "\"\"\"";
+const MAX_NESTED_STRINGS: usize = 8;
+
 static SYNTAX: Syntax = Syntax {
     interpolation: Some((b"\"", b'$')),
-    at_mark: |cursor| quoted_name(cursor).or_else(|| raw_triple_quotes(cursor)),
+    at_mark: |cursor| quoted_name(cursor).or_else(|| raw_string(cursor)),
     ..Syntax::C_LIKE
 };
 
 fn quoted_name(cursor: &Cursor) -> Option<Lexed> {
     let end = || string_end(cursor.source.as_bytes(), cursor.at, &SYNTAX, 0);
     (cursor.byte(cursor.at) == b'`').then(|| (Kind::Word, end().unwrap_or(cursor.at + 1)))
+}
+
+/// A hole of a raw string may hold another raw string, which ends the first piece early.
+fn raw_string(cursor: &Cursor) -> Option<Lexed> {
+    let (kind, mut end) = raw_triple_quotes(cursor)?;
+    let mut start = cursor.at;
+    for _ in 0..MAX_NESTED_STRINGS {
+        let last_line = cursor.source[start..end].rsplit('\n').next().unwrap_or("");
+        let is_in_a_hole = last_line
+            .rsplit_once("${")
+            .is_some_and(|(_, hole)| hole.matches('}').count() <= hole.matches('{').count());
+        let inner_end = || cursor.source[end..].find(QUOTES).map(|length| end + length);
+        let Some(at) = is_in_a_hole.then(inner_end).flatten() else {
+            break;
+        };
+        (start, end) = (at, raw_triple_quotes(&Cursor { at, ..*cursor })?.1);
+    }
+    Some((kind, end))
 }
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
