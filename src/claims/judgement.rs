@@ -174,7 +174,8 @@ fn is_ruled_out(claim: &Claim, signals: &[Signal]) -> bool {
 
 /// An entry of a list, in a language whose introduction to that list cannot be read.
 fn is_asserted_unread(page: &Page, claim: &Claim, signals: &[Signal]) -> bool {
-    !page.doc.readable && claim.form != Form::Node && signals.contains(&signal::AMONG_RESOLVING)
+    let is_text = matches!(claim.form, Form::Code | Form::Bare);
+    !page.doc.readable && is_text && signals.contains(&signal::AMONG_RESOLVING)
 }
 
 fn is_enumerated(claim: &Claim) -> bool {

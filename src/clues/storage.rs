@@ -24,7 +24,8 @@ pub(super) fn sqlite(hit: &Hit) -> Option<ClueKind> {
         });
     let has_any = |marks: &[&str]| contains_any(hit.line, marks);
     let is_opened_as_written = has_any(&["onnect(", "Database(", "pen(", "sqlite:///"])
-        && !has_any(&["tmp", "temp", " / ", "join("]);
+        && !has_any(&["tmp", "temp", " / ", "join("])
+        && !(hit.in_tests && hit.text.contains("chdir"));
     Some(
         file.filter(|_| is_opened_as_written)
             .map_or(ClueKind::UsesSqlite, |file| {
