@@ -176,15 +176,17 @@ impl<'a> Signs<'a> {
                 || !checks.is_empty() && names_no_behaviour(name)
                 || MEANT_AS_SMOKE.is_in(&spaced(name))
                 || has_comment(code, test, &ON_PURPOSE)
+                || has_comment(code, test, &MEANT_AS_SMOKE)
                 || checks.is_empty() && is_explained_in_words(code, test)
                 || self.called_methods().contains(name)
                 || self.may_lean_on_set_up(test);
             return (!is_meant).then_some(Sign::Placeholder);
         };
-        if is_bare_comparison(code, &last) {
+        if may_watch_for_a_crash(code, test) {
+            return None;
+        } else if is_bare_comparison(code, &last) {
             return Some(Sign::LostCheck);
-        }
-        if may_promise_only_to_run(name) || may_watch_for_a_crash(code, test) {
+        } else if may_promise_only_to_run(name) {
             return None;
         }
         if let Some(catch) = final_catch(code, &block, &acts).filter(|_| checks.is_empty()) {

@@ -95,10 +95,25 @@ pub fn marked(tokens: &Tokens, test: &Function) -> Option<Skip> {
         tokens.is_member(at + 2) && starts_with_any(tokens.text(at + 2), &["if", "unless", "when"]);
     let is_conditional =
         names_a_condition || tokens.has_any(test.head.start..at.min(test.head.end), &["cfg_attr"]);
+    // RSpec's `xit "does", pending: "why"`.
+    let gives_a_reason =
+        |at: usize| SKIP_CALLS.contains(&tokens.text(at)) && tokens.text(at + 1) == ":";
     Some(Skip {
         at,
-        has_reason: is_conditional || has_argument(tokens, at),
+        has_reason: is_conditional
+            || has_argument(tokens, at)
+            || test.head.clone().any(gives_a_reason),
     })
+}
+
+/// Whether it opens the block of an `if` or an `else`, where it is meant for some runs only.
+pub fn is_under_a_condition(tokens: &Tokens, at: usize) -> bool {
+    let start = at - usize::from(tokens.before(at, 1) == "return");
+    match (tokens.before(start, 2), tokens.before(start, 1)) {
+        ("else", "{") => true,
+        (")", "{") => tokens.before(tokens.partner(start - 2), 1) == "if",
+        _ => false,
+    }
 }
 
 fn head_mark(tokens: &Tokens, test: &Function) -> Option<usize> {

@@ -239,19 +239,20 @@ impl<'a> Subjects<'a> {
         false
     }
 
-    /// Another check of the test finds something empty or looks at a search of its own, or comes later, so that
-    /// `search` may only make sure of the start.
-    pub fn may_be_enough(&self, search: &Check, all: &[Check]) -> bool {
+    /// The test is named for something else, so that its search may be a mere step. Or another check of it
+    /// finds something empty or looks at a search of its own.
+    pub fn may_be_enough(&self, test: &Function, all: &[Check]) -> bool {
         let tokens = self.tokens;
         let mut real = all
             .iter()
             .filter(|check| check.strength >= Strength::Truthy);
-        real.any(|check| {
-            let statement = check.at.min(check.subject.start)..tokens.statement_end(check.at + 1);
-            check.at > search.at
-                || has_word(&spaced(tokens.slice(statement.clone())), "empty")
-                || self.is_search(statement)
-        })
+        !SEARCH.is_in(&spaced(tokens.unquoted(test.name)))
+            || real.any(|check| {
+                let statement =
+                    check.at.min(check.subject.start)..tokens.statement_end(check.at + 1);
+                has_word(&spaced(tokens.slice(statement.clone())), "empty")
+                    || self.is_search(statement)
+            })
     }
 
     fn variables(&self, span: Span) -> Vec<&str> {

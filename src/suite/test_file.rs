@@ -401,7 +401,7 @@ impl Reader<'_> {
             }
             for check in checks.iter().take(200) {
                 if self.subjects.is_unchecked_search(test, check, &checks) {
-                    let is_doubtful = self.subjects.may_be_enough(check, &checks);
+                    let is_doubtful = self.subjects.may_be_enough(test, &checks);
                     self.remark_in_doubt(
                         RemarkKind::UncheckedSearch,
                         check.at,

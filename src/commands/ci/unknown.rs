@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::pipeline::Ci;
 use crate::model::{Label, Place};
 use crate::parse::path;
-use crate::parse::text::contains_any;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::parse::words::{Words, spaced};
 use crate::scanner::role::Role;
 use crate::scanner::{File, Limit, Repo};
@@ -46,6 +46,7 @@ const PIPELINE_WORDS: &[&str] = &[
     "jenkins",
     "jenkinsfile",
 ];
+const PIPELINE_KEYS: &[&str] = &["pipeline:", "pipelines:", "stages:", "steps:"];
 /// These systems are told on their server which file to read.
 static FREELY_PLACED: Words = Words::new(&["azure pipeline*", "jenkins"]);
 static SAYS_TESTS: Words = Words::new(&[
@@ -61,6 +62,7 @@ const HOSTED: &[&str] = &[
     "jenkins",
     "buildbot",
     "bamboo",
+    "prow",
     "buildkite.com",
     "dev.azure.com",
     "ci.appveyor.com",
@@ -112,7 +114,28 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
         repo.text(&file.path)
             .is_some_and(|text| SAYS_TESTS.is_in(text))
     });
+    let shows_no_test = || !ci.steps.iter().any(|step| SAYS_TESTS.is_in(&step.script));
+    let found = found.or_else(|| shows_no_test().then(|| by_its_shape(repo, &known))?);
     ci.unread.extend(found.map(|file| Place::file(&file.path)));
+}
+
+/// Settings near the top that are laid out as a pipeline, whatever they are called.
+fn by_its_shape<'a>(repo: &'a Repo, known: &HashSet<&str>) -> Option<&'a File> {
+    let is_candidate = |file: &&File| {
+        file.role == Role::Own
+            && matches!(path::extension(&file.path), "yml" | "yaml")
+            && file.path.matches('/').count() <= 1
+            && !file.path.starts_with(".git")
+            && !known.contains(file.path.as_str())
+    };
+    let is_a_pipeline = |text: &str| {
+        text.lines()
+            .any(|line| starts_with_any(line, PIPELINE_KEYS))
+            && SAYS_TESTS.is_in(text)
+    };
+    let candidates = repo.under("").filter(is_candidate);
+    repo.up_to(CANDIDATES, ".", candidates)
+        .find(|file| repo.text(&file.path).is_some_and(is_a_pipeline))
 }
 
 fn badge(repo: &Repo) -> Option<Place> {

@@ -6,6 +6,7 @@ use super::manifest::{Manifest, Script, Target};
 use super::runner::Runner;
 use crate::commands::status::Shell;
 use crate::model::Place;
+use crate::parse::glob::wildcard;
 use crate::parse::lines::LineIndex;
 use crate::parse::source::{Kind, Syntax, Tokens};
 use crate::scanner::Repo;
@@ -44,14 +45,15 @@ fn request(call: &Call) -> Request {
     })
 }
 
-/// `addCommandAlias("ci", "; clean; test")`, where the commands may also be joined from several strings.
+/// `addCommandAlias("ci", "; clean; test")`, or a helper named after it that joins several strings.
 fn read(repo: &Repo, manifest: &mut Manifest) {
     manifest.open();
     let text = repo.text(&manifest.path).unwrap_or("");
     let (tokens, lines) = (Tokens::new(text, &SYNTAX, 0), LineIndex::new(text));
     let is_text = |at: &usize| tokens.kind(*at) == Kind::Text;
     let adds_an_alias = |&at: &usize| {
-        tokens.reads(at, &["addCommandAlias", "("])
+        wildcard("addCommand*Alias", tokens.text(at))
+            && tokens.text(at + 1) == "("
             && is_text(&(at + 2))
             && tokens.text(at + 3) == ","
     };

@@ -46,18 +46,28 @@ pub static LANGUAGE: Language = Language {
 
 fn functions(tokens: &Tokens) -> Vec<Function> {
     let mut methods = at_each_word(tokens, |at| Some(method(tokens, at)?.annotated(tokens, at)));
-    // JUnit 3 has no annotations, and finds the tests of a subclass of `TestCase` by their names.
     let extends_a_test_class =
         |at: usize| tokens.text(at) == "extends" && tokens.text(at + 1).contains("Test");
-    if methods.iter().all(|method| !method.is_test) && (0..tokens.len()).any(extends_a_test_class) {
-        for method in &mut methods {
-            let name = method.name;
-            method.is_test = tokens.text(name).starts_with("test")
-                && tokens.reads(name.saturating_sub(2), &["public", "void"])
-                && tokens.inside(name + 1).is_empty();
-        }
-    }
+    let is_public = |name: usize| tokens.reads(name.saturating_sub(2), &["public", "void"]);
+    mark_tests_by_name(tokens, &mut methods, extends_a_test_class, is_public);
     methods
+}
+
+/// JUnit 3 has no annotations, and finds the tests of a subclass of `TestCase` by their names.
+pub fn mark_tests_by_name(
+    tokens: &Tokens,
+    methods: &mut [Function],
+    extends_a_test_class: impl Fn(usize) -> bool,
+    is_public: impl Fn(usize) -> bool,
+) {
+    if methods.iter().any(|method| method.is_test) || !(0..tokens.len()).any(extends_a_test_class) {
+        return;
+    }
+    for Function { name, is_test, .. } in methods {
+        *is_test = tokens.unquoted(*name).starts_with("test")
+            && is_public(*name)
+            && tokens.inside(*name + 1).is_empty();
+    }
 }
 
 /// TestNG switches a test off by an argument, beside which a description may say why.

@@ -132,7 +132,9 @@ fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
     let is_pended = tokens.reads(tokens.after(test.head.end), &[".", "pend"]);
     Some(Skip {
         at,
-        has_reason: is_pended || has_reason && tokens.text(at + 1) != "(",
+        has_reason: is_pended
+            || skips::is_under_a_condition(tokens, test.head.start)
+            || has_reason && tokens.text(at + 1) != "(",
     })
 }
 
@@ -164,6 +166,11 @@ fn groups(tokens: &Tokens) -> Vec<Group> {
             "fit" | "fdescribe" if is_named() && tokens.starts_line(at) => GroupState::Focused,
             "xdescribe" if is_named() => GroupState::Skipped(tokens.inside(at + 1)),
             "skip" if is_named() && on_group() => GroupState::Skipped(tokens.inside(at + 1)),
+            _ => return None,
+        };
+        let state = match state {
+            _ if !skips::is_under_a_condition(tokens, tokens.chain_start(at)) => state,
+            GroupState::Skipped(span) => GroupState::SkippedWithReason(span),
             _ => return None,
         };
         Some(Group {

@@ -72,7 +72,13 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         _ if is_spec => wrapped_test(tokens, at),
         _ => None,
     };
-    (0..tokens.len()).filter_map(found).collect()
+    let mut functions = Vec::from_iter((0..tokens.len()).filter_map(found));
+    let extends_a_test_class = |at: usize| {
+        tokens.text(at) == ":" && tokens.text(at + 1).contains("Test") && tokens.text(at + 2) == "("
+    };
+    let is_public = |name: usize| tokens.before(name, 1) == "fun" && tokens.starts_line(name - 1);
+    java::mark_tests_by_name(tokens, &mut functions, extends_a_test_class, is_public);
+    functions
 }
 
 fn function(tokens: &Tokens, keyword: usize) -> Option<Function> {

@@ -9,6 +9,7 @@ use crate::suite::check::{Check, Strength};
 use crate::suite::checks::links;
 use crate::suite::language::{Code, Dialect, Language};
 use crate::suite::outline::{Function, TEST_CALLS};
+use crate::suite::skips::{Group, GroupState};
 
 pub static LANGUAGE: Language = Language {
     name: "Ruby",
@@ -25,6 +26,7 @@ pub static LANGUAGE: Language = Language {
         ..Syntax::SCRIPT
     },
     functions,
+    groups,
     is_collected,
     later_definition_wins: true,
     import_words: &["require", "require_relative", "include"],
@@ -151,6 +153,17 @@ fn example(tokens: &Tokens, at: usize) -> Option<Function> {
         .find(|&next| tokens.kind(next) == Kind::Text)
         .unwrap_or(at);
     Some(Function::test(name, at..opener, tokens.inside(opener)))
+}
+
+/// RSpec's `xdescribe` and `xcontext`.
+fn groups(tokens: &Tokens) -> Vec<Group> {
+    let is_off = |&at: &usize| matches!(tokens.text(at), "xdescribe" | "xcontext");
+    let group = |at: usize| {
+        let Function { name, body, .. } = example(tokens, at)?;
+        let state = GroupState::Skipped(body);
+        Some(Group { at, name, state })
+    };
+    (0..tokens.len()).filter(is_off).filter_map(group).collect()
 }
 
 /// RSpec's `let(:name) { ... }` and `subject { ... }` are helpers.

@@ -58,7 +58,7 @@ fn quoted_name(cursor: &Cursor) -> Option<Lexed> {
 fn functions(tokens: &Tokens) -> Vec<Function> {
     let found = |at: usize| match tokens.text(at) {
         "def" => method(tokens, at),
-        "test" | "it" | "scenario" | "Scenario" | "ignore" => called(tokens, at),
+        "test" | "it" | "property" | "scenario" | "Scenario" | "ignore" => called(tokens, at),
         _ if tokens.kind(at) == Kind::Text => described(tokens, at),
         _ => None,
     };
