@@ -5,6 +5,7 @@ use super::decision::{Verdict, decide};
 use super::evidence::{Evidence, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer, namesake};
+use super::inventions::of_an_invented_thing;
 use super::layouts::in_other_layouts;
 use super::pages::{Page, Rank};
 use super::past::{self, Sighting};
@@ -89,8 +90,12 @@ pub fn judge(
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
     }
+    let invented = of_an_invented_thing(repo, &claims, has_trace);
     let untraced = (0..claims.len()).filter_map(|index| {
-        let signal = if_never_here(&claims[index], &signals[index])?;
+        let signal = match invented.contains(&index) {
+            true => signal::INVENTED,
+            false => if_never_here(&claims[index], &signals[index])?,
+        };
         (!has_trace(index)).then_some((index, signal))
     });
     let untraced: Vec<(usize, Signal)> = untraced.collect();

@@ -98,6 +98,12 @@ fn exists(repo: &Repo, claim: &Claim) -> bool {
         || !claim.is_exact() && spellings.iter().any(|tail| has_tail(repo, tail))
         || has_template()
         || is_module(repo, claim)
+        || is_spelt_for_any_case(claim) && in_other_case(repo, claim).is_some()
+}
+
+/// Backslashes spell a Windows path or a PHP namespace, and neither minds the letter case of a folder.
+fn is_spelt_for_any_case(claim: &Claim) -> bool {
+    claim.form != Form::Link && claim.written.contains('\\')
 }
 
 /// Nothing lies below a file, so `*.c/*.h` is two names, and a tree drawn below a page is no layout.

@@ -11,6 +11,7 @@ mod evidence;
 mod extract;
 mod fate;
 mod headings;
+mod inventions;
 mod judgement;
 mod layouts;
 mod lookup;

@@ -57,6 +57,7 @@ signals! {
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
     OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram or list was never in this repository", "它所在的图或列表大部分从不属于这个仓库";
     NOT_MADE_YET: Excuse, "not-made-yet", "it is an example or a plan, and a long history agrees that it was never here", "它是例子或计划，很长的历史里也确实没有它";
+    INVENTED: Excuse, "invented", "several paths name one thing that was never here, as an example does", "多个路径都指向一个从未存在的东西，像是示例";
     SIDE_BY_SIDE: Excuse, "side-by-side", "its parts are folders that stand side by side", "它的各段是并列的几个目录";
     OWN_NAME: Excuse, "own-name", "it resolves without this repository's name in front", "去掉开头的仓库名，它就存在";
     SAID_ELSEWHERE: Excuse, "said-elsewhere", "it is said to be in another project", "文中说它在别的项目里";

@@ -139,6 +139,10 @@ fn stale_path(
                 when = when
             )
         }
+        Fate::Elsewhere(other) if other == name => msg!(
+            "`{name}` is not beside this page, but at the root",
+            "`{name}` 不在这个页面旁边，而在根目录"
+        ),
         Fate::Elsewhere(other) => msg!(
             "`{name}` does not exist; there is `{other}`",
             "`{name}` 不存在；有一个 `{other}`"

@@ -347,7 +347,8 @@ impl Reader<'_> {
                 folder: self
                     .folder_set_by(block, 0..sentence.range.end)
                     .or_else(lead),
-                forbidden: since_negation.is_some_and(|words| words <= 3),
+                forbidden: since_negation.is_some_and(|words| words <= 3)
+                    || self.is_in_a_list_of_bans(sentence.block),
                 hypothetical: is_bare
                     || is_denied_after
                     || is_to_be_added(clause)
@@ -362,6 +363,17 @@ impl Reader<'_> {
                 self.current = before;
             }
         }
+    }
+
+    /// Its list is introduced by a negation alone, as in "Don't:".
+    fn is_in_a_list_of_bans(&self, block: usize) -> bool {
+        let markdown = &self.doc.markdown;
+        let is_a_ban = |lead: &&Block| {
+            let words = lead.text.trim_matches(|c: char| !c.is_alphanumeric());
+            NEGATION.find(words) == Some(0..words.len())
+        };
+        markdown.blocks[block].kind == Kind::Item
+            && markdown.introductions(block).first().is_some_and(is_a_ban)
     }
 
     /// "In `web/`, run ...".

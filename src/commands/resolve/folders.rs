@@ -46,8 +46,8 @@ impl Walk<'_> {
                 rest.trim_start_matches('/'),
             )?,
             None if to.contains("--show-toplevel") => {
-                let below = to.rsplit_once(")/").map_or("", |(_, below)| below);
-                below.to_owned()
+                let (_, below) = to.rsplit_once([')', '}', '`'])?;
+                path::join("", below.trim_start_matches('/'))?
             }
             None => path::join(frame.folder.as_ref()?, &to)?,
         };

@@ -170,6 +170,7 @@ fn without_run(call: &Call, folder: Option<&str>, word: &str) -> Option<Want> {
         || word.starts_with("install")
         || word == "clean-install";
     let is_meant_as_script = is_script
+        || word.contains(':')
         || word
             .split([':', '-'])
             .next()
