@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claim, Form, Named, Presence};
+use super::lookup::parents;
 use crate::parse::path;
 use crate::parse::words::spaced;
 use crate::scanner::Repo;
@@ -24,6 +25,7 @@ pub fn of_an_invented_thing(
             && claim.form != Form::Link
             && claim.name.contains('/')
             && !has_trace(index)
+            && !is_a_near_miss(repo, claim)
         {
             for word in singular_words(path::stem(claim.trimmed())) {
                 by_word.entry(word).or_default().push(index);
@@ -44,6 +46,16 @@ pub fn of_an_invented_thing(
         by_word.retain(|word, _| !file.contains(word.as_str()));
     }
     by_word.into_values().flatten().collect()
+}
+
+/// A name that only adds to that of a file beside it is a wrong name for that file.
+fn is_a_near_miss(repo: &Repo, claim: &Claim) -> bool {
+    let stem = path::stem(claim.trimmed());
+    let mut beside = parents(repo, claim.trimmed()).flat_map(|folder| repo.children(folder));
+    beside.any(|file| {
+        let other = path::stem(&file.path);
+        !other.is_empty() && stem.starts_with(other)
+    })
 }
 
 fn singular_words(stem: &str) -> BTreeSet<String> {

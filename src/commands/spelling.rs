@@ -4,7 +4,7 @@ use super::jobs::Jobs;
 use super::wrappers;
 use crate::model::Job;
 
-use crate::parse::text::{starts_with_any, tail};
+use crate::parse::text::{head, starts_with_any, tail};
 use crate::parse::words::Words;
 use crate::parse::{path, shell};
 use crate::prose::paths::{SCRIPT_PLACES, starts_a_script};
@@ -18,6 +18,8 @@ const PROSE_WORDS: &[&str] = &[
 static SAYS_RUN: Words = Words::new(&[
     "run", "running", "execute", "with", "via", "执行", "运行", "跑", "通过", "用",
 ]);
+
+static SAYS_PASS: Words = Words::new(&["pass", "passes", "succeed*", "green", "通过"]);
 
 pub fn looks_like_command(line: &str) -> bool {
     let mut words = line
@@ -62,10 +64,11 @@ fn is_a_test_script(file: &str) -> bool {
 }
 
 /// A program's bare name in prose only names it, unless the text says to run it or it needs no argument.
-pub fn is_meant_to_run(text: &str, before: &str) -> bool {
+pub fn is_meant_to_run(text: &str, before: &str, after: &str) -> bool {
+    let is_said_to_pass = || SAYS_PASS.is_in(head(after, 16));
     text.contains([' ', '/'])
         || says_to_run(before)
-        || (ends_in_a_label(before) || before == "`")
+        || (ends_in_a_label(before) || before == "`" || is_said_to_pass())
             && matches!(
                 text,
                 "pytest" | "tox" | "nox" | "rspec" | "phpunit" | "jest" | "vitest" | "make"

@@ -432,10 +432,19 @@ fn has_ambient_checks(code: &Code, functions: &[Function]) -> bool {
         AFTER_HOOKS.has(code.unquoted(function.name))
             || function.head.clone().any(|at| marks_hook(code.text(at)))
     };
+    // Quick's `override func spec()` holds the tests themselves.
+    let declares_tests = |hook: &Function| {
+        let next = functions.partition_point(|function| function.name <= hook.name);
+        let mut inner = functions[next..]
+            .iter()
+            .take_while(|function| hook.body.contains(&function.name));
+        inner.any(|function| function.is_test)
+    };
     let declared = functions
         .iter()
         .filter(|function| !function.is_test)
         .filter(is_hook)
+        .filter(|hook| !declares_tests(hook))
         .map(|hook| hook.body.clone());
     let called = (0..code.len())
         .filter(|&at| code.starts_line(at) && AFTER_HOOKS.has(code.text(at)))

@@ -92,6 +92,7 @@ fn script_argument(argv: &[String], folder: &str) -> Option<(usize, String)> {
 
 fn names_a_script(interpreter: &str, word: &str) -> bool {
     match path::name(interpreter) {
+        "uv" if path::extension(word) == "py" => true,
         // These also take packages, whose names may hold a slash or end in `.js`.
         "npx" | "bun" | "uv" | "deno" => word.contains('/') && has_script_extension(word),
         _ => word.contains('/') || has_script_extension(word),

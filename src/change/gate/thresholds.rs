@@ -4,7 +4,7 @@ use crate::change::revisions::{Edited, Revisions};
 use crate::model::Place;
 use crate::model::change::Loosening;
 use crate::parse::path;
-use crate::parse::text::contains_any;
+use crate::parse::text::{contains_any, starts_with_any};
 use crate::parse::words::splits_word;
 use crate::scanner::role::{self, Role};
 
@@ -56,10 +56,9 @@ const THRESHOLDS: &[Threshold] = &[
     ceiling("max-complexity"),
 ];
 
-/// A check is strict while one of these is there.
+/// A check is strict while one of these is there, with or without its spaces.
 const STRICT_SWITCHES: &[&str] = &[
     "-D warnings",
-    "-Dwarnings",
     "--deny warnings",
     "-Werror",
     "\"strict\": true",
@@ -87,7 +86,7 @@ pub fn loosened(revisions: &Revisions) -> Vec<Loosening> {
     };
     let files = revisions.edited(is_settings);
     // What has only moved to another file is not lost.
-    let is_anywhere = |text: &str| files.iter().any(|file| file.new.contains(text));
+    let is_anywhere = |switch: &str| files.iter().any(|file| has_switch(file.new, switch));
     let mut found = Vec::new();
     for file in files
         .iter()
@@ -96,11 +95,11 @@ pub fn loosened(revisions: &Revisions) -> Vec<Loosening> {
         found.extend(
             THRESHOLDS
                 .iter()
-                .filter_map(|threshold| lowered(file, threshold, is_anywhere(threshold.key))),
+                .filter_map(|threshold| lowered(file, threshold, &files)),
         );
         for switch in STRICT_SWITCHES
             .iter()
-            .filter(|switch| file.old.contains(**switch) && !is_anywhere(switch))
+            .filter(|switch| has_switch(file.old, switch) && !is_anywhere(switch))
         {
             found.push(Loosening::new(
                 Place::file(file.path),
@@ -125,51 +124,88 @@ pub fn loosened(revisions: &Revisions) -> Vec<Loosening> {
     found
 }
 
-fn lowered(file: &Edited, threshold: &Threshold, is_still_set: bool) -> Option<Loosening> {
-    let Threshold { key, bound, beside } = *threshold;
-    if !beside.is_empty() && !contains_any(file.old, beside) && !contains_any(file.path, beside) {
-        return None;
-    }
-    let (_, old) = loosest(file.old, key, bound)?;
-    let Some((line, new)) = loosest(file.new, key, bound) else {
-        let what = msg!(
-            "the threshold `{key}` ({old}) is gone",
-            "阈值 `{key}`（{old}）被去掉了"
-        );
-        return (!is_still_set).then(|| Loosening::new(Place::file(file.path), key, what));
-    };
-    let is_looser = if bound == Bound::Floor {
-        new < old
-    } else {
-        new > old
-    };
-    let what = msg!(
-        "the threshold `{key}` goes from {old} to {new}",
-        "阈值 `{key}` 由 {old} 改为 {new}"
-    );
-    is_looser.then(|| Loosening::new(Place::line(file.path, line), key, what))
+fn has_switch(text: &str, switch: &str) -> bool {
+    let (first, rest) = switch.split_once(' ').unwrap_or((switch, ""));
+    let switch = format!("{first}{}", rest.replace(' ', ""));
+    live_lines(text)
+        .any(|(_, line)| line.contains(first) && line.replace(' ', "").contains(&switch))
 }
 
-/// The line and value of the laxest setting of `key`.
-fn loosest(text: &str, key: &str, bound: Bound) -> Option<(usize, f64)> {
-    let value_on = |line: &str| {
-        let at = line.find(key).filter(|&at| {
-            !splits_word(line.as_bytes(), at) && !line.trim_start().starts_with('#')
-        })?;
-        let rest = line[at + key.len()..].trim_start_matches([' ', '=', ':', '"', '\'', '>', '(']);
-        rest.split(|c: char| !c.is_ascii_digit() && c != '.')
-            .next()?
-            .parse::<f64>()
-            .ok()
-    };
-    let values = (1..)
-        .zip(text.lines())
-        .filter_map(|(number, line)| Some((number, value_on(line)?)));
-    values.min_by(|(_, a), (_, b)| {
-        if bound == Bound::Floor {
-            a.total_cmp(b)
-        } else {
-            b.total_cmp(a)
+/// Each line that is no comment, with its number.
+fn live_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.lines());
+    lines.filter(|(_, line)| !starts_with_any(line.trim_start(), &["#", "//"]))
+}
+
+/// One place in which a threshold is set.
+struct Setting {
+    place: Place,
+    value: f64,
+}
+
+fn lowered(file: &Edited, threshold: &Threshold, all: &[Edited]) -> Option<Loosening> {
+    let key = threshold.key;
+    let old = threshold.settings(file.path, file.old, file.old);
+    let laxest = old.first()?.value;
+    let mut new = threshold.settings(file.path, file.new, file.old);
+    if new.is_empty() {
+        let elsewhere = all
+            .iter()
+            .map(|other| threshold.settings(other.path, other.new, other.new));
+        new = elsewhere.max_by_key(Vec::len).unwrap_or_default();
+    }
+    if new.is_empty() {
+        let what = msg!(
+            "the threshold `{key}` ({laxest}) is gone",
+            "阈值 `{key}`（{laxest}）被去掉了"
+        );
+        return Some(Loosening::new(Place::file(file.path), key, what));
+    }
+    // Where settings came or went, only the laxest can be told to be the same one.
+    let compared = if old.len() == new.len() { old.len() } else { 1 };
+    let mut pairs = old.iter().zip(new).take(compared);
+    let (old, new) =
+        pairs.find(|(old, new)| threshold.strictness(new) < threshold.strictness(old))?;
+    let (from, to) = (old.value, new.value);
+    let what = msg!(
+        "the threshold `{key}` goes from {from} to {to}",
+        "阈值 `{key}` 由 {from} 改为 {to}"
+    );
+    Some(Loosening::new(new.place, key, what))
+}
+
+impl Threshold {
+    /// The laxest first. `context` is the text that must show what an everyday key is for.
+    fn settings(&self, file: &str, text: &str, context: &str) -> Vec<Setting> {
+        let Threshold { key, beside, .. } = *self;
+        if !beside.is_empty() && !contains_any(context, beside) && !contains_any(file, beside) {
+            return Vec::new();
         }
-    })
+        let setting = |(number, line): (usize, &str)| {
+            let at = line
+                .find(key)
+                .filter(|&at| !splits_word(line.as_bytes(), at))?;
+            let rest =
+                line[at + key.len()..].trim_start_matches([' ', '=', ':', '"', '\'', '>', '(']);
+            let is_of_a_number = |c: char| {
+                c.is_ascii_digit() || c == '.' || c == '-' && self.bound == Bound::Ceiling
+            };
+            Some(Setting {
+                place: Place::line(file, number),
+                value: rest.split(|c| !is_of_a_number(c)).next()?.parse().ok()?,
+            })
+        };
+        let mut settings: Vec<Setting> = live_lines(text).filter_map(setting).collect();
+        settings.sort_by(|one, other| self.strictness(one).total_cmp(&self.strictness(other)));
+        settings
+    }
+
+    fn strictness(&self, setting: &Setting) -> f64 {
+        match self.bound {
+            Bound::Floor => setting.value,
+            // That is how a ceiling is switched off.
+            Bound::Ceiling if setting.value < 0.0 => f64::NEG_INFINITY,
+            Bound::Ceiling => -setting.value,
+        }
+    }
 }

@@ -31,13 +31,21 @@ const GROUP_SKIPS: &[&str] = &[
 ];
 /// These do when the next line opens a class.
 const CLASS_SKIPS: &[&str] = &[
-    "@unittest.skip(",
-    "@pytest.mark.skip(",
-    "@skip(",
+    "@unittest.skip",
+    "@pytest.mark.skip",
+    "@skip",
     "@Disabled",
     "@Ignore",
     "[Ignore",
 ];
+
+/// A longer name, as in `skipif` and `DisabledOnOs`, gives a condition.
+fn is_a_class_skip(line: &str) -> bool {
+    let mut rests = CLASS_SKIPS
+        .iter()
+        .filter_map(|mark| line.strip_prefix(mark));
+    rests.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+}
 
 pub fn compare(revisions: &Revisions) -> TestChanges {
     let may_hold_tests = |file: &str| {
@@ -130,7 +138,7 @@ fn skipped_group(file: &Edited) -> Option<(TestAt, Weakening)> {
         };
         let is_skip = |&at: &usize| {
             starts_with_any(lines[at], GROUP_SKIPS)
-                || starts_with_any(lines[at], CLASS_SKIPS) && opens_class(at + 1)
+                || is_a_class_skip(lines[at]) && opens_class(at + 1)
         };
         (0..lines.len()).filter(is_skip).map(|at| at + 1).collect()
     };

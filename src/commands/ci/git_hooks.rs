@@ -50,10 +50,16 @@ pub fn read(repo: &Repo, ci: &mut Ci) {
     let hooks = tables
         .into_iter()
         .flat_map(|table| GATING_HOOKS.iter().map(move |name| &table[name]));
-    for hook in hooks.filter(|hook| hook.text().is_some()) {
-        ci.steps.push(
-            CiStep::gating(Shell::PLAIN)
-                .running(hook.str(), Place::line("package.json", hook.line)),
-        );
+    for hook in hooks {
+        // The `pre-commit` package takes the names of scripts.
+        let script = match hook.text() {
+            Some(script) => script.to_owned(),
+            None => Vec::from_iter(hook.texts().map(|name| format!("npm run {name}"))).join(" && "),
+        };
+        if !script.is_empty() {
+            let place = Place::line("package.json", hook.line);
+            ci.steps
+                .push(CiStep::gating(Shell::PLAIN).running(&script, place));
+        }
     }
 }

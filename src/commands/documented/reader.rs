@@ -310,7 +310,9 @@ impl Reader<'_> {
             .map(|(offset, text)| (offset, text.trim().trim_start_matches("$ ")));
         let spans: Vec<(usize, &str)> = spans
             .filter(|&(offset, text)| {
-                looks_like_command(text) && is_meant_to_run(text, &sentence.prose[..offset])
+                // In `prose`, the code span itself is blank.
+                let (before, rest) = sentence.prose.split_at(offset);
+                looks_like_command(text) && is_meant_to_run(text, before, rest.trim_start())
             })
             .collect();
         let bare = if spans.is_empty() {

@@ -136,6 +136,7 @@ fn add(target: &mut Target, task: &Node, has_other_shell: bool) {
     target.is_conditional |= task.has("ignore_fail");
     target.add_scripts(&task["cmd"], Shell::FOREIGN);
     let shell = match task["interpreter"].text() {
+        Some("posix") => Shell::PLAIN,
         Some(interpreter) => Shell::started_by(interpreter),
         None if has_other_shell || task.has("interpreter") => Shell::FOREIGN,
         None => Shell::PLAIN,

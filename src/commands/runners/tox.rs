@@ -1,5 +1,6 @@
 //! tox.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::call::{Call, Invocation, Request, Want};
@@ -207,13 +208,7 @@ impl Environment {
         };
         let script = |command: &RecipeLine| match condition(&command.text) {
             None => Some(Script::of_line(command, file, Shell::FOREIGN)),
-            Some((factor, _))
-                if factor.bytes().all(|byte| byte.is_ascii_alphabetic())
-                    && self.name != BASE
-                    && !self.name.contains(factor) =>
-            {
-                None
-            }
+            Some((factor, _)) if self.name != BASE && self.is_ruled_out_by(factor) => None,
             Some((_, rest)) => Some(Script {
                 is_conditional: true,
                 ..Script::of_line(&command.expanded_to(rest), file, Shell::FOREIGN)
@@ -238,6 +233,17 @@ impl Environment {
             target.swallow = Some(Swallow::IgnorePrefix);
         }
         target
+    }
+
+    /// Only one plain factor is judged, with or without `!`.
+    fn is_ruled_out_by(&self, condition: &str) -> bool {
+        match condition.strip_prefix('!') {
+            Some(factor) => self.name.split('-').any(|own| own == factor),
+            None => {
+                condition.bytes().all(|byte| byte.is_ascii_alphabetic())
+                    && !self.name.contains(condition)
+            }
+        }
     }
 
     fn set(&mut self, key: &str, value: &str) {
@@ -265,11 +271,23 @@ fn condition(command: &str) -> Option<(&str, &str)> {
         .filter(|(factors, _)| !factors.contains([' ', '"', '\'']))
 }
 
+/// A word with no space stays bare, so that a `{substitution}` is still seen as one.
+fn as_one_word(argument: &str) -> Cow<'_, str> {
+    match argument.contains(' ') {
+        true => shlex::try_quote(argument).unwrap_or(argument.into()),
+        false => argument.into(),
+    }
+}
+
 fn from_toml(tox: &Node, manifest: &mut Manifest) -> Vec<Environment> {
     manifest.defaults = tox["env_list"].texts().map(str::to_owned).collect();
     let environment = |(name, table): (&str, &Node)| {
-        let command =
-            |argv: &Node| RecipeLine::new(&argv.texts().collect::<Vec<_>>().join(" "), argv.line);
+        let command = |argv: &Node| {
+            RecipeLine::new(
+                &Vec::from_iter(argv.texts().map(as_one_word)).join(" "),
+                argv.line,
+            )
+        };
         let mut environment = Environment {
             name: name.to_owned(),
             line: table.line,

@@ -141,10 +141,11 @@ fn method(tokens: &Tokens, keyword: usize, is_rspec: bool) -> Function {
     }
 }
 
-/// `it "does" do ... end` and `it { ... }`.
+/// `it "does" do ... end`, `it("does") { ... }` and `it { ... }`.
 fn example(tokens: &Tokens, at: usize) -> Option<Function> {
     let opener = match tokens.text(at + 1) {
         "{" => at + 1,
+        "(" if tokens.text(tokens.after(at + 1)) == "{" => tokens.after(at + 1),
         _ => tokens
             .top_level(at + 1..tokens.statement_end(at + 1))
             .find(|&next| tokens.text(next) == "do")?,
