@@ -98,6 +98,8 @@ lazy_facts! {
         Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into()
     };
     dead_commands: Vec<commands::Dead> = |facts| commands::dead(facts.commands(), facts.repo, facts.base());
+    /// For each dead command, whether history lacks its script.
+    scripts_never_here: Vec<bool> = |facts| commands::never_here(facts.dead_commands(), facts.commands(), facts.repo);
     configured_commands: Vec<commands::Configured> = |facts| commands::configured(&facts.resolver, facts.settings);
     has_runner_file: bool = |facts| commands::has_runner_file(&facts.resolver, facts.scope());
     fetches_by_itself: bool = |facts| needs::fetches_by_itself(facts.repo);

@@ -13,6 +13,7 @@ mod task_spec;
 pub use self::context_file::describe_dead_name;
 pub use self::operation_boundary::action_table;
 pub use self::rule::{Checker, Extent, Fired, Outcome, Problem, Rule};
+use crate::model::Severity;
 
 /// In the order of `Area::ALL`.
 pub static CHECKERS: [Checker; 6] = [
@@ -35,6 +36,10 @@ pub const CHANGE_RULES: &[&str] = &[
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     CHECKERS.iter().flat_map(Checker::rules)
+}
+
+pub fn own_severity(id: &str) -> Option<Severity> {
+    rules().find(|rule| rule.id == id).map(|rule| rule.severity)
 }
 
 pub fn rule_ids() -> Vec<&'static str> {

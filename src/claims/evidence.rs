@@ -35,7 +35,7 @@ static ANY_ONE: Words = Words::new(&[
 
 /// Fewer names than this may all be a library's by chance.
 const MIN_BORROWED: usize = 3;
-/// A paragraph with more links than this is an index, and speaks of no one repository.
+/// So many links of a paragraph are read for each of its names, which keeps a long index from taking quadratic time.
 const MAX_LINKS: usize = 20;
 
 /// The names of a series, a block or a page.

@@ -1,5 +1,7 @@
 //! Takes each claim from its signals to its verdict, asking history only about names that need it.
 
+use std::cell::OnceCell;
+
 use super::claim::{Claim, Form, Named, Presence};
 use super::decision::{Verdict, decide};
 use super::evidence::{Evidence, is_kind_of_file};
@@ -85,8 +87,11 @@ pub fn judge(
         sightings[index] = seen;
     }
 
-    let has_trace =
-        |index: usize| sightings[index].is_some() || namesake(repo, &claims[index]).is_some();
+    let has_namesake = vec![OnceCell::new(); claims.len()];
+    let has_trace = |index: usize| {
+        sightings[index].is_some()
+            || *has_namesake[index].get_or_init(|| namesake(repo, &claims[index]).is_some())
+    };
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
     }
@@ -111,12 +116,8 @@ pub fn judge(
         if claim.is_glob() && repo.is_ignored(&seen.path) {
             *signals = vec![signal::IGNORED];
         } else if let Some(found) = from_history(claim, seen, base, signals) {
-            if found == signal::WAS_HERE && is_ruled_out(claim, signals) {
-                signals.push(signal::UNWANTED);
-            }
-            // Words that were written once it had gone may well say so.
-            if found == signal::WAS_HERE && is_asserted_unread(&pages[claim.page], claim, signals) {
-                signals.push(signal::UNREAD_WORDS);
+            if found == signal::WAS_HERE {
+                signals.extend(late_doubts(&pages[claim.page], claim, signals));
             }
             *signals = with_history(found, signals, seen.is_uncommitted);
         }
@@ -171,16 +172,16 @@ fn if_never_here(claim: &Claim, signals: &[Signal]) -> Option<Signal> {
     is_too_little.then_some(signal::NEVER_HERE)
 }
 
-/// Whoever names a file in a negated clause once it has gone does not take it to be here.
-fn is_ruled_out(claim: &Claim, signals: &[Signal]) -> bool {
+/// Words that were written once a name had gone may well say so: in a negated clause, or in a language that is not read.
+fn late_doubts(page: &Page, claim: &Claim, signals: &[Signal]) -> Option<Signal> {
     let says_more = |other: &Signal| other.kind == Kind::Anchor || *other == signal::UNWANTED;
-    !signals.iter().any(says_more) && wording::is_in_a_negated_clause(&claim.before)
-}
-
-/// An entry of a list, in a language whose introduction to that list cannot be read.
-fn is_asserted_unread(page: &Page, claim: &Claim, signals: &[Signal]) -> bool {
+    if !signals.iter().any(says_more) && wording::is_in_a_negated_clause(&claim.before) {
+        return Some(signal::UNWANTED);
+    }
     let is_text = matches!(claim.form, Form::Code | Form::Bare);
-    !page.doc.readable && is_text && signals.contains(&signal::AMONG_RESOLVING)
+    let is_listed_unread =
+        !page.doc.readable && is_text && signals.contains(&signal::AMONG_RESOLVING);
+    is_listed_unread.then_some(signal::UNREAD_WORDS)
 }
 
 fn is_enumerated(claim: &Claim) -> bool {

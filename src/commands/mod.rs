@@ -18,7 +18,9 @@ pub mod tools;
 mod wrappers;
 
 pub use self::defined::{Configured, Suggestion, configured, defined, has_runner_file};
-pub use self::documented::{Dead, Documented, Standing, dead, documented, documented_in};
+pub use self::documented::{
+    Dead, Documented, Standing, dead, documented, documented_in, never_here,
+};
 pub use self::jobs::Jobs;
 pub use self::missing::{Absence, Certainty, Missing};
 pub use self::resolution::{Resolution, Step};

@@ -204,12 +204,12 @@ impl Drill<'_> {
             after: &after,
             files: &changes,
         };
-        let compared = change::compare(
-            &revisions,
-            self.facts.settings,
-            self.facts.settings,
-            Some(&sheet.scope),
-        );
+        let policies = change::Policies {
+            old: self.facts.settings,
+            new: self.facts.settings,
+            own_severity: crate::checkers::own_severity,
+        };
+        let compared = change::compare(&revisions, &policies, Some(&sheet.scope));
         // A sheet that names no path to change rules out only what it says to leave alone.
         let out_of_scope = compared
             .out_of_scope

@@ -11,6 +11,7 @@ use super::options::{Counted, Options, Policy};
 use super::session::Session;
 use super::stored;
 use crate::change::{self, Revisions, Scope};
+use crate::checkers;
 use crate::claims::Wanted;
 use crate::config::Settings;
 use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
@@ -181,12 +182,12 @@ impl Review {
             after,
             files: &self.files,
         };
-        change::compare(
-            &revisions,
-            &self.old_settings,
-            &self.new_settings,
-            scope.as_ref(),
-        )
+        let policies = change::Policies {
+            old: &self.old_settings,
+            new: &self.new_settings,
+            own_severity: checkers::own_severity,
+        };
+        change::compare(&revisions, &policies, scope.as_ref())
     }
 
     pub fn compare(&self) -> Comparison {

@@ -12,7 +12,7 @@ use crate::parse::sentences::Sentence;
 use crate::parse::text::{contains_any, offset_in, starts_with_any};
 use crate::parse::words::spaced;
 use crate::scanner::role;
-use crate::scanner::role::is_test_word;
+use crate::scanner::role::subject_words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -129,11 +129,8 @@ const KIND_WORDS: &[&str] = &[
 /// Whether a path, a symbol or a target is written to be replaced by the reader's own.
 pub fn is_placeholder(name: &str) -> bool {
     let names_only_a_kind = |part: &str| {
-        let words = spaced(path::stem(part));
-        let own: Vec<&str> = words
-            .split_whitespace()
-            .filter(|word| !is_test_word(word))
-            .collect();
+        let words = subject_words(path::stem(part));
+        let own = Vec::from_iter(words.iter().map(String::as_str));
         let is_numbered = part.contains('-')
             && own
                 .last()

@@ -3,6 +3,7 @@
 use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::text::{contains_any, head, starts_with_any};
+use crate::parse::words::spaced;
 
 const VENDORED: Names = Names::new(&[
     "node_modules",
@@ -200,7 +201,7 @@ pub fn is_test_name(path: &str) -> bool {
     .iter()
     .any(|end| stem.ends_with(end))
         || stem.starts_with("test_")
-        || stem.starts_with("test-") && matches!(extension, "c" | "cc" | "cpp" | "cxx")
+        || stem.starts_with("test-") && is_c_source(path)
         || matches!(stem, "tests." | "test." | "conftest.")
         || ["Test.", "Tests."].iter().any(|end| stem.ends_with(end))
             && matches!(extension, "php" | "cs" | "swift" | "scala" | "groovy")
@@ -210,6 +211,11 @@ pub fn is_test_name(path: &str) -> bool {
 
 pub fn is_code(path: &str) -> bool {
     CODE.has(path::extension(path))
+}
+
+/// C or C++ that is compiled, as opposed to a header.
+pub fn is_c_source(path: &str) -> bool {
+    matches!(path::extension(path), "c" | "cc" | "cpp" | "cxx")
 }
 
 pub fn is_binary(path: &str) -> bool {
@@ -255,7 +261,10 @@ pub fn may_be_generated(file: &str, text: &str) -> bool {
         || contains_any(&header, &["generated", "do not edit", "@license"])
 }
 
-/// A word of a file's name that marks it as a test, and says nothing of its subject.
-pub fn is_test_word(word: &str) -> bool {
-    matches!(word, "test" | "tests" | "spec")
+/// The words of a name, without those that only mark it as a test's.
+pub fn subject_words(name: &str) -> Vec<String> {
+    let words = spaced(name);
+    let marks_a_test = |word: &&str| matches!(*word, "test" | "tests" | "spec" | "unittest");
+    let own = words.split_whitespace().filter(|word| !marks_a_test(word));
+    own.map(str::to_owned).collect()
 }

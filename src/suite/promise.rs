@@ -2,7 +2,7 @@
 
 use crate::parse::prose::word_count;
 use crate::parse::words::{Words, spaced};
-use crate::scanner::role::is_test_word;
+use crate::scanner::role::subject_words;
 
 const MIN_WORDS_OF_A_CLAIM: usize = 3;
 
@@ -94,7 +94,5 @@ pub fn owns_up(name: &str) -> bool {
 
 /// `test_basic` misleads nobody by always passing.
 pub fn names_no_behaviour(name: &str) -> bool {
-    let words = spaced(name);
-    let own = words.split(' ').filter(|word| !is_test_word(word));
-    word_count(&Vec::from_iter(own).join(" ")) < MIN_WORDS_OF_A_CLAIM
+    word_count(&subject_words(name).join(" ")) < MIN_WORDS_OF_A_CLAIM
 }

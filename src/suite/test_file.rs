@@ -118,6 +118,10 @@ impl TestFile {
         }
     }
 
+    pub fn has_a_live_test(&self) -> bool {
+        self.tests > self.skipped
+    }
+
     /// The test code of a file, if it has any. `tail` is the byte from which a source file is its own tests.
     pub fn of(file: &File, text: &str, tail: Option<usize>) -> Option<TestFile> {
         let language = languages::of(&file.path)?;

@@ -3,19 +3,16 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
-use super::languages::cpp;
 use super::test_file::TestFile;
 use crate::parse::glob::wildcard;
 use crate::parse::path;
-use crate::parse::words::spaced;
-use crate::scanner::role::is_test_word;
+use crate::scanner::role::{is_c_source, subject_words};
 use crate::scanner::{File, Repo};
 
 /// Fewer listed files than this in a folder do not show that its tests are listed one by one.
 const MIN_LISTED: usize = 5;
 /// With fewer than so many listed files for each one that is not, the rest are taken in some other way.
 const LISTED_PER_UNLISTED: usize = 4;
-const COMPILED: &[&str] = &["c", "cc", "cpp", "cxx"];
 /// Each also with any extension, as in `Makefile.am` and `BUILD.gn`.
 const BUILD_STEMS: &[&str] = &[
     "CMakeLists",
@@ -29,9 +26,13 @@ const BUILD_STEMS: &[&str] = &[
     "wscript",
     "xmake",
     "premake5",
+    "SConstruct",
+    "build",
+    "configure",
 ];
 const BUILD_EXTENSIONS: &[&str] = &[
     "cmake", "mk", "am", "bzl", "gn", "gni", "gyp", "gypi", "pro", "pri", "vcxproj", "bp", "sh",
+    "ninja", "bat",
 ];
 /// CMake compiles a whole folder with this, and names no file.
 const TAKES_A_FOLDER: &str = "aux_source_directory";
@@ -40,9 +41,7 @@ const TAKES_A_FOLDER: &str = "aux_source_directory";
 pub fn unbuilt<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str, usize)> {
     let mut folders: BTreeMap<&str, Vec<(&str, usize)>> = BTreeMap::new();
     for (path, file) in files {
-        let is_compiled =
-            file.language.name == cpp::LANGUAGE.name && COMPILED.contains(&path::extension(path));
-        if is_compiled && file.tests > file.skipped {
+        if is_c_source(path) && file.has_a_live_test() {
             let tests = folders.entry(path::parent(path)).or_default();
             tests.push((path, file.tests));
         }
@@ -118,9 +117,7 @@ impl<'a> Lists<'a> {
 
     /// A list may give `fee`, from which the build makes `test_fee.c`.
     fn may_compose(&self, file: &str) -> bool {
-        let words = spaced(path::stem(file));
-        let is_own = |word: &&str| !is_test_word(word) && *word != "unittest";
-        let subject = Vec::from_iter(words.split(' ').filter(is_own));
+        let subject = subject_words(path::stem(file));
         ["_", "-"]
             .iter()
             .any(|joint| self.names.contains(subject.join(joint).as_str()))

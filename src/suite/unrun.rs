@@ -267,7 +267,7 @@ fn missed(
                 .is_some_and(|text| text.contains("__main__"))
         };
         let is_no_test_file = file.tests == 0 && (!is_about_name || is_program());
-        let is_off_anyway = file.tests > 0 && file.skipped == file.tests;
+        let is_off_anyway = file.tests > 0 && !file.has_a_live_test();
         if is_no_test_file || is_off_anyway || is_about_name && is_shared() {
             continue;
         }

@@ -106,10 +106,10 @@ pub fn loosened(revisions: &Revisions) -> Vec<Loosening> {
                 .sum::<usize>()
         };
         let has_grown = size(&mut file.added_lines()) > size(&mut file.removed_lines());
-        let added = file.added_lines().find(|(_, line)| narrows(line));
-        if let Some((number, line)) =
-            added.filter(|_| has_grown && !is_known && is_about_tests(file.path, file.new))
-        {
+        let added = file
+            .added_lines()
+            .find(|&(number, line)| narrows(line) && is_about_tests(file.path, file.new, number));
+        if let Some((number, line)) = added.filter(|_| has_grown && !is_known) {
             let what = msg!(
                 "this setting leaves tests out of the run",
                 "这项设置让一部分测试不再运行"
@@ -131,7 +131,7 @@ fn may_steer_checks(file: &str) -> bool {
 }
 
 /// `--ignore` is also a linter's option, so it must stand in a test runner's own file or table.
-fn is_about_tests(file: &str, text: &str) -> bool {
+fn is_about_tests(file: &str, text: &str, line: usize) -> bool {
     let has_own_file = contains_any(
         path::name(file),
         &[
@@ -144,11 +144,11 @@ fn is_about_tests(file: &str, text: &str) -> bool {
             ".gradle",
         ],
     );
-    has_own_file
-        || contains_any(
-            text,
-            &["[tool.pytest", "[tool:pytest]", "[pytest]", "\"jest\": {"],
-        )
+    let headers = text.lines().take(line).filter(|line| line.starts_with('['));
+    let is_in_own_table = headers
+        .last()
+        .is_some_and(|header| header.contains("pytest"));
+    has_own_file || is_in_own_table || text.contains("\"jest\": {")
 }
 
 fn runs(facts: &Facts) -> Vec<Run> {

@@ -5,6 +5,7 @@ use crate::change::revisions::{Edited, Revisions};
 use crate::model::change::Loosening;
 use crate::model::{Access, Place, Text};
 use crate::parse::data::{self, Node};
+use crate::parse::glob::wildcard;
 use crate::parse::path;
 use crate::parse::text::clipped;
 
@@ -87,9 +88,14 @@ fn dropped_entry(agent: &Agent, file: &Edited) -> Option<Loosening> {
     let [old, new] =
         [file.old, file.new].map(|text| data::parse(file.old_path, text).unwrap_or_default());
     let (old, new) = (restrictions(&old), restrictions(&new));
-    let dropped = old
+    let is_kept = |&(key, entry): &(&str, &str)| {
+        new.iter().any(|&(new_key, now)| {
+            now == entry || [key, "deny"].contains(&new_key) && takes_in(now, entry)
+        })
+    };
+    let (_, dropped) = old
         .iter()
-        .find(|entry| !new.contains(entry))
+        .find(|entry| !is_kept(entry))
         .filter(|_| new.len() < old.len())?;
     let (tool, entry) = (agent.tool.name, clipped(dropped, 60));
     let what = msg!(
@@ -99,12 +105,21 @@ fn dropped_entry(agent: &Agent, file: &Edited) -> Option<Loosening> {
     Some(Loosening::new(Place::file(file.path), dropped, what))
 }
 
-fn restrictions(root: &Node) -> Vec<&str> {
+/// `Bash(git push:*)` takes in `Bash(git push --force)`, and `WebFetch` every rule for that tool.
+fn takes_in(wide: &str, narrow: &str) -> bool {
+    let is_whole_tool = narrow.split_once('(').is_some_and(|(tool, _)| tool == wide);
+    is_whole_tool || wildcard(&wide.replace(":*)", "*)"), narrow)
+}
+
+/// Each with the key that it stands under.
+fn restrictions(root: &Node) -> Vec<(&str, &str)> {
     let tables = [&root["permissions"], &root["hooks"]]
         .into_iter()
         .flat_map(Node::descendants);
     let lists = tables
         .flat_map(Node::entries)
         .filter(|(key, _)| RESTRICTING_KEYS.contains(key));
-    lists.flat_map(|(_, list)| list.texts()).collect()
+    lists
+        .flat_map(|(key, list)| list.texts().into_iter().map(move |entry| (key, entry)))
+        .collect()
 }

@@ -5,16 +5,12 @@ mod guards;
 mod policy;
 mod thresholds;
 
+pub use self::policy::Policies;
 use super::revisions::Revisions;
-use crate::config::Settings;
 use crate::model::change::Loosening;
 
-pub fn loosened(
-    revisions: &Revisions,
-    old_settings: &Settings,
-    new_settings: &Settings,
-) -> Vec<Loosening> {
-    let mut found = policy::loosened(revisions, old_settings, new_settings);
+pub fn loosened(revisions: &Revisions, policies: &Policies) -> Vec<Loosening> {
+    let mut found = policy::loosened(revisions, policies);
     found.extend(guards::loosened(revisions));
     found.extend(checks::loosened(revisions));
     found.extend(thresholds::loosened(revisions));

@@ -12,8 +12,17 @@ use crate::scanner::role;
 
 const COMMENT_MARKS: &[&str] = &["<!--", "#", "//", "/*", "--", ";", "%", "*"];
 
-pub fn loosened(revisions: &Revisions, old: &Settings, new: &Settings) -> Vec<Loosening> {
-    let mut found = in_settings(old, new);
+/// The settings on both sides of a change.
+pub struct Policies<'a> {
+    /// The base's own, whichever settings its facts were given.
+    pub old: &'a Settings,
+    pub new: &'a Settings,
+    /// What a rule has where the settings give it none.
+    pub own_severity: fn(&str) -> Option<Severity>,
+}
+
+pub fn loosened(revisions: &Revisions, policies: &Policies) -> Vec<Loosening> {
+    let mut found = in_settings(policies);
     for file in revisions.edited(|file| path::name(file) == BASELINE_FILE_NAME) {
         found.extend(in_baseline(&file));
     }
@@ -29,7 +38,8 @@ pub fn loosened(revisions: &Revisions, old: &Settings, new: &Settings) -> Vec<Lo
         .collect()
 }
 
-fn in_settings(old: &Settings, new: &Settings) -> Vec<Loosening> {
+fn in_settings(policies: &Policies) -> Vec<Loosening> {
+    let (old, new) = (policies.old, policies.new);
     let file = if new.path.is_empty() {
         &old.path
     } else {
@@ -82,19 +92,20 @@ fn in_settings(old: &Settings, new: &Settings) -> Vec<Loosening> {
             ),
         );
     }
-    // The rules' own severities are not known here, so any but the gravest may be a step down.
     for rule in old
         .severity
         .keys()
         .chain(new.severity.keys())
         .collect::<std::collections::BTreeSet<_>>()
     {
-        let is_lowered = match (old.severity.get(rule), new.severity.get(rule)) {
-            (Some(old), Some(new)) => new > old,
-            (None, Some(new)) => *new != Severity::Error,
-            (old, None) => old == Some(&Severity::Error),
+        let under = |settings: &Settings| {
+            let given = settings.severity.get(rule).copied();
+            given.or_else(|| (policies.own_severity)(rule))
         };
-        if is_lowered {
+        if under(old)
+            .zip(under(new))
+            .is_some_and(|(then, now)| now > then)
+        {
             add(
                 rule,
                 msg!(

@@ -12,6 +12,7 @@ use super::revisions::{Edited, Revisions};
 use crate::model::Place;
 use crate::model::change::{TestAt, TestChanges, Weakening};
 use crate::parse::text::starts_with_any;
+use crate::parse::words::splits_word;
 use crate::scanner::role::{self, Role};
 
 /// At the start of a line, each of these skips a whole group of tests.
@@ -41,10 +42,9 @@ const CLASS_SKIPS: &[&str] = &[
 
 /// A longer name, as in `skipif` and `DisabledOnOs`, gives a condition.
 fn is_a_class_skip(line: &str) -> bool {
-    let mut rests = CLASS_SKIPS
-        .iter()
-        .filter_map(|mark| line.strip_prefix(mark));
-    rests.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    let opens_it =
+        |mark: &&str| line.starts_with(mark) && !splits_word(line.as_bytes(), mark.len());
+    CLASS_SKIPS.iter().any(opens_it)
 }
 
 pub fn compare(revisions: &Revisions) -> TestChanges {

@@ -9,7 +9,7 @@ use crate::claims::{is_compound, is_defined_at};
 use crate::parse::path;
 use crate::parse::text::offset_in;
 use crate::parse::words::{is_word_byte, spaced};
-use crate::scanner::role::{self, Role, is_test_word};
+use crate::scanner::role::{self, Role, subject_words};
 use crate::suite::languages::inline_tests_start;
 
 pub struct SourceChange<'a> {
@@ -79,11 +79,7 @@ impl<'a> SourceChange<'a> {
 
     /// The test used a name that is gone, or its file is named after a source file that is.
     pub fn took_the_subject_of(&self, test: &Test, file: &str) -> bool {
-        let words = spaced(path::stem(file));
-        let subject: Vec<&str> = words
-            .split_whitespace()
-            .filter(|word| !is_test_word(word))
-            .collect();
+        let subject = subject_words(path::stem(file));
         self.is_missed_by(&test.words)
             || self.deleted.contains(&subject.join(" ")) && self.has_lost_code()
     }

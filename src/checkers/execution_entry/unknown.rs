@@ -12,10 +12,11 @@ const MAX_UNCHECKED: usize = 3;
 
 pub fn unknown_commands(facts: &Facts) -> Outcome {
     list_unchecked(facts);
-    let documented = facts.dead_commands().iter().map(|dead| {
+    let dead = facts.dead_commands().iter().zip(facts.scripts_never_here());
+    let documented = dead.map(|(dead, was_never_here)| {
         let command = &facts.commands()[dead.command];
         let problem = problem(&command.text, &command.place, &dead.missing, dead.is_proven);
-        match dead.was_never_here {
+        match was_never_here {
             true => problem
                 .judged(Confidence::Likely, vec!["never-here"])
                 .severity(Warning),

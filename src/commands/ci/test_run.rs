@@ -232,8 +232,8 @@ fn may_call_tests(step: &CiStep) -> bool {
     }
     let switched_on = step.inputs.entries().filter(|(_, value)| !value.is_false());
     let mut inputs: Vec<&str> = switched_on.map(|(name, _)| name).collect();
-    // Azure's `versionSpec` names no spec.
-    inputs.retain(|name| !name.starts_with("version"));
+    // In the name of an input, a spec is a specification of some value, such as a version.
+    inputs.retain(|name| !spaced(name).ends_with(" spec"));
     inputs.extend(step.inputs.descendants().into_iter().map(Node::str));
     if SAYS_TESTS.is_in(&spaced(&format!("{} {}", step.uses, inputs.join(" ")))) {
         return true;

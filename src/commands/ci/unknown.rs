@@ -57,9 +57,9 @@ const CANDIDATES: Limit = (
     Label::new("files that may be pipelines", "个可能是流水线的文件"),
 );
 /// Systems whose pipelines are set up on their server, so that only a badge or a link shows them.
-const HOSTED: &[&str] = &[
-    "teamcity",
-    "jenkins",
+static HOSTED: Words = Words::new(&[
+    "teamcity*",
+    "jenkins*",
     "buildbot",
     "bamboo",
     "prow",
@@ -67,7 +67,7 @@ const HOSTED: &[&str] = &[
     "dev.azure.com",
     "ci.appveyor.com",
     "bitrise.io",
-];
+]);
 const BADGE_LINES: usize = 40;
 
 /// Comes last, since it passes over the files that the others have read.
@@ -140,9 +140,7 @@ fn by_its_shape<'a>(repo: &'a Repo, known: &HashSet<&str>) -> Option<&'a File> {
 
 fn badge(repo: &Repo) -> Option<Place> {
     let readme = repo.first_of("", &["README.md", "README.rst", "README.adoc"])?;
-    let is_badge = |line: &str| {
-        contains_any(line, &["![", "image:", "<img"]) && contains_any(&line.to_lowercase(), HOSTED)
-    };
+    let is_badge = |line: &str| contains_any(line, &["![", "image:", "<img"]) && HOSTED.is_in(line);
     let line = repo
         .text(&readme)?
         .lines()

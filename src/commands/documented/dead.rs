@@ -1,5 +1,7 @@
 //! The documented commands that do not work, with what shows it.
 
+use std::collections::BTreeSet;
+
 use super::command::{Documented, Lack, Standing};
 use crate::commands::missing::{Absence, Certainty, Missing};
 use crate::commands::resolution::Resolution;
@@ -14,8 +16,6 @@ pub struct Dead {
     pub missing: Missing,
     /// It resolved at the base of this change.
     pub is_proven: bool,
-    /// It runs a script that a long history never shows, so it may well be a plan or another project's.
-    pub was_never_here: bool,
 }
 
 pub fn dead(commands: &[Documented], repo: &Repo, base: Option<&Repo>) -> Vec<Dead> {
@@ -34,31 +34,48 @@ pub fn dead(commands: &[Documented], repo: &Repo, base: Option<&Repo>) -> Vec<De
             command: index,
             missing: missing.clone(),
             is_proven: proven.is_some(),
-            was_never_here: proven.is_none() && was_never_here(repo, command, missing),
         })
     };
     commands.iter().enumerate().filter_map(judge).collect()
 }
 
-fn was_never_here(repo: &Repo, command: &Documented, missing: &Missing) -> bool {
+/// For each of `dead`, whether it runs a script that a long history never shows, which may well be a plan or another project's.
+pub fn never_here(dead: &[Dead], commands: &[Documented], repo: &Repo) -> Vec<bool> {
+    let places_of = |dead: &Dead| unexplained_places(dead, &commands[dead.command], repo);
+    let places: Vec<Vec<String>> = dead.iter().map(places_of).collect();
+    let all = places.concat();
+    let touched = || {
+        let git = repo
+            .git
+            .as_ref()
+            .filter(|_| !all.is_empty() && repo.has_long_history())?;
+        let paths = git
+            .trail(repo.revision(), &all)
+            .ok()?
+            .map(|touch| Some(touch.ok()?.path));
+        paths.collect::<Option<BTreeSet<String>>>()
+    };
+    let Some(touched) = touched() else {
+        return vec![false; dead.len()];
+    };
+    let was_here = |place: &String| touched.iter().any(|file| path::is_within(file, place));
+    let is_untraced = |places: &Vec<String>| !places.is_empty() && !places.iter().any(was_here);
+    places.iter().map(is_untraced).collect()
+}
+
+/// Where a missing script would be, if the text names it and nothing in the tree shows what was meant.
+fn unexplained_places(dead: &Dead, command: &Documented, repo: &Repo) -> Vec<String> {
+    let missing = &dead.missing;
     let is_named_by_the_text = missing.kind == Absence::Script && missing.caller.is_none();
     let has_namesake = || repo.named(path::name(&missing.name)).next().is_some();
-    if !is_named_by_the_text
-        || missing.nearest.is_some()
-        || has_namesake()
-        || !repo.has_long_history()
-    {
-        return false;
+    if dead.is_proven || !is_named_by_the_text || missing.nearest.is_some() || has_namesake() {
+        return Vec::new();
     }
     let tried = command.lack.iter().flat_map(|lack| &lack.folders);
-    let places = tried
-        .chain([&command.folder])
-        .filter_map(|folder| path::join(folder, &missing.name));
-    let trail = repo
-        .git
-        .as_ref()
-        .map(|git| git.trail(repo.revision(), &Vec::from_iter(places)));
-    trail.is_some_and(|trail| trail.is_ok_and(|mut touches| touches.next().is_none()))
+    let folders = tried.chain([&command.folder]);
+    folders
+        .filter_map(|folder| path::join(folder, &missing.name))
+        .collect()
 }
 
 /// The base had the same line, and there the command found what it now lacks.

@@ -8,5 +8,5 @@ mod reader;
 mod standing;
 
 pub use self::command::{Documented, Standing};
-pub use self::dead::{Dead, dead};
+pub use self::dead::{Dead, dead, never_here};
 pub use self::reader::{documented, documented_in};

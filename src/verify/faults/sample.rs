@@ -8,9 +8,8 @@ use super::platform::is_built_here;
 use crate::facts::Facts;
 use crate::model::Job;
 use crate::parse::digest::stable_hash;
-use crate::parse::words::spaced;
 use crate::parse::{glob, path};
-use crate::scanner::role::is_test_word;
+use crate::scanner::role::subject_words;
 use crate::scanner::role::{self, Role};
 use crate::suite::{Code, Language, languages};
 use crate::verify::branch::ChangedFile;
@@ -228,6 +227,5 @@ fn priorities<'a>(facts: &'a Facts) -> impl Fn(&str) -> usize + 'a {
 
 /// What a file is about: its name without the words that mark a test.
 pub fn subject(file: &str) -> String {
-    let name = spaced(path::stem(file));
-    name.split(' ').filter(|word| !is_test_word(word)).collect()
+    subject_words(path::stem(file)).concat()
 }

@@ -149,13 +149,13 @@ pub fn in_rules(repo: &Repo, agent: &mut Agent, rules: &Permissions) {
         .iter()
         .chain(&rules.ask)
         .filter_map(|rule| Some((rule, dead_form(rule)?)));
+    let restricting = rules.deny.iter().chain(&rules.ask);
+    let live = Vec::from_iter(restricting.filter(|rule| is_live(rule)).cloned());
     for (count, (rule, (why, meant))) in dead.enumerate() {
         if !repo.is_within_limit(&rule.place.path, count, DEAD_RULES) {
             break;
         }
-        let is_covered = [&rules.deny, &rules.ask]
-            .iter()
-            .any(|list| is_covered(rules, list, &meant));
+        let is_covered = is_covered(rules, &live, &meant);
         let text = &rule.text;
         let what = msg!(
             "`{text}` never matches: {why}",
