@@ -1,6 +1,7 @@
 //! A name that a page gives as if it were here.
 
 use super::pages::Rank;
+use super::wording::{follows_a_name, precedes_a_name};
 use crate::model::Place;
 use crate::parse::{glob, path};
 
@@ -105,6 +106,11 @@ impl Claim {
     /// A link, an import and a `./` path must resolve as written. Any other may be the end of a path.
     pub fn is_exact(&self) -> bool {
         self.form == Form::Link || self.name.starts_with("./") || self.name.starts_with("../")
+    }
+
+    /// It stands in a row of names, as in "`a`, `b` or `c`".
+    pub fn is_enumerated(&self) -> bool {
+        follows_a_name(&self.before) || precedes_a_name(&self.after)
     }
 
     pub fn is_glob(&self) -> bool {

@@ -86,7 +86,11 @@ impl<'a> Evidence<'a> {
             by_block: HashMap::new(),
             by_page: HashMap::new(),
         };
-        for claim in claims.iter().filter(|claim| claim.named != Named::Heading) {
+        let says_nothing_of_others = |claim: &Claim| match claim.named {
+            Named::Symbol => symbols::is_plain_type(&claim.written),
+            named => named == Named::Heading,
+        };
+        for claim in claims.iter().filter(|claim| !says_nothing_of_others(claim)) {
             let is_own = || claim.named == Named::Path || Symbol::of(repo, claim).is_own(wanted);
             let is_found = claim.presence == Presence::Found;
             let own = usize::from(is_found && is_own());

@@ -19,7 +19,7 @@ const INCLUDES: &[&str] = &[
 /// Hosts give every page these.
 const ALWAYS_THERE: &[&str] = &["", "top", "readme"];
 /// What stands before an id that the author gives.
-const ID_MARKS: &[&str] = &["id=", "name=", "{#", "{ #", "{: #"];
+const ID_MARKS: &[&str] = &["id=", "id =", "name=", "name =", "{#", "{ #", "{: #"];
 
 /// The places in one page that a link can lead to.
 pub struct Headings {
@@ -41,7 +41,7 @@ impl Headings {
         }
         for mark in ID_MARKS {
             for (at, _) in doc.source.match_indices(mark) {
-                let value = doc.source[at + mark.len()..].trim_start_matches(['"', '\'']);
+                let value = doc.source[at + mark.len()..].trim_start_matches([' ', '"', '\'']);
                 keys.insert(key(value
                     .split(['"', '\'', '>', '}', '\n'])
                     .next()

@@ -8,7 +8,7 @@ use super::evidence::{Evidence, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer, namesake};
 use super::inventions::of_an_invented_thing;
-use super::layouts::in_other_layouts;
+use super::layouts::{in_other_layouts, into_one_folder};
 use super::pages::{Page, Rank};
 use super::past::{self, Sighting};
 use super::signal::{self, Kind, Signal};
@@ -94,6 +94,9 @@ pub fn judge(
     };
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
+    }
+    for index in into_one_folder(repo, &claims, has_trace) {
+        signals[index].push(signal::SAME_FOLDER);
     }
     let invented = of_an_invented_thing(repo, &claims, has_trace);
     let untraced = (0..claims.len()).filter_map(|index| {
@@ -184,14 +187,10 @@ fn late_doubts(page: &Page, claim: &Claim, signals: &[Signal]) -> Option<Signal>
     is_listed_unread.then_some(signal::UNREAD_WORDS)
 }
 
-fn is_enumerated(claim: &Claim) -> bool {
-    wording::follows_a_name(&claim.before) || wording::precedes_a_name(&claim.after)
-}
-
 /// Whoever lists several names that are all gone by then is telling what went.
 fn doubt_lists_of_the_gone(claims: &[Claim], signals: &mut [Vec<Signal>]) {
     let is_late = |&index: &usize| signals[index].contains(&signal::WAS_HERE);
-    let listed = (0..claims.len()).filter(|&index| is_enumerated(&claims[index]));
+    let listed = (0..claims.len()).filter(|&index| claims[index].is_enumerated());
     let listed: Vec<usize> = listed.collect();
     let lists = listed.chunk_by(|&a, &b| claims[a].place == claims[b].place);
     let of_the_gone = lists.filter(|list| {

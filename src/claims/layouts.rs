@@ -1,8 +1,10 @@
-//! Finds the lists and diagrams that mostly show some other project's tree.
+//! Finds the lists, diagrams and links that mostly show some other project's tree.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::claim::{Claim, Form, Named, Presence, Series};
+use crate::parse::path;
+use crate::scanner::Repo;
 
 /// A list needs this many strange paths, since one or two may simply be wrong.
 const MIN_STRANGE_IN_A_LIST: usize = 3;
@@ -11,6 +13,8 @@ const MIN_STRANGE_IN_A_LIST: usize = 3;
 enum Layout {
     Diagram(usize),
     List(Series),
+    /// Names that follow one another in a line, by that line.
+    Enumeration(Option<usize>),
 }
 
 #[derive(Default)]
@@ -21,23 +25,27 @@ struct Entries {
 }
 
 /// The indexes of the absent paths in such layouts. `has_trace` says that one was here once, or is nearby.
-pub fn in_other_layouts(claims: &[Claim], has_trace: impl Fn(usize) -> bool) -> Vec<usize> {
+pub fn in_other_layouts(claims: &[Claim], has_trace: impl Fn(usize) -> bool) -> BTreeSet<usize> {
     let mut layouts: HashMap<(usize, Layout), Entries> = HashMap::new();
     for (index, claim) in claims.iter().enumerate() {
-        let layout = claim
+        if claim.named != Named::Path {
+            continue;
+        }
+        let frame = claim
             .diagram
             .map(Layout::Diagram)
             .or(claim.series.map(Layout::List));
-        let Some(layout) = layout.filter(|_| claim.named == Named::Path) else {
-            continue;
-        };
-        let entries = layouts.entry((claim.page, layout)).or_default();
-        match claim.presence {
-            Presence::Absent if claim.form != Form::Link && !has_trace(index) => {
-                entries.strange.push(index)
+        let is_in_a_row = claim.diagram.is_none() && claim.is_enumerated();
+        let row = is_in_a_row.then_some(Layout::Enumeration(claim.place.line));
+        for layout in frame.into_iter().chain(row) {
+            let entries = layouts.entry((claim.page, layout)).or_default();
+            match claim.presence {
+                Presence::Absent if claim.form != Form::Link && !has_trace(index) => {
+                    entries.strange.push(index)
+                }
+                Presence::Absent | Presence::Found => entries.known += 1,
+                _ => {}
             }
-            Presence::Absent | Presence::Found => entries.known += 1,
-            _ => {}
         }
     }
     let is_foreign = |((_, layout), entries): &((usize, Layout), Entries)| {
@@ -47,4 +55,31 @@ pub fn in_other_layouts(claims: &[Claim], has_trace: impl Fn(usize) -> bool) -> 
     };
     let foreign = layouts.into_iter().filter(is_foreign);
     foreign.flat_map(|(_, entries)| entries.strange).collect()
+}
+
+/// The indexes of the links that lead into a missing folder into which an earlier link of their page has led.
+/// Such a folder is most often on its author's machine alone, which is one fault.
+pub fn into_one_folder(
+    repo: &Repo,
+    claims: &[Claim],
+    has_trace: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    let mut folders = HashSet::new();
+    let is_a_repeat = |&index: &usize| {
+        let claim = &claims[index];
+        let is_a_dead_link = (claim.named, claim.form, claim.presence)
+            == (Named::Path, Form::Link, Presence::Absent);
+        let folder = is_a_dead_link
+            .then(|| first_missing_folder(repo, claim))
+            .flatten();
+        folder.is_some_and(|folder| !has_trace(index) && !folders.insert((claim.page, folder)))
+    };
+    (0..claims.len()).filter(is_a_repeat).collect()
+}
+
+fn first_missing_folder(repo: &Repo, claim: &Claim) -> Option<String> {
+    let target = claim.candidates().next()?;
+    let missing = path::ancestors(path::parent(&target))
+        .take_while(|folder| !folder.is_empty() && !repo.is_folder(folder));
+    missing.last().map(str::to_owned)
 }

@@ -11,6 +11,7 @@ use super::wanted::Finder;
 use super::witnesses::{self, Question, Testimony, Witness};
 use crate::model::Label;
 use crate::parse::path;
+use crate::parse::text::starts_with_any;
 use crate::scanner::decode::decode;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, Repo};
@@ -221,6 +222,7 @@ fn old_definitions<'a>(
         open.iter()
             .filter(|(question, _)| question.claim.named == Named::Symbol)
     };
+    let seeks_a_variable = symbols().any(|(question, _)| is_constant(question.name));
     let (mut blobs, mut visited): (BTreeSet<&str>, BTreeSet<&str>) = Default::default();
     for (Question { claim, .. }, testimony) in symbols() {
         for witness in testimony
@@ -232,9 +234,9 @@ fn old_definitions<'a>(
                 .get(witness.commit.as_str())
                 .into_iter()
                 .flat_map(|snapshot| &snapshot.old_files);
-            for (_, blob) in
-                files.filter(|(file, _)| role::is_code(file) && Role::of(file).is_own())
-            {
+            let may_define =
+                |file: &str| role::is_code(file) || seeks_a_variable && sets_variables(file);
+            for (_, blob) in files.filter(|(file, _)| may_define(file) && Role::of(file).is_own()) {
                 if repo.is_within_limit(&claim.place.path, blobs.len(), OLD_FILES) {
                     blobs.insert(blob);
                 }
@@ -254,15 +256,22 @@ fn old_definitions<'a>(
     Ok(definitions)
 }
 
-/// The indexes of the names that a file defines. An environment variable is defined by being read.
+/// Pipelines, containers, runner files and samples of an environment.
+fn sets_variables(file: &str) -> bool {
+    matches!(path::extension(file), "yml" | "yaml")
+        || starts_with_any(path::name(file), &[".env", "Dockerfile", "Makefile"])
+}
+
+/// The indexes of the names that a file defines. An environment variable is defined by being read or set.
 fn defined_in(finder: &Finder, bytes: Option<&[u8]>) -> Vec<usize> {
     let text = bytes.and_then(decode).unwrap_or_default();
     let mut found = Vec::new();
     finder.find_in(&text, |index, start| {
         let (name, before) = (finder.name(index), &text[..start]);
-        let is_read_as_a_variable =
-            is_constant(name) && (before.ends_with(['"', '\'']) || before.ends_with("env."));
-        if is_read_as_a_variable || is_defined_at(&text, start, start + name.len()) {
+        let end = start + name.len();
+        let is_read = before.ends_with(['"', '\'']) || before.ends_with("env.");
+        let is_set = starts_with_any(&text[end..], &["=", ": "]);
+        if is_constant(name) && (is_read || is_set) || is_defined_at(&text, start, end) {
             found.push(index);
         }
     });

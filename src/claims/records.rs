@@ -4,6 +4,8 @@ use super::claim::Claim;
 use crate::parse::markdown::{Block, Kind};
 use crate::prose::document::Document;
 
+/// What people type for a ticked box.
+const TICKS: [char; 4] = ['✅', '✔', '✓', '☑'];
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
 
 /// Whether the name stands in a task, in a dated sentence or in an entry of a log. None of these needs words.
@@ -13,7 +15,7 @@ pub fn is_in_a_record(doc: &Document, claim: &Claim) -> bool {
         return false;
     };
     let is_dated = words(&claim.before).chain(words(&claim.after)).any(is_date);
-    let is_an_entry = |block: &Block| block.checkbox.is_some() || opens_with_a_stamp(block);
+    let is_an_entry = |block: &Block| is_a_task(block) || opens_with_a_stamp(block);
     let mut holders = markdown
         .introductions(claim.block)
         .into_iter()
@@ -22,6 +24,10 @@ pub fn is_in_a_record(doc: &Document, claim: &Claim) -> bool {
         || holders.any(is_an_entry)
         || markdown.headings(block).any(opens_with_a_stamp)
         || counts_down(&markdown.blocks, claim.block)
+}
+
+fn is_a_task(block: &Block) -> bool {
+    block.checkbox.is_some() || block.text.starts_with(TICKS)
 }
 
 /// A name such as `notes/2031-05-04.md` stays one word, and so is no date.

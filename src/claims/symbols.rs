@@ -29,8 +29,10 @@ pub fn name_in(span: &str) -> Option<&str> {
     // One colon makes a script's name or a key, as in `test:unit`.
     let is_qualified_name =
         is_whole && !name.replace("::", "").contains(':') && parts(name).all(is_identifier);
-    let is_telling =
-        parts(name).any(is_compound) || rest.starts_with('(') || is_qualified_type(name);
+    let is_telling = parts(name).any(is_compound)
+        || rest.starts_with('(')
+        || is_qualified_type(name)
+        || is_plain_type(name);
     (is_closed && is_qualified_name && is_telling && name.len() >= MIN_NAME_BYTES).then_some(name)
 }
 
@@ -62,6 +64,15 @@ pub fn shorter_names(name: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_constant(name: &str) -> bool {
     name.contains('_') && !name.contains(char::is_lowercase)
+}
+
+/// `Ledger`, which may as well be a key, a state or a product.
+pub fn is_plain_type(name: &str) -> bool {
+    let mut letters = name.chars();
+    letters
+        .next()
+        .is_some_and(|first| first.is_ascii_uppercase())
+        && letters.all(|c| c.is_ascii_lowercase())
 }
 
 fn is_qualified_type(name: &str) -> bool {
