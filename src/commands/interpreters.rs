@@ -43,7 +43,13 @@ const INTERPRETERS: &[Interpreter] = &[
         attached: &[],
     },
     Interpreter {
-        is_named: |name| matches!(name, "ruby" | "php" | "perl"),
+        is_named: |name| name == "php",
+        flags: &["-n"],
+        valued: &["-d", "-c"],
+        attached: &["-d"],
+    },
+    Interpreter {
+        is_named: |name| matches!(name, "ruby" | "perl"),
         flags: &[],
         valued: &[],
         attached: &[],

@@ -108,16 +108,20 @@ pub enum Role {
 
 impl Role {
     pub fn of(path: &str) -> Role {
-        let mut role = if is_test_name(path) {
-            Role::Test
-        } else {
-            Role::Own
-        };
+        let has_test_name = is_test_name(path);
+        let mut role = if has_test_name { Role::Test } else { Role::Own };
         let (mut in_package_name, mut in_test_folder, mut parent) = (false, false, "");
         for folder in path::folders(path) {
-            let holds_tests = is_test_folder(parent, folder);
-            let holds_test_resources =
-                in_test_folder && !in_package_name && folder.ends_with("resources");
+            let is_language_root = matches!(folder, "java" | "kotlin" | "scala");
+            let holds_tests =
+                is_test_folder(parent, folder) || is_language_root && parent.ends_with("test");
+            // Outside the JVM's `src/test/resources`, a test in such a folder mirrors a module of that name.
+            let mirrors_a_module =
+                has_test_name && path::name(path::parent(path)) == folder && !path.contains("src/");
+            let holds_test_resources = in_test_folder
+                && !in_package_name
+                && folder.ends_with("resources")
+                && !mirrors_a_module;
             if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
                 return Role::Vendored;
             } else if SAMPLE_INPUT.has(folder) || holds_test_resources {
@@ -129,11 +133,7 @@ impl Role {
             }
             in_test_folder |= holds_tests;
             // Package names, such as `com/example`, come below these and never above `src`.
-            in_package_name = match folder {
-                "java" | "kotlin" | "scala" => true,
-                "src" => false,
-                _ => in_package_name,
-            };
+            in_package_name = is_language_root || in_package_name && folder != "src";
             parent = folder;
         }
         if path.ends_with(".min.js") {

@@ -114,7 +114,8 @@ pub fn condition(code: &Code, span: Span, negated: bool, depth: usize) -> Streng
     match code.text(first) {
         "(" if code.partner(first) == last => return inner(code.inside(first), negated),
         "bool" if code.partner(first + 1) == last => return inner(code.inside(first + 1), negated),
-        "!" | "not" => return inner(first + 1..span.end, !negated),
+        "!" => return inner(first + 1..span.end, !negated),
+        "not" if code.syntax.word_operators => return inner(first + 1..span.end, !negated),
         _ => {}
     }
     if let Some((left, operator, right)) = split_comparison(code, &span) {

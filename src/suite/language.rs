@@ -33,6 +33,8 @@ pub struct Language {
     pub has_test_programs: bool,
     /// A second function of one name silently takes the place of the first.
     pub later_definition_wins: bool,
+    /// Where a file lists its own tests, the names of those that it leaves out.
+    pub unlisted: fn(&Tokens, &[Function]) -> Vec<usize>,
     /// The words that start an import.
     pub import_words: &'static [&'static str],
     /// The list of bases of the class whose keyword is given.
@@ -63,6 +65,7 @@ impl Language {
         has_doctests: |_| false,
         has_test_programs: false,
         later_definition_wins: false,
+        unlisted: |_, _| Vec::new(),
         import_words: &["import"],
         bases: imports::bases_after_name,
         skip: skips::marked,

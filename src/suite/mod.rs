@@ -24,6 +24,7 @@ mod statements;
 mod subjects;
 mod test_file;
 mod unbuilt;
+mod unimported;
 mod unrun;
 mod verdicts;
 mod vocabulary;

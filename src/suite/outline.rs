@@ -124,6 +124,11 @@ pub fn head_before(tokens: &Tokens, at: usize) -> Span {
     start..at
 }
 
+/// The keyword of the file's first class.
+pub fn first_class(tokens: &Tokens) -> Option<usize> {
+    (0..tokens.len()).find(|&at| tokens.text(at) == "class" && tokens.is_word(at + 1))
+}
+
 pub fn is_annotated_test(tokens: &Tokens, head: &Span) -> bool {
     let ends_path = |at: usize| tokens.is_member(at) && tokens.text(at + 1) != "::";
     let is_annotation = |at: usize| matches!(tokens.before(at, 1), "@" | "[") || ends_path(at);
@@ -316,4 +321,11 @@ pub fn redefined(tokens: &Tokens, functions: &[Function]) -> Vec<usize> {
         }
     }
     replaced
+}
+
+/// Whether so many tests are listed, and so few are not, that the list is how a test comes to run.
+pub fn are_listed_one_by_one(listed: usize, unlisted: usize) -> bool {
+    const MIN_LISTED: usize = 5;
+    const LISTED_PER_UNLISTED: usize = 4;
+    listed >= MIN_LISTED.max(unlisted * LISTED_PER_UNLISTED)
 }

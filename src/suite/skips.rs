@@ -1,6 +1,6 @@
 //! Tests that are switched off or focused.
 
-use super::outline::{Function, MAX_SIGNATURE, head_before, is_annotated_test};
+use super::outline::{Function, MAX_SIGNATURE, first_class, head_before, is_annotated_test};
 use crate::parse::prose::word_count;
 use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{contains_any, head, starts_with_any, tail};
@@ -171,9 +171,20 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
         || is_marked_to_do(tokens, test)
         || is_started_by_name(tokens, test)
         || is_remark
+        || has_comment_under_its_mark(tokens, test, skip)
         || comments_of(tokens, test).any(|line| WHY_SKIPPED.is_in(line))
         || has_comment_near(tokens, skip.at)
         || has_comment_near(tokens, test.name)
+}
+
+/// Between the mark and the name, even one word can only be about the skip.
+fn has_comment_under_its_mark(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
+    skip.at < test.name
+        && tokens
+            .slice(skip.at..test.name)
+            .lines()
+            .skip(1)
+            .any(is_comment)
 }
 
 /// `fail("TODO")` and `todo!()`.
@@ -237,8 +248,7 @@ pub fn may_be_explained(tokens: &Tokens, from: usize, to: usize) -> bool {
 /// The file's first class, if `@Ignore`, `@Disabled` or `[Ignore]` switches it off with its tests. Later ones may be specimens.
 pub fn ignored_classes(tokens: &Tokens) -> Vec<Group> {
     let group = || {
-        let opens_a_class = |&at: &usize| tokens.text(at) == "class" && tokens.is_word(at + 1);
-        let keyword = (0..tokens.len()).find(opens_a_class)?;
+        let keyword = first_class(tokens)?;
         let head = head_before(tokens, keyword);
         let at = head.clone().find(|&at| {
             matches!(tokens.text(at), "Ignore" | "Disabled")

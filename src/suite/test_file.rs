@@ -67,6 +67,8 @@ pub enum RemarkKind {
     UncheckedSearch,
     /// A later test of the same name takes its place.
     Redefined,
+    /// Its file's list of tests leaves it out.
+    Unlisted,
 }
 
 #[derive(Clone, Debug)]
@@ -232,6 +234,9 @@ impl Reader<'_> {
             for name in redefined(code, &functions) {
                 self.remark(RemarkKind::Redefined, name, name);
             }
+        }
+        for name in (code.language.unlisted)(code, &functions) {
+            self.remark(RemarkKind::Unlisted, name, name);
         }
         self.remark_on_skips();
         self.file.suspects = self.suspects();

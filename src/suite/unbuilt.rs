@@ -3,16 +3,13 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
+use super::outline::are_listed_one_by_one;
 use super::test_file::TestFile;
 use crate::parse::glob::wildcard;
 use crate::parse::path;
 use crate::scanner::role::{is_c_source, subject_words};
 use crate::scanner::{File, Repo};
 
-/// Fewer listed files than this in a folder do not show that its tests are listed one by one.
-const MIN_LISTED: usize = 5;
-/// With fewer than so many listed files for each one that is not, the rest are taken in some other way.
-const LISTED_PER_UNLISTED: usize = 4;
 /// Each also with any extension, as in `Makefile.am` and `BUILD.gn`.
 const BUILD_STEMS: &[&str] = &[
     "CMakeLists",
@@ -46,7 +43,7 @@ pub fn unbuilt<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str
             tests.push((path, file.tests));
         }
     }
-    folders.retain(|_, tests| tests.len() > MIN_LISTED);
+    folders.retain(|_, tests| are_listed_one_by_one(tests.len() - 1, 1));
     let anywhere = LazyCell::new(|| Lists::of(repo, repo.all_files().iter()));
     let is_included = |tests: &[(&str, usize)], file: &str| {
         let mut texts = tests.iter().filter_map(|(other, _)| repo.text(other));
@@ -59,7 +56,7 @@ pub fn unbuilt<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str
         let (listed, unlisted): (Vec<_>, Vec<_>) = tests
             .iter()
             .partition(|(file, _)| near.names(file) || near.matches(file));
-        if listed.len() >= MIN_LISTED.max(unlisted.len() * LISTED_PER_UNLISTED) {
+        if are_listed_one_by_one(listed.len(), unlisted.len()) {
             let is_left_out = |(file, _): &(&str, usize)| {
                 !near.may_compose(file) && !anywhere.names(file) && !is_included(&tests, file)
             };

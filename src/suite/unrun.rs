@@ -1,6 +1,7 @@
 //! Tests that no documented command and no CI step collects.
 
 use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::collectors::{self, Cause, Collector, Fate, Selection};
@@ -10,6 +11,7 @@ use super::language::Language;
 use super::languages;
 use super::test_file::TestFile;
 use super::unbuilt::unbuilt;
+use super::unimported::unimported;
 use crate::commands::ci::Ci;
 use crate::commands::{Documented, Resolver, Step};
 use crate::model::Job;
@@ -63,16 +65,18 @@ pub fn unrun(
             break;
         }
     }
-    found.extend(
-        unbuilt(resolver.repo, files)
-            .into_iter()
-            .map(|(file, tests)| Unrun {
-                path: file.to_owned(),
-                tests,
-                cause: Cause::NotBuilt,
-                command: String::new(),
-            }),
-    );
+    let uncompiled = [
+        (Cause::NotBuilt, unbuilt(resolver.repo, files)),
+        (Cause::NotImported, unimported(resolver.repo, files)),
+    ];
+    for (cause, files) in uncompiled {
+        found.extend(files.into_iter().map(|(file, tests)| Unrun {
+            path: file.to_owned(),
+            tests,
+            cause: cause.clone(),
+            command: String::new(),
+        }));
+    }
     found
 }
 
@@ -244,8 +248,9 @@ fn missed(
         if is_covered {
             test_folders.insert(path::parent(path));
             live_folders.extend(path::ancestors(path::parent(path)));
-        } else if let Some((cause, step)) =
-            fates.into_iter().min_by(|one, other| one.0.cmp(&other.0))
+        } else if let Some((cause, step)) = fates
+            .into_iter()
+            .min_by_key(|(cause, step)| (cause.clone(), Reverse(folders_named(step, path))))
         {
             candidates.push((path.as_str(), file, cause, step));
         }
@@ -294,6 +299,13 @@ fn missed(
         found.entry(place).or_insert_with(unrun).tests += file.tests + file.uncollected;
     }
     found.into_values().collect()
+}
+
+/// Of several runs that miss a file, the one that names its folders is the one that was meant to take it.
+fn folders_named(step: &Step, file: &str) -> usize {
+    let line = step.argv.join(" ").to_lowercase();
+    let is_named = |folder: &&str| has_word(&line, &folder.to_lowercase());
+    path::folders(file).filter(is_named).count()
 }
 
 /// A runner loads these by itself, or they hold tests that others take in. A folder of that name

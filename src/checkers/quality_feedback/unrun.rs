@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[Rule {
             .unrun_tests()
             .iter()
             .map(not_collected)
-            .chain(redefined(facts));
+            .chain(lost_in_their_files(facts));
         Outcome::of(problems).among(facts.suite().tests)
     },
 }];
@@ -83,6 +83,16 @@ fn not_collected(unrun: &Unrun) -> Problem {
                 "运行测试时加上 `{option}`，或单独为 {path} 写一条命令。"
             ),
         ),
+        Cause::NotImported => (
+            msg!(
+                "no other file imports or names this one, so its {tests} test(s) are never compiled",
+                "没有别的文件导入或提到这个文件，其中的 {tests} 个测试不会被编译"
+            ),
+            msg!(
+                "Import {path} from a file whose tests run, or delete it.",
+                "在会运行测试的文件里导入 {path}，或者删掉它。"
+            ),
+        ),
         Cause::NotBuilt => (
             msg!(
                 "no build file names this file, as they do its neighbours, so its {tests} test(s) are never compiled",
@@ -113,28 +123,36 @@ fn not_collected(unrun: &Unrun) -> Problem {
     }
 }
 
-/// The first such test of each file.
-fn redefined(facts: &Facts) -> Vec<Problem> {
+/// The first test of each file that is lost within that file.
+fn lost_in_their_files(facts: &Facts) -> Vec<Problem> {
     let mut files = HashSet::new();
-    let remarks = facts.suite().remarks.iter();
-    let first = remarks
-        .filter(|remark| remark.kind == RemarkKind::Redefined && files.insert(&remark.place.path));
-    let problem = |Remarked {
-                       place, name: test, ..
-                   }: &Remarked| {
-        let name = clipped(test, 60);
-        Problem::new(
-            msg!(
-                "`{name}` never runs: a later test of the same name replaces it",
-                "`{name}` 不会运行：后面的同名测试取代了它"
+    let problem = |remark: &Remarked| {
+        let (place, name) = (&remark.place, clipped(&remark.name, 60));
+        let (message, fix) = match remark.kind {
+            RemarkKind::Redefined => (
+                msg!(
+                    "`{name}` never runs: a later test of the same name replaces it",
+                    "`{name}` 不会运行：后面的同名测试取代了它"
+                ),
+                msg!(
+                    "Give the test at {place} a name of its own.",
+                    "给 {place} 的测试起一个不重复的名字。"
+                ),
             ),
-            msg!(
-                "Give the test at {place} a name of its own.",
-                "给 {place} 的测试起一个不重复的名字。"
+            RemarkKind::Unlisted => (
+                msg!(
+                    "`{name}` never runs: this file lists its other tests, and not this one",
+                    "`{name}` 不会运行：这个文件列出了其他测试，却没有它"
+                ),
+                msg!(
+                    "Add the test at {place} to the file's list, or delete it.",
+                    "把 {place} 的测试加入文件里的测试列表，或者删掉它。"
+                ),
             ),
-        )
-        .at(place)
-        .key(test)
+            _ => return None,
+        };
+        let is_first = files.insert(place.path.clone());
+        is_first.then(|| Problem::new(message, fix).at(place).key(&remark.name))
     };
-    first.map(problem).collect()
+    facts.suite().remarks.iter().filter_map(problem).collect()
 }

@@ -46,7 +46,15 @@ const PIPELINE_WORDS: &[&str] = &[
     "jenkins",
     "jenkinsfile",
 ];
-const PIPELINE_KEYS: &[&str] = &["pipeline:", "pipelines:", "stages:", "steps:"];
+const PIPELINE_KEYS: &[&str] = &[
+    "pipeline:",
+    "pipelines:",
+    "stages:",
+    "steps:",
+    "jobs:",
+    "workflows:",
+    "buildvariants:",
+];
 /// These systems are told on their server which file to read.
 static FREELY_PLACED: Words = Words::new(&["azure pipeline*", "jenkins"]);
 static SAYS_TESTS: Words = Words::new(&[

@@ -49,6 +49,8 @@ pub struct Syntax {
     pub regex_literals: bool,
     /// A call needs no brackets around its arguments.
     pub bare_calls: bool,
+    /// `not` is an operator, and so no function's name.
+    pub word_operators: bool,
     /// `->` reaches a member.
     pub arrow_members: bool,
     /// The quotes inside which, and the mark after which, `{` opens code.
@@ -69,6 +71,7 @@ impl Syntax {
         lone_apostrophes: false,
         regex_literals: false,
         bare_calls: false,
+        word_operators: false,
         arrow_members: false,
         interpolation: None,
         here_document: None,
@@ -78,6 +81,7 @@ impl Syntax {
     pub const SCRIPT: Syntax = Syntax {
         hash_comments: true,
         slash_comments: false,
+        word_operators: true,
         ..Syntax::C_LIKE
     };
 }

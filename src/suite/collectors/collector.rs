@@ -64,6 +64,8 @@ pub enum Cause {
     Path,
     /// The build files list its neighbours, and not it.
     NotBuilt,
+    /// The compiler reaches files by their imports, and none leads to it.
+    NotImported,
 }
 
 /// Whether a word stands for something that is only known when the command runs.

@@ -1,6 +1,6 @@
-//! C and C++: GoogleTest, Catch2, doctest, Boost.Test, Check, Criterion, Unity, cmocka and GLib.
+//! C and C++: GoogleTest, Catch2, doctest, Boost.Test, CppUnit, Check, Criterion, Unity, cmocka, GLib and tables of tests.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::parse::names::Names;
 use crate::parse::source::{Cursor, Kind, Lexed, Syntax, Tokens, character, directive};
@@ -8,7 +8,7 @@ use crate::parse::text::starts_with_any;
 use crate::suite::check::{Check, Strength};
 use crate::suite::checks::assertion;
 use crate::suite::language::{Code, Dialect, Language, Reach};
-use crate::suite::outline::{Function, at_each_word, typed_function};
+use crate::suite::outline::{Function, are_listed_one_by_one, at_each_word, typed_function};
 use crate::suite::skips::Skip;
 
 pub static LANGUAGE: Language = Language {
@@ -17,12 +17,14 @@ pub static LANGUAGE: Language = Language {
     runs_skipped_with: &["--gtest_also_run_disabled_tests"],
     syntax: &Syntax {
         lone_apostrophes: true,
+        word_operators: true,
         arrow_members: true,
         at_mark: |cursor| directive(cursor).or_else(|| apostrophe(cursor)),
         at_word: raw_string,
         ..Syntax::C_LIKE
     },
     functions,
+    unlisted,
     has_test_programs: true,
     import_words: &[],
     skip,
@@ -58,7 +60,7 @@ const ON_THEIR_OWN: Names = Names::new(&[
     "START_TEST",
 ]);
 /// Calls that make a test of the plain function that they are given.
-const REGISTRARS: &[&str] = &["RUN_TEST", "cmocka_unit_test", "g_test_add"];
+const REGISTRARS: &[&str] = &["RUN_TEST", "cmocka_unit_test", "g_test_add", "CPPUNIT_TEST"];
 /// Macros that only arrange or log. Any other may hide a check.
 const NO_CHECKS: Names = Names::new(&[
     "SECTION",
@@ -127,6 +129,7 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
     let registered: HashSet<&str> = (0..tokens.len())
         .filter(|&at| tokens.text(at + 1) == "(" && starts_with_any(tokens.text(at), REGISTRARS))
         .flat_map(|at| tokens.inside(at + 1).take(16).map(|name| tokens.text(name)))
+        .chain(in_a_table(tokens))
         .filter(|name| name.contains("test"))
         .collect();
     let is_unity = tokens.source.contains("unity.h");
@@ -140,6 +143,45 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         })
     };
     at_each_word(tokens, |at| test_macro(tokens, at).or_else(|| plain(at)))
+}
+
+/// The functions in rows such as `{ "adds a fee", test_fee }`.
+fn in_a_table<'a>(tokens: &Tokens<'a>) -> impl Iterator<Item = &'a str> {
+    let opens_a_row = |&at: &usize| {
+        tokens.text(at) == "{" && tokens.kind(at + 1) == Kind::Text && tokens.text(at + 2) == ","
+    };
+    let entries = (0..tokens.len()).filter(opens_a_row).map(|at| at + 3);
+    entries
+        .filter(|&at| {
+            tokens.text(at).starts_with("test") && matches!(tokens.text(at + 1), "," | "}")
+        })
+        .map(|at| tokens.text(at))
+}
+
+/// Functions that are written like the tests which their file lists, and that nothing in it names, not even a comment.
+fn unlisted(tokens: &Tokens, functions: &[Function]) -> Vec<usize> {
+    let is_written_as_a_test = |function: &&Function| {
+        let at = function.name;
+        tokens.text(at).starts_with("test_") && tokens.reads(at + 1, &["(", "void", ")"])
+    };
+    let (listed, others): (Vec<&Function>, Vec<&Function>) = functions
+        .iter()
+        .filter(is_written_as_a_test)
+        .partition(|function| function.is_test);
+    if others.is_empty() || !are_listed_one_by_one(listed.len(), others.len()) {
+        return Vec::new();
+    }
+    let mut mentions: HashMap<&str, usize> = HashMap::new();
+    for word in tokens
+        .source
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+    {
+        *mentions.entry(word).or_default() += 1;
+    }
+    let names = others.iter().map(|function| function.name);
+    names
+        .filter(|&name| mentions.get(tokens.text(name)) == Some(&1))
+        .collect()
 }
 
 fn test_macro(tokens: &Tokens, at: usize) -> Option<Function> {

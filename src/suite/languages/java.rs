@@ -1,10 +1,14 @@
 //! Java: JUnit, TestNG, AssertJ and Mockito.
 
+use std::collections::HashSet;
+
 use crate::commands::tools::testing;
 use crate::parse::source::{Kind, Span, Syntax, Tokens};
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
-use crate::suite::outline::{Function, at_each_word, method};
+use crate::suite::outline::{
+    Function, MAX_SIGNATURE, at_each_word, first_class, head_before, is_annotated_test, method,
+};
 use crate::suite::planting::Planting;
 use crate::suite::skips::{Skip, ignored_classes, marked};
 use crate::suite::vocabulary::Matcher;
@@ -50,7 +54,21 @@ fn functions(tokens: &Tokens) -> Vec<Function> {
         |at: usize| tokens.text(at) == "extends" && tokens.text(at + 1).contains("Test");
     let is_public = |name: usize| tokens.reads(name.saturating_sub(2), &["public", "void"]);
     mark_tests_by_name(tokens, &mut methods, extends_a_test_class, is_public);
+    if let Some(members) = members_of_a_test_class(tokens) {
+        for method in &mut methods {
+            let is_plain = !tokens.has_any(method.head.clone(), &["@"]);
+            method.is_test |= is_plain && is_public(method.name) && members.contains(&method.name);
+        }
+    }
     methods
+}
+
+/// Under TestNG, `@Test` on a class makes tests of its public methods. These are the tokens straight inside it.
+fn members_of_a_test_class(tokens: &Tokens) -> Option<HashSet<usize>> {
+    let keyword =
+        first_class(tokens).filter(|&at| is_annotated_test(tokens, &head_before(tokens, at)))?;
+    let body = tokens.inside(tokens.find(keyword, MAX_SIGNATURE, &["{"])?);
+    Some(tokens.top_level(body).collect())
 }
 
 /// JUnit 3 has no annotations, and finds the tests of a subclass of `TestCase` by their names.

@@ -21,7 +21,7 @@ pub static LANGUAGE: Language = Language {
         bare_calls: true,
         interpolation: Some((b"\"", b'#')),
         here_document: Some("<<"),
-        at_mark: percent_literal,
+        at_mark: |cursor| percent_literal(cursor).or_else(|| backtick_method(cursor)),
         at_word: keyword,
         ..Syntax::SCRIPT
     },
@@ -47,6 +47,12 @@ fn is_collected(file: &str) -> bool {
     role::is_test_name(file) || stem.starts_with("spec_") && !stem.contains("helper")
 }
 
+/// The backtick is also the name of a method, which tests stub by its symbol.
+fn backtick_method(cursor: &Cursor) -> Option<Lexed> {
+    let is_a_symbol = cursor.source.as_bytes()[cursor.at..].starts_with(b":`");
+    is_a_symbol.then_some((Kind::Word, cursor.at + 2))
+}
+
 fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
     let end = || percent_literal_end(cursor.source.as_bytes(), cursor.at);
     (cursor.byte(cursor.at) == b'%').then(|| cursor.literal(end()))
@@ -54,9 +60,10 @@ fn percent_literal(cursor: &Cursor) -> Option<Lexed> {
 
 /// `%w[...]`, `%r{...}` and their kin.
 fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let start = at + 1 + usize::from(b"qQwWirx".contains(bytes.get(at + 1)?));
+    let has_a_letter = b"qQwWirx".contains(bytes.get(at + 1)?);
+    let start = at + 1 + usize::from(has_a_letter);
     let open = *bytes.get(start)?;
-    if b"!|/".contains(&open) {
+    if b"!|/".contains(&open) || has_a_letter && b"%#@'\"".contains(&open) {
         return memchr::memchr(open, &bytes[start + 1..]).map(|length| start + length + 2);
     }
     let close = b")]}"[b"([{".iter().position(|&bracket| bracket == open)?];
@@ -71,6 +78,10 @@ fn percent_literal_end(bytes: &[u8], at: usize) -> Option<usize> {
 /// Keywords that `end` closes pair up as brackets do, and a name may end in `?` or `!`.
 fn keyword(cursor: &Cursor, end: usize) -> Option<Lexed> {
     match (cursor.byte(cursor.at.wrapping_sub(1)), cursor.byte(end)) {
+        // `$'` and its kin are variables.
+        (_, b'\'' | b'"' | b'`') if &cursor.source[cursor.at..end] == "$" => {
+            return Some((Kind::Word, end + 1));
+        }
         (_, b'?' | b'!') if cursor.byte(end + 1) != b'=' => return Some((Kind::Word, end + 1)),
         // A key, a symbol, a method or a field.
         (_, b':') | (b'.' | b':' | b'@', _) => return None,

@@ -39,6 +39,8 @@ pub static LANGUAGE: Language = Language {
     ..Language::USUAL
 };
 
+const MAX_TAG_TOKENS: usize = 8;
+
 static SYNTAX: Syntax = Syntax {
     lone_apostrophes: true,
     interpolation: Some((b"\"", b'$')),
@@ -96,18 +98,22 @@ fn called(tokens: &Tokens, at: usize) -> Option<Function> {
     ))
 }
 
-/// `"does" in { ... }`.
+/// `"does" in { ... }`, and `"does" taggedAs Slow in { ... }`.
 fn described(tokens: &Tokens, name: usize) -> Option<Function> {
-    let opener = name + 2;
+    let verb = match tokens.text(name + 1) {
+        "taggedAs" => tokens.find(name + 2, MAX_TAG_TOKENS, &["in", "ignore"])?,
+        _ => name + 1,
+    };
+    let opener = verb + 1;
     // `"does" in check(input)`, and `"does" in withServer { ... }`.
-    if tokens.text(name + 1) == "in" && tokens.is_word(opener) && !tokens.starts_line(opener) {
+    if tokens.text(verb) == "in" && tokens.is_word(opener) && !tokens.starts_line(opener) {
         return Some(Function::test(
             name,
             name..opener,
             opener..tokens.statement_end(opener),
         ));
     }
-    matches!(tokens.text(name + 1), "in" | "ignore").then(|| {
+    matches!(tokens.text(verb), "in" | "ignore").then(|| {
         Some(Function::test(
             name,
             name..opener,
