@@ -1,6 +1,6 @@
 //! No option is dropped in silence, and a refusal speaks the user's language.
 
-use crate::harness::Repo;
+use crate::harness::{Repo, assert_says};
 
 #[test]
 fn a_shared_option_that_a_subcommand_does_not_use_is_refused_or_named() {
@@ -67,5 +67,62 @@ fn the_help_and_the_manual_page_are_in_the_chosen_language() {
         let run = repo.run(&format!("--lang zh {line}"));
         assert_eq!(run.status, 0, "{line}");
         assert!(run.out.contains("智能体"), "{line}: {}", run.out);
+    }
+}
+
+#[test]
+fn the_first_locale_variable_that_is_set_picks_the_language() {
+    let repo = Repo::plain(&[]);
+    for (all, messages, lang, options, is_chinese) in [
+        ("", "", "zh_CN.UTF-8", "", true),
+        ("", "zh_TW", "en_GB", "", true),
+        ("", "en_GB", "zh_CN", "", false),
+        ("C", "zh_CN", "zh_CN", "", false),
+        ("zh_CN", "", "", "--lang=en", false),
+    ] {
+        let mut command = repo.command(&format!("nowhere {options}"));
+        command.envs([("LC_ALL", all), ("LC_MESSAGES", messages), ("LANG", lang)]);
+        let said = String::from_utf8(command.output().unwrap().stderr).unwrap();
+        assert_eq!(
+            said.contains("无法打开"),
+            is_chinese,
+            "{all} {messages} {lang}"
+        );
+    }
+}
+
+#[test]
+fn a_subcommand_is_suggested_only_where_no_folder_was_meant() {
+    let repo = Repo::ready(&[("fixx/a.py", "")]);
+    assert_says(&repo.run("verfy .").err, &["did you mean"], &[]);
+    assert_says(
+        &repo.run("verfy loans").err,
+        &["cannot open verfy"],
+        &["did you mean"],
+    );
+    assert_eq!(repo.run("fixx").err, "");
+    assert_eq!(repo.run("verfy --help").status, 0);
+}
+
+#[test]
+fn a_folder_named_like_a_subcommand_does_not_hide_it() {
+    let repo = Repo::ready(&[("why/a.py", "")]);
+    assert!(repo.json("why AGENTS.md")["names"].is_array());
+    assert!(repo.json("why loans")["repositories"].is_array());
+}
+
+#[test]
+fn a_baseline_goes_where_it_is_told_and_is_read_from_there() {
+    for option in ["--output", "--baseline"] {
+        let repo = Repo::ready(&[("loans/AGENTS.md", "See [it](gone.md).\n")]);
+        assert_eq!(
+            repo.run(&format!("baseline {option} ../accepted.json"))
+                .status,
+            0
+        );
+        assert_eq!(
+            [".", "--baseline ../accepted.json"].map(|args| repo.run(args).status),
+            [1, 0]
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Several reports at once: `compare`, several paths and `--packages`; and settings for one path.
 
-use crate::harness::{Repo, findings};
+use crate::harness::{Repo, assert_says, findings};
 
 const DEAD_LINK: &str = "See [the guide](gone.md).\n";
 
@@ -168,4 +168,30 @@ fn the_table_starts_with_the_lowest_score_and_opens_each_report() {
     assert!(
         page.contains(r##"<a href="#report-2">good</a>"##) && page.contains(r#"id="report-2""#)
     );
+}
+
+#[test]
+fn several_paths_pass_only_if_each_is_read_and_passes() {
+    let repo = Repo::ready(&[]);
+    repo.write("../poor/a.py", "");
+    for (paths, status) in [
+        (". .", 0),
+        (". ../poor", 1),
+        (". ../absent", 2),
+        ("../poor ../absent", 2),
+    ] {
+        assert_eq!(repo.run(paths).status, status, "{paths}");
+        assert_eq!(repo.json(paths)["passed"], status == 0, "{paths}");
+    }
+}
+
+#[test]
+fn a_rule_is_among_the_commonest_only_if_two_reports_share_it() {
+    let repo = Repo::ready(&[]);
+    repo.write("../poor/a.py", "");
+    for format in ["text", "markdown"] {
+        let out = |paths: &str| repo.run(&format!("{paths} --format {format}")).out;
+        assert_says(&out(". ../poor"), &["Create "], &["Commonest"]);
+        assert_says(&out(". ../poor ../poor"), &["context/missing (2/3)"], &[]);
+    }
 }

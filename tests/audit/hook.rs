@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::Repo;
+use crate::harness::{Repo, assert_says};
 
 const DROP_A_TEST: &str = "sed -i '/test_stops_at/,+2d' tests/test_fees.py";
 
@@ -85,5 +85,82 @@ fn a_clean_gate_prints_one_line_and_a_finding_comes_first() {
             .unwrap()
             .contains("feedback/test-removed"),
         "{out}"
+    );
+}
+
+#[test]
+fn a_long_answer_is_cut_and_the_rest_counted() {
+    for (files, rest) in [(8, None), (9, Some("- and 1 more"))] {
+        let repo = Repo::ready(&[]);
+        (0..files).for_each(|n| repo.write(&format!("notes/{n}.txt"), ""));
+        let said = reason(&repo, "--task tasks/grace.md", &json!({})).unwrap();
+        assert_eq!(said.matches("\n- notes/").count(), 8, "{said}");
+        let counted = said.lines().find(|line| line.starts_with("- and"));
+        assert_eq!(counted.and_then(|line| line.split(';').next()), rest);
+    }
+}
+
+#[test]
+fn a_new_error_sends_the_agent_back_and_mere_advice_does_not() {
+    let repo = Repo::ready(&[("vague.md", "Goal: lower the fee.\nScope: the fee rules.\n")]);
+    repo.write("tests/test_more.py", "def test_more():\n    fee(1)\n");
+    assert!(repo.fires("feedback/no-assertion"));
+    assert_eq!(reason(&repo, "--task vague.md", &json!({})), None);
+    repo.write("loans/AGENTS.md", "See [it](gone.md).\n");
+    assert_says(
+        &reason(&repo, "", &json!({})).unwrap(),
+        &["loans/AGENTS.md:1"],
+        &["test_more"],
+    );
+}
+
+#[test]
+fn the_event_names_the_folder_and_the_whole_repository_is_judged() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo 'X = 1' > mail.py");
+    let inner = repo.root.join("loans");
+    for event in [
+        json!({"conversation_id": "a", "cwd": inner}).to_string(),
+        format!(
+            "\u{feff}{}",
+            json!({"conversation_id": "b", "workspace_roots": [inner]})
+        ),
+    ] {
+        let out = Repo::plain(&[])
+            .run_with("hook stop --task tasks/grace.md", &event)
+            .out;
+        assert!(out.contains("mail.py"), "{event}: {out}");
+    }
+}
+
+#[test]
+fn the_sheet_comes_from_the_option_or_else_the_variable() {
+    let repo = Repo::ready(&[("mail.md", "Scope: `mail.py`.\n"), ("mail.py", "")]);
+    repo.sh("echo 'X = 1' > mail.py");
+    for (sheet, option, blocks) in [
+        ("tasks/grace.md", "--task mail.md", false),
+        ("", "", false),
+        ("tasks/grace.md", "", true),
+    ] {
+        let mut command = repo.command(&format!("hook stop {option}"));
+        let done = command
+            .env("REPO_AUDIT_TASK", sheet)
+            .write_stdin("{}")
+            .output()
+            .unwrap();
+        assert_eq!(
+            (!done.stdout.is_empty(), done.stderr.len()),
+            (blocks, 0),
+            "{done:?}"
+        );
+    }
+}
+
+#[test]
+fn a_mistaken_option_is_no_order_to_keep_working() {
+    let repo = Repo::ready(&[]);
+    assert_eq!(
+        ["hook stop --frob", "hook install --frob"].map(|line| repo.run(line).status),
+        [0, 2]
     );
 }

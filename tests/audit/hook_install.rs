@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Files, Repo};
+use crate::harness::{Files, Repo, assert_says};
 
 const CLAUDE: &str = ".claude/settings.json";
 const COPILOT: &str = ".github/hooks/repo-audit.json";
@@ -197,4 +197,44 @@ fn nothing_is_written_through_a_link_that_leads_out() {
         run.err
     );
     repo.sh("rmdir ../home");
+}
+
+#[test]
+fn the_closing_words_say_what_was_done_and_a_patch_has_none() {
+    let repo = Repo::new(&[
+        ("repo-audit.toml", "agents = [\"codex\"]\n"),
+        (CLAUDE, "{}\n"),
+    ]);
+    let unsaid = [CLAUDE, "more than once", "hooks off", "already in place"];
+    assert_says(
+        &repo.run("hook install").out,
+        &[
+            "takes the hook from .codex/hooks.json",
+            "Nothing is written yet",
+        ],
+        &unsaid,
+    );
+    assert_says(&install(&repo, ""), &["Written."], &unsaid);
+    repo.run("hook install --agent claude --output ../hook.patch");
+    assert_says(
+        &repo.read("../hook.patch"),
+        &[CLAUDE],
+        &["Nothing is written", "takes the hook"],
+    );
+    repo.git(&["apply", "../hook.patch"]);
+    assert_says(
+        &install(&repo, "--agent claude"),
+        &["already in place"],
+        &["Written."],
+    );
+}
+
+#[test]
+fn a_folder_without_git_gets_no_hook() {
+    let run = Repo::plain(&[]).run("hook install --agent claude --write");
+    assert!(
+        run.status == 2 && run.err.contains("git repository"),
+        "{}",
+        run.err
+    );
 }

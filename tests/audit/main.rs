@@ -8,11 +8,16 @@ mod boundary;
 #[cfg(unix)]
 mod checkouts;
 mod commands;
+mod compare;
 mod documents;
+#[cfg(unix)]
+mod drafts;
 mod feedback;
 #[cfg(unix)]
 mod fix;
+mod fix_edits;
 mod fleets;
+mod formats;
 #[cfg(unix)]
 mod gate;
 mod generated;
@@ -31,3 +36,4 @@ mod reports;
 #[cfg(unix)]
 mod rules;
 mod safety;
+mod terminal;

@@ -217,3 +217,15 @@ pub fn expect(fires: bool, rule: &str, others: Files, file: &str, texts: &[&str]
         if fires { "fire" } else { "stay quiet" }
     );
 }
+
+/// Expects each of `said` in `text` and none of `unsaid`, however the lines are wrapped and padded.
+#[track_caller]
+pub fn assert_says(text: &str, said: &[&str], unsaid: &[&str]) {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for part in said {
+        assert!(words.contains(part), "no {part:?} in:\n{text}");
+    }
+    for part in unsaid {
+        assert!(!words.contains(part), "{part:?} in:\n{text}");
+    }
+}
