@@ -314,3 +314,96 @@ fn a_file_belongs_to_its_area_in_any_letter_case() {
             .is_some()
     );
 }
+
+#[test]
+fn options_that_cannot_be_met_are_refused() {
+    let project = Project::new(&[]);
+    for (more, why) in [
+        (&["task.md"][..], "given twice"),
+        (&["--max-cost", "0"], "above 0"),
+        (&["--max-cost", "inf"], "above 0"),
+        (&["--repeat", "0"], "--repeat"),
+        (
+            &["--setup", "echo no registry; false"],
+            "--setup failed: no registry",
+        ),
+    ] {
+        let start = [
+            "run",
+            "--agent-command",
+            SOLVE,
+            "--output",
+            "../r",
+            "task.md",
+        ];
+        let said = project.refusal(&[&start, more].concat());
+        assert!(said.contains(why), "{said}");
+    }
+}
+
+#[test]
+fn a_file_of_the_set_up_is_the_agents_once_it_changes_it() {
+    let project = Project::new(&[]);
+    project.drill(&[
+        "run",
+        "task.md",
+        "--agent-command",
+        "echo 2 > b",
+        "--setup",
+        "echo 1 | tee a b",
+        "--output",
+        "../r",
+    ]);
+    assert_eq!(
+        project.json("../r")["tasks"][0]["changed_files"],
+        json!(["b"])
+    );
+}
+
+#[test]
+fn long_output_is_cut_and_keeps_the_failure() {
+    let project = Project::new(&[(
+        "test.sh",
+        "echo 'FAILED test_greeting'; seq 2000; test -f greeting.txt\n",
+    )]);
+    let output = |agent: &str| each(&project.task_after(agent)["acceptance"], "output").concat();
+    let (failed, passed) = (output("true"), output(SOLVE));
+    assert!(failed.starts_with("FAILED test_greeting\n[...]\n") && failed.ends_with("\n2000"));
+    assert!(passed.len() <= 2000 && !passed.contains("FAILED"));
+
+    let task = project.task_after("seq 200000 > numbers.txt");
+    let diff = task["diff"].as_str().unwrap();
+    assert!(diff[1 << 20..].starts_with("\n[") && diff.ends_with(" bytes left out]\n"));
+}
+
+#[test]
+fn a_shell_command_as_the_agent_reports_no_commands_or_costs() {
+    let task = Project::new(&[]).task_after(SOLVE);
+    for key in ["commands", "refused", "turns", "input_tokens", "cost_usd"] {
+        assert_eq!(task.get(key), Some(&json!(null)), "{key}");
+    }
+}
+
+#[test]
+fn the_record_sorts_files_into_their_areas() {
+    let files = [
+        ("context", "AGENTS.md"),
+        ("task", "task.md"),
+        ("entry", "README.md"),
+        ("entry", "scripts/seed.sh"),
+        ("feedback", "tests/test_sum.py"),
+        ("feedback", ".github/workflows/ci.yml"),
+        ("boundary", ".claude/settings.json"),
+        ("delivery", ".github/CODEOWNERS"),
+    ];
+    let project = Project::new(&[("node_modules/left/package.json", "{}")]);
+    files[2..]
+        .iter()
+        .for_each(|(_, file)| project.write(file, "{}\n"));
+    project.task_after("true");
+    let areas = &project.json("../record")["repository"]["areas"];
+    for (area, file) in files {
+        assert!(areas[area]["files"][file].is_string(), "{file}: {areas}");
+    }
+    assert!(!areas.to_string().contains("node_modules"));
+}

@@ -9,6 +9,11 @@ fn played_back(program: &str, stream: &str) -> (Project, Value) {
         ".claude/settings.json",
         r#"{"permissions": {"allow": ["Bash(sh test.sh)"]}}"#,
     )]);
+    let record = play(&project, program, stream);
+    (project, record)
+}
+
+fn play(project: &Project, program: &str, stream: &str) -> Value {
     let beside = project.path("..").display().to_string();
     let stand_in = format!(
         "#!/bin/sh\n[ \"$1\" = --version ] && echo 1.2.3 && exit\necho \"$@\" > '{beside}/arguments'\n{SOLVE}\ncat '{beside}/stream'\n"
@@ -23,8 +28,7 @@ fn played_back(program: &str, stream: &str) -> (Project, Value) {
         "--output",
         "../record",
     ]);
-    let record = project.json("../record");
-    (project, record)
+    project.json("../record")
 }
 
 #[test]
@@ -93,4 +97,44 @@ fn a_guessed_command_is_not_a_documented_one() {
     let used =
         json!([{"command": "npm test", "job": "test", "documented": false, "from_sheet": false}]);
     assert_eq!(record["tasks"][0]["commands"], used);
+}
+
+#[test]
+fn a_documented_command_may_take_more_arguments_unless_they_choose_what_runs() {
+    for (documented, ran, is_same) in [
+        ("make", "make", true),
+        ("make", "make lint", false),
+        ("make test", "make test ONLY=greeting", true),
+        ("make test", "make", false),
+        ("pytest", "pytest -k greeting", true),
+        ("cd generated && pytest", "cd generated && ls", false),
+    ] {
+        let project = Project::new(&[
+            (
+                "AGENTS.md",
+                &format!("# Greeter\n\n```sh\n{documented}\n```\n"),
+            ),
+            ("Makefile", "test:\n\tpytest\nlint:\n\truff check\n"),
+        ]);
+        let record = play(
+            &project,
+            "codex",
+            &fixture("codex.jsonl").replace("sh test.sh", ran),
+        );
+        assert_eq!(
+            record["tasks"][0]["commands"][0]["documented"], is_same,
+            "{documented}: {ran}"
+        );
+    }
+}
+
+#[test]
+fn only_a_tool_that_has_caps_is_recorded_with_them() {
+    for (program, caps) in [
+        ("claude", json!([100, 5.0])),
+        ("codex", json!([null, null])),
+    ] {
+        let agent = &played_back(program, "").1["agent"];
+        assert_eq!(json!([agent["max_turns"], agent["max_cost_usd"]]), caps);
+    }
 }
