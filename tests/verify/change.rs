@@ -33,3 +33,41 @@ fn a_branch_of_tests_alone_has_nothing_to_take_out() {
     shop.write_tests(&[STRONG_CHECK, "self.assertEqual(search([], 'a'), [])"]);
     shop.verify(CHANGE).assert_skipped("changes no source code");
 }
+
+#[test]
+fn a_branch_with_no_new_test_is_skipped() {
+    let shop = Shop::new();
+    shop.write("shop.py", TRIMMING);
+    let verdict = shop.verify(CHANGE);
+    verdict.assert_skipped("adds or changes no test");
+    assert!(verdict.report["needs_change"].is_null());
+}
+
+#[test]
+fn new_source_goes_and_tooling_and_fixtures_stay() {
+    for (file, is_taken_out) in [
+        ("rates.py", true),
+        ("rates.csv", true),
+        ("tests/fixtures/rates.csv", false),
+        ("setup.cfg", false),
+        ("shop.lock", false),
+        (".shoprc", false),
+        ("docs/rates.md", false),
+    ] {
+        let shop = branch_with(&format!("self.assertEqual(open('{file}').read(), '')"));
+        shop.write(file, "");
+        assert_eq!(
+            shop.verify(CHANGE).report["needs_change"],
+            is_taken_out,
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn tests_that_go_away_with_the_change_prove_nothing_either_way() {
+    let shop = branch_with("self.assertEqual(search([], 'a'), [])");
+    let script = "if grep -q strip shop.py; then echo 2 passed; else echo 1 passed; fi";
+    shop.write("Makefile", &format!("test:\n\t@{script}\n"));
+    shop.verify(CHANGE).assert_skipped("some tests go away");
+}

@@ -211,3 +211,76 @@ fn a_command_that_does_two_jobs_is_run_for_the_first_alone() {
     let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
     assert_eq!(jobs, ["test", "test", "lint", "lint"]);
 }
+
+#[test]
+fn only_development_data_counts_as_shared() {
+    let shop = after("sh step.sh");
+    shop.write(
+        ".gitignore",
+        "*.json\n*.md\n*.db\n__pycache__/\n!README.md\n",
+    );
+    shop.write(
+        "step.sh",
+        "mkdir -p data/tmp .tool; touch data/tmp/a.json data/a.md a.json .tool/a.db",
+    );
+    shop.verify(TEST_ONLY).assert_clean();
+    shop.write("step.sh", "mkdir -p .data; touch .data/orders.json");
+    shop.verify(TEST_ONLY)
+        .assert_only("feedback/shared-test-data", "creates `.data/orders.json`");
+    shop.write("data/orders.csv", "1\n");
+    for step in ["echo 2 >> data/orders.csv", "rm -f data/orders.csv"] {
+        shop.write("step.sh", step);
+        let measured = serde_json::json!(shop.verify(TEST_ONLY).measured()).to_string();
+        assert!(measured.contains("changes `data/orders.csv`"), "{measured}");
+    }
+}
+
+#[test]
+fn only_the_tests_are_told_that_this_is_ci() {
+    let settings = "[commands]\ntest = 'test \"$CI\" = true'\nlint = 'test -z \"$CI\"'\n";
+    Shop::giving("", &[("repo-audit.toml", settings)])
+        .verify("--only commands --job test,lint")
+        .assert_clean();
+}
+
+#[test]
+fn one_commands_leavings_are_gone_before_the_next() {
+    let settings = "[commands]\ninstall = 'touch kept'\ntest = 'touch stray'\nlint = 'test -e kept -a ! -e stray'\n";
+    let verdict = Shop::giving("", &[("repo-audit.toml", settings)])
+        .verify("--only commands --job install,test,lint");
+    assert_eq!(verdict.rules(), ["entry/dirties-tree"; 2]);
+    assert!(verdict.list("runs").iter().all(|run| run["passed"] == true));
+}
+
+#[test]
+fn a_command_runs_in_the_folder_that_has_its_target() {
+    let verdict = Shop::giving(
+        "make test",
+        &[("api/Makefile", &format!("test:\n\tcd .. && {RUN_TESTS}\n"))],
+    )
+    .verify(TEST_ONLY);
+    verdict.assert_clean();
+    assert_eq!(verdict.list("runs")[0]["directory"], "api");
+    assert!(verdict.stderr.contains("`make test` (in api)"));
+}
+
+#[test]
+fn a_word_for_shipping_refuses_a_command_only_where_it_ships() {
+    for (step, is_refused) in [
+        ("echo deploy", false),
+        ("grep -c release README.md", false),
+        ("sh tidy.sh release", false),
+        ("kubectl version --client", false),
+        ("kubectl apply -f shop.yaml", true),
+        ("twine upload dist/shop.whl", true),
+        ("sh publish.sh", true),
+    ] {
+        // The step is never reached.
+        let shop = after(&format!("python3 -c 'exit(1)'\n\t{step}"));
+        assert_eq!(
+            shop.verify(TEST_ONLY).list("runs").is_empty(),
+            is_refused,
+            "{step}"
+        );
+    }
+}

@@ -1,6 +1,6 @@
 //! `pr --new` and `hook stop --run`: evidence that nobody types.
 
-use crate::harness::{Repo, Run, findings};
+use crate::harness::{Repo, Run, assert_says, findings};
 use crate::shop::HAS_SANDBOX;
 
 const TEMPLATE: &str = ".github/pull_request_template.md";
@@ -137,4 +137,77 @@ fn the_hook_sends_an_agent_back_once_with_the_failure() {
     assert_eq!(answer.status, 0);
     assert_in_order(&answer.out, &["block", "make accept", "the fee is wrong"]);
     assert_eq!(run(&repo, "hook stop --task task.md", &event).out, "");
+}
+
+#[test]
+fn short_output_is_shown_whole_and_long_output_by_its_end() {
+    for (lines, start) in [(14, "$ make test 1 2 "), (15, "$ make test [… 8/15] 8 9 ")] {
+        let repo = branch(&format!("test:\n\t@seq {lines}\n"), "");
+        let draft = run(&repo, "pr --new --base main", "");
+        assert_says(
+            &draft.out,
+            &[start, &format!(" {lines} [exit status 0]")],
+            &["uncommitted"],
+        );
+    }
+}
+
+#[test]
+fn acceptance_replaces_the_tests_and_uncommitted_edits_are_named() {
+    let repo = branch(
+        "test:\n\t@echo tested\naccept:\n\t@echo accepted\nlint:\n\t@echo linted\n",
+        "",
+    );
+    repo.write("mail.py", "FROM = 2\n");
+    let draft = run(&repo, "pr --new --base main --task task.md", "");
+    assert_says(
+        &draft.out,
+        &[
+            "$ make accept accepted",
+            "$ make lint linted",
+            "uncommitted edits",
+        ],
+        &["make test"],
+    );
+}
+
+#[test]
+fn a_draft_says_why_it_ran_nothing() {
+    for (makefile, why) in [
+        ("", "nothing was run"),
+        (
+            "test:\n\texit 1\n\t./deploy.sh\n",
+            "Not run here: `make test` (it leads to",
+        ),
+    ] {
+        let draft = run(&branch(makefile, ""), "pr --new --base main", "");
+        assert_eq!(draft.status, 0);
+        assert_says(&draft.out, &[why], &["exit status"]);
+    }
+}
+
+#[test]
+fn the_hook_says_another_failure_and_not_the_same_one_with_other_figures() {
+    let repo = branch("test:\n\t@cat failure; false\n", "");
+    for (failure, is_said) in [
+        ("wrong fee after 12 ms", true),
+        ("wrong fee after 7 ms", false),
+        ("wrong sender", true),
+    ] {
+        repo.write("failure", failure);
+        assert_eq!(
+            run(&repo, "hook stop", "{}").out.contains(failure),
+            is_said,
+            "{failure}"
+        );
+    }
+}
+
+#[test]
+fn the_hook_stops_nothing_for_what_cannot_run_or_without_a_change() {
+    let answer = run(&branch("test:\n\tno-such-runner\n", ""), "hook stop", "{}");
+    assert_eq!(answer.out, "");
+    assert_says(&answer.err, &["`make test` could not be run"], &[]);
+    let unchanged = Repo::new(&[("Makefile", "test:\n\tfalse\n")]);
+    assert_eq!(run(&unchanged, "hook stop", "{}").out, "");
 }

@@ -3,10 +3,16 @@
 
 mod change;
 mod commands;
+mod environment;
 mod evidence;
+mod excuses;
 mod faults;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod isolation;
 mod planning;
+mod report;
+mod sample;
+mod set_up;
 mod shop;
+mod shortcuts;

@@ -284,3 +284,76 @@ fn an_install_with_a_blank_in_it_gives_way_to_a_whole_one() {
         );
     }
 }
+
+#[test]
+fn only_a_whole_line_of_ci_that_gates_is_taken() {
+    let verbose = format!("{RUN_TESTS} -v");
+    for passed_over in [
+        "run: python3 -m unittest $TESTS",
+        "run: python3 -m unittest benchmarks",
+        "run: |\n          cd tests\n          python3 -m unittest",
+        "run: python3 -m unittest\n        working-directory: tests",
+        "run: python3 -m unittest\n        continue-on-error: true",
+    ] {
+        let shop = Shop::giving("", &[]);
+        let steps = format!("      - {passed_over}\n      - run: {verbose}\n");
+        shop.write(
+            ".github/workflows/ci.yml",
+            &format!("on: push\njobs:\n  test:\n    steps:\n{steps}"),
+        );
+        assert_eq!(
+            commands(&shop.verify(TEST_ONLY)),
+            [&verbose],
+            "{passed_over}"
+        );
+    }
+}
+
+#[test]
+fn an_undocumented_target_gets_the_options_that_ci_gives_it() {
+    let workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: make test MODE=unit\n";
+    let shop = documenting("");
+    shop.write(".github/workflows/ci.yml", workflow);
+    assert_eq!(commands(&shop.verify(TEST_ONLY)), ["make test MODE=unit"]);
+}
+
+#[test]
+fn a_command_from_the_settings_or_for_one_environment_is_run_as_written() {
+    let tox = ("tox.ini", "[testenv]\ncommands = pytest\n[testenv:unit]\n");
+    for (docs, settings, expected) in [
+        ("tox -e unit", "", "tox -e unit"),
+        ("", "test = 'tox'", "tox"),
+    ] {
+        let shop = Shop::giving(
+            docs,
+            &[
+                tox,
+                ("repo-audit.toml", &format!("[commands]\n{settings}\n")),
+            ],
+        );
+        assert_eq!(
+            commands(&shop.verify_with("tox", "", TEST_ONLY)),
+            [expected]
+        );
+    }
+}
+
+#[test]
+fn the_shortfall_tells_an_absent_test_command_from_a_refused_one() {
+    let absent = Shop::giving("", &[]);
+    absent.git("rm -qrf tests");
+    for (shop, why) in [
+        (absent, "no test command is documented"),
+        (
+            Shop::with_recipe("exit 1\n\t./deploy.sh"),
+            "deploys, publishes",
+        ),
+    ] {
+        let verdict = shop.verify(TEST_ONLY);
+        let shortfall = verdict.report["shortfall"].to_string();
+        assert!(
+            verdict.status == 2 && shortfall.contains(why) && shortfall.contains("[commands]"),
+            "{shortfall}"
+        );
+    }
+}

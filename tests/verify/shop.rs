@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::harness::Repo;
+use crate::harness::{Files, Repo};
 
 pub const RUN_TESTS: &str = "python3 -m unittest discover -s tests -t .";
 const SEARCH: &str =
@@ -46,6 +46,15 @@ impl Shop {
         shop.git("init -q -b main");
         shop.git("add -A");
         shop.git("commit -q -m Start");
+        shop
+    }
+
+    /// Its README gives `commands`, and it has no Makefile but one among `files`.
+    pub fn giving(commands: &str, files: Files) -> Shop {
+        let shop = Shop::new();
+        shop.git("rm -qf Makefile");
+        shop.write("README.md", &format!("# shop\n\n```sh\n{commands}\n```\n"));
+        files.iter().for_each(|(path, text)| shop.write(path, text));
         shop
     }
 
