@@ -209,7 +209,8 @@ fn explain_lists_one_area_or_shows_one_rule() {
         &[],
     );
     let unknown = repo.run("explain context/stale-pat");
-    assert!(unknown.status == 2 && unknown.err.contains("`context/stale-path`"));
+    assert_eq!(unknown.status, 2);
+    assert_says(&unknown.err, &["`context/stale-path`"], &[]);
 }
 
 #[test]
