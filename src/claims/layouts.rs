@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::claim::{Claim, Form, Named, Presence, Series};
+use super::lookup::in_other_case;
 use crate::parse::path;
 use crate::scanner::Repo;
 
@@ -72,7 +73,8 @@ pub fn into_one_folder(
         let folder = is_a_dead_link
             .then(|| first_missing_folder(repo, claim))
             .flatten();
-        folder.is_some_and(|folder| !has_trace(index) && !folders.insert((claim.page, folder)))
+        let is_unexplained = || !has_trace(index) && in_other_case(repo, claim).is_none();
+        folder.is_some_and(|folder| is_unexplained() && !folders.insert((claim.page, folder)))
     };
     (0..claims.len()).filter(is_a_repeat).collect()
 }

@@ -223,7 +223,9 @@ fn old_definitions<'a>(
             .filter(|(question, _)| question.claim.named == Named::Symbol)
     };
     let seeks_a_variable = symbols().any(|(question, _)| is_constant(question.name));
-    let (mut blobs, mut visited): (BTreeSet<&str>, BTreeSet<&str>) = Default::default();
+    // Each with a file that held it.
+    let mut blobs: BTreeMap<&str, &str> = BTreeMap::new();
+    let mut visited: BTreeSet<&str> = BTreeSet::new();
     for (Question { claim, .. }, testimony) in symbols() {
         for witness in testimony
             .witnesses
@@ -236,19 +238,23 @@ fn old_definitions<'a>(
                 .flat_map(|snapshot| &snapshot.old_files);
             let may_define =
                 |file: &str| role::is_code(file) || seeks_a_variable && sets_variables(file);
-            for (_, blob) in files.filter(|(file, _)| may_define(file) && Role::of(file).is_own()) {
+            for (file, blob) in
+                files.filter(|(file, _)| may_define(file) && Role::of(file).is_own())
+            {
                 if repo.is_within_limit(&claim.place.path, blobs.len(), OLD_FILES) {
-                    blobs.insert(blob);
+                    blobs.insert(blob, file);
                 }
             }
         }
     }
     let finder = Finder::new(symbols().map(|(question, _)| (question.name.to_owned(), None)));
-    let blobs = Vec::from_iter(blobs);
-    let contents = blobs.iter().zip(git.contents(&blobs, MAX_OLD_FILE_BYTES)?);
+    let ids = Vec::from_iter(blobs.keys().copied());
+    let contents = blobs
+        .into_iter()
+        .zip(git.contents(&ids, MAX_OLD_FILE_BYTES)?);
     let mut definitions: HashMap<String, BTreeSet<&str>> = HashMap::new();
-    for (blob, bytes) in contents {
-        for name in defined_in(&finder, bytes?.as_deref()) {
+    for ((blob, file), bytes) in contents {
+        for name in defined_in(&finder, file, bytes?.as_deref()) {
             let name = finder.name(name).to_owned();
             definitions.entry(name).or_default().insert(blob);
         }
@@ -263,14 +269,14 @@ fn sets_variables(file: &str) -> bool {
 }
 
 /// The indexes of the names that a file defines. An environment variable is defined by being read or set.
-fn defined_in(finder: &Finder, bytes: Option<&[u8]>) -> Vec<usize> {
+fn defined_in(finder: &Finder, file: &str, bytes: Option<&[u8]>) -> Vec<usize> {
     let text = bytes.and_then(decode).unwrap_or_default();
     let mut found = Vec::new();
     finder.find_in(&text, |index, start| {
         let (name, before) = (finder.name(index), &text[..start]);
         let end = start + name.len();
         let is_read = before.ends_with(['"', '\'']) || before.ends_with("env.");
-        let is_set = starts_with_any(&text[end..], &["=", ": "]);
+        let is_set = sets_variables(file) && starts_with_any(&text[end..], &["=", ": "]);
         if is_constant(name) && (is_read || is_set) || is_defined_at(&text, start, end) {
             found.push(index);
         }

@@ -115,16 +115,22 @@ impl Role {
             let is_language_root = matches!(folder, "java" | "kotlin" | "scala");
             let holds_tests =
                 is_test_folder(parent, folder) || is_language_root && parent.ends_with("test");
-            // Outside the JVM's `src/test/resources`, a test in such a folder mirrors a module of that name.
-            let mirrors_a_module =
-                has_test_name && path::name(path::parent(path)) == folder && !path.contains("src/");
-            let holds_test_resources = in_test_folder
-                && !in_package_name
-                && folder.ends_with("resources")
-                && !mirrors_a_module;
-            if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
+            let holds_test_resources = !in_package_name && folder.ends_with("resources");
+            let is_its_own_folder = path::name(path::parent(path)) == folder;
+            let mirrors_a_module = match in_package_name {
+                true => path::stem(path).ends_with("Test"),
+                false => {
+                    has_test_name
+                        && is_its_own_folder
+                        && may_name_a_module(folder)
+                        && !path.contains("src/")
+                }
+            };
+            if in_test_folder && mirrors_a_module {
+                // The runner takes it like any other test.
+            } else if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
                 return Role::Vendored;
-            } else if SAMPLE_INPUT.has(folder) || holds_test_resources {
+            } else if SAMPLE_INPUT.has(folder) || in_test_folder && holds_test_resources {
                 return Role::Fixture;
             } else if SAMPLE_PROJECTS.has(folder) && !in_package_name {
                 role = Role::Sample;
@@ -164,6 +170,11 @@ fn is_test_folder(parent: &str, folder: &str) -> bool {
         || starts_with_any(folder, &["test-", "test_", "tests-", "tests_"])
         || endings.iter().any(|ending| folder.ends_with(ending))
         || parent == "src" && is_test_source_set(folder)
+}
+
+/// Programs have modules of these names, and so their tests have such folders.
+fn may_name_a_module(folder: &str) -> bool {
+    matches!(folder, "resources" | "templates" | "third_party")
 }
 
 /// C and C++ projects keep a copy of theirs, often among their own tests.

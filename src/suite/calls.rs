@@ -5,6 +5,7 @@ use super::checks::check_at;
 use super::language::Code;
 use super::outline::Function;
 use super::vocabulary::{self, Matcher};
+use crate::parse::source::Kind;
 
 /// The usual names of what a framework hands a test, with which it can be failed.
 const HANDLES: &[&str] = &["t", "tb", "expect", "assert"];
@@ -61,6 +62,7 @@ fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
     let is_called = matches!(next, "(" | "!" | "{" | "<" | "[")
         || code.syntax.bare_calls
         || stands_alone
+        || code.dialect().has_infix_checks && is_infix(code, at)
         || code.reads(at + 1, &["::", "<"]);
     let is_passed = matches!(next, "," | ")") || function.body.len() == 1;
     if !(is_called || is_passed) || is_framework(code, at) {
@@ -87,6 +89,17 @@ fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
             || is_handed_in()
             || is_the_whole_test,
     })
+}
+
+/// `total is 60`: a name between two values on one line.
+fn is_infix(code: &Code, at: usize) -> bool {
+    let is_an_operand = |at: usize| code.kind(at) != Kind::Mark;
+    let is_within_a_line = !code.starts_line(at) && !code.starts_line(at + 1);
+    at > 0
+        && is_within_a_line
+        && is_an_operand(at - 1)
+        && is_an_operand(at + 1)
+        && code.kind(at + 1) != Kind::Close
 }
 
 fn ends_chain(code: &Code, name: usize) -> bool {

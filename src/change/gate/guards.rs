@@ -120,6 +120,6 @@ fn restrictions(root: &Node) -> Vec<(&str, &str)> {
         .flat_map(Node::entries)
         .filter(|(key, _)| RESTRICTING_KEYS.contains(key));
     lists
-        .flat_map(|(key, list)| list.texts().into_iter().map(move |entry| (key, entry)))
+        .flat_map(|(key, list)| list.texts().map(move |entry| (key, entry)))
         .collect()
 }

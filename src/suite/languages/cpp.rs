@@ -241,8 +241,11 @@ fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
 
 fn own(code: &Code, at: usize) -> Option<Check> {
     let name = code.text(at);
-    if code.text(at + 1) != "(" || !code.is_word(at) || NO_CHECKS.has(name) {
+    let stands_alone = code.text(at + 1) == ";" && code.starts_statement(at) && is_macro(name);
+    if code.text(at + 1) != "(" && !stands_alone || !code.is_word(at) || NO_CHECKS.has(name) {
         return None;
+    } else if stands_alone {
+        return Some(Check::plain(Strength::Real, at));
     }
     let matcher = CHECK_MACROS
         .iter()

@@ -133,7 +133,13 @@ fn block(tokens: &Tokens, header: usize, opener: usize) -> Option<Span> {
 }
 
 fn skip(tokens: &Tokens, test: &Function) -> Option<Skip> {
-    let ignored = test.head.clone().find(|&at| tokens.text(at) == "ignore");
+    // FlatSpec puts it first: `ignore should "do" in`.
+    let subject = test.name.saturating_sub(2);
+    let mut marks = test
+        .head
+        .clone()
+        .chain(tokens.starts_line(subject).then_some(subject));
+    let ignored = marks.find(|&at| tokens.text(at) == "ignore");
     ignored
         .map(|at| Skip {
             at,
@@ -164,7 +170,8 @@ fn own(code: &Code, at: usize) -> Option<Check> {
         return Some(assertion(code, at, "assert"));
     }
     let is_check = match name {
-        // ScalaTest's and specs2's `===`, uTest's `==>`, and a result that the framework takes as the verdict.
+        // ScalaTest's and specs2's `===` and `=!=`, uTest's `==>`, and a result that the framework takes as the verdict.
+        "!=" if code.before(at, 1) == "=" => true,
         "===" | "!==" | "==" => !is_in_assertion(code, at),
         "assert" => code.text(at + 1) != "(" || code.text(code.after(at + 1)) == "(",
         // `val Left(_) = x` throws unless it matches.
