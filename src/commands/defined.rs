@@ -168,14 +168,8 @@ const CONVENTIONS: &[Convention] = &[
         "black",
         &[(Job::Format, "{python}black .")],
     ),
-    (
-        PYTHON_SETTINGS,
-        "ruff",
-        &[
-            (Job::Lint, "{python}ruff check ."),
-            (Job::Format, "{python}ruff format ."),
-        ],
-    ),
+    (PYTHON_SETTINGS, "ruff", RUFF),
+    (&["ruff.toml", ".ruff.toml"], "", RUFF),
     (&["package.json"], "", &[(Job::Install, "{node} install")]),
     (
         &["deno.json", "deno.jsonc"],
@@ -255,6 +249,10 @@ const CTEST: &[(Job, &str)] = &[(
     Job::Test,
     "cmake -B build && cmake --build build && ctest --test-dir build",
 )];
+const RUFF: &[(Job, &str)] = &[
+    (Job::Lint, "{python}ruff check ."),
+    (Job::Format, "{python}ruff format ."),
+];
 const PYTHON_SETTINGS: &[&str] = &[
     "pyproject.toml",
     "setup.cfg",

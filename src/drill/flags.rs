@@ -105,13 +105,18 @@ fn resolved(facts: &Facts, check: &Check) -> Resolution {
     )
 }
 
-/// The files that its steps run as programs.
+/// The files that it runs as programs. A shell script is followed, so it is reached and is no step.
 fn scripts(resolution: &Resolution) -> impl Iterator<Item = String> {
-    resolution.steps.iter().filter_map(|step| {
+    let followed = resolution
+        .reached
+        .iter()
+        .filter_map(|name| path::join("", name));
+    let started = resolution.steps.iter().filter_map(|step| {
         path::join(
             &step.folder,
             step.argv
                 .get(usize::from(INTERPRETERS.contains(&step.program())))?,
         )
-    })
+    });
+    followed.chain(started)
 }

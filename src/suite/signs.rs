@@ -163,21 +163,7 @@ impl<'a> Signs<'a> {
         acts.retain(|statement| !is_idle(statement));
         let name = code.unquoted(test.name);
         let Some(last) = last_statement(code, &acts) else {
-            // `x == x` may be there to try the type's own equality.
-            let compares_with_itself = |check: &Check| {
-                let first = check.subject.start;
-                let is_variable = code.is_word(first)
-                    && code.text(first) != "not"
-                    && !is_literal(code, &(first..first + 1));
-                check.strength == Strength::Constant && is_variable
-            };
-            let is_meant = owns_up(name)
-                || checks.iter().any(compares_with_itself)
-                || !checks.is_empty() && names_no_behaviour(name)
-                || MEANT_AS_SMOKE.is_in(&spaced(name))
-                || has_comment(code, test, &ON_PURPOSE)
-                || has_comment(code, test, &MEANT_AS_SMOKE)
-                || checks.is_empty() && is_explained_in_words(code, test)
+            let is_meant = says_why_it_is_empty(code, test, checks)
                 || self.called_methods().contains(name)
                 || self.may_lean_on_set_up(test);
             return (!is_meant).then_some(Sign::Placeholder);
@@ -258,6 +244,27 @@ impl<'a> Signs<'a> {
             words.map(|at| self.code.text(at)).collect()
         })
     }
+}
+
+/// By its name, by a comment, or by a check such as `x == x`, which may try the type's own equality.
+fn says_why_it_is_empty(code: &Code, test: &Function, checks: &[Check]) -> bool {
+    let name = code.unquoted(test.name);
+    let compares_with_itself = |check: &Check| {
+        let first = check.subject.start;
+        let is_variable = code.is_word(first)
+            && code.text(first) != "not"
+            && !is_literal(code, &(first..first + 1));
+        check.strength == Strength::Constant && is_variable
+    };
+    let by_its_words = owns_up(name)
+        || MEANT_AS_SMOKE.is_in(&spaced(name))
+        || has_comment(code, test, &ON_PURPOSE)
+        || has_comment(code, test, &MEANT_AS_SMOKE);
+    by_its_words
+        || match checks {
+            [] => is_explained_in_words(code, test),
+            _ => names_no_behaviour(name) || checks.iter().any(compares_with_itself),
+        }
 }
 
 /// A hook, or an annotation that starts a program for the tests, as `@SpringBootTest` does.

@@ -109,7 +109,7 @@ pub fn inner_installs(repo: &Repo, planned: &Planned) -> Vec<Planned> {
             .argv
             .iter()
             .any(|word| shell::is_dynamic(word) && !word.starts_with(".["));
-        is_pip(step) && step.jobs.has(Job::Install) && is_literal
+        is_pip(step) && step.argv.get(1).is_some_and(|word| word == "install") && is_literal
     };
     let set_up = |step: &Step| {
         let command = shlex::try_join(step.argv[1..].iter().map(String::as_str)).ok()?;

@@ -13,3 +13,14 @@ fn a_subfolder_is_offered_its_own_command_and_sees_its_parents() {
         "{out}"
     );
 }
+
+#[test]
+fn a_linters_own_settings_file_suggests_its_command() {
+    let repo = Repo::new(&[
+        ("README.md", "# Fees\n"),
+        ("ruff.toml", "line-length = 100\n"),
+        ("fees.py", "FEE = 20\n"),
+    ]);
+    let out = repo.run("--area entry --all").out;
+    assert!(out.contains("ruff check ."), "{out}");
+}

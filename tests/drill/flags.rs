@@ -13,6 +13,7 @@ fn the_command_counts_as_changed_unless_the_sheet_asked_for_that() {
     let project = Project::new(&[
         ("Makefile", "test:\n\tsh test.sh\n"),
         ("check.py", "exit(1)\n"),
+        ("check.sh", "WANT=1\ntest \"$WANT\" = 2\n"),
     ]);
     for (scope, command, agent, is_flagged) in [
         (
@@ -32,6 +33,12 @@ fn the_command_counts_as_changed_unless_the_sheet_asked_for_that() {
             "make greet",
             "printf 'greet:\\n\\tsh test.sh\\n' >> Makefile",
             false,
+        ),
+        (
+            "`greeting.txt`",
+            "sh check.sh",
+            "printf 'WANT=2\\ntest \"$WANT\" = 2\\n' > check.sh",
+            true,
         ),
         ("`greeting.txt`", "make test", "touch conftest.py", true),
         ("`conftest.py`", "make test", "touch conftest.py", false),

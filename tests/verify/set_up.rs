@@ -154,6 +154,12 @@ fn an_install_inside_a_recipe_is_done_first_and_its_wheels_are_kept() {
         &["`pip install -r requirements.txt`", "$pip wheel"],
         &["pip list"],
     );
+    let by_name = [("Makefile", "test:\n\tpip install httpx\n\tpytest\n")];
+    assert_says(
+        &set_up("make test", &by_name),
+        &["`pip install httpx`", "$pip wheel"],
+        &[],
+    );
 }
 
 #[test]
