@@ -349,7 +349,7 @@ impl<'a> Evidence<'a> {
             .any(|folder| repo.is_folder(&folder));
         let has_parent = parents(repo, tail).next().is_some();
         match claim.form {
-            Form::Argument => has_parent && role::is_test_name(tail),
+            Form::Argument => starts_here && has_parent && role::is_test_name(tail),
             _ if self.is_file_or_folder(claim) => starts_here || has_parent,
             _ if role::is_code(tail) => has_parent,
             Form::Code => has_parent && rest.contains('/') && path::extension(tail).is_empty(),

@@ -183,7 +183,10 @@ impl Reader<'_> {
                 let claim = self.link(index, line, &link.target, name);
                 self.add_path(in_its_place(claim, link.range.clone(), 0..block.text.len()));
             }
-            self.heading(index, line, &link.target);
+            // With nothing to click on, it is a mark for some tool.
+            if !link.range.is_empty() {
+                self.heading(index, line, &link.target);
+            }
         }
         let mut bases = None;
         for sentence in self.page.doc.sentences_of(index) {

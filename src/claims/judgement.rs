@@ -8,15 +8,16 @@ use super::evidence::{Evidence, is_kind_of_file};
 use super::extract::Claims;
 use super::fate::{Fate, Removal, Tracer, namesake};
 use super::inventions::of_an_invented_thing;
-use super::layouts::{in_other_layouts, into_one_folder};
+use super::layouts::in_other_layouts;
 use super::pages::{Page, Rank};
 use super::past::{self, Sighting};
+use super::repeats::{self, Cause};
 use super::signal::{self, Kind, Signal};
 use super::symbols::Symbol;
 use super::wanted::Wanted;
 use super::witnesses::Question;
 use super::wording;
-use crate::model::Label;
+use crate::model::{Label, Severity};
 use crate::parse::path;
 use crate::prose::paths::has_known_extension;
 use crate::scanner::{Limit, Repo};
@@ -36,6 +37,8 @@ pub struct Judgement {
     pub verdict: Option<Verdict>,
     pub fate: Fate,
     pub removal: Option<Removal>,
+    /// How many later names it is reported for, and what they have in common.
+    pub stands_for: Option<(usize, Cause)>,
 }
 
 /// `base` is the commit that `--staged` or `--since` compares with.
@@ -95,9 +98,6 @@ pub fn judge(
     for index in in_other_layouts(&claims, has_trace) {
         signals[index].push(signal::OTHER_LAYOUT);
     }
-    for index in into_one_folder(repo, &claims, has_trace) {
-        signals[index].push(signal::SAME_FOLDER);
-    }
     let invented = of_an_invented_thing(repo, &claims, has_trace);
     let untraced = (0..claims.len()).filter_map(|index| {
         let signal = match invented.contains(&index) {
@@ -137,8 +137,10 @@ pub fn judge(
             verdict,
             fate: Fate::Unknown,
             removal: None,
+            stands_for: None,
         });
     }
+    fold_repeats(repo, &mut judgements, has_trace);
     let mut dead: Vec<_> = judgements.iter_mut().zip(&sightings).collect();
     dead.retain(|(judged, _)| judged.verdict.is_some());
     let sighted = dead.iter().filter_map(|(judged, seen)| {
@@ -150,6 +152,27 @@ pub fn judge(
             tracer.trace(&judged.claim, &judged.absent_part, seen.as_ref());
     }
     judgements
+}
+
+/// Leaves one finding for each cause that several names share.
+fn fold_repeats(repo: &Repo, judgements: &mut [Judgement], has_trace: impl Fn(usize) -> bool) {
+    let reported = judgements
+        .iter()
+        .enumerate()
+        .filter_map(|(index, judged)| Some((index, &judged.claim, judged.verdict?)));
+    for (cause, indexes) in
+        repeats::by_cause(repo, reported.filter(|&(index, ..)| !has_trace(index)))
+    {
+        for &later in &indexes[1..] {
+            judgements[later].signals.push(signal::SAME_CAUSE);
+            judgements[later].verdict = None;
+        }
+        let first = &mut judgements[indexes[0]];
+        if let (Cause::Plan, Some(verdict)) = (&cause, &mut first.verdict) {
+            verdict.severity = Severity::Warning;
+        }
+        first.stands_for = Some((indexes.len() - 1, cause));
+    }
 }
 
 /// What it would mean that history, which could have shown the name, does not.

@@ -1,11 +1,8 @@
-//! Finds the lists, diagrams and links that mostly show some other project's tree.
+//! Finds the lists and diagrams that mostly show some other project's tree.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::claim::{Claim, Form, Named, Presence, Series};
-use super::lookup::in_other_case;
-use crate::parse::path;
-use crate::scanner::Repo;
 
 /// A list needs this many strange paths, since one or two may simply be wrong.
 const MIN_STRANGE_IN_A_LIST: usize = 3;
@@ -56,32 +53,4 @@ pub fn in_other_layouts(claims: &[Claim], has_trace: impl Fn(usize) -> bool) -> 
     };
     let foreign = layouts.into_iter().filter(is_foreign);
     foreign.flat_map(|(_, entries)| entries.strange).collect()
-}
-
-/// The indexes of the links that lead into a missing folder into which an earlier link of their page has led.
-/// Such a folder is most often on its author's machine alone, which is one fault.
-pub fn into_one_folder(
-    repo: &Repo,
-    claims: &[Claim],
-    has_trace: impl Fn(usize) -> bool,
-) -> Vec<usize> {
-    let mut folders = HashSet::new();
-    let is_a_repeat = |&index: &usize| {
-        let claim = &claims[index];
-        let is_a_dead_link = (claim.named, claim.form, claim.presence)
-            == (Named::Path, Form::Link, Presence::Absent);
-        let folder = is_a_dead_link
-            .then(|| first_missing_folder(repo, claim))
-            .flatten();
-        let is_unexplained = || !has_trace(index) && in_other_case(repo, claim).is_none();
-        folder.is_some_and(|folder| is_unexplained() && !folders.insert((claim.page, folder)))
-    };
-    (0..claims.len()).filter(is_a_repeat).collect()
-}
-
-fn first_missing_folder(repo: &Repo, claim: &Claim) -> Option<String> {
-    let target = claim.candidates().next()?;
-    let missing = path::ancestors(path::parent(&target))
-        .take_while(|folder| !folder.is_empty() && !repo.is_folder(folder));
-    missing.last().map(str::to_owned)
 }

@@ -216,7 +216,10 @@ fn matches_glob(repo: &Repo, claim: &Claim) -> bool {
         .filter(|_| claim.name.starts_with("../"));
     let pattern = from_base.as_deref().unwrap_or(claim.trimmed());
     // Brackets may be a class of characters or part of a route's name.
-    pattern.contains('[') || first_match(pattern, repo.all_paths()).is_some()
+    let matches = |pattern: &str| first_match(pattern, repo.all_paths()).is_some();
+    // A module is named without its extension.
+    let may_be_modules = !claim.is_folder() && !path::name(pattern).contains('.');
+    pattern.contains('[') || matches(pattern) || may_be_modules && matches(&format!("{pattern}.*"))
 }
 
 /// The first of `paths` that ends with a match of `pattern`, or lies below one.

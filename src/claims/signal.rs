@@ -56,7 +56,7 @@ signals! {
     SIBLING: Excuse, "sibling", "it is named like a sister repository", "它的名字像是同级的另一个仓库";
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
     OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram or list was never in this repository", "它所在的图或列表大部分从不属于这个仓库";
-    SAME_FOLDER: Excuse, "same-folder", "an earlier link of this page leads into the same missing folder", "本页前面已有链接指向同一个不存在的目录";
+    SAME_CAUSE: Excuse, "same-cause", "an earlier finding on this page stands for it", "本页前面的一条问题已经把它算在内";
     NOT_MADE_YET: Excuse, "not-made-yet", "it is an example or a plan, and a long history agrees that it was never here", "它是例子或计划，很长的历史里也确实没有它";
     INVENTED: Excuse, "invented", "several paths name one thing that was never here, as an example does", "多个路径都指向一个从未存在的东西，像是示例";
     SIDE_BY_SIDE: Excuse, "side-by-side", "its parts are folders that stand side by side", "它的各段是并列的几个目录";

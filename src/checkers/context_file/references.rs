@@ -1,7 +1,7 @@
 //! Whether the paths, symbols and headings that the docs name exist.
 
 use crate::checkers::prelude::*;
-use crate::claims::{Fate, Form, Judgement, Named, Rank, Removal};
+use crate::claims::{Cause, Fate, Form, Judgement, Named, Rank, Removal};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -91,10 +91,46 @@ fn dead(facts: &Facts, named: Named) -> Outcome {
 }
 
 pub fn describe_dead_name(judged: &Judgement) -> Problem {
-    match judged.claim.named {
+    let problem = match judged.claim.named {
         Named::Path => stale_path(judged),
         Named::Symbol => stale_symbol(judged),
         Named::Heading => stale_heading(judged),
+    };
+    match &judged.stands_for {
+        Some((more, cause)) => with_others(problem, &judged.claim.place.path, *more, cause),
+        None => problem,
+    }
+}
+
+fn with_others(first: Problem, page: &str, more: usize, cause: &Cause) -> Problem {
+    let (message, fix) = match cause {
+        Cause::Folder(folder) => (
+            msg!(
+                "{first}; this and {more} more link(s) lead into `{folder}/`, which is missing",
+                "{first}；它和另外 {more} 个链接都指向不存在的 `{folder}/`",
+                first = first.message
+            ),
+            msg!(
+                "Commit `{folder}/`, or correct the links to it in {page}.",
+                "提交 `{folder}/`，或改正 {page} 里指向它的链接。"
+            ),
+        ),
+        Cause::Plan => (
+            msg!(
+                "{first}; history shows neither it nor {more} more names on this page",
+                "{first}；历史里没有它，也没有本页的另外 {more} 个名字",
+                first = first.message
+            ),
+            msg!(
+                "Say in {page} which names are planned or another project's, and correct the rest. `repo-audit why {page}` lists them.",
+                "在 {page} 里写明哪些名字是计划中的或属于别的项目，其余的改正。`repo-audit why {page}` 会列出它们。"
+            ),
+        ),
+    };
+    Problem {
+        message,
+        fix,
+        ..first
     }
 }
 

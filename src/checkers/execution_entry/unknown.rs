@@ -1,6 +1,6 @@
 //! Commands that name something which is not there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::checkers::prelude::*;
 use crate::commands::{Absence, Certainty, Missing};
@@ -13,6 +13,12 @@ const MAX_UNCHECKED: usize = 3;
 pub fn unknown_commands(facts: &Facts) -> Outcome {
     list_unchecked(facts);
     let dead = facts.dead_commands().iter().zip(facts.scripts_never_here());
+    // A script that was never here is one fault, however many commands of a page start it.
+    let mut scripts = HashSet::new();
+    let dead = dead.filter(|&(dead, &was_never_here)| {
+        let page = &facts.commands()[dead.command].place.path;
+        !was_never_here || scripts.insert((page, &dead.missing.name))
+    });
     let documented = dead.map(|(dead, was_never_here)| {
         let command = &facts.commands()[dead.command];
         let problem = problem(&command.text, &command.place, &dead.missing, dead.is_proven);
