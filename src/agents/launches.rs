@@ -37,7 +37,8 @@ fn command_lines() -> impl Iterator<Item = (&'static Tool, &'static CommandLine)
 
 /// A quick look before a script is parsed.
 pub fn may_be_started_by(text: &str) -> bool {
-    command_lines().any(|(_, cli)| text.contains(&format!("{} ", cli.programs[0])))
+    let mut programs = command_lines().flat_map(|(_, cli)| cli.programs);
+    programs.any(|program| text.contains(&format!("{program} ")))
 }
 
 pub fn launches<'a>(repo: &Repo, ci: &Ci, scripts: impl Iterator<Item = &'a Place>) -> Vec<Launch> {
@@ -128,7 +129,8 @@ fn launch(repo: &Repo, tool: &Tool, cli: &CommandLine, site: Site, arguments: &s
             .bypasses
             .iter()
             .copied()
-            .find(|flag| arguments.contains(flag)),
+            .find(|flag| format!(" {arguments} ").contains(flag))
+            .map(str::trim),
         place: site.place,
         is_in_ci: site.is_in_ci,
         has_time_cap: site.has_time_cap,

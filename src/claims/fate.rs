@@ -10,7 +10,7 @@ use super::past::Sighting;
 use crate::model::Label;
 use crate::parse::path;
 use crate::parse::words::spaced;
-use crate::scanner::role::Role;
+use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, Repo};
 use crate::sys::git::{Change, Git};
 
@@ -141,6 +141,7 @@ impl<'a> Tracer<'a> {
                 moved
                     .map(Fate::Moved)
                     .or_else(|| self.successor(rewritten?, &seen.path).map(Fate::Elsewhere))
+                    .or_else(|| as_a_folder(repo, &seen.path).map(Fate::Elsewhere))
                     .or_else(namesake)
                     .unwrap_or(Fate::Deleted)
             }
@@ -191,6 +192,12 @@ impl<'a> Tracer<'a> {
         let is_whole = is_the_same && others.iter().all(|place| *place == Some(first));
         (is_whole && !first.is_empty() && self.repo.exists(first)).then(|| first.to_owned())
     }
+}
+
+/// A module that grows is split into a folder of its name.
+fn as_a_folder(repo: &Repo, old: &str) -> Option<String> {
+    let folder = path::child(path::parent(old), path::stem(old));
+    (role::is_code(old) && repo.is_folder(&folder)).then(|| format!("{folder}/"))
 }
 
 /// Reads history until each path has been deleted.

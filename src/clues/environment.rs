@@ -14,7 +14,9 @@ pub(super) fn variable(hit: &Hit) -> Option<ClueKind> {
             rest.starts_with(']')
                 && !rest[1..].trim_start().starts_with('=')
                 && !hit.line.contains(" if ")
-                && !hit.text.contains(&format!("{name}\" in "))
+                && !['"', '\'']
+                    .iter()
+                    .any(|quote| hit.text.contains(&format!("{name}{quote} in ")))
                 && !hit.text.contains("setdefault")
         }
         "rb" => rest.starts_with(')') && !rest.contains(['{', '|']) && !rest.contains(" do"),

@@ -54,6 +54,8 @@ pub struct Resolution {
     pub unchecked: Option<String>,
     /// Some of what runs was not read, or may differ from the steps.
     pub is_partial: bool,
+    /// It takes the output of a command into a variable, and may fail with that command.
+    pub has_substitution: bool,
     /// It runs in a folder that a build makes.
     pub needs_a_build: bool,
     /// The names of the targets, scripts and folders that it found.
@@ -99,7 +101,7 @@ impl Resolution {
 
     /// It resolves, and all it does is print or tidy up.
     pub fn does_nothing(&self) -> bool {
-        self.missing.is_none() && self.steps.iter().all(|step| step.inert)
+        self.missing.is_none() && !self.has_substitution && self.steps.iter().all(|step| step.inert)
     }
 
     /// It does nothing but print.

@@ -84,11 +84,18 @@ fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
         name: code.unquoted(at).to_owned(),
         receiver,
         is_statement,
-        is_judged: check_at(code, at).is_some(),
+        is_judged: check_at(code, at).is_some() || is_a_matcher_of_a_check(code, start, at),
         may_fail_the_test: next == "(" && gets_handle(code, at + 1)
             || is_handed_in()
             || is_the_whole_test,
     })
+}
+
+/// The `toEqual` of `expect(x).toEqual(y)`.
+fn is_a_matcher_of_a_check(code: &Code, start: usize, at: usize) -> bool {
+    code.text(start) == "expect"
+        && check_at(code, start).is_some()
+        && vocabulary::matcher(code.text(at)).0 != Matcher::Other
 }
 
 /// `total is 60`: a name between two values on one line.

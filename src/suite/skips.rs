@@ -5,7 +5,7 @@ use crate::parse::prose::word_count;
 use crate::parse::source::{Span, Tokens};
 use crate::parse::text::{contains_any, head, starts_with_any, tail};
 
-use crate::parse::words::Words;
+use crate::parse::words::{Words, spaced};
 
 const NEAR_BYTES: usize = 2000;
 const LINES_ABOVE: usize = 3;
@@ -150,6 +150,8 @@ fn opening_skip(tokens: &Tokens, test: &Function) -> Option<usize> {
 
 fn has_argument(tokens: &Tokens, at: usize) -> bool {
     match tokens.text(at + 1) {
+        // What `xit` is given is the test's description.
+        "(" if tokens.text(at).starts_with('x') => false,
         "(" => !tokens.inside(at + 1).is_empty(),
         "=" | ":" => true,
         "do" | "{" => false,
@@ -167,7 +169,7 @@ pub fn is_explained(tokens: &Tokens, test: &Function, skip: &Skip) -> bool {
     // A doc comment there describes the test, and not why it is off.
     let is_remark = starts_with_any(above.trim_start(), &["// ", "# "]) && is_a_remark(above);
 
-    NAMES_A_REASON.is_in(tokens.unquoted(test.name))
+    NAMES_A_REASON.is_in(&spaced(tokens.unquoted(test.name)))
         || is_marked_to_do(tokens, test)
         || is_started_by_name(tokens, test)
         || is_remark

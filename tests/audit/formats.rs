@@ -105,7 +105,7 @@ fn markdown_lists_errors_in_the_open_and_folds_the_rest() {
 #[test]
 fn markdown_is_cut_to_fit_a_comment() {
     let links: String = (0..400)
-        .map(|n| format!("- See [it]({}{n}.md).\n", "gone/".repeat(25)))
+        .map(|n| format!("- See [it]({}{n}.md).\n", "gone_".repeat(25)))
         .collect();
     let out = Repo::plain(&[("AGENTS.md", &links)])
         .run("--area context --format markdown")

@@ -84,10 +84,18 @@ fn script_argument(argv: &[String], folder: &str) -> Option<(usize, String)> {
             "--project" | "--with" | "--python" | "--import" | "--require" | "-r"
             | "--env-file" => at += 1,
             _ if word == "run" || word.starts_with('-') || INTERPRETERS.contains(&word) => {}
+            _ if may_be_an_options_value(argv, at) => {}
             _ => return names_a_script(&argv[0], word).then_some((at, folder)),
         }
         at += 1;
     }
+}
+
+/// It follows an option, and a later word looks more like the script.
+fn may_be_an_options_value(argv: &[String], at: usize) -> bool {
+    argv[at - 1].starts_with('-')
+        && !has_script_extension(&argv[at])
+        && argv[at + 1..].iter().any(|word| has_script_extension(word))
 }
 
 fn names_a_script(interpreter: &str, word: &str) -> bool {

@@ -32,11 +32,14 @@ pub fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<Obje
             range.end < said.start && word_count(&prose[range.end..said.start]) <= 1
         };
         let paths = named_paths(repo, doc, sentence).into_iter();
-        return paths
+        let found: Vec<Object> = paths
             .filter(|(range, _)| is_just_before(range))
             .filter_map(|(_, written)| guarded_path(repo, doc, &written))
             .map(|(subject, sample)| (subject, Action::Write(sample)))
             .collect();
+        if !found.is_empty() {
+            return found;
+        }
     }
     let Some(order) = Order::of(repo, doc, sentence) else {
         return Vec::new();

@@ -214,20 +214,20 @@ fn narrowed(run: &Run, old: &[Run], new: &[Run]) -> Option<Loosening> {
         .iter()
         .find(|now| now.step.place.path == run.step.place.path)
         .filter(|_| successors.len() <= predecessors)?;
+    // Among files that are named already, one more widens the run.
+    let names_files = run.step.argv.iter().any(|word| role::is_test_name(word));
     let selects = |word: &&String| {
         let is_a_test_file = role::is_test_name(word.split("::").next().unwrap_or(word));
-        is_a_test_file
+        is_a_test_file && !names_files
             || NARROWING_OPTIONS.contains(&word.split('=').next().unwrap_or(word))
             || word.starts_with("not ")
     };
-    let already_selects = run.step.argv.iter().any(|word| role::is_test_name(word));
     let added = now
         .step
         .argv
         .iter()
         .filter(|word| !run.step.argv.contains(word))
-        .find(selects)
-        .filter(|_| !already_selects)?;
+        .find(selects)?;
     let (program, added) = (now.step.program(), clipped(added, 60));
     let what = msg!(
         "`{program}` now runs fewer tests, with `{added}`",

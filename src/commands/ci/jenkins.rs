@@ -27,12 +27,12 @@ fn read_file(repo: &Repo, file: &str, ci: &mut Ci) {
     if text.contains("@Library") || !text.contains("stage") {
         ci.unread.push(Place::file(file));
     }
-    for (at, _) in text
+    for (at, step) in text
         .match_indices("sh")
         .chain(text.match_indices("bat"))
         .filter(|&(at, _)| text[..at].ends_with([' ', '\t', '{', '\n']))
     {
-        let call = text[at..].trim_start_matches(char::is_alphabetic);
+        let call = &text[at + step.len()..];
         let Some(open) = head(call, MAX_LEAD_BYTES)
             .find(['"', '\'', '\n'])
             .filter(|&open| !call[open..].starts_with('\n') && call.starts_with([' ', '(']))

@@ -249,7 +249,10 @@ impl Reader<'_> {
                 .unwrap_or("")
                 .trim_start_matches(['$', ' ']);
             let is_written = MAKERS.contains(&command.split(' ').next().unwrap_or(""))
-                || command.trim_end_matches(['.', '/', ' ']).ends_with(" >")
+                || command
+                    .trim_end_matches(|c: char| c != ' ' && c != '>')
+                    .trim_end()
+                    .ends_with(" >")
                 || command.ends_with("-o ");
             // "Save it as `x.sh`", but not "To create a release, run `x.sh`".
             let governs_it = |verb: std::ops::Range<usize>| {

@@ -57,7 +57,16 @@ impl Reader<'_> {
                 .iter()
                 .find(|home| self.section_names(home, block, &missing.name))
                 .cloned();
-            standing = match named_home.as_ref().or(homes.first()) {
+            // A line that picks its own folder or file is not helped by being started elsewhere.
+            let works_in = |home: &&String| {
+                resolve(home)
+                    .lack()
+                    .is_none_or(|lack| lack.caller.is_some())
+            };
+            standing = match named_home
+                .as_ref()
+                .or_else(|| homes.first().filter(works_in))
+            {
                 _ if missing.certainty == Certainty::Possible => Standing::Holds,
                 _ if !is_ours || self.is_a_stand_in(&missing) => Standing::Doubtful,
                 // A README's `ruby app.rb` is not the file of that name among the tests.

@@ -204,6 +204,10 @@ impl Walk<'_> {
             .sets
             .extend(assigned.chain(exported).map(str::to_owned));
         let Some((program, arguments)) = simple.words.split_first() else {
+            // `OUT=$(pytest)` has the status of a command that is not followed.
+            let mut values = simple.assignments.iter().map(|(_, value)| value);
+            self.found.has_substitution |=
+                values.any(|value| value.contains("$(") || value.contains('`'));
             return;
         };
         match program.as_str() {

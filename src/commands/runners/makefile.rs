@@ -93,6 +93,7 @@ impl Reader<'_> {
             operator: None,
             value: value.to_owned(),
             is_conditional: false,
+            is_last_arm: false,
         });
     }
 

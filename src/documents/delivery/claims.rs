@@ -134,7 +134,10 @@ fn untrue_files(repo: &Repo, doc: &Document, changes: &[Change]) -> Vec<Untrue> 
 fn claim_about(sentence: &Sentence, name: &Range<usize>) -> Option<Claim> {
     let before = sentence.prose[..name.start].trim_end_matches(['`', ' ', ':', '：']);
     let after = sentence.prose[name.end..].trim_start_matches('`');
-    let names_a_part_of_it = starts_with_any(after, &[" to ", " from ", " in ", "中", "里", "的"]);
+    let names_a_part_of_it = starts_with_any(
+        after.trim_start(),
+        &["to ", "from ", "in ", "中", "里", "的"],
+    );
     if names_a_part_of_it || NOT_CLAIMED.is_in(before) {
         return None;
     }

@@ -545,9 +545,12 @@ fn decides_done(statement: &Statement, said: &[&Statement]) -> bool {
 /// It can be pasted, and does more than get things ready.
 fn could_decide(command: &Documented) -> bool {
     let installs = command.resolution.jobs().has(Job::Install) && !command.is_for(Job::Test);
-    let program = command.text.split(' ').next();
-    let prepares =
-        matches!(program, Some("cd" | "export" | "git" | "source")) && !command.text.contains("&&");
+    let words = Vec::from_iter(command.text.split(' ').take(2));
+    let prepares = matches!(
+        words[..],
+        ["cd" | "export" | "git" | "source", ..] | [_, "install" | "add"]
+    ) && !command.text.contains("&&")
+        && !command.is_for(Job::Test);
     !command.forbidden && command.is_complete() && !installs && !prepares
 }
 

@@ -35,6 +35,8 @@ pub struct Assignment {
     pub operator: Option<char>,
     pub value: String,
     pub is_conditional: bool,
+    /// It stands under a plain `else`.
+    pub is_last_arm: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +88,8 @@ pub fn parse(text: &str) -> Vec<Statement> {
         in_rule: false,
         conditions: 0,
         defines: 0,
+        defaulted: None,
+        is_in_last_arm: false,
         recipe_prefix: '\t',
     };
     for (number, line) in logical_lines(text) {
@@ -100,6 +104,9 @@ struct Parser {
     /// How many `if` and how many `define` are open.
     conditions: usize,
     defines: usize,
+    /// The variable of the last `ifndef`, to which an assignment there gives a default.
+    defaulted: Option<String>,
+    is_in_last_arm: bool,
     recipe_prefix: char,
 }
 
@@ -127,8 +134,11 @@ impl Parser {
         let is_directive = !rest.trim_start().starts_with([':', '=', '?', '+']);
         match first {
             _ if code.is_empty() => {}
-            "ifeq" | "ifneq" | "ifdef" | "ifndef" => self.conditions += 1,
-            "else" => {}
+            "ifeq" | "ifneq" | "ifdef" | "ifndef" => {
+                (self.conditions, self.is_in_last_arm) = (self.conditions + 1, false);
+                self.defaulted = (first == "ifndef").then(|| rest.trim().to_owned());
+            }
+            "else" => (self.defaulted, self.is_in_last_arm) = (None, rest.trim().is_empty()),
             "endif" => self.conditions = self.conditions.saturating_sub(1),
             "define" if is_directive => (self.defines, self.in_rule) = (1, false),
             "include" | "-include" | "sinclude" if is_directive => {
@@ -169,7 +179,10 @@ impl Parser {
         if let Some(assignment) = self.assignment(without_modifiers(prerequisites)) {
             return self.push(Statement::TargetVariable(assignment));
         }
-        let inline = inline_at.map(|at| RecipeLine::new(&tail[at + 1..], number));
+        // In a recipe, `#` is the shell's to read.
+        let inline = inline_at
+            .and(outside_parentheses(line, b";"))
+            .map(|at| RecipeLine::new(&line[at + 1..], number));
         // In a static pattern rule, `targets: pattern: prerequisites`, the last part counts.
         let after_pattern = outside_parentheses(prerequisites, b":").map_or(0, |at| at + 1);
         self.push(Statement::Rule(Rule {
@@ -189,13 +202,17 @@ impl Parser {
     fn assignment(&self, code: &str) -> Option<Assignment> {
         let equals = outside_parentheses(code, b"=").filter(|_| is_assignment(code))?;
         let head = &code[..equals];
+        let name = head.trim_end_matches(['?', '+', '!', ':', ' ', '\t']);
+        let operator = head.chars().last().filter(|last| "?+!:".contains(*last));
+        let is_a_default = self.conditions == 1
+            && self.defaulted.as_deref() == Some(name)
+            && operator != Some('!');
         Some(Assignment {
-            name: head
-                .trim_end_matches(['?', '+', '!', ':', ' ', '\t'])
-                .to_owned(),
-            operator: head.chars().last().filter(|last| "?+!:".contains(*last)),
+            name: name.to_owned(),
+            operator: if is_a_default { Some('?') } else { operator },
             value: code[equals + 1..].trim().to_owned(),
-            is_conditional: self.conditions > 0,
+            is_conditional: self.conditions > 0 && !is_a_default,
+            is_last_arm: self.is_in_last_arm,
         })
     }
 

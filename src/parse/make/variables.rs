@@ -11,6 +11,8 @@ const MAX_LOOKUPS: usize = 500;
 /// How many readings of one text are kept, where conditions give its variables several values.
 const MAX_READINGS: usize = 8;
 const UNKNOWN_VALUE: &str = "$(shell)";
+/// The value of a variable whose only assignment a condition passed over. The environment may still give it one.
+const UNSET: &str = "$(unset)";
 const ANY_NAME: &str = "*";
 
 /// Each variable with every value that it may have.
@@ -28,6 +30,7 @@ impl Variables {
             operator,
             value,
             is_conditional,
+            is_last_arm,
         } = assignment;
         let old = self.0.remove(name).unwrap_or_default();
         let joined = |make: &dyn Fn(&str) -> String| match old.as_slice() {
@@ -45,9 +48,11 @@ impl Variables {
             _ => vec![value.clone()],
         };
         if *is_conditional {
+            new.extend(old.is_empty().then(|| UNSET.to_owned()));
             let kept: Vec<String> = old
                 .into_iter()
                 .filter(|value| !new.contains(value))
+                .filter(|value| !(*is_last_arm && value == UNSET))
                 .collect();
             new.extend(kept);
         }
@@ -132,6 +137,9 @@ impl Expansion<'_> {
     fn reference(&mut self, reference: &str) -> Option<Vec<String>> {
         if reference == "$$" {
             return (self.unknown == Unknown::Stays).then(|| vec!["$".to_owned()]);
+        }
+        if reference == UNSET && self.unknown == Unknown::IsWildcard {
+            return Some(vec![String::new()]);
         }
         self.lookups += 1;
         if self.depth >= MAX_DEPTH || self.lookups > MAX_LOOKUPS {

@@ -34,9 +34,10 @@ fn select<'a>(repo: &'a Repo, step: &'a Step) -> Option<Selection<'a>> {
     Some(Box::new(move |file| {
         let package = path::parent(file);
         let selects = |pattern: &&str| match pattern.strip_suffix("...") {
-            Some(tree) => {
-                path::join(&step.folder, tree).is_some_and(|tree| package.starts_with(&tree))
-            }
+            Some(start) => path::join(&step.folder, start).is_some_and(|tree| {
+                path::is_within(package, &tree)
+                    || !start.ends_with('/') && package.starts_with(&tree)
+            }),
             None => path::join(&step.folder, pattern)
                 .is_some_and(|named| named == package || named == file),
         };

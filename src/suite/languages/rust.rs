@@ -109,7 +109,7 @@ fn has_own_allocator(tokens: &Tokens) -> bool {
 /// It declares items or states a type, to see that they compile.
 fn is_type_level(tokens: &Tokens, test: &Function) -> bool {
     test.body.clone().any(|at| match tokens.text(at) {
-        "fn" | "impl" | "struct" | "enum" | "trait" | "type" => true,
+        "fn" | "impl" | "struct" | "enum" | "trait" | "type" => tokens.before(at, 1) != "#",
         "let" => tokens.text(at + 1).starts_with('_') && tokens.text(at + 2) == ":",
         _ => false,
     })

@@ -12,7 +12,7 @@ pub const COMMAND_LINE: CommandLine = CommandLine {
     headless: &["-p", "--prompt"],
     action: Some("run-gemini-cli"),
     caps: &["maxSessionTurns"],
-    bypasses: &["--yolo", "=yolo", "mode yolo"],
+    bypasses: &["--yolo", "=yolo", "mode yolo", " -y "],
 };
 
 pub const ADAPTER: Adapter = Adapter {

@@ -90,9 +90,18 @@ pub fn read(repo: &Repo, tool: &'static Tool) -> Agent {
                     "`{text}` is cancelled by the later `{cancelling}`: the last match wins",
                     "`{text}` 被后面的 `{cancelling}` 抵消：以最后匹配的为准"
                 );
+                let restricts_again = |last: &Entry| {
+                    last.access != Access::Allow
+                        && glob::wildcard(&last.tool, &guard.tool)
+                        && glob::wildcard(&last.pattern, &guard.pattern)
+                };
+                let mut after = entries
+                    .iter()
+                    .rev()
+                    .take_while(|last| !std::ptr::eq(*last, later));
                 agent.defect(
                     guard.rule.place.clone(),
-                    true,
+                    !after.any(restricts_again),
                     what,
                     msg!(
                         "Put `{cancelling}` first.",
