@@ -262,10 +262,10 @@ fn old_definitions<'a>(
     Ok(definitions)
 }
 
-/// Pipelines, containers, runner files and samples of an environment.
+/// Pipelines, containers, runner files and samples of an environment. Prose is not searched today, so it proves nothing of the past.
 fn sets_variables(file: &str) -> bool {
-    matches!(path::extension(file), "yml" | "yaml")
-        || starts_with_any(path::name(file), &[".env", "Dockerfile", "Makefile"])
+    let is_named_so = starts_with_any(path::name(file), &[".env", "Dockerfile", "Makefile"]);
+    matches!(path::extension(file), "yml" | "yaml") || is_named_so && !role::is_prose(file)
 }
 
 /// The indexes of the names that a file defines. An environment variable is defined by being read or set.

@@ -245,7 +245,7 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
     let is_for_reading = resolution.targets.is_empty()
         && !matches!(swallowed.how, Swallow::OrTrue | Swallow::NoFiles);
     (!is_for_reading).then(|| {
-        Problem::new(
+        let problem = Problem::new(
             msg!(
                 "`{text}` exits 0 whatever happens: {how}",
                 "`{text}` 无论如何都返回 0：{how}",
@@ -253,6 +253,11 @@ fn hidden_failure(text: &str, resolution: &Resolution, job: Job) -> Option<Probl
             ),
             fix,
         )
-        .at(place)
+        .at(place);
+        // A runner that ignores errors still fails on a target that it lacks.
+        match resolution.unchecked {
+            Some(_) => problem.severity(Warning),
+            None => problem,
+        }
     })
 }
