@@ -103,7 +103,10 @@ fn in_script(repo: &Repo, script: &str, start: &Site) -> Vec<Launch> {
             has_time_cap: start.has_time_cap
                 || lead_in.iter().any(|word| word.ends_with("timeout")),
         };
-        is_headless.then(|| launch(repo, tool, cli, site, &arguments.join(" ")))
+        // A prompt may speak of any option.
+        let options = arguments.iter().filter(|word| !word.contains(' '));
+        let options = Vec::from_iter(options.map(String::as_str)).join(" ");
+        is_headless.then(|| launch(repo, tool, cli, site, &options))
     };
     shell::simple_commands(&parsed)
         .into_iter()

@@ -91,12 +91,11 @@ fn from_header(doc: &Document) -> Option<Subagent> {
 fn is_meant_to_read(name: &str, description: &str) -> bool {
     let summary = description.split("Example").next().unwrap_or("");
     // "Writes migrations for the read-only replica" says that of something else.
-    let says_read_only = READ_ONLY.find(summary).is_some_and(|said| {
-        ALSO_WRITES
-            .find(summary)
-            .is_none_or(|verb| verb.start > 0 || said.start == 0)
-    });
-    says_read_only || REVIEWER.is_in(&spaced(name)) && !ALSO_WRITES.is_in(summary)
+    let opens_with_writing = ALSO_WRITES
+        .find(summary)
+        .is_some_and(|verb| verb.start == 0);
+    READ_ONLY.is_in(summary) && !opens_with_writing
+        || REVIEWER.is_in(&spaced(name)) && !ALSO_WRITES.is_in(summary)
 }
 
 fn can_write(doc: &Document) -> bool {

@@ -154,7 +154,7 @@ pub fn judge(
     judgements
 }
 
-/// Leaves one finding for each cause that several names share.
+/// Of the names that share a cause, the first gives their count and the rest are notes.
 fn fold_repeats(repo: &Repo, judgements: &mut [Judgement], has_trace: impl Fn(usize) -> bool) {
     let reported = judgements
         .iter()
@@ -163,15 +163,19 @@ fn fold_repeats(repo: &Repo, judgements: &mut [Judgement], has_trace: impl Fn(us
     for (cause, indexes) in
         repeats::by_cause(repo, reported.filter(|&(index, ..)| !has_trace(index)))
     {
-        for &later in &indexes[1..] {
-            judgements[later].signals.push(signal::SAME_CAUSE);
-            judgements[later].verdict = None;
+        for (rank, &index) in indexes.iter().enumerate() {
+            let judged = &mut judgements[index];
+            judged.signals.push(signal::SAME_CAUSE);
+            let at_most = match (rank, &cause) {
+                (0, Cause::Folder(_)) => Severity::Error,
+                (0, Cause::Plan) => Severity::Warning,
+                _ => Severity::Note,
+            };
+            if let Some(verdict) = &mut judged.verdict {
+                verdict.severity = verdict.severity.max(at_most);
+            }
         }
-        let first = &mut judgements[indexes[0]];
-        if let (Cause::Plan, Some(verdict)) = (&cause, &mut first.verdict) {
-            verdict.severity = Severity::Warning;
-        }
-        first.stands_for = Some((indexes.len() - 1, cause));
+        judgements[indexes[0]].stands_for = Some((indexes.len() - 1, cause));
     }
 }
 

@@ -35,5 +35,6 @@ pub use self::fate::{Fate, Removal};
 pub use self::judgement::{Judgement, judge};
 pub use self::pages::{Page, Rank, linked_pages, pages};
 pub use self::repeats::Cause;
+pub use self::signal::SAME_CAUSE;
 pub use self::symbols::is_compound;
 pub use self::wanted::{Sought, Wanted};

@@ -1,4 +1,4 @@
-//! Dead names of one page that have one cause, and so are one finding.
+//! Dead names of one page that have one cause, and so are one fault.
 
 use std::collections::HashMap;
 

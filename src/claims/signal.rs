@@ -56,7 +56,6 @@ signals! {
     SIBLING: Excuse, "sibling", "it is named like a sister repository", "它的名字像是同级的另一个仓库";
     ROUTE: Excuse, "route", "it may be a route, or a path on some machine", "它可能是路由，或某台机器上的路径";
     OTHER_LAYOUT: Excuse, "other-layout", "most of its diagram or list was never in this repository", "它所在的图或列表大部分从不属于这个仓库";
-    SAME_CAUSE: Excuse, "same-cause", "an earlier finding on this page stands for it", "本页前面的一条问题已经把它算在内";
     NOT_MADE_YET: Excuse, "not-made-yet", "it is an example or a plan, and a long history agrees that it was never here", "它是例子或计划，很长的历史里也确实没有它";
     INVENTED: Excuse, "invented", "several paths name one thing that was never here, as an example does", "多个路径都指向一个从未存在的东西，像是示例";
     SIDE_BY_SIDE: Excuse, "side-by-side", "its parts are folders that stand side by side", "它的各段是并列的几个目录";
@@ -84,6 +83,7 @@ signals! {
     IN_A_RECORD: Doubt, "in-a-record", "it stands in a task, a dated note or a log", "它写在待办事项、带日期的记录或日志里";
     STILL_IN_CODE: Doubt, "still-in-code", "git tracked it once, and code or a manifest still names it", "git 曾经跟踪过它，代码或清单里仍然提到它";
     NEVER_HERE: Doubt, "never-here", "a long history does not show it, and it may well be absent or a library's", "很长的历史里都没有它，它可能本来就不存在，或属于某个库";
+    SAME_CAUSE: Doubt, "same-cause", "other dead names of this page share its cause, and the first stands for all", "本页还有别的失效名字出于同一原因，由第一个代表全部";
     UNREAD_WORDS: Doubt, "unread-words", "the words round it are in a language that is not read", "它周围的文字是无法判断的语言";
 }
 

@@ -12,7 +12,7 @@ use super::session::Session;
 use super::stored;
 use crate::change::{self, Revisions, Scope};
 use crate::checkers;
-use crate::claims::Wanted;
+use crate::claims::{SAME_CAUSE, Wanted};
 use crate::config::Settings;
 use crate::facts::{Facts, GATE_RULE, Trial, UnderReview};
 use crate::model::change::Comparison;
@@ -317,7 +317,14 @@ fn hide_old(then: Report, report: &mut Report) {
     let old: HashMap<String, Severity> = then
         .findings
         .into_iter()
-        .map(|finding| (finding.fingerprint, finding.severity))
+        .map(|finding| {
+            // It was milder only for its company, so mending one of those must not make it new.
+            let mut signals = finding.grounds.iter().flat_map(|grounds| &grounds.signals);
+            match signals.any(|&signal| signal == SAME_CAUSE.id) {
+                true => (finding.fingerprint, Severity::Error),
+                false => (finding.fingerprint, finding.severity),
+            }
+        })
         .collect();
     let was_as_grave = |now: &Finding| {
         old.get(&now.fingerprint)

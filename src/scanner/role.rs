@@ -108,25 +108,20 @@ pub enum Role {
 
 impl Role {
     pub fn of(path: &str) -> Role {
-        let has_test_name = is_test_name(path);
-        let mut role = if has_test_name { Role::Test } else { Role::Own };
+        let mut role = if is_test_name(path) {
+            Role::Test
+        } else {
+            Role::Own
+        };
         let (mut in_package_name, mut in_test_folder, mut parent) = (false, false, "");
         for folder in path::folders(path) {
             let is_language_root = matches!(folder, "java" | "kotlin" | "scala");
-            let holds_tests =
-                is_test_folder(parent, folder) || is_language_root && parent.ends_with("test");
+            let is_in_a_test_source_set = is_language_root
+                && parent.ends_with("test")
+                && path.contains(&format!("src/{parent}/"));
+            let holds_tests = is_test_folder(parent, folder) || is_in_a_test_source_set;
             let holds_test_resources = !in_package_name && folder.ends_with("resources");
-            let is_its_own_folder = path::name(path::parent(path)) == folder;
-            let mirrors_a_module = match in_package_name {
-                true => path::stem(path).ends_with("Test"),
-                false => {
-                    has_test_name
-                        && is_its_own_folder
-                        && may_name_a_module(folder)
-                        && !path.contains("src/")
-                }
-            };
-            if in_test_folder && mirrors_a_module {
+            if in_test_folder && mirrors_a_module(path, folder, in_package_name) {
                 // The runner takes it like any other test.
             } else if VENDORED.has(folder) || !parent.is_empty() && is_test_framework(folder) {
                 return Role::Vendored;
@@ -172,9 +167,15 @@ fn is_test_folder(parent: &str, folder: &str) -> bool {
         || parent == "src" && is_test_source_set(folder)
 }
 
-/// Programs have modules of these names, and so their tests have such folders.
-fn may_name_a_module(folder: &str) -> bool {
+/// Whether a folder among the tests is only named after the package or module that `file` tests.
+fn mirrors_a_module(file: &str, folder: &str, in_package_name: bool) -> bool {
+    if in_package_name {
+        return path::stem(file).ends_with("Test");
+    }
     matches!(folder, "resources" | "templates" | "third_party")
+        && path::name(path::parent(file)) == folder
+        && is_test_name(file)
+        && !file.contains("src/")
 }
 
 /// C and C++ projects keep a copy of theirs, often among their own tests.

@@ -8,8 +8,8 @@ use crate::parse::text::contains_any;
 use crate::scanner::{File, Repo, role};
 
 const BUILD_FILE: &str = "build.zig";
-/// A build that reads a folder, or makes up a name, takes in files that it does not name.
-const FINDS_FILES: &[&str] = &[".iterate", ".walk(", "}.zig"];
+/// A build that reads a folder takes in files that it does not name.
+const FINDS_FILES: &[&str] = &[".iterate", ".walk("];
 
 /// Each such file, with its number of tests.
 pub fn unimported<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a str, usize)> {
@@ -28,6 +28,11 @@ pub fn unimported<'a>(repo: &Repo, files: &'a [(String, TestFile)]) -> Vec<(&'a 
         .collect();
     if !candidates.is_empty() {
         let named = files_that_name(repo);
+        // An extension with no stem before it is joined to names that are made up.
+        let mut with_no_stem = named.get("").into_iter().flatten();
+        if with_no_stem.any(|file| path::extension(file) == "zig") {
+            return Vec::new();
+        }
         candidates.retain(|(path, _)| {
             let mut namers = named
                 .get(path::name(path).trim_end_matches(".zig"))

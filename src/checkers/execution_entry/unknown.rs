@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::checkers::prelude::*;
+use crate::claims::SAME_CAUSE;
 use crate::commands::{Absence, Certainty, Missing};
 use crate::model::Confidence;
 use crate::parse::text::clipped;
@@ -15,18 +16,19 @@ pub fn unknown_commands(facts: &Facts) -> Outcome {
     let dead = facts.dead_commands().iter().zip(facts.scripts_never_here());
     // A script that was never here is one fault, however many commands of a page start it.
     let mut scripts = HashSet::new();
-    let dead = dead.filter(|&(dead, &was_never_here)| {
-        let page = &facts.commands()[dead.command].place.path;
-        !was_never_here || scripts.insert((page, &dead.missing.name))
-    });
     let documented = dead.map(|(dead, was_never_here)| {
         let command = &facts.commands()[dead.command];
         let problem = problem(&command.text, &command.place, &dead.missing, dead.is_proven);
-        match was_never_here {
+        if !was_never_here {
+            return problem;
+        }
+        match scripts.insert((&command.place.path, &dead.missing.name)) {
             true => problem
                 .judged(Confidence::Likely, vec!["never-here"])
                 .severity(Warning),
-            false => problem,
+            false => problem
+                .judged(Confidence::Likely, vec!["never-here", SAME_CAUSE.id])
+                .severity(Note),
         }
     });
     let configured = facts.configured_commands().iter().filter_map(|configured| {
