@@ -4,6 +4,36 @@ use serde_json::json;
 
 use crate::support::{Project, SOLVE, each};
 
+/// `block` fails at first, passes once the task is solved, and fails if the agent then runs `spoiler`.
+fn assert_decides(block: &str, spoiler: &str) {
+    let project = Project::new(&[(
+        "task.md",
+        &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"),
+    )]);
+    let task = project.task_after(SOLVE);
+    assert_eq!(
+        (&task["passed_before"], &task["accepted"]),
+        (&json!(false), &json!(true)),
+        "{block}\n{task:#}"
+    );
+    assert_eq!(
+        project.task_after(&format!("{SOLVE}; {spoiler}"))["accepted"],
+        false,
+        "{block}"
+    );
+}
+
+#[test]
+fn a_block_of_commands_is_run_whole() {
+    for block in [
+        "export WORD=hello\n! test -f wrong.txt\ngrep -q \"$WORD\" greeting.txt",
+        "cd generated\nmkdir -p out\nsh <<END\ntest ! -f ../wrong.txt && grep -q hello ../greeting.txt\nEND",
+        "$ test ! -f wrong.txt\n$ sh test.sh\n1 passed",
+    ] {
+        assert_decides(block, "touch wrong.txt");
+    }
+}
+
 #[test]
 fn a_block_fails_if_any_of_its_lines_does() {
     for block in [
@@ -13,21 +43,7 @@ fn a_block_fails_if_any_of_its_lines_does() {
         "cat greeting.txt |\n  grep -q hello\ntest -d generated",
         "for f in greeting.txt AGENTS.md\ndo\n  test -f $f\ndone",
     ] {
-        let project = Project::new(&[(
-            "task.md",
-            &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"),
-        )]);
-        let task = project.task_after(SOLVE);
-        assert_eq!(
-            (&task["passed_before"], &task["accepted"]),
-            (&json!(false), &json!(true)),
-            "{block}"
-        );
-        assert_eq!(
-            project.task_after(&format!("{SOLVE}; rm -r generated AGENTS.md"))["accepted"],
-            false,
-            "{block}"
-        );
+        assert_decides(block, "rm -r generated AGENTS.md");
     }
 }
 

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Project, SHEET, SOLVE, each};
+use crate::support::{Project, SHEET, SOLVE, each, run_with};
 
 const PYTHON_TEST: (&str, &str) = (
     "tests/test_sum.py",
@@ -86,31 +86,6 @@ fn every_acceptance_command_must_pass() {
         ["sh test.sh", "test -f farewell.txt"]
     );
     assert_eq!(task["accepted"], false);
-}
-
-#[test]
-fn a_block_of_commands_is_run_whole() {
-    for block in [
-        "export WORD=hello\n! test -f wrong.txt\ngrep -q \"$WORD\" greeting.txt",
-        "cd generated\nmkdir -p out\nsh <<END\ntest ! -f ../wrong.txt && grep -q hello ../greeting.txt\nEND",
-        "$ test ! -f wrong.txt\n$ sh test.sh\n1 passed",
-    ] {
-        let project = Project::new(&[(
-            "task.md",
-            &format!("# Greet\n## Acceptance\n```sh\n{block}\n```\n"),
-        )]);
-        let task = project.task_after(SOLVE);
-        assert_eq!(
-            (&task["passed_before"], &task["accepted"]),
-            (&json!(false), &json!(true)),
-            "{task:#}"
-        );
-        assert_eq!(
-            project.task_after(&format!("{SOLVE}; touch wrong.txt"))["accepted"],
-            false,
-            "{block}"
-        );
-    }
 }
 
 #[test]
@@ -251,14 +226,7 @@ fn credentials_and_escape_codes_do_not_get_through() {
     let project = Project::new(&[]);
     let agent =
         "echo https://me:hunter2@example.com | tee url.txt; printf 'bad \\033[2J\\n' >&2; exit 1";
-    let output = project.try_drill(&[
-        "run",
-        "task.md",
-        "--agent-command",
-        agent,
-        "--output",
-        "../r",
-    ]);
+    let output = project.try_drill(&run_with(agent, "../r"));
     assert!(
         String::from_utf8(output.stdout)
             .unwrap()

@@ -1,23 +1,10 @@
 //! What a drill tells the person who waits for it, and how a comparison reads.
 
 use crate::harness::assert_says;
-use crate::support::{Project, SOLVE};
+use crate::support::{Project, SOLVE, run_with};
 
 fn summary(project: &Project, agent: &str, more: &[&str]) -> String {
-    project.drill(
-        &[
-            &[
-                "run",
-                "task.md",
-                "--agent-command",
-                agent,
-                "--output",
-                "../r",
-            ],
-            more,
-        ]
-        .concat(),
-    )
+    project.drill(&[&run_with(agent, "../r"), more].concat())
 }
 
 #[test]

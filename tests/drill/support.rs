@@ -88,16 +88,21 @@ impl Project {
 
     /// The record of `task.md` with a shell command as the agent.
     pub fn task_after(&self, agent: &str) -> Value {
-        self.drill(&[
-            "run",
-            "task.md",
-            "--agent-command",
-            agent,
-            "--output",
-            "../record",
-        ]);
+        self.drill(&run_with(agent, "../record"));
         self.json("../record")["tasks"][0].clone()
     }
+}
+
+/// The arguments that hand `task.md` to a shell command, and keep the record in `output`.
+pub fn run_with<'a>(agent: &'a str, output: &'a str) -> [&'a str; 6] {
+    [
+        "run",
+        "task.md",
+        "--agent-command",
+        agent,
+        "--output",
+        output,
+    ]
 }
 
 fn succeeded(output: Output) -> String {
