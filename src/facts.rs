@@ -118,7 +118,7 @@ lazy_facts! {
     /// The paths, symbols and headings that the pages name.
     claims: Claims = |facts| Claims::collect(facts.repo, &facts.pages());
     judgements: Vec<Judgement> = |facts| {
-        let base = facts.base().and_then(|base| base.commit.as_deref());
+        let base = facts.base().and_then(Repo::tip);
         claims::judge(facts.repo, base, &facts.pages(), facts.claims(), &facts.sweep().wanted)
     };
 

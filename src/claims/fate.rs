@@ -11,10 +11,10 @@ use crate::model::Label;
 use crate::parse::path;
 use crate::parse::words::spaced;
 use crate::scanner::role::{self, Role};
-use crate::scanner::{Limit, Repo};
-use crate::sys::git::{Change, Git};
+use crate::scanner::{Limit, MAX_FILE_BYTES, Repo};
+use crate::sys::git::{Change, Id, Reader, Store, Touch};
 
-/// Each takes a run of git. Any further symbol is said to have been there at its witness's commit.
+/// Each file of theirs takes a walk. Any further symbol is said to have been there at its witness's commit.
 const SYMBOLS_TRACED: Limit = (
     20,
     Label::new(
@@ -51,15 +51,17 @@ pub enum Removal {
 /// A dead name, the part of a symbol that the source lacks, and where history showed it.
 type Sighted<'a> = (&'a Claim, &'a str, &'a Sighting);
 
+/// The commit that took a name away; `None` for changes that are not committed yet.
+type Remover = Option<Id>;
+
 /// What git knows of the end of the names that history has shown.
 pub struct Tracer<'a> {
     repo: &'a Repo,
     /// The commit that deleted each path whose sighting does not say.
-    deletions: HashMap<String, String>,
-    /// By commit; the index's under the empty id.
-    renames: HashMap<String, Vec<Change>>,
+    deletions: HashMap<String, Id>,
+    renames: HashMap<Remover, Vec<Change>>,
     /// By name and file.
-    symbol_removals: HashMap<(String, String), String>,
+    symbol_removals: HashMap<(String, String), Id>,
 }
 
 impl<'a> Tracer<'a> {
@@ -70,35 +72,34 @@ impl<'a> Tracer<'a> {
             renames: HashMap::new(),
             symbol_removals: HashMap::new(),
         };
-        let Some(git) = repo.git.as_ref().filter(|_| !dead.is_empty()) else {
+        let Some((git, history)) = repo.git.as_ref().zip(repo.history()) else {
             return tracer;
         };
         let (symbols, paths): (Vec<Sighted>, Vec<Sighted>) = dead
             .iter()
             .partition(|(claim, ..)| claim.named == Named::Symbol);
         (tracer.deletions, tracer.symbol_removals) = rayon::join(
-            || deletions(repo, git, &paths),
-            || symbol_removals(repo, git, &symbols),
+            || deletions(history, &paths),
+            || symbol_removals(repo, history, &symbols),
         );
         let movable = paths.iter().filter(|(claim, ..)| !claim.is_glob());
-        let commits: BTreeSet<&str> = movable
+        let commits: BTreeSet<Remover> = movable
             .filter_map(|&(claim, name, seen)| tracer.removal(claim, name, seen))
             .collect();
-        let renames_in = |commit: &str| {
+        let renames_in = |commit: Remover| {
             let changes = match commit {
-                "" => git.staged_changes("HEAD"),
-                _ => git.renames_in(commit),
+                None => git.staged_changes("HEAD"),
+                Some(commit) => git.renames_in(commit),
             };
-            (commit.to_owned(), changes.unwrap_or_default())
+            (commit, changes.unwrap_or_default())
         };
         tracer.renames = commits.into_par_iter().map(renames_in).collect();
         tracer
     }
 
-    /// The commit that took it away, which is empty for changes that are not committed yet.
-    fn removal<'s>(&'s self, claim: &Claim, name: &str, seen: &'s Sighting) -> Option<&'s str> {
+    fn removal(&self, claim: &Claim, name: &str, seen: &Sighting) -> Option<Remover> {
         let commit = match claim.named {
-            _ if seen.is_uncommitted => return Some(""),
+            _ if seen.is_uncommitted => return Some(None),
             Named::Symbol => self
                 .symbol_removals
                 .get(&(name.to_owned(), seen.path.clone())),
@@ -107,7 +108,7 @@ impl<'a> Tracer<'a> {
                 .as_ref()
                 .or_else(|| self.deletions.get(&seen.path)),
         };
-        commit.map(String::as_str)
+        commit.copied().map(Some)
     }
 
     /// `name` is the part of a symbol that the source lacks.
@@ -146,17 +147,17 @@ impl<'a> Tracer<'a> {
                     .unwrap_or(Fate::Deleted)
             }
         };
-        let short = |id: &str| id.chars().take(SHORT_ID_LENGTH).collect();
+        let short = |id: Id| id.to_hex_with_len(SHORT_ID_LENGTH).to_string();
         let removal = match commit {
-            Some("") => Removal::Uncommitted,
-            Some(commit) => Removal::In(short(commit)),
-            None => Removal::After(short(&seen.commit)),
+            Some(None) => Removal::Uncommitted,
+            Some(Some(commit)) => Removal::In(short(commit)),
+            None => Removal::After(short(seen.commit)),
         };
         (fate, Some(removal))
     }
 
     /// The one file of that name, in any spelling or format, that `commit` added. Git takes a rewritten file for a new one.
-    fn successor(&self, commit: &str, old: &str) -> Option<String> {
+    fn successor(&self, commit: Remover, old: &str) -> Option<String> {
         let letters = |file: &str| spaced(path::name(file)).replace(' ', "");
         let is_in_another_format = |file: &str| {
             (path::parent(file), path::stem(file)) == (path::parent(old), path::stem(old))
@@ -164,7 +165,7 @@ impl<'a> Tracer<'a> {
         let is_alike = |file: &str| letters(file) == letters(old) || is_in_another_format(file);
         let mut added = self
             .renames
-            .get(commit)?
+            .get(&commit)?
             .iter()
             .filter(|change| change.status == 'A' && is_alike(&change.path));
         let only = added.next().filter(|_| added.next().is_none())?;
@@ -172,8 +173,8 @@ impl<'a> Tracer<'a> {
     }
 
     /// Where `commit` moved the file or folder `old`, if it is still there.
-    fn new_place(&self, commit: &str, old: &str) -> Option<String> {
-        let changes = self.renames.get(commit)?;
+    fn new_place(&self, commit: Remover, old: &str) -> Option<String> {
+        let changes = self.renames.get(&commit)?;
         let mut places = changes.iter().filter_map(|change| {
             let from = change
                 .renamed_from
@@ -201,21 +202,21 @@ fn as_a_folder(repo: &Repo, old: &str) -> Option<String> {
 }
 
 /// Reads history until each path has been deleted.
-fn deletions(repo: &Repo, git: &Git, paths: &[Sighted]) -> HashMap<String, String> {
+fn deletions((store, tip): (&Store, Id), paths: &[Sighted]) -> HashMap<String, Id> {
     let sightings = paths.iter().map(|(.., seen)| seen);
     let untraced = sightings.filter(|seen| seen.deleted_in.is_none() && !seen.is_uncommitted);
     let untraced: BTreeSet<String> = untraced.map(|seen| seen.path.clone()).collect();
-    let trail = git.trail(repo.revision(), &Vec::from_iter(untraced.clone()));
     let mut found = HashMap::new();
-    for touch in trail
-        .unwrap_or_default()
-        .flatten()
-        .filter(|touch| touch.blob.is_none())
-    {
+    if untraced.is_empty() {
+        return found;
+    }
+    let trail = store.trail(tip, &Vec::from_iter(untraced.clone()));
+    let touches = trail.into_iter().flatten().map_while(Result::ok);
+    for touch in touches.filter(|touch| touch.new.is_none()) {
         for old in path::ancestors(&touch.path).filter(|old| untraced.contains(*old)) {
             found
                 .entry(old.to_owned())
-                .or_insert_with(|| touch.commit.clone());
+                .or_insert(touch.commit);
         }
         if found.len() == untraced.len() {
             break;
@@ -226,24 +227,56 @@ fn deletions(repo: &Repo, git: &Git, paths: &[Sighted]) -> HashMap<String, Strin
 
 fn symbol_removals(
     repo: &Repo,
-    git: &Git,
+    history: (&Store, Id),
     symbols: &[Sighted],
-) -> HashMap<(String, String), String> {
-    let mut witnesses: HashMap<(&str, &str), &str> = HashMap::new();
+) -> HashMap<(String, String), Id> {
+    let mut by_file: HashMap<&str, HashMap<&str, Id>> = HashMap::new();
+    let mut count = 0;
     for (_, name, seen) in symbols.iter().filter(|(.., seen)| !seen.is_uncommitted) {
-        let key = (*name, seen.path.as_str());
-        if !witnesses.contains_key(&key)
-            && repo.is_within_limit(&seen.path, witnesses.len(), SYMBOLS_TRACED)
-        {
-            witnesses.insert(key, &seen.commit);
+        let witnesses = by_file.entry(&seen.path).or_default();
+        if !witnesses.contains_key(name) && repo.is_within_limit(&seen.path, count, SYMBOLS_TRACED) {
+            witnesses.insert(name, seen.commit);
+            count += 1;
         }
     }
-    let trace = |((name, file), witness): ((&str, &str), &str)| {
-        let range = format!("{witness}..{}", repo.revision());
-        let commit = git.last_to_change(name, file, &range).ok()??;
-        Some(((name.to_owned(), file.to_owned()), commit))
+    let trace = |(file, witnesses): (&str, HashMap<&str, Id>)| {
+        let found = last_changes(history, file, witnesses).into_iter();
+        Vec::from_iter(found.map(|(name, commit)| ((name.to_owned(), file.to_owned()), commit)))
     };
-    witnesses.into_par_iter().filter_map(trace).collect()
+    by_file.into_par_iter().flat_map_iter(trace).collect()
+}
+
+/// For each name, the latest commit after its witness that changed how often `file` holds it.
+fn last_changes<'n>(
+    (store, tip): (&Store, Id),
+    file: &str,
+    witnesses: HashMap<&'n str, Id>,
+) -> Vec<(&'n str, Id)> {
+    let reader = store.reader();
+    let as_witnessed = |(name, witness)| Some((name, reader.id_at(witness, file).ok()??));
+    let mut open: Vec<(&str, Id)> = witnesses.into_iter().filter_map(as_witnessed).collect();
+    let trail = store.trail(tip, &[file.to_owned()]);
+    let mut touches = trail.into_iter().flatten().map_while(Result::ok);
+    let mut found = Vec::new();
+    while !open.is_empty()
+        && let Some(touch) = touches.next()
+        && let Some([old, new]) = contents(&reader, &touch)
+    {
+        open.retain(|&(_, witnessed)| touch.new != Some(witnessed));
+        let count = |bytes: &[u8], name: &str| memchr::memmem::find_iter(bytes, name).count();
+        let changed = open.extract_if(.., |(name, _)| count(&old, name) != count(&new, name));
+        found.extend(changed.map(|(name, _)| (name, touch.commit)));
+    }
+    found
+}
+
+/// Before and after. `None` if either cannot be read.
+fn contents(reader: &Reader, touch: &Touch) -> Option<[Vec<u8>; 2]> {
+    let content = |blob: Option<Id>| match blob {
+        Some(blob) => reader.content(blob, MAX_FILE_BYTES).ok()?,
+        None => Some(Vec::new()),
+    };
+    Some([content(touch.old)?, content(touch.new)?])
 }
 
 /// A test is not its subject, nor is one `index.ts` another, and a package's page speaks of that package.

@@ -21,6 +21,7 @@ use crate::model::{Label, Severity};
 use crate::parse::path;
 use crate::prose::paths::has_known_extension;
 use crate::scanner::{Limit, Repo};
+use crate::sys::git::Id;
 
 const QUESTIONS: Limit = (
     1_000,
@@ -44,7 +45,7 @@ pub struct Judgement {
 /// `base` is the commit that `--staged` or `--since` compares with.
 pub fn judge(
     repo: &Repo,
-    base: Option<&str>,
+    base: Option<Id>,
     pages: &[Page],
     claims: &Claims,
     wanted: &Wanted,
@@ -83,9 +84,8 @@ pub fn judge(
     let unexplained: Vec<usize> = (0..claims.len()).filter(is_unexplained).collect();
     let of_unexplained: Vec<&Claim> = unexplained.iter().map(|&index| &claims[index]).collect();
     let found = repo
-        .git
-        .as_ref()
-        .and_then(|git| past::anywhere(repo, git, &of_unexplained).ok());
+        .history()
+        .and_then(|history| past::anywhere(history, &of_unexplained).ok());
     for (index, seen) in unexplained.into_iter().zip(found.unwrap_or_default()) {
         sightings[index] = seen;
     }
@@ -291,7 +291,7 @@ fn searched<'a>(repo: &Repo, wanted: &Wanted, claim: &'a Claim) -> (Claim, &'a s
 /// A sighting, or none, for each of `all`. Only those at the `open` indexes are asked about.
 fn ask_history(
     repo: &Repo,
-    base: Option<&str>,
+    base: Option<Id>,
     pages: &[Page],
     all: &[Question],
     open: impl Iterator<Item = usize>,
@@ -303,17 +303,15 @@ fn ask_history(
             asked.push(index);
         }
     }
-    let Some(git) = repo.git.as_ref().filter(|_| !asked.is_empty()) else {
+    let Some(history) = repo.history().filter(|_| !asked.is_empty()) else {
         return sightings;
     };
     let questions: Vec<Question> = asked.iter().map(|&index| all[index]).collect();
-    match past::sightings(repo, git, base, pages, &questions) {
+    match past::sightings(repo, history, base, pages, &questions) {
         Ok(found) => asked
             .iter()
             .zip(found)
             .for_each(|(&index, seen)| sightings[index] = seen),
-        // Before the first commit there is no history to miss.
-        Err(_) if repo.commit_id().is_none() => {}
         Err(cause) => repo.skip(
             ".git",
             msg!(
@@ -326,7 +324,7 @@ fn ask_history(
         .iter()
         .filter(|&&index| sightings[index].is_none())
         .count();
-    if unexplained > 0 && git.is_shallow() {
+    if unexplained > 0 && !repo.has_whole_history() {
         repo.skip(".git", msg!(
             "this clone is shallow, so history could not show whether {unexplained} unresolved name(s) in the docs are dead; `git fetch --unshallow` brings it",
             "这是浅克隆，历史无法说明文档里 {unexplained} 个找不到的名字是否已失效；`git fetch --unshallow` 可以取回历史"
@@ -369,7 +367,7 @@ fn is_worth_a_whole_walk(repo: &Repo, claim: &Claim, signals: &[Signal]) -> bool
 fn from_history(
     claim: &Claim,
     seen: &Sighting,
-    base: Option<&str>,
+    base: Option<Id>,
     others: &[Signal],
 ) -> Option<Signal> {
     let is_bare_match = claim.named == Named::Path

@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use rayon::prelude::*;
+
 use super::claim::{Claim, Named};
 use super::definitions::is_defined_at;
 use super::lookup::first_match;
 use super::pages::Page;
 use super::symbols::is_constant;
 use super::wanted::Finder;
-use super::witnesses::{self, Question, Testimony, Witness};
+use super::witnesses::{self, Question, State, Testimony, Witness};
 use crate::model::Label;
 use crate::parse::path;
 use crate::parse::text::starts_with_any;
 use crate::scanner::decode::decode;
+use crate::scanner::history::Superseded;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, Repo};
-use crate::sys::git::{Failure, Git, Touch};
+use crate::sys::git::{Failure, Id, Reader, Store, Touch};
 
 const COMMITS: Limit = (
     40,
@@ -28,13 +31,13 @@ const MAX_OLD_FILE_BYTES: usize = 256 << 10;
 /// The name, as an earlier commit had it.
 #[derive(Clone, Debug)]
 pub struct Sighting {
-    pub commit: String,
+    pub commit: Id,
     /// The line stood in its page then, as it does now.
     pub had_the_line: bool,
     /// The file or folder that a path meant, or the file that defined a symbol.
     pub path: String,
     /// The commit that deleted it, where that is known already.
-    pub deleted_in: Option<String>,
+    pub deleted_in: Option<Id>,
     /// It went in changes that are not committed yet.
     pub is_uncommitted: bool,
 }
@@ -45,44 +48,39 @@ struct Snapshot {
     /// The files that it had and that are gone.
     gone: Vec<String>,
     /// Its version of each file that is gone or has changed, as a path and a blob.
-    old_files: Vec<(String, String)>,
+    old_files: Vec<(String, Id)>,
 }
 
-impl Snapshot {
-    /// `touch` leads from the audited state back to this one.
-    fn take(&mut self, touch: Touch) {
-        let Some(blob) = touch.blob else { return };
-        if touch.is_new {
-            self.gone.push(touch.path.clone());
+impl FromIterator<Superseded> for Snapshot {
+    fn from_iter<I: IntoIterator<Item = Superseded>>(files: I) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        for Superseded { path, old, is_gone } in files {
+            snapshot.gone.extend(is_gone.then(|| path.clone()));
+            snapshot.old_files.extend(old.map(|blob| (path, blob)));
         }
-        self.old_files.push((touch.path, blob));
+        snapshot
     }
 }
 
 /// The best sighting of each name. `base` is the commit that a change is compared with.
 pub fn sightings(
     repo: &Repo,
-    git: &Git,
-    base: Option<&str>,
+    (store, tip): (&Store, Id),
+    base: Option<Id>,
     pages: &[Page],
     questions: &[Question],
 ) -> Result<Vec<Option<Sighting>>, Failure> {
-    let given: Vec<&str> = repo
-        .commit
-        .is_none()
-        .then_some(UNCOMMITTED)
+    let is_a_checkout = repo.commit.is_none();
+    let given: Vec<State> = is_a_checkout
+        .then_some(State::BeforeUncommitted(tip))
         .into_iter()
-        .chain(base)
+        .chain(base.map(State::Commit))
         .collect();
-    let (testimonies, uncommitted) = rayon::join(
-        || witnesses::call(repo, git, &given, pages, questions),
-        || {
-            repo.commit
-                .is_none()
-                .then(|| repo.way_back_to_head())
-                .transpose()
-        },
-    );
+    let (testimonies, uncommitted) = std::thread::scope(|threads| {
+        let uncommitted = is_a_checkout.then(|| threads.spawn(|| repo.uncommitted()));
+        let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions);
+        (testimonies, uncommitted.and_then(|thread| thread.join().ok()).transpose())
+    });
     let testimonies = testimonies?;
     let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
     let open: Vec<_> = asked
@@ -90,8 +88,8 @@ pub fn sightings(
         .copied()
         .filter(|(_, testimony)| !matches!(testimony.deletion, Some((_, true))))
         .collect();
-    let snapshots = snapshots(repo, git, uncommitted?.unwrap_or_default(), &open)?;
-    let definitions = old_definitions(repo, git, &snapshots, &open)?;
+    let snapshots = snapshots(repo, (store, tip), uncommitted?.unwrap_or_default(), &open)?;
+    let definitions = old_definitions(repo, store, &snapshots, &open)?;
 
     let sight = |&(Question { claim, name, .. }, testimony): &(Question, &Testimony)| {
         let deleted = testimony
@@ -99,28 +97,28 @@ pub fn sightings(
             .as_ref()
             .and_then(|(touch, had_the_line)| {
                 Some(Sighting {
-                    commit: touch.parent.clone(),
+                    commit: touch.parent?,
                     had_the_line: *had_the_line,
                     path: claim
                         .candidates()
                         .find(|place| path::is_within(&touch.path, place))?,
-                    deleted_in: Some(touch.commit.clone()),
+                    deleted_in: Some(touch.commit),
                     is_uncommitted: false,
                 })
             });
         let seen = testimony.witnesses.iter().filter_map(|witness| {
-            let snapshot = snapshots.get(witness.commit.as_str())?;
+            let snapshot = snapshots.get(&witness.state)?;
             let path = match claim.named {
                 Named::Symbol => defining_file(snapshot, definitions.get(name)?)?,
                 _ => old_path(claim, &snapshot.gone)?,
             };
             let Witness {
-                commit,
+                state,
                 had_the_line,
-            } = witness.clone();
+            } = *witness;
             Some(Sighting {
-                is_uncommitted: commit == UNCOMMITTED,
-                commit,
+                is_uncommitted: matches!(state, State::BeforeUncommitted(_)),
+                commit: state.commit(),
                 had_the_line,
                 path,
                 deleted_in: None,
@@ -134,40 +132,35 @@ pub fn sightings(
     Ok(asked.iter().map(sight).collect())
 }
 
-/// The witness of what the index or the working tree has changed.
-const UNCOMMITTED: &str = "HEAD";
-
-fn snapshots<'a>(
+fn snapshots(
     repo: &Repo,
-    git: &Git,
-    uncommitted: Vec<Touch>,
-    open: &[(Question, &'a Testimony)],
-) -> Result<BTreeMap<&'a str, Snapshot>, Failure> {
-    let mut snapshots: BTreeMap<&str, Snapshot> = BTreeMap::new();
+    (store, tip): (&Store, Id),
+    uncommitted: Vec<Superseded>,
+    open: &[(Question, &Testimony)],
+) -> Result<BTreeMap<State, Snapshot>, Failure> {
+    let mut states = BTreeSet::new();
     for (Question { claim, .. }, testimony) in open {
         for witness in &testimony.witnesses {
-            if !snapshots.contains_key(witness.commit.as_str())
-                && repo.is_within_limit(&claim.place.path, snapshots.len(), COMMITS)
+            if !states.contains(&witness.state)
+                && repo.is_within_limit(&claim.place.path, states.len(), COMMITS)
             {
-                snapshots.insert(&witness.commit, Snapshot::default());
+                states.insert(witness.state);
             }
         }
     }
-    let commits: Vec<&str> = snapshots
-        .keys()
-        .copied()
-        .filter(|&commit| commit != UNCOMMITTED)
-        .collect();
-    for touch in git.ways_back(repo.commit_id().unwrap_or_default(), &commits)? {
-        let touch = touch?;
-        if let Some(snapshot) = snapshots.get_mut(touch.commit.as_str()) {
-            snapshot.take(touch);
-        }
+    let mut snapshots = BTreeMap::new();
+    if let Some(state) = states.take(&State::BeforeUncommitted(tip)) {
+        snapshots.insert(state, uncommitted.into_iter().collect());
     }
-    if let Some(snapshot) = snapshots.get_mut(UNCOMMITTED) {
-        for touch in uncommitted {
-            snapshot.take(touch);
-        }
+    let reader = store.reader();
+    for state in states {
+        let superseded = |Touch { path, old, new, .. }| Superseded {
+            path,
+            old,
+            is_gone: new.is_none(),
+        };
+        let touches = reader.touches_between(state.commit(), tip)?;
+        snapshots.insert(state, touches.into_iter().map(superseded).collect());
     }
     Ok(snapshots)
 }
@@ -203,37 +196,37 @@ fn old_path(claim: &Claim, gone: &[String]) -> Option<String> {
         .map(|&old| old.to_owned())
 }
 
-fn defining_file(snapshot: &Snapshot, blobs: &BTreeSet<&str>) -> Option<String> {
+fn defining_file(snapshot: &Snapshot, blobs: &BTreeSet<Id>) -> Option<String> {
     let found = snapshot
         .old_files
         .iter()
-        .find(|(_, blob)| blobs.contains(blob.as_str()));
+        .find(|(_, blob)| blobs.contains(blob));
     found.map(|(file, _)| file.clone())
 }
 
 /// For each symbol, the old blobs that define it. Only a file that has changed since can have lost it.
-fn old_definitions<'a>(
+fn old_definitions(
     repo: &Repo,
-    git: &Git,
-    snapshots: &'a BTreeMap<&str, Snapshot>,
+    store: &Store,
+    snapshots: &BTreeMap<State, Snapshot>,
     open: &[(Question, &Testimony)],
-) -> Result<HashMap<String, BTreeSet<&'a str>>, Failure> {
+) -> Result<HashMap<String, BTreeSet<Id>>, Failure> {
     let symbols = || {
         open.iter()
             .filter(|(question, _)| question.claim.named == Named::Symbol)
     };
     let seeks_a_variable = symbols().any(|(question, _)| is_constant(question.name));
     // Each with a file that held it.
-    let mut blobs: BTreeMap<&str, &str> = BTreeMap::new();
-    let mut visited: BTreeSet<&str> = BTreeSet::new();
+    let mut blobs: BTreeMap<Id, &str> = BTreeMap::new();
+    let mut visited: BTreeSet<State> = BTreeSet::new();
     for (Question { claim, .. }, testimony) in symbols() {
         for witness in testimony
             .witnesses
             .iter()
-            .filter(|witness| visited.insert(&witness.commit))
+            .filter(|witness| visited.insert(witness.state))
         {
             let files = snapshots
-                .get(witness.commit.as_str())
+                .get(&witness.state)
                 .into_iter()
                 .flat_map(|snapshot| &snapshot.old_files);
             let may_define =
@@ -242,19 +235,24 @@ fn old_definitions<'a>(
                 files.filter(|(file, _)| may_define(file) && Role::of(file).is_own())
             {
                 if repo.is_within_limit(&claim.place.path, blobs.len(), OLD_FILES) {
-                    blobs.insert(blob, file);
+                    blobs.insert(*blob, file);
                 }
             }
         }
     }
     let finder = Finder::new(symbols().map(|(question, _)| (question.name.to_owned(), None)));
-    let ids = Vec::from_iter(blobs.keys().copied());
-    let contents = blobs
-        .into_iter()
-        .zip(git.contents(&ids, MAX_OLD_FILE_BYTES)?);
-    let mut definitions: HashMap<String, BTreeSet<&str>> = HashMap::new();
-    for ((blob, file), bytes) in contents {
-        for name in defined_in(&finder, file, bytes?.as_deref()) {
+    // The versions of one file are stored as changes to one another, so they are read together.
+    let mut blobs = Vec::from_iter(blobs);
+    blobs.sort_by_key(|&(_, file)| file);
+    let search = |reader: &mut Reader, &(blob, file): &(Id, &str)| {
+        let bytes = reader.content(blob, MAX_OLD_FILE_BYTES)?;
+        Ok((blob, defined_in(&finder, file, bytes.as_deref())))
+    };
+    let each = blobs.par_iter().with_min_len(32);
+    let found: Result<Vec<_>, Failure> = each.map_init(|| store.reader(), search).collect();
+    let mut definitions: HashMap<String, BTreeSet<Id>> = HashMap::new();
+    for (blob, names) in found? {
+        for name in names {
             let name = finder.name(name).to_owned();
             definitions.entry(name).or_default().insert(blob);
         }
@@ -286,14 +284,13 @@ fn defined_in(finder: &Finder, file: &str, bytes: Option<&[u8]>) -> Vec<usize> {
 
 /// For each partial path, the one deleted file that it can have meant, at any time and in any folder.
 pub fn anywhere(
-    repo: &Repo,
-    git: &Git,
+    (store, tip): (&Store, Id),
     claims: &[&Claim],
 ) -> Result<Vec<Option<Sighting>>, Failure> {
     if claims.is_empty() {
         return Ok(Vec::new());
     }
-    let deletions: Vec<Touch> = git.deletions(repo.revision())?.collect::<Result<_, _>>()?;
+    let deletions = store.deletions(tip)?;
     let mut by_name: HashMap<&str, Vec<&Touch>> = HashMap::new();
     for touch in deletions
         .iter()
@@ -315,11 +312,11 @@ pub fn anywhere(
             .filter(|touch| touch.commit == latest.commit)
             .count()
             == 1;
-        is_one_file.then(|| Sighting {
-            commit: latest.parent.clone(),
+        is_one_file.then_some(Sighting {
+            commit: latest.parent?,
             had_the_line: false,
             path: latest.path.clone(),
-            deleted_in: Some(latest.commit.clone()),
+            deleted_in: Some(latest.commit),
             is_uncommitted: false,
         })
     };

@@ -39,18 +39,13 @@ pub fn by_cause<'a>(
     }
     let is_shared = |(cause, indexes): &(Cause, Vec<usize>)| match cause {
         Cause::Folder(_) => indexes.len() > 1,
-        Cause::Plan => indexes.len() >= MIN_OF_A_PLAN && has_whole_history(repo),
+        Cause::Plan => indexes.len() >= MIN_OF_A_PLAN && repo.has_whole_history(),
     };
     let groups = groups.into_iter();
     groups
         .map(|((.., cause), indexes)| (cause, indexes))
         .filter(is_shared)
         .collect()
-}
-
-/// Without it, as many names may have been removed.
-fn has_whole_history(repo: &Repo) -> bool {
-    repo.git.as_ref().is_some_and(|git| !git.is_shallow())
 }
 
 fn first_missing_folder(repo: &Repo, claim: &Claim) -> Option<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::parse::path;
 use crate::scanner::Repo;
-use crate::sys::git::{Failure, Git, Touch};
+use crate::sys::git::{Failure, Id, Reader, Store, Touch};
 
 /// Instructions are often moved from one of these to the other.
 const USUAL_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
@@ -30,17 +30,17 @@ pub struct Route {
 
 impl Route {
     /// Newest first.
-    pub fn walk(mut self, repo: &Repo, git: &Git) -> Result<Vec<Touch>, Failure> {
+    pub fn walk(mut self, repo: &Repo, store: &Store, tip: Id) -> Result<Vec<Touch>, Failure> {
         let paths: Vec<String> = self.pages.union(&self.places).cloned().collect();
         let mut older: BTreeSet<String> = self.pages.clone();
         older.retain(|file| repo.exists(file));
-        let mut trail = Vec::new();
-        for touch in git.trail(repo.revision(), &paths)? {
+        let (mut trail, reader) = (Vec::new(), store.reader());
+        for touch in store.trail(tip, &paths)? {
             let touch = touch?;
             if self.pages.contains(&touch.path) {
-                note_older_pages(git, &touch, &mut older);
+                note_older_pages(&reader, &touch, &mut older);
             }
-            if touch.blob.is_none() {
+            if touch.new.is_none() {
                 let is_deleted = |place: &String| path::is_within(&touch.path, place);
                 self.awaited.retain(|places| !places.iter().any(is_deleted));
             }
@@ -54,8 +54,8 @@ impl Route {
 }
 
 /// Keeps `older` as the pages that existed before `touch`.
-fn note_older_pages(git: &Git, touch: &Touch, older: &mut BTreeSet<String>) {
-    if !touch.is_new {
+fn note_older_pages(reader: &Reader, touch: &Touch, older: &mut BTreeSet<String>) {
+    if touch.old.is_some() {
         older.insert(touch.path.clone());
         return;
     }
@@ -65,10 +65,8 @@ fn note_older_pages(git: &Git, touch: &Touch, older: &mut BTreeSet<String>) {
         .into_iter()
         .filter(|file| *file > touch.path);
     for file in later_in_the_commit {
-        if older.is_empty()
-            && !touch.parent.is_empty()
-            && git.has_object(&format!("{}:{file}", touch.parent))
-        {
+        let is_in = |parent: Id| matches!(reader.id_at(parent, &file), Ok(Some(_)));
+        if older.is_empty() && touch.parent.is_some_and(is_in) {
             older.insert(file);
         }
     }

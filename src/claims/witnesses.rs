@@ -9,7 +9,7 @@ use crate::parse::path;
 use crate::parse::text::{head, tail};
 use crate::scanner::decode::decode;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
-use crate::sys::git::{Failure, Git, Touch};
+use crate::sys::git::{Failure, Id, Reader, Store, Touch};
 
 /// Of a page that changed more often, this many evenly spread versions are read.
 const MAX_VERSIONS: usize = 32;
@@ -26,10 +26,25 @@ pub struct Question<'a> {
     pub is_timeless: bool,
 }
 
-/// A commit, and whether the claim's line stood in its page there as it does now.
-#[derive(Clone, Debug)]
+/// An earlier state of the repository.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    /// HEAD, for what the index or the working tree has changed since.
+    BeforeUncommitted(Id),
+    Commit(Id),
+}
+
+impl State {
+    pub fn commit(self) -> Id {
+        let (State::BeforeUncommitted(id) | State::Commit(id)) = self;
+        id
+    }
+}
+
+/// A state, and whether the claim's line stood in its page there as it does now.
+#[derive(Clone, Copy, Debug)]
 pub struct Witness {
-    pub commit: String,
+    pub state: State,
     pub had_the_line: bool,
 }
 
@@ -39,11 +54,11 @@ pub struct Testimony {
     pub deletion: Option<(Touch, bool)>,
 }
 
-/// One testimony for each claim, from one walk of the history. `given` commits are asked about every claim.
+/// One testimony for each claim, from one walk of the history. `given` states are asked about every claim.
 pub fn call(
     repo: &Repo,
-    git: &Git,
-    given: &[&str],
+    (store, tip): (&Store, Id),
+    given: &[State],
     pages: &[Page],
     questions: &[Question],
 ) -> Result<Vec<Testimony>, Failure> {
@@ -62,22 +77,23 @@ pub fn call(
             .collect(),
         awaited: awaited.filter(|places| !places.is_empty()).collect(),
     };
-    let trail = route.walk(repo, git)?;
+    let trail = route.walk(repo, store, tip)?;
 
-    let versions: BTreeMap<usize, Vec<&str>> = files
+    let versions: BTreeMap<usize, Vec<Id>> = files
         .iter()
         .map(|(&page, files)| (page, versions(&trail, files)))
         .collect();
     let deletions: Vec<Option<&Touch>> =
         claims.iter().map(|claim| deletion(&trail, claim)).collect();
-    let mut wanted: BTreeSet<(&str, usize)> = BTreeSet::new();
+    let mut wanted: BTreeSet<(usize, Id)> = BTreeSet::new();
     for (&page, commits) in &versions {
-        wanted.extend(commits.iter().chain(given).map(|&commit| (commit, page)));
+        let given = given.iter().map(|state| state.commit());
+        wanted.extend(commits.iter().copied().chain(given).map(|commit| (page, commit)));
     }
     for (claim, deletion) in claims.iter().zip(&deletions) {
-        wanted.extend(deletion.map(|touch| (touch.parent.as_str(), claim.page)));
+        wanted.extend(deletion.and_then(|touch| Some((claim.page, touch.parent?))));
     }
-    let texts = read(git, &wanted, &files)?;
+    let texts = read(&store.reader(), &wanted, &files)?;
 
     let lines: BTreeMap<usize, Vec<&str>> = files
         .keys()
@@ -85,9 +101,9 @@ pub fn call(
         .collect();
     let testify = |(claim, deletion): (&&Claim, Option<&Touch>)| {
         let line = wording_of(claim, &lines[&claim.page]);
-        let had = |commit: &str, words: &str| {
+        let had = |commit: Id, words: &str| {
             texts
-                .get(&(commit, claim.page))
+                .get(&(claim.page, commit))
                 .is_some_and(|text| text.contains(words))
         };
         let oldest_with = |words: &str| {
@@ -95,25 +111,23 @@ pub fn call(
                 .iter()
                 .rev()
                 .copied()
-                .find(|commit| had(commit, words))
+                .find(|&commit| had(commit, words))
         };
         // A guide is reported for proofs alone, which only the line's own commit can give.
         let first_named = (claim.rank == Rank::Instruction)
             .then(|| oldest_with(&claim.written))
             .flatten();
-        let commits = given
-            .iter()
-            .copied()
-            .chain(oldest_with(line))
-            .chain(first_named);
+        let earlier = oldest_with(line).into_iter().chain(first_named);
+        let states = given.iter().copied().chain(earlier.map(State::Commit));
+        let had_the_line = |touch: &Touch| touch.parent.is_some_and(|parent| had(parent, line));
         Testimony {
-            witnesses: commits
-                .map(|commit| Witness {
-                    commit: commit.to_owned(),
-                    had_the_line: had(commit, line),
+            witnesses: states
+                .map(|state| Witness {
+                    state,
+                    had_the_line: had(state.commit(), line),
                 })
                 .collect(),
-            deletion: deletion.map(|touch| (touch.clone(), had(&touch.parent, line))),
+            deletion: deletion.map(|touch| (touch.clone(), had_the_line(touch))),
         }
     };
     Ok(claims.iter().zip(deletions).map(testify).collect())
@@ -134,7 +148,7 @@ fn deletion<'a>(trail: &'a [Touch], claim: &Claim) -> Option<&'a Touch> {
     let places: Vec<String> = exact_places(claim).collect();
     let mut deletions = trail
         .iter()
-        .filter(|touch| touch.blob.is_none() && !places.is_empty());
+        .filter(|touch| touch.new.is_none() && !places.is_empty());
     deletions.find(|touch| {
         places
             .iter()
@@ -143,11 +157,11 @@ fn deletion<'a>(trail: &'a [Touch], claim: &Claim) -> Option<&'a Touch> {
 }
 
 /// The commits that changed one of `files`, newest first. The oldest and the newest are always among them.
-fn versions<'a>(trail: &'a [Touch], files: &[String]) -> Vec<&'a str> {
+fn versions(trail: &[Touch], files: &[String]) -> Vec<Id> {
     let touches = trail
         .iter()
-        .filter(|touch| touch.blob.is_some() && files.contains(&touch.path));
-    let mut all: Vec<&str> = touches.map(|touch| touch.commit.as_str()).collect();
+        .filter(|touch| touch.new.is_some() && files.contains(&touch.path));
+    let mut all: Vec<Id> = touches.map(|touch| touch.commit).collect();
     all.dedup();
     if all.len() <= MAX_VERSIONS {
         return all;
@@ -158,26 +172,20 @@ fn versions<'a>(trail: &'a [Touch], files: &[String]) -> Vec<&'a str> {
 }
 
 /// The text of each page at each commit.
-fn read<'a>(
-    git: &Git,
-    wanted: &BTreeSet<(&'a str, usize)>,
+fn read(
+    reader: &Reader,
+    wanted: &BTreeSet<(usize, Id)>,
     files: &BTreeMap<usize, Vec<String>>,
-) -> Result<BTreeMap<(&'a str, usize), String>, Failure> {
-    let each = wanted.iter().flat_map(|&key| {
-        files[&key.1]
-            .iter()
-            .map(move |file| (key, format!("{}:{file}", key.0)))
-    });
-    let (keys, objects): (Vec<_>, Vec<String>) =
-        each.filter(|(_, object)| !object.contains('\n')).unzip();
-    let contents = git.contents(
-        &objects.iter().map(String::as_str).collect::<Vec<_>>(),
-        MAX_FILE_BYTES,
-    )?;
+) -> Result<BTreeMap<(usize, Id), String>, Failure> {
     let mut texts: BTreeMap<_, String> = BTreeMap::new();
-    for (key, bytes) in keys.into_iter().zip(contents) {
-        if let Some(text) = bytes?.as_deref().and_then(decode) {
-            texts.entry(key).or_default().push_str(&text);
+    for &(page, commit) in wanted {
+        for file in &files[&page] {
+            let Some(blob) = reader.id_at(commit, file)? else {
+                continue;
+            };
+            if let Some(text) = reader.content(blob, MAX_FILE_BYTES)?.as_deref().and_then(decode) {
+                texts.entry((page, commit)).or_default().push_str(&text);
+            }
         }
     }
     Ok(texts)

@@ -50,7 +50,7 @@ pub fn draft(
             // The copy is made from the working tree.
             let has_uncommitted_edits = facts
                 .repo
-                .way_back_to_head()
+                .uncommitted()
                 .is_ok_and(|edits| !edits.is_empty());
             template.answer(
                 Part::Verification,

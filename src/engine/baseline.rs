@@ -86,7 +86,7 @@ impl Baseline {
         if options.areas.is_empty() && baseline.folder == repo.scope {
             baseline.note_fixed(
                 report,
-                repo.git.as_ref().is_some_and(|git| !git.is_shallow()),
+                repo.has_whole_history(),
             );
         }
         baseline.hide_accepted(report);

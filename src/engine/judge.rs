@@ -19,8 +19,7 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .iter()
         .filter(|checker| areas.contains(&checker.area))
         .collect();
-    let (fired, actions, commit) = std::thread::scope(|scope| {
-        let commit = facts.spawn(scope, |facts| facts.repo.commit_id().map(str::to_owned));
+    let (fired, actions) = std::thread::scope(|scope| {
         let running: Vec<_> = checkers
             .iter()
             .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
@@ -45,12 +44,11 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
                 .map(|thread| thread.join())
                 .collect::<Vec<_>>(),
             actions,
-            commit.join().ok().flatten(),
         )
     });
     let mut report = Report {
         actions,
-        commit,
+        commit: facts.repo.tip().map(|id| id.to_string()),
         measured: facts.measured.cloned(),
         ..Report::default()
     };

@@ -19,7 +19,7 @@ use crate::model::change::Comparison;
 use crate::model::failure::Context;
 use crate::model::{Area, Finding, Label, Report, Severity, Text};
 use crate::prose::document::Document;
-use crate::scanner::{File, Location, Repo, Revision};
+use crate::scanner::{File, Location, Repo};
 use crate::sweep::Common;
 use crate::sys::git::{Change, Git};
 
@@ -75,12 +75,9 @@ fn why_no_commit(git: &Git, revision: &str) -> Text {
 impl Review {
     pub fn open(location: &Location, commit: &str, options: &Options) -> anyhow::Result<Review> {
         let revision = options.counted.revision();
-        let (repo, base) = std::thread::scope(|threads| {
-            let base = threads.spawn(|| Repo::open(location, Revision::Commit(commit)));
-            (Repo::open(location, revision), base.join())
-        });
+        let (repo, base) = Repo::open_with_base(location, revision, commit);
         let repo = repo?;
-        let base = base.map_err(|_| anyhow!(BASE_FAILED.owned()))??;
+        let base = base.with_context(|| BASE_FAILED.owned())??;
         let git = repo.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
         let mut files = git.staged_changes(commit).map_err(|cause| {
             anyhow!(msg!(
@@ -135,7 +132,7 @@ impl Review {
 
     /// Why an old finding may look new, if this clone lacks part of the base. Ask after judging.
     pub fn gap_in_the_base(&self, counted: &Counted) -> Option<Text> {
-        let (repo, commit) = (&self.session.repo, self.base.revision());
+        let (repo, commit) = (&self.session.repo, self.base.commit.as_deref()?);
         let git = repo.git.as_ref()?;
         let is_lacking = |old: &&File| {
             old.is_elsewhere() && !repo.file(&old.path).is_some_and(File::is_elsewhere)
@@ -151,7 +148,7 @@ impl Review {
             return None;
         };
         let is_cut_off = || git.merge_base(commit).is_err() && !git.is_parent_of_head(commit);
-        (git.is_shallow() && is_cut_off()).then(|| msg!(
+        (!repo.has_whole_history() && is_cut_off()).then(|| msg!(
             "this shallow clone lacks the merge base with `{revision}`, so old findings may look new; `git fetch --unshallow` fetches it",
             "这是浅克隆，缺少与 `{revision}` 的合并基点，旧问题可能被当成新问题；运行 `git fetch --unshallow` 即可获取"
         ))

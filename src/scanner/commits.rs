@@ -1,8 +1,8 @@
-//! The latest commits, which git reads while it lists the files.
+//! The latest commits, which are read while the files are listed.
 
 use std::sync::{Arc, LazyLock};
 
-use crate::sys::git::{Commit, Git};
+use crate::sys::git::{Commit, Id, Store};
 
 const RECENT_COMMITS: usize = 40;
 
@@ -11,10 +11,9 @@ type Log = Option<Vec<Commit>>;
 pub struct Commits(Arc<LazyLock<Log, Box<dyn FnOnce() -> Log + Send>>>);
 
 impl Commits {
-    pub fn start(git: Option<Git>, revision: &str) -> Commits {
-        let revision = revision.to_owned();
+    pub fn start(store: Store, from: Id) -> Commits {
         let commits = Commits(Arc::new(LazyLock::new(Box::new(move || {
-            git?.log(&revision, RECENT_COMMITS).ok()
+            store.log(from, RECENT_COMMITS).ok()
         }))));
         let log = Arc::clone(&commits.0);
         // Should no thread start, the first to ask does the reading.

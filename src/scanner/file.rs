@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::role::Role;
 use crate::parse::data::{Node, SyntaxError};
 use crate::parse::path;
-use crate::sys::git::Mode;
+use crate::sys::git::{Id, Mode};
 
 pub const MAX_FILE_BYTES: usize = 2 << 20;
 
@@ -14,7 +14,7 @@ pub(super) enum Content {
     Disk,
     Memory(Vec<u8>),
     /// In git's store, under this id.
-    Stored(String),
+    Stored(Id),
 }
 
 pub struct File {

@@ -1,19 +1,18 @@
 //! Bounded slices of git history.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use anyhow::anyhow;
 
 use super::decode::decode;
 use super::file::{Content, File};
-use super::listing::is_as_staged;
 use super::reading::read_capped;
 use super::repo::Repo;
 use crate::model::failure::Context;
 use crate::parse::digest::digest;
 use crate::parse::path;
 use crate::parse::text::contains_any;
-use crate::sys::git::{Change, Commit, Failure, Git, Touch};
+use crate::sys::git::{Blob, Change, Commit, Failure, Git, Id, Mode};
 
 const BRANCH_COMMITS: usize = 250;
 const BOT_MARKS: [&str; 6] = [
@@ -35,8 +34,11 @@ impl Branch {
     pub fn against(repo: &Repo, revision: &str) -> anyhow::Result<Branch> {
         let (git, base) = branch_base(repo.git.as_ref(), revision)?;
         let read = || {
+            let reader = git.store()?.reader();
+            let ids = git.commits_in(&format!("{base}..HEAD"), BRANCH_COMMITS)?;
+            let commits = ids.into_iter().map(|id| reader.commit(id));
             Ok(Branch {
-                commits: git.log(&format!("{base}..HEAD"), BRANCH_COMMITS)?,
+                commits: commits.collect::<Result<_, _>>()?,
                 changes: git.changes_between(&base, "HEAD")?,
             })
         };
@@ -77,29 +79,48 @@ pub fn recent(repo: &Repo) -> Option<Vec<Commit>> {
     Some(commits.cloned().collect())
 }
 
-impl Repo {
-    /// The changes that would undo what the index and the working tree have changed.
-    pub fn way_back_to_head(&self) -> Result<Vec<Touch>, Failure> {
-        let Some(git) = &self.git else {
-            return Ok(Vec::new());
-        };
-        let staged = git.way_back_from_index()?;
-        let edited = git
-            .index()?
-            .into_iter()
-            .filter(|blob| !is_as_staged(&self.root, blob));
-        let unstaged = edited.map(|blob| Touch {
-            commit: String::new(),
-            parent: String::new(),
-            is_new: !self.exists(&blob.path),
-            path: blob.path,
-            blob: Some(blob.id),
-        });
-        staged.chain(unstaged.map(Ok)).collect()
-    }
+/// A file that has changed since an earlier state, or has gone.
+pub struct Superseded {
+    pub path: String,
+    /// Its content then; `None` for a file that has been added.
+    pub old: Option<Id>,
+    pub is_gone: bool,
 }
 
 impl Repo {
+    /// What the index and the working tree have changed.
+    pub fn uncommitted(&self) -> Result<Vec<Superseded>, Failure> {
+        let Some((stored, head)) = self.stored.as_ref().zip(self.store().and_then(|store| store.head)) else {
+            return Ok(Vec::new());
+        };
+        let mut changed = Vec::new();
+        if !stored.store.is_all_committed(head, &stored.index)? {
+            let files = stored.index.files.iter();
+            let mut staged: BTreeMap<&str, (Mode, Id)> = files
+                .map(|file| (file.blob.path.as_str(), (file.blob.mode, file.blob.id)))
+                .collect();
+            for Blob { path, mode, id } in stored.store.reader().files(head)? {
+                let now = staged.remove(path.as_str());
+                if now != Some((mode, id)) {
+                    let (old, is_gone) = (Some(id), now.is_none());
+                    changed.push(Superseded { path, old, is_gone });
+                }
+            }
+            changed.extend(staged.into_keys().map(|path| Superseded {
+                path: path.to_owned(),
+                old: None,
+                is_gone: false,
+            }));
+        }
+        let edited = stored.against_the_disk().filter(|(_, is_same)| !is_same);
+        changed.extend(edited.map(|(file, _)| Superseded {
+            path: file.blob.path.clone(),
+            old: Some(file.blob.id),
+            is_gone: !self.exists(&file.blob.path),
+        }));
+        Ok(changed)
+    }
+
     /// `staged`, which the index has against the commit of `base`, with what the working tree adds to that.
     pub fn with_unstaged_changes(&self, base: &Repo, staged: Vec<Change>) -> Vec<Change> {
         let change = |status: char, file: &File| Change {

@@ -1,13 +1,11 @@
 //! Which files a repository holds: on disk, in the index or at a commit.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
-
-use rayon::prelude::*;
 
 use super::file::{Content, File};
-use crate::sys::git::{Blob, Failure, Git, Mode};
+use super::stored::Stored;
+use crate::sys::git::{Blob, Failure, Id, Mode, Staged};
 
 /// With no git, and perhaps no ignore file, these would drown everything else.
 const NEVER_WALKED: [&str; 6] = [
@@ -19,35 +17,28 @@ const NEVER_WALKED: [&str; 6] = [
     "__pycache__",
 ];
 
-pub fn working_tree(git: &Git) -> Result<Vec<File>, Failure> {
-    let files = git
-        .working_files()?
-        .into_iter()
-        .map(|entry| match entry.mode {
-            Some(mode) => {
-                let left_out = entry
-                    .sparse
-                    .filter(|_| git.root().join(&entry.path).symlink_metadata().is_err());
-                File::new(
-                    entry.path,
-                    mode,
-                    true,
-                    left_out.map_or(Content::Disk, Content::Stored),
-                )
-            }
-            // Git lists a nested repository as one folder.
-            None if entry.path.ends_with('/') => File::new(
-                entry.path.trim_end_matches('/').to_owned(),
-                Mode::Submodule,
-                false,
-                Content::Disk,
-            ),
-            None => {
-                let mode = mode_on_disk(&git.root().join(&entry.path));
-                File::new(entry.path, mode, false, Content::Disk)
-            }
-        });
-    Ok(files.collect())
+pub fn working_tree(root: &Path, stored: &Stored, untracked: Vec<String>) -> Vec<File> {
+    let tracked = |Staged { blob, is_sparse, .. }: &Staged| {
+        let is_left_out = *is_sparse && root.join(&blob.path).symlink_metadata().is_err();
+        file_of(blob.clone(), !is_left_out)
+    };
+    let stranger = |path: String| match path.strip_suffix('/') {
+        Some(nested) => File::new(nested.to_owned(), Mode::Submodule, false, Content::Disk),
+        None => {
+            let mode = mode_on_disk(&root.join(&path));
+            File::new(path, mode, false, Content::Disk)
+        }
+    };
+    let tracked = stored.index.files.iter().map(tracked);
+    tracked.chain(untracked.into_iter().map(stranger)).collect()
+}
+
+fn file_of(blob: Blob, is_on_disk: bool) -> File {
+    let content = match is_on_disk {
+        true => Content::Disk,
+        false => Content::Stored(blob.id),
+    };
+    File::new(blob.path, blob.mode, true, content)
 }
 
 pub fn walk(root: &Path) -> Vec<File> {
@@ -93,41 +84,26 @@ fn mode_on_disk(path: &Path) -> Mode {
     }
 }
 
-/// The files of the index, or of `commit`. One that the working copy provably holds unchanged is read
-/// from there, which is much faster than unpacking it.
-pub fn stored(git: &Git, commit: Option<&str>) -> Result<Vec<File>, Failure> {
-    let mut index = git.index()?;
-    index.retain(|blob| !blob.is_intended);
-    let unchanged: HashMap<String, String> = index
-        .par_iter()
-        .filter(|blob| is_as_staged(git.root(), blob))
-        .map(|blob| (blob.path.clone(), blob.id.clone()))
-        .collect();
-    let blobs = match commit {
-        Some(commit) => git.tree(commit)?,
-        None => index,
-    };
-    let file = |blob: Blob| {
-        let content = match unchanged.get(&blob.path) == Some(&blob.id) {
-            true => Content::Disk,
-            false => Content::Stored(blob.id),
-        };
-        File::new(blob.path, blob.mode, true, content)
-    };
-    Ok(blobs.into_iter().map(file).collect())
+/// One that the working copy provably holds unchanged is read from there, which is faster than unpacking it.
+pub fn index(stored: &Stored) -> Vec<File> {
+    let files = stored.against_the_disk();
+    files
+        .filter(|(file, _)| !file.is_intended)
+        .map(|(file, is_on_disk)| file_of(file.blob.clone(), is_on_disk))
+        .collect()
 }
 
-/// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.
-pub fn is_as_staged(root: &Path, blob: &Blob) -> bool {
-    let now = || {
-        let found = root
-            .join(&blob.path)
-            .symlink_metadata()
-            .ok()
-            .filter(std::fs::Metadata::is_file)?;
-        let time = found.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-        Some((time.as_secs(), time.subsec_nanos(), found.len()))
+/// As `index`, for the files of a commit.
+pub fn commit(stored: &Stored, commit: Id) -> Result<Vec<File>, Failure> {
+    let blobs = stored.store.files(commit, &stored.index)?;
+    let on_disk: HashSet<(&str, Id)> = stored
+        .against_the_disk()
+        .filter(|&(file, is_on_disk)| is_on_disk && !file.is_intended)
+        .map(|(file, _)| (file.blob.path.as_str(), file.blob.id))
+        .collect();
+    let file = |blob: Blob| {
+        let is_on_disk = on_disk.contains(&(blob.path.as_str(), blob.id));
+        file_of(blob, is_on_disk)
     };
-    blob.staged_as
-        .is_some_and(|staged| staged.1 != 0 && now() == Some(staged))
+    Ok(blobs.into_iter().map(file).collect())
 }

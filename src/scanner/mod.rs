@@ -12,6 +12,7 @@ mod reading;
 mod repo;
 pub mod role;
 mod skipped;
+mod stored;
 mod vocabulary;
 mod workspace;
 

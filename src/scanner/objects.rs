@@ -6,17 +6,12 @@ use std::sync::atomic::Ordering;
 use super::decode::decode;
 use super::file::{Content, File, MAX_FILE_BYTES};
 use super::repo::Repo;
-use crate::sys::git::Unread;
+use crate::sys::git::{Id, Unread};
 
 impl Repo {
-    pub(super) fn unpack(&self, file: &File, id: &str, buffer: &mut Vec<u8>) -> Result<(), Unread> {
-        let objects = self
-            .objects
-            .as_ref()
-            .and_then(|objects| objects.lock().ok());
-        let result = objects
-            .ok_or(Unread::Missing)?
-            .read(id, MAX_FILE_BYTES, buffer);
+    pub(super) fn unpack(&self, file: &File, id: Id, buffer: &mut Vec<u8>) -> Result<(), Unread> {
+        let stored = self.stored.as_ref().ok_or(Unread::Missing)?;
+        let result = stored.store.reader().read(id, MAX_FILE_BYTES, buffer);
         if result == Err(Unread::Missing) {
             file.is_missing.store(true, Ordering::Relaxed);
         }
@@ -43,15 +38,13 @@ impl Repo {
     /// It is empty where that is binary.
     pub fn filtered_texts<'a>(&self, paths: &[&'a str]) -> HashMap<&'a str, String> {
         let read = || {
-            let git = self.git.as_ref()?;
-            let filtered = git.filtered(paths).ok()?;
-            let names: Vec<String> = filtered.iter().map(|path| format!(":0:{path}")).collect();
-            let names: Vec<&str> = names.iter().map(String::as_str).collect();
-            let stored = filtered
-                .into_iter()
-                .zip(git.contents(&names, MAX_FILE_BYTES).ok()?);
-            let texts = stored.filter_map(|(path, bytes)| {
-                Some((path, decode(&bytes.ok()??).unwrap_or_default().into_owned()))
+            let filtered = self.git.as_ref()?.filtered(paths).ok()?;
+            let stored = self.stored.as_ref()?;
+            let reader = stored.store.reader();
+            let texts = filtered.into_iter().filter_map(|path| {
+                let id = stored.staged(path)?.blob.id;
+                let bytes = reader.content(id, MAX_FILE_BYTES).ok()??;
+                Some((path, decode(&bytes).unwrap_or_default().into_owned()))
             });
             Some(texts.collect())
         };

@@ -160,7 +160,7 @@ impl Repo {
             Content::Memory(bytes) => return Ok(bytes),
             Content::Disk => read_capped(&self.root.join(&file.path), buffer)?,
             Content::Stored(id) => self
-                .unpack(file, id, buffer)
+                .unpack(file, *id, buffer)
                 .map_err(|why| Some(explained(why)))?,
         }
         Ok(buffer)
@@ -202,7 +202,7 @@ impl Repo {
             Content::Memory(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
             Content::Stored(id) => {
                 let mut bytes = Vec::new();
-                self.unpack(file, id, &mut bytes).ok()?;
+                self.unpack(file, *id, &mut bytes).ok()?;
                 Some(String::from_utf8_lossy(&bytes).into_owned())
             }
             Content::Disk => {

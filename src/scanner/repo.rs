@@ -12,11 +12,12 @@ use super::commits::Commits;
 use super::file::{Content, File};
 use super::listing;
 use super::role::Role;
+use super::stored::Stored;
 use super::vocabulary::Vocabulary;
 use crate::model::failure::{Context, cannot_open};
 use crate::model::{Skipped, Text};
 use crate::parse::path;
-use crate::sys::git::{Commit, Git, Mode, Objects};
+use crate::sys::git::{self, Commit, Failure, Git, Id, Mode, Store};
 
 /// Which state of the repository to read.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,15 @@ pub enum Revision<'a> {
     WorkingTree,
     Index,
     Commit(&'a str),
+}
+
+impl<'a> Revision<'a> {
+    fn commit(self) -> Option<&'a str> {
+        match self {
+            Revision::Commit(commit) => Some(commit),
+            _ => None,
+        }
+    }
 }
 
 /// Where an audit looks: the repository, and the folder within it that the user named.
@@ -74,9 +84,8 @@ pub struct Repo {
     pub(super) files: Vec<File>,
     /// The indexes of those that are symbolic links.
     pub(super) links: OnceLock<Vec<usize>>,
-    pub(super) objects: Option<Mutex<Objects>>,
-    recent_commits: Commits,
-    commit_id: OnceLock<Option<String>>,
+    pub(super) stored: Option<Arc<Stored>>,
+    recent_commits: Option<Commits>,
     /// By lower-case name.
     pub(super) by_name: OnceLock<HashMap<String, Namesakes>>,
     pub(super) vocabulary: OnceLock<Vocabulary>,
@@ -85,55 +94,100 @@ pub struct Repo {
     pub(super) skipped: Mutex<BTreeSet<Skipped>>,
 }
 
+/// Git's side of a location, opened by whichever revision asks first.
+type Opened = OnceLock<Result<Arc<Stored>, Failure>>;
+
+/// The files of a revision as git gives them.
+struct Listed {
+    files: Vec<File>,
+    stored: Arc<Stored>,
+    recent_commits: Option<Commits>,
+}
+
+impl Listed {
+    fn of(git: &Git, opened: &Opened, revision: Revision) -> Result<Listed, Failure> {
+        std::thread::scope(|threads| {
+            let is_working_tree = matches!(revision, Revision::WorkingTree);
+            let untracked = is_working_tree.then(|| threads.spawn(|| git.untracked()));
+            let stored = opened.get_or_init(|| Stored::open(git).map(Arc::new)).clone()?;
+            let commit = revision.commit().map(git::id).transpose()?;
+            let tip = commit.or(stored.store.head);
+            let recent_commits = tip.map(|tip| Commits::start(stored.store.clone(), tip));
+            let files = match (untracked, commit) {
+                (Some(untracked), _) => {
+                    let untracked = untracked.join().map_err(|_| "git: no answer")??;
+                    listing::working_tree(git.root(), &stored, untracked)
+                }
+                (None, Some(commit)) => listing::commit(&stored, commit)?,
+                (None, None) => listing::index(&stored),
+            };
+            Ok(Listed {
+                files,
+                stored,
+                recent_commits,
+            })
+        })
+    }
+}
+
 impl Repo {
     pub fn open(location: &Location, revision: Revision) -> anyhow::Result<Repo> {
+        Repo::open_in(location, &Opened::new(), revision)
+    }
+
+    /// The two sides of a change. `None` stands for an internal error.
+    pub fn open_with_base(
+        location: &Location,
+        revision: Revision,
+        base: &str,
+    ) -> (anyhow::Result<Repo>, Option<anyhow::Result<Repo>>) {
+        let opened = Opened::new();
+        std::thread::scope(|threads| {
+            let base = threads.spawn(|| Repo::open_in(location, &opened, Revision::Commit(base)));
+            (Repo::open_in(location, &opened, revision), base.join().ok())
+        })
+    }
+
+    fn open_in(location: &Location, opened: &Opened, revision: Revision) -> anyhow::Result<Repo> {
         let Location {
             mut root,
             mut scope,
-            mut git,
+            git,
         } = location.clone();
         let mut skipped = BTreeSet::new();
-        let commit = if let Revision::Commit(commit) = revision {
-            Some(commit)
-        } else {
-            None
+        let is_working_tree = matches!(revision, Revision::WorkingTree);
+        let is_ignored = |listed: &Listed| {
+            let is_inside = |file: &File| path::below(&file.path, &scope).is_some();
+            is_working_tree && !scope.is_empty() && !listed.files.iter().any(is_inside)
         };
-        let recent_commits = Commits::start(git.clone(), commit.unwrap_or("HEAD"));
-        let mut files = match (revision, &git) {
-            (Revision::WorkingTree, None) => listing::walk(&root),
-            (Revision::WorkingTree, Some(found)) => match listing::working_tree(found) {
-                Ok(files)
-                    if scope.is_empty()
-                        || files
-                            .iter()
-                            .any(|file| path::below(&file.path, &scope).is_some()) =>
-                {
-                    files
-                }
-                // A folder that the repository around it ignores stands alone.
-                Ok(_) => {
-                    (root, git) = (root.join(std::mem::take(&mut scope)), None);
-                    listing::walk(&root)
-                }
-                Err(cause) => {
-                    let reason = msg!(
+        let listed = match git.as_ref().map(|git| Listed::of(git, opened, revision)) {
+            // A folder that the repository around it ignores stands alone.
+            Some(Ok(listed)) if is_ignored(&listed) => {
+                root = root.join(std::mem::take(&mut scope));
+                None
+            }
+            Some(Ok(listed)) => Some(listed),
+            Some(Err(cause)) if is_working_tree => {
+                skipped.insert(Skipped {
+                    path: ".git".to_owned(),
+                    reason: msg!(
                         "git could not list files, so history is unknown: {cause}",
                         "git 无法列出文件，历史未知：{cause}"
-                    );
-                    skipped.insert(Skipped {
-                        path: ".git".to_owned(),
-                        reason,
-                    });
-                    git = None;
-                    listing::walk(&root)
-                }
-            },
-            (_, Some(git)) => listing::stored(git, commit).map_err(anyhow::Error::msg)?,
-            (_, None) => bail!(msg!(
+                    ),
+                });
+                None
+            }
+            Some(Err(cause)) => return Err(anyhow::Error::msg(cause)),
+            None if is_working_tree => None,
+            None => bail!(msg!(
                 "{root} is not in a git repository",
                 "{root} 不在 git 仓库中",
                 root = Text::path(&root)
             )),
+        };
+        let (mut files, stored, recent_commits) = match listed {
+            Some(listed) => (listed.files, Some(listed.stored), listed.recent_commits),
+            None => (listing::walk(&root), None, None),
         };
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path);
@@ -141,29 +195,42 @@ impl Repo {
             // Whoever audits `examples/shop` means that folder to count as their own.
             file.role = Role::of(path::below(&file.path, &scope).unwrap_or(&file.path));
         });
-        let (commit, skipped) = (commit.map(str::to_owned), Mutex::new(skipped));
         let (links, by_name, vocabulary, ignores) = Default::default();
         Ok(Repo {
-            objects: git.clone().map(Objects::of).map(Mutex::new),
             root,
             scope,
-            git,
-            commit,
-            is_working_tree: matches!(revision, Revision::WorkingTree),
+            git: git.filter(|_| stored.is_some()),
+            commit: revision.commit().map(str::to_owned),
+            is_working_tree,
             files,
             links,
+            stored,
             recent_commits,
-            commit_id: OnceLock::new(),
             by_name,
             vocabulary,
             ignores,
-            skipped,
+            skipped: Mutex::new(skipped),
         })
+    }
+
+    /// `None` without git.
+    pub fn store(&self) -> Option<&Store> {
+        self.stored.as_ref().map(|stored| &stored.store)
+    }
+
+    /// The store, and the commit from which to go back. `None` without git, and before the first commit.
+    pub fn history(&self) -> Option<(&Store, Id)> {
+        self.store().zip(self.tip())
+    }
+
+    /// False without git, and in a shallow clone.
+    pub fn has_whole_history(&self) -> bool {
+        self.store().is_some_and(|store| !store.is_shallow())
     }
 
     /// Newest first and without merges. `None` without git, and before the first commit.
     pub fn recent_commits(&self) -> Option<&[Commit]> {
-        self.git.as_ref().and_then(|_| self.recent_commits.wait())
+        self.recent_commits.as_ref()?.wait()
     }
 
     /// Whether it means something that history never shows a name.
@@ -171,8 +238,7 @@ impl Repo {
         /// In fewer commits than this, a history may well be that of an import.
         const LONG: usize = 10;
         let is_long = |commits: &[Commit]| commits.len() >= LONG;
-        self.recent_commits().is_some_and(is_long)
-            && !self.git.as_ref().is_some_and(Git::is_shallow)
+        self.recent_commits().is_some_and(is_long) && self.has_whole_history()
     }
 
     /// The path from the root of a file that the user named, if it lies in the repository.
@@ -182,16 +248,12 @@ impl Repo {
         Some(inside.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
-    /// The commit whose history leads to these files.
-    pub fn revision(&self) -> &str {
-        self.commit.as_deref().unwrap_or("HEAD")
-    }
-
-    /// The full id of that commit. `None` without git, and before the first commit.
-    pub fn commit_id(&self) -> Option<&str> {
-        let of_head = || self.git.as_ref()?.commit_id("HEAD").ok();
-        let head = || self.commit_id.get_or_init(of_head).as_deref();
-        self.commit.as_deref().or_else(head)
+    /// The commit whose history leads to these files. `None` without git, and before the first commit.
+    pub fn tip(&self) -> Option<Id> {
+        match &self.commit {
+            Some(commit) => git::id(commit).ok(),
+            None => self.store()?.head,
+        }
     }
 
     /// Keeps the matching files from every rule. They still exist for whatever names them.

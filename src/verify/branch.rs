@@ -7,7 +7,7 @@ use crate::model::failure::Context;
 use crate::parse::path;
 use crate::scanner::history::unreadable_branch;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
-use crate::sys::git::{Git, Mode};
+use crate::sys::git::{self, Git, Mode};
 
 pub enum Old {
     Absent,
@@ -49,20 +49,19 @@ pub fn changed_files(
     base: &str,
 ) -> anyhow::Result<Vec<ChangedFile>> {
     let (source, copy) = repo
-        .git
-        .as_ref()
+        .store()
         .zip(Git::discover(workspace.root()))
         .context(msg!("--base needs git", "--base 需要 git"))?;
-    let tree = source.tree(base).map_err(unreadable_branch)?;
+    let source = source.reader();
+    let tree = git::id(base).and_then(|base| source.files(base)).map_err(unreadable_branch)?;
     let blobs: std::collections::HashMap<&str, _> =
         tree.iter().map(|blob| (blob.path.as_str(), blob)).collect();
     let old = |path: &str| match blobs.get(path) {
         None => Ok(Old::Absent),
         Some(blob) if matches!(blob.mode, Mode::Symlink | Mode::Submodule) => Ok(Old::Unreadable),
         Some(blob) => source
-            .contents(&[&blob.id], MAX_FILE_BYTES)
-            .and_then(|mut one| one.next().transpose())
-            .map(|bytes| bytes.flatten().map_or(Old::Unreadable, Old::File)),
+            .content(blob.id, MAX_FILE_BYTES)
+            .map(|bytes| bytes.map_or(Old::Unreadable, Old::File)),
     };
     let text = |old: &Old| {
         if let Old::File(bytes) = old {

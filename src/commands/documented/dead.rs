@@ -45,14 +45,11 @@ pub fn never_here(dead: &[Dead], commands: &[Documented], repo: &Repo) -> Vec<bo
     let places: Vec<Vec<String>> = dead.iter().map(places_of).collect();
     let all = places.concat();
     let touched = || {
-        let git = repo
-            .git
-            .as_ref()
+        let store = repo
+            .store()
             .filter(|_| !all.is_empty() && repo.has_long_history())?;
-        let paths = git
-            .trail(repo.revision(), &all)
-            .ok()?
-            .map(|touch| Some(touch.ok()?.path));
+        let trail = store.trail(repo.tip()?, &all).ok()?;
+        let paths = trail.map(|touch| Some(touch.ok()?.path));
         paths.collect::<Option<BTreeSet<String>>>()
     };
     let Some(touched) = touched() else {

@@ -109,7 +109,7 @@ impl Habits {
             commits: commits.len(),
             mixed: commits.iter().filter(|commit| is_mixed(commit)).count(),
             empty: commits.iter().filter(|commit| says_nothing(commit)).count(),
-            is_cut_short: repo.git.as_ref().is_none_or(|git| git.is_shallow()),
+            is_cut_short: !repo.has_whole_history(),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Commits, and the files that they change.
+//! What only git can say of history: refs, ranges and renames.
 
 use super::process::{Failure, Git};
+use super::store::{Id, id};
 
 const DEFAULT_BRANCHES: [&str; 7] = [
     "refs/remotes/origin/HEAD",
@@ -11,17 +12,7 @@ const DEFAULT_BRANCHES: [&str; 7] = [
     "refs/remotes/origin/master",
     "refs/remotes/origin/trunk",
 ];
-pub const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
-
-#[derive(Clone, Debug, Default)]
-pub struct Commit {
-    pub author: String,
-    pub subject: String,
-    pub has_body: bool,
-    /// False for a first commit, and for the edge of a shallow clone.
-    pub has_parent: bool,
-    pub changes: Vec<Change>,
-}
+const NO_DRIVERS: [&str; 2] = ["--no-ext-diff", "--no-textconv"];
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -92,16 +83,6 @@ impl Git {
         Ok(branches)
     }
 
-    pub fn is_shallow(&self) -> bool {
-        let folder = self.root.join(".git");
-        if folder.is_dir() {
-            return folder.join("shallow").exists();
-        }
-        // A worktree or a submodule keeps its history elsewhere.
-        self.run(&["rev-parse", "--is-shallow-repository"], "")
-            .is_ok_and(|said| said.trim() == "true")
-    }
-
     /// The full id of the commit that `revision` names.
     pub fn commit_id(&self, revision: &str) -> Result<String, Failure> {
         let commit = format!("{revision}^{{commit}}");
@@ -150,41 +131,10 @@ impl Git {
     }
 
     /// The latest commits of `range` that are no merges, newest first.
-    pub fn log(&self, range: &str, most: usize) -> Result<Vec<Commit>, Failure> {
-        let (limit, format) = (
-            format!("--max-count={most}"),
-            "--format=%x01%an <%ae>%x02%p%x02%s%x02%<(8,trunc)%b%x02",
-        );
-        // A first commit, like the edge of a shallow clone, would list every file.
-        let options = [
-            "-c",
-            "log.showRoot=false",
-            "log",
-            "-z",
-            "--no-merges",
-            "--no-renames",
-            "--no-mailmap",
-            "--name-status",
-            &limit,
-            format,
-        ];
-        let out = self.run(&[&options[..], &NO_DRIVERS, &[range, "--"]].concat(), "")?;
-        let commit = |record: &str| {
-            let [author, parents, subject, body, files] =
-                record.splitn(5, '\x02').collect::<Vec<_>>()[..]
-            else {
-                return None;
-            };
-            let (has_body, has_parent) = (!body.trim().is_empty(), !parents.is_empty());
-            Some(Commit {
-                author: author.to_owned(),
-                subject: subject.to_owned(),
-                has_body,
-                has_parent,
-                changes: changes(files),
-            })
-        };
-        Ok(out.split('\x01').filter_map(commit).collect())
+    pub fn commits_in(&self, range: &str, most: usize) -> Result<Vec<Id>, Failure> {
+        let limit = format!("--max-count={most}");
+        let ids = self.run(&["rev-list", "--no-merges", &limit, range, "--"], "")?;
+        ids.lines().map(id).collect()
     }
 
     /// What the index changes against `commit`.
@@ -203,7 +153,7 @@ impl Git {
     }
 
     /// With its additions and deletions.
-    pub fn renames_in(&self, commit: &str) -> Result<Vec<Change>, Failure> {
+    pub fn renames_in(&self, commit: Id) -> Result<Vec<Change>, Failure> {
         let command = [
             "diff-tree",
             "--no-commit-id",
@@ -212,7 +162,7 @@ impl Git {
             "-l50",
             "--diff-filter=RAD",
         ];
-        self.name_status(&command, &[commit])
+        self.name_status(&command, &[&commit.to_string()])
     }
 
     fn name_status(&self, command: &[&str], revisions: &[&str]) -> Result<Vec<Change>, Failure> {

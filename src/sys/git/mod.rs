@@ -1,4 +1,4 @@
-//! The one way to run git.
+//! The one way to git: the program for refs and settings, and its store for what is read in bulk.
 //!
 //! A repository's config can name programs for git to run. Flags stop most of them, but nothing stops
 //! a clean filter once git compares the work tree. So this is a closed set of commands, none of which does.
@@ -6,13 +6,18 @@
 mod copies;
 mod files;
 mod history;
-mod objects;
+mod index;
+mod log;
 mod process;
-mod stream;
+mod store;
 mod trail;
+mod tree;
+mod walk;
 
-pub use self::files::{Blob, Mode};
-pub use self::history::{Branches, Change, Commit};
-pub use self::objects::{Objects, Unread};
+pub use self::history::{Branches, Change};
+pub use self::index::{Index, Staged};
+pub use self::log::Commit;
 pub use self::process::{Failure, Git};
+pub use self::store::{Id, Reader, Store, Unread, id};
 pub use self::trail::Touch;
+pub use self::tree::{Blob, Mode};

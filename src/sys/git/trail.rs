@@ -1,149 +1,90 @@
-//! The versions that files had: along the history of a few paths, or at a few commits.
+//! The versions that files had: along the history of a few paths, or at one commit.
 
-use super::history::NO_DRIVERS;
-use super::process::{Failure, Git};
-use super::stream::Stream;
+use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 
-/// Each record opens with byte 1, the commit and its parents.
-const RAW: [&str; 6] = [
-    "--raw",
-    "-r",
-    "-z",
-    "--no-abbrev",
-    "--no-renames",
-    "--format=%x01%H %P",
-];
+use super::process::Failure;
+use super::store::{Id, Reader, Store, unread};
+use super::tree::{Difference, Paths};
+use super::walk::{Step, Walk};
 
-/// A walk needs only the trees of the last few commits, and filling the usual 96 MiB takes time.
-const SMALL_CACHE: [&str; 2] = ["-c", "core.deltaBaseCacheLimit=16m"];
+/// Commits are handed from one thread to the other in batches, since each hand-over may cost a system call.
+const BATCH: usize = 32;
 
 /// What one commit did to one file.
 #[derive(Clone, Debug)]
 pub struct Touch {
-    pub commit: String,
-    /// The first; empty if it has none.
-    pub parent: String,
+    pub commit: Id,
+    pub parent: Option<Id>,
     pub path: String,
-    /// The file's content afterwards; `None` if it was deleted.
-    pub blob: Option<String>,
-    pub is_new: bool,
+    /// The file's content before; `None` if it is new.
+    pub old: Option<Id>,
+    /// Its content afterwards; `None` if it was deleted.
+    pub new: Option<Id>,
 }
 
-/// Touches as git finds them. Dropping it ends the search.
-#[derive(Default)]
-pub struct Touches {
-    /// `None` once there is no more to read.
-    stream: Option<Stream>,
-    commit: String,
-    parent: String,
-}
-
-impl Touches {
-    fn read(&mut self, stream: &mut Stream) -> Result<Option<Touch>, Failure> {
-        while let Some(field) = stream.field(0)? {
-            let field = field.trim_start_matches('\n');
-            if let Some(header) = field.strip_prefix('\x01') {
-                let mut ids = header.split(' ').map(str::to_owned);
-                self.commit = ids.next().unwrap_or_default();
-                self.parent = ids.next().unwrap_or_default();
-            } else if let [_, _, _, blob, status] = field.split(' ').collect::<Vec<_>>()[..] {
-                return Ok(Some(Touch {
-                    commit: self.commit.clone(),
-                    parent: self.parent.clone(),
-                    path: stream.field(0)?.unwrap_or_default(),
-                    blob: (!matches!(status, "D" | "U")).then(|| blob.to_owned()),
-                    is_new: status == "A",
-                }));
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl Iterator for Touches {
-    type Item = Result<Touch, Failure>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut stream = self.stream.take()?;
-        let touch = self.read(&mut stream).transpose()?;
-        self.stream = touch.is_ok().then_some(stream);
-        Some(touch)
-    }
-}
-
-impl Git {
-    fn touches(&self, command: &[&str], last: &[&str], input: String) -> Result<Touches, Failure> {
-        let mut command = self.command(&[&SMALL_CACHE, command, &RAW, &NO_DRIVERS, last].concat());
-        command.env("GIT_FLUSH", "1");
-        Ok(Touches {
-            stream: Some(Stream::start(command, input)?),
-            ..Touches::default()
-        })
-    }
-
-    /// All that happened to `paths` and the files below them, up to `revision`, newest first.
-    pub fn trail(&self, revision: &str, paths: &[String]) -> Result<Touches, Failure> {
-        let paths: Vec<&str> = paths
-            .iter()
-            .map(String::as_str)
-            .filter(|path| !path.contains(['\n', '\0']))
-            .collect();
-        if paths.is_empty() {
-            return Ok(Touches::default());
-        }
-        let command = ["-c", "log.follow=false", "log", "--stdin", "--root"];
-        self.touches(
-            &command,
-            &[],
-            format!("{revision}\n--\n{}\n", paths.join("\n")),
-        )
-    }
-
-    /// Every deletion in `range`, newest first. It takes a few times as long as a `trail`.
-    pub fn deletions(&self, range: &str) -> Result<Touches, Failure> {
-        let command = ["-c", "log.showRoot=false", "log", "--diff-filter=D"];
-        self.touches(&command, &[range, "--"], String::new())
-    }
-
-    /// For each of `commits`, the changes that would turn the commit of the full id `from` back into it.
-    pub fn ways_back(&self, from: &str, commits: &[&str]) -> Result<Touches, Failure> {
-        if commits.is_empty() {
-            return Ok(Touches::default());
-        }
-        let pairs = commits.iter().map(|commit| format!("{commit} {from}\n"));
-        self.touches(&["diff-tree", "--stdin"], &[], pairs.collect())
-    }
-
-    /// The changes that would turn the index back into HEAD.
-    pub fn way_back_from_index(&self) -> Result<Touches, Failure> {
-        self.touches(
-            &["diff-index", "--cached", "-R"],
-            &["HEAD", "--"],
-            String::new(),
-        )
-    }
-
-    /// The latest commit of `range` that changed how often `file` holds `name`.
-    pub fn last_to_change(
+impl Store {
+    /// All that happened to `paths` and the files below them, up to `from`, newest first. Dropping it ends the search.
+    pub fn trail(
         &self,
-        name: &str,
-        file: &str,
-        range: &str,
-    ) -> Result<Option<String>, Failure> {
-        let search = format!("-S{name}");
-        let command = [
-            "-c",
-            "log.follow=false",
-            "log",
-            "-1",
-            "--format=%H",
-            "--no-renames",
-            &search,
-        ];
-        let found = self.run(
-            &[&command[..], &NO_DRIVERS, &[range, "--", file]].concat(),
-            "",
-        )?;
-        Ok(found.lines().next().map(str::to_owned))
+        from: Id,
+        paths: &[String],
+    ) -> Result<impl Iterator<Item = Result<Touch, Failure>> + use<>, Failure> {
+        let paths = Arc::new(Paths::of(paths));
+        self.touches(Walk::new(self.reader(), from, Some(Arc::clone(&paths)))?, paths)
+    }
+
+    /// Every deletion up to `from`, newest first. It takes a few times as long as a `trail`.
+    pub fn deletions(&self, from: Id) -> Result<Vec<Touch>, Failure> {
+        let all = self.touches(Walk::new(self.reader(), from, None)?, Arc::new(Paths::ALL))?;
+        all.filter(|touch| !touch.as_ref().is_ok_and(|touch| touch.new.is_some()))
+            .collect()
+    }
+
+    /// One thread reads the commits while the caller's compares their trees.
+    fn touches(
+        &self,
+        mut walk: Walk,
+        paths: Arc<Paths>,
+    ) -> Result<impl Iterator<Item = Result<Touch, Failure>> + use<>, Failure> {
+        let (sender, batches) = sync_channel(2);
+        let send = move || {
+            let batches = std::iter::repeat_with(|| Vec::from_iter(walk.by_ref().take(BATCH)));
+            let mut batches = batches.take_while(|batch| !batch.is_empty());
+            batches.try_for_each(|batch| sender.send(batch))
+        };
+        std::thread::Builder::new().spawn(send).map_err(unread)?;
+        let reader = self.reader();
+        let each = move |step: Result<Step, Failure>| {
+            match step.and_then(|step| reader.touches_of(&step, &paths)) {
+                Ok(touches) => touches.into_iter().map(Ok).collect(),
+                Err(failure) => vec![Err(failure)],
+            }
+        };
+        Ok(batches.into_iter().flatten().flat_map(each))
+    }
+}
+
+impl Reader {
+    fn touches_of(&self, step: &Step, paths: &Paths) -> Result<Vec<Touch>, Failure> {
+        let touch = |Difference { path, old, new }| Touch {
+            commit: step.commit,
+            parent: step.parent,
+            path,
+            old: old.map(|(_, id)| id),
+            new: new.map(|(_, id)| id),
+        };
+        let differences = self.differences(step.trees, paths)?;
+        Ok(differences.into_iter().map(touch).collect())
+    }
+
+    /// All that differs between two commits, as if one commit had done it.
+    pub fn touches_between(&self, earlier: Id, commit: Id) -> Result<Vec<Touch>, Failure> {
+        let step = Step {
+            commit,
+            parent: Some(earlier),
+            trees: [self.header(earlier)?.tree, self.header(commit)?.tree].map(Some),
+        };
+        self.touches_of(&step, &Paths::ALL)
     }
 }

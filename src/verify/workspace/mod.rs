@@ -79,16 +79,8 @@ impl Workspace {
             // A partial clone cannot be cloned without the network. The files matter more than the history.
             _ => Git::init(&self.root).map_err(anyhow::Error::msg)?,
         };
-        let sparse = repo
-            .git
-            .iter()
-            .flat_map(|git| git.working_files().unwrap_or_default())
-            .filter(|file| file.sparse.is_some());
-        self.absent.extend(
-            sparse
-                .map(|file| file.path)
-                .filter(|path| !repo.root.join(path).exists()),
-        );
+        let paths = repo.all_paths().filter(|path| repo.is_left_out(path));
+        self.absent.extend(paths.map(str::to_owned));
         let mut own = Vec::new();
         for file in repo.all_files() {
             if file.mode == Mode::Submodule {
@@ -113,10 +105,14 @@ impl Workspace {
             self.absent.push(folder.to_owned());
             return Ok(make_folders(&self.root, folder)?);
         };
-        for entry in git.working_files().unwrap_or_default() {
-            let path = path::child(folder, &entry.path);
-            match entry.mode {
-                Some(Mode::Submodule) => self.add_submodule(source, &path)?,
+        let index = git.store().and_then(|store| store.index());
+        let staged = index.into_iter().flat_map(|index| index.files);
+        let untracked = git.untracked().unwrap_or_default().into_iter();
+        let tracked = staged.map(|file| (file.blob.path, file.blob.mode));
+        for (path, mode) in tracked.chain(untracked.map(|path| (path, Mode::File))) {
+            let path = path::child(folder, &path);
+            match mode {
+                Mode::Submodule => self.add_submodule(source, &path)?,
                 _ => {
                     self.add(source, &path)?;
                 }
