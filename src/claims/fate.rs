@@ -12,7 +12,7 @@ use crate::parse::path;
 use crate::parse::words::spaced;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, MAX_FILE_BYTES, Repo};
-use crate::sys::git::{Change, Id, Reader, Store, Touch};
+use crate::sys::git::{Bytes, Change, Id, Store, Touch};
 
 /// Each file of theirs takes a walk. Any further symbol is said to have been there at its witness's commit.
 const SYMBOLS_TRACED: Limit = (
@@ -252,15 +252,14 @@ fn last_changes<'n>(
     file: &str,
     witnesses: HashMap<&'n str, Id>,
 ) -> Vec<(&'n str, Id)> {
-    let reader = store.reader();
-    let as_witnessed = |(name, witness)| Some((name, reader.id_at(witness, file).ok()??));
+    let as_witnessed = |(name, witness)| Some((name, store.id_at(witness, file).ok()??));
     let mut open: Vec<(&str, Id)> = witnesses.into_iter().filter_map(as_witnessed).collect();
     let trail = store.trail(tip, &[file.to_owned()]);
     let mut touches = trail.into_iter().flatten().map_while(Result::ok);
     let mut found = Vec::new();
     while !open.is_empty()
         && let Some(touch) = touches.next()
-        && let Some([old, new]) = contents(&reader, &touch)
+        && let Some([old, new]) = contents(store, &touch)
     {
         open.retain(|&(_, witnessed)| touch.new != Some(witnessed));
         let count = |bytes: &[u8], name: &str| memchr::memmem::find_iter(bytes, name).count();
@@ -271,10 +270,10 @@ fn last_changes<'n>(
 }
 
 /// Before and after. `None` if either cannot be read.
-fn contents(reader: &Reader, touch: &Touch) -> Option<[Vec<u8>; 2]> {
+fn contents(store: &Store, touch: &Touch) -> Option<[Bytes; 2]> {
     let content = |blob: Option<Id>| match blob {
-        Some(blob) => reader.content(blob, MAX_FILE_BYTES).ok()?,
-        None => Some(Vec::new()),
+        Some(blob) => store.content(blob, MAX_FILE_BYTES).ok()?,
+        None => Some(Bytes::default()),
     };
     Some([content(touch.old)?, content(touch.new)?])
 }

@@ -1,6 +1,7 @@
 //! Whether a name that does not resolve today did at some earlier commit.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::panic::resume_unwind;
 
 use rayon::prelude::*;
 
@@ -9,7 +10,7 @@ use super::definitions::is_defined_at;
 use super::lookup::first_match;
 use super::pages::Page;
 use super::symbols::is_constant;
-use super::wanted::Finder;
+use super::finder::Finder;
 use super::witnesses::{self, Question, State, Testimony, Witness};
 use crate::model::Label;
 use crate::parse::path;
@@ -18,7 +19,7 @@ use crate::scanner::decode::decode;
 use crate::scanner::history::Superseded;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{Limit, Repo};
-use crate::sys::git::{Failure, Id, Reader, Store, Touch};
+use crate::sys::git::{Failure, Id, Store, Touch};
 
 const COMMITS: Limit = (
     40,
@@ -79,7 +80,8 @@ pub fn sightings(
     let (testimonies, uncommitted) = std::thread::scope(|threads| {
         let uncommitted = is_a_checkout.then(|| threads.spawn(|| repo.uncommitted()));
         let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions);
-        (testimonies, uncommitted.and_then(|thread| thread.join().ok()).transpose())
+        let uncommitted = uncommitted.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        (testimonies, uncommitted.transpose())
     });
     let testimonies = testimonies?;
     let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
@@ -152,14 +154,13 @@ fn snapshots(
     if let Some(state) = states.take(&State::BeforeUncommitted(tip)) {
         snapshots.insert(state, uncommitted.into_iter().collect());
     }
-    let reader = store.reader();
     for state in states {
         let superseded = |Touch { path, old, new, .. }| Superseded {
             path,
             old,
             is_gone: new.is_none(),
         };
-        let touches = reader.touches_between(state.commit(), tip)?;
+        let touches = store.touches_between(state.commit(), tip)?;
         snapshots.insert(state, touches.into_iter().map(superseded).collect());
     }
     Ok(snapshots)
@@ -244,12 +245,12 @@ fn old_definitions(
     // The versions of one file are stored as changes to one another, so they are read together.
     let mut blobs = Vec::from_iter(blobs);
     blobs.sort_by_key(|&(_, file)| file);
-    let search = |reader: &mut Reader, &(blob, file): &(Id, &str)| {
-        let bytes = reader.content(blob, MAX_OLD_FILE_BYTES)?;
-        Ok((blob, defined_in(&finder, file, bytes.as_deref())))
+    let search = |&(blob, file): &(Id, &str)| {
+        let bytes = store.content(blob, MAX_OLD_FILE_BYTES)?;
+        Ok((blob, defined_in(&finder, file, bytes.as_deref().map(Vec::as_slice))))
     };
     let each = blobs.par_iter().with_min_len(32);
-    let found: Result<Vec<_>, Failure> = each.map_init(|| store.reader(), search).collect();
+    let found: Result<Vec<_>, Failure> = each.map(search).collect();
     let mut definitions: HashMap<String, BTreeSet<Id>> = HashMap::new();
     for (blob, names) in found? {
         for name in names {

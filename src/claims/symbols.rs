@@ -2,7 +2,8 @@
 
 use super::claim::Claim;
 use super::pages::Rank;
-use super::wanted::{Sought, Wanted};
+use super::finder::Sought;
+use super::wanted::Wanted;
 use crate::parse::path;
 use crate::parse::words::{is_word_byte, spaced};
 use crate::scanner::Repo;

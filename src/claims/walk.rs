@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::parse::path;
 use crate::scanner::Repo;
-use crate::sys::git::{Failure, Id, Reader, Store, Touch};
+use crate::sys::git::{Failure, Id, Store, Touch};
 
 /// Instructions are often moved from one of these to the other.
 const USUAL_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
@@ -34,11 +34,11 @@ impl Route {
         let paths: Vec<String> = self.pages.union(&self.places).cloned().collect();
         let mut older: BTreeSet<String> = self.pages.clone();
         older.retain(|file| repo.exists(file));
-        let (mut trail, reader) = (Vec::new(), store.reader());
+        let mut trail = Vec::new();
         for touch in store.trail(tip, &paths)? {
             let touch = touch?;
             if self.pages.contains(&touch.path) {
-                note_older_pages(&reader, &touch, &mut older);
+                note_older_pages(store, &touch, &mut older);
             }
             if touch.new.is_none() {
                 let is_deleted = |place: &String| path::is_within(&touch.path, place);
@@ -54,7 +54,7 @@ impl Route {
 }
 
 /// Keeps `older` as the pages that existed before `touch`.
-fn note_older_pages(reader: &Reader, touch: &Touch, older: &mut BTreeSet<String>) {
+fn note_older_pages(store: &Store, touch: &Touch, older: &mut BTreeSet<String>) {
     if touch.old.is_some() {
         older.insert(touch.path.clone());
         return;
@@ -65,7 +65,7 @@ fn note_older_pages(reader: &Reader, touch: &Touch, older: &mut BTreeSet<String>
         .into_iter()
         .filter(|file| *file > touch.path);
     for file in later_in_the_commit {
-        let is_in = |parent: Id| matches!(reader.id_at(parent, &file), Ok(Some(_)));
+        let is_in = |parent: Id| matches!(store.id_at(parent, &file), Ok(Some(_)));
         if older.is_empty() && touch.parent.is_some_and(is_in) {
             older.insert(file);
         }

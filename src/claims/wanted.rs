@@ -2,12 +2,10 @@
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
-
 use super::definitions::is_defined_at;
+use super::finder::{Finder, Sought};
 use crate::parse::path;
 use crate::parse::text::{starts_with_any, tail};
-use crate::parse::words::splits_word;
 use crate::scanner::File;
 use crate::scanner::role::{self, Role};
 
@@ -17,80 +15,6 @@ const DEFINED: u8 = 4;
 const IN_ITS_PACKAGE: u8 = 8;
 const OUTSIDE_COMMENTS: u8 = 16;
 const COMMENT_MARKS: &[&str] = &["//", "/*", "* ", "# "];
-/// A shorter name would slow the search for all the others, so it is looked for alone.
-const MIN_SEARCHED_BYTES: usize = 4;
-
-/// A full table of states searches about three times as fast, and takes some 5 kB for each name.
-const MAX_NAMES_IN_A_TABLE: usize = 1_000;
-
-/// A name, and the package that should hold it if it must be in one.
-pub type Sought = (String, Option<String>);
-
-/// Finds each of a sorted list of names where it stands whole.
-pub struct Finder {
-    names: Vec<Sought>,
-    /// Finds the names at the indexes in `long`.
-    searcher: Option<AhoCorasick>,
-    long: Vec<usize>,
-    short: Vec<usize>,
-}
-
-impl Finder {
-    pub fn new(names: impl Iterator<Item = Sought>) -> Finder {
-        let mut names: Vec<Sought> = names.filter(|(name, _)| !name.is_empty()).collect();
-        names.sort();
-        names.dedup();
-        let (long, short): (Vec<usize>, Vec<usize>) =
-            (0..names.len()).partition(|&index| names[index].0.len() >= MIN_SEARCHED_BYTES);
-        let build = || {
-            let mut builder = AhoCorasick::builder();
-            builder
-                .kind((long.len() <= MAX_NAMES_IN_A_TABLE).then_some(AhoCorasickKind::DFA))
-                .match_kind(MatchKind::LeftmostFirst)
-                .build(long.iter().map(|&index| &names[index].0))
-                .ok()
-        };
-        Finder {
-            searcher: (!long.is_empty()).then(build).flatten(),
-            names,
-            long,
-            short,
-        }
-    }
-
-    pub fn name(&self, index: usize) -> &str {
-        &self.names[index].0
-    }
-
-    /// Calls `found` with the index of a name and its offset, for each place in `text`.
-    pub fn find_in(&self, text: &str, mut found: impl FnMut(usize, usize)) {
-        let mut report = |index: usize, start: usize| {
-            let (name, splits) = (self.name(index), |at| splits_word(text.as_bytes(), at));
-            if text[start..].starts_with(name) && !splits(start) && !splits(start + name.len()) {
-                found(index, start);
-            }
-        };
-        for &index in &self.short {
-            for start in memchr::memmem::find_iter(text.as_bytes(), self.name(index)) {
-                report(index, start);
-            }
-        }
-        let Some(searcher) = &self.searcher else {
-            return;
-        };
-        let mut from = 0;
-        while let Some(hit) = searcher.find(Input::new(text).span(from..text.len())) {
-            from = hit.start() + 1;
-            // The hit is the shortest name here, and the names that it begins follow it in the sorted list.
-            let first = self.long[hit.pattern()];
-            for index in (first..self.names.len())
-                .take_while(|&index| self.name(index).starts_with(self.name(first)))
-            {
-                report(index, hit.start());
-            }
-        }
-    }
-}
 
 pub struct Wanted {
     finder: Finder,

@@ -9,7 +9,7 @@ use crate::parse::path;
 use crate::parse::text::{head, tail};
 use crate::scanner::decode::decode;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
-use crate::sys::git::{Failure, Id, Reader, Store, Touch};
+use crate::sys::git::{Failure, Id, Store, Touch};
 
 /// Of a page that changed more often, this many evenly spread versions are read.
 const MAX_VERSIONS: usize = 32;
@@ -93,7 +93,7 @@ pub fn call(
     for (claim, deletion) in claims.iter().zip(&deletions) {
         wanted.extend(deletion.and_then(|touch| Some((claim.page, touch.parent?))));
     }
-    let texts = read(&store.reader(), &wanted, &files)?;
+    let texts = read(store, &wanted, &files)?;
 
     let lines: BTreeMap<usize, Vec<&str>> = files
         .keys()
@@ -104,7 +104,7 @@ pub fn call(
         let had = |commit: Id, words: &str| {
             texts
                 .get(&(claim.page, commit))
-                .is_some_and(|text| text.contains(words))
+                .is_some_and(|text| memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some())
         };
         let oldest_with = |words: &str| {
             versions[&claim.page]
@@ -173,17 +173,17 @@ fn versions(trail: &[Touch], files: &[String]) -> Vec<Id> {
 
 /// The text of each page at each commit.
 fn read(
-    reader: &Reader,
+    store: &Store,
     wanted: &BTreeSet<(usize, Id)>,
     files: &BTreeMap<usize, Vec<String>>,
 ) -> Result<BTreeMap<(usize, Id), String>, Failure> {
     let mut texts: BTreeMap<_, String> = BTreeMap::new();
     for &(page, commit) in wanted {
         for file in &files[&page] {
-            let Some(blob) = reader.id_at(commit, file)? else {
+            let Some(blob) = store.id_at(commit, file)? else {
                 continue;
             };
-            if let Some(text) = reader.content(blob, MAX_FILE_BYTES)?.as_deref().and_then(decode) {
+            if let Some(bytes) = store.content(blob, MAX_FILE_BYTES)? && let Some(text) = decode(&bytes) {
                 texts.entry((page, commit)).or_default().push_str(&text);
             }
         }

@@ -61,7 +61,11 @@ impl Cli {
             parsed = Cli::in_chinese().try_get_matches_from(&words);
         }
         let is_a_question = parsed.as_ref().is_err_and(|error| !error.use_stderr());
-        if !is_a_question {
+        let names_only_folders = parsed.as_ref().is_ok_and(|matches| {
+            let mut paths = matches.get_many::<PathBuf>("paths").into_iter().flatten();
+            paths.all(|path| path.is_dir())
+        });
+        if !is_a_question && !names_only_folders {
             mistakes::suggest_a_subcommand(&command, &words)?;
         }
         let matches = parsed?;

@@ -110,6 +110,50 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// Calls `each` with every run of word bytes. It looks at 64 bytes at a time, which spares a branch for each.
+#[inline]
+pub fn for_each_word(text: &[u8], mut each: impl FnMut(Range<usize>)) {
+    let (blocks, rest) = text.as_chunks::<64>();
+    let mut last = [b' '; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    // Where the word starts that the block before ended in.
+    let mut open = None;
+    for (block, offset) in blocks.iter().chain([&last]).zip((0..).step_by(64)) {
+        let in_word = word_bits(block);
+        let after_word = in_word << 1 | u64::from(open.is_some());
+        let (mut starts, mut ends) = (in_word & !after_word, !in_word & after_word);
+        let take_first = |bits: &mut u64| {
+            let first = offset + bits.trailing_zeros() as usize;
+            *bits &= *bits - 1;
+            first
+        };
+        if let Some(start) = open.take_if(|_| ends != 0) {
+            each(start..take_first(&mut ends));
+        }
+        while ends != 0 {
+            each(take_first(&mut starts)..take_first(&mut ends));
+        }
+        if starts != 0 {
+            open = Some(take_first(&mut starts));
+        }
+    }
+}
+
+/// A bit for each word byte.
+#[inline]
+fn word_bits(block: &[u8; 64]) -> u64 {
+    /// Brings the lowest bit of each of eight bytes into the top one.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; 64];
+    for (flag, &byte) in flags.iter_mut().zip(block) {
+        // Written with no branch, so that the compiler does many at once.
+        let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+        *flag = u8::from(is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'_'));
+    }
+    let eights = flags.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
+}
+
 fn starts_word(text: &[u8], at: usize) -> bool {
     match text[at] {
         b' ' | 0x80..=0xBF => false,

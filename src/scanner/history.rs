@@ -34,9 +34,9 @@ impl Branch {
     pub fn against(repo: &Repo, revision: &str) -> anyhow::Result<Branch> {
         let (git, base) = branch_base(repo.git.as_ref(), revision)?;
         let read = || {
-            let reader = git.store()?.reader();
+            let store = git.store()?;
             let ids = git.commits_in(&format!("{base}..HEAD"), BRANCH_COMMITS)?;
-            let commits = ids.into_iter().map(|id| reader.commit(id));
+            let commits = ids.into_iter().map(|id| store.commit(id));
             Ok(Branch {
                 commits: commits.collect::<Result<_, _>>()?,
                 changes: git.changes_between(&base, "HEAD")?,
@@ -99,7 +99,7 @@ impl Repo {
             let mut staged: BTreeMap<&str, (Mode, Id)> = files
                 .map(|file| (file.blob.path.as_str(), (file.blob.mode, file.blob.id)))
                 .collect();
-            for Blob { path, mode, id } in stored.store.reader().files(head)? {
+            for Blob { path, mode, id } in stored.store.files(head)? {
                 let now = staged.remove(path.as_str());
                 if now != Some((mode, id)) {
                     let (old, is_gone) = (Some(id), now.is_none());

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::file::{Content, File};
 use super::stored::Stored;
-use crate::sys::git::{Blob, Failure, Id, Mode, Staged};
+use super::strangers;
+use crate::sys::git::{Blob, Failure, Git, Id, Mode, Staged};
 
 /// With no git, and perhaps no ignore file, these would drown everything else.
 const NEVER_WALKED: [&str; 6] = [
@@ -17,7 +18,8 @@ const NEVER_WALKED: [&str; 6] = [
     "__pycache__",
 ];
 
-pub fn working_tree(root: &Path, stored: &Stored, untracked: Vec<String>) -> Vec<File> {
+pub fn working_tree(git: &Git, stored: &Stored) -> Result<Vec<File>, Failure> {
+    let (root, untracked) = (git.root(), strangers::untracked(git, &stored.index.files)?);
     let tracked = |Staged { blob, is_sparse, .. }: &Staged| {
         let is_left_out = *is_sparse && root.join(&blob.path).symlink_metadata().is_err();
         file_of(blob.clone(), !is_left_out)
@@ -30,7 +32,7 @@ pub fn working_tree(root: &Path, stored: &Stored, untracked: Vec<String>) -> Vec
         }
     };
     let tracked = stored.index.files.iter().map(tracked);
-    tracked.chain(untracked.into_iter().map(stranger)).collect()
+    Ok(tracked.chain(untracked.into_iter().map(stranger)).collect())
 }
 
 fn file_of(blob: Blob, is_on_disk: bool) -> File {
@@ -95,7 +97,7 @@ pub fn index(stored: &Stored) -> Vec<File> {
 
 /// As `index`, for the files of a commit.
 pub fn commit(stored: &Stored, commit: Id) -> Result<Vec<File>, Failure> {
-    let blobs = stored.store.files(commit, &stored.index)?;
+    let blobs = stored.store.files_with(commit, &stored.index)?;
     let on_disk: HashSet<(&str, Id)> = stored
         .against_the_disk()
         .filter(|&(file, is_on_disk)| is_on_disk && !file.is_intended)

@@ -13,6 +13,7 @@ mod repo;
 pub mod role;
 mod skipped;
 mod stored;
+mod strangers;
 mod vocabulary;
 mod workspace;
 

@@ -11,7 +11,7 @@ use crate::sys::git::{Id, Unread};
 impl Repo {
     pub(super) fn unpack(&self, file: &File, id: Id, buffer: &mut Vec<u8>) -> Result<(), Unread> {
         let stored = self.stored.as_ref().ok_or(Unread::Missing)?;
-        let result = stored.store.reader().read(id, MAX_FILE_BYTES, buffer);
+        let result = stored.store.read(id, MAX_FILE_BYTES).map(|bytes| buffer.clone_from(&bytes));
         if result == Err(Unread::Missing) {
             file.is_missing.store(true, Ordering::Relaxed);
         }
@@ -40,10 +40,9 @@ impl Repo {
         let read = || {
             let filtered = self.git.as_ref()?.filtered(paths).ok()?;
             let stored = self.stored.as_ref()?;
-            let reader = stored.store.reader();
             let texts = filtered.into_iter().filter_map(|path| {
                 let id = stored.staged(path)?.blob.id;
-                let bytes = reader.content(id, MAX_FILE_BYTES).ok()??;
+                let bytes = stored.store.content(id, MAX_FILE_BYTES).ok()??;
                 Some((path, decode(&bytes).unwrap_or_default().into_owned()))
             });
             Some(texts.collect())

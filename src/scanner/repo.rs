@@ -106,26 +106,19 @@ struct Listed {
 
 impl Listed {
     fn of(git: &Git, opened: &Opened, revision: Revision) -> Result<Listed, Failure> {
-        std::thread::scope(|threads| {
-            let is_working_tree = matches!(revision, Revision::WorkingTree);
-            let untracked = is_working_tree.then(|| threads.spawn(|| git.untracked()));
-            let stored = opened.get_or_init(|| Stored::open(git).map(Arc::new)).clone()?;
-            let commit = revision.commit().map(git::id).transpose()?;
-            let tip = commit.or(stored.store.head);
-            let recent_commits = tip.map(|tip| Commits::start(stored.store.clone(), tip));
-            let files = match (untracked, commit) {
-                (Some(untracked), _) => {
-                    let untracked = untracked.join().map_err(|_| "git: no answer")??;
-                    listing::working_tree(git.root(), &stored, untracked)
-                }
-                (None, Some(commit)) => listing::commit(&stored, commit)?,
-                (None, None) => listing::index(&stored),
-            };
-            Ok(Listed {
-                files,
-                stored,
-                recent_commits,
-            })
+        let stored = opened.get_or_init(|| Stored::open(git).map(Arc::new)).clone()?;
+        let commit = revision.commit().map(git::id).transpose()?;
+        let tip = commit.or(stored.store.head);
+        let recent_commits = tip.map(|tip| Commits::start(stored.store.clone(), tip));
+        let files = match (revision, commit) {
+            (Revision::WorkingTree, _) => listing::working_tree(git, &stored)?,
+            (_, Some(commit)) => listing::commit(&stored, commit)?,
+            (_, None) => listing::index(&stored),
+        };
+        Ok(Listed {
+            files,
+            stored,
+            recent_commits,
         })
     }
 }

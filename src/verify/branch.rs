@@ -52,7 +52,6 @@ pub fn changed_files(
         .store()
         .zip(Git::discover(workspace.root()))
         .context(msg!("--base needs git", "--base 需要 git"))?;
-    let source = source.reader();
     let tree = git::id(base).and_then(|base| source.files(base)).map_err(unreadable_branch)?;
     let blobs: std::collections::HashMap<&str, _> =
         tree.iter().map(|blob| (blob.path.as_str(), blob)).collect();
@@ -61,7 +60,7 @@ pub fn changed_files(
         Some(blob) if matches!(blob.mode, Mode::Symlink | Mode::Submodule) => Ok(Old::Unreadable),
         Some(blob) => source
             .content(blob.id, MAX_FILE_BYTES)
-            .map(|bytes| bytes.map_or(Old::Unreadable, Old::File)),
+            .map(|bytes| bytes.map_or(Old::Unreadable, |bytes| Old::File(bytes.to_vec()))),
     };
     let text = |old: &Old| {
         if let Old::File(bytes) = old {

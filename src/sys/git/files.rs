@@ -3,9 +3,11 @@
 use super::process::{Failure, Git};
 
 impl Git {
-    /// The untracked files that no rule ignores. A nested repository is one folder, with a final `/`.
-    pub fn untracked(&self) -> Result<Vec<String>, Failure> {
-        let out = self.run(&["ls-files", "-z", "--others", "--exclude-standard"], "")?;
+    /// The untracked files that no rule ignores, at or below the paths `among` if there are any.
+    /// A nested repository is one folder, with a final `/`.
+    pub fn untracked(&self, among: &[String]) -> Result<Vec<String>, Failure> {
+        let command = ["ls-files", "-z", "--others", "--exclude-standard", "--"].into_iter();
+        let out = self.run(&Vec::from_iter(command.chain(among.iter().map(String::as_str))), "")?;
         Ok(out.split_terminator('\0').map(str::to_owned).collect())
     }
 

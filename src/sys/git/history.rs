@@ -1,7 +1,8 @@
 //! What only git can say of history: refs, ranges and renames.
 
 use super::process::{Failure, Git};
-use super::store::{Id, id};
+use super::packs::Id;
+use super::store::id;
 
 const DEFAULT_BRANCHES: [&str; 7] = [
     "refs/remotes/origin/HEAD",

@@ -4,7 +4,8 @@ use gix_index::entry::{Flags, Stage};
 use gix_index::{Entry, decode};
 
 use super::process::Failure;
-use super::store::{Id, Store, unread};
+use super::packs::Id;
+use super::store::{Store, unread};
 use super::tree::{Blob, Mode};
 
 #[derive(Clone, Debug)]
@@ -33,14 +34,14 @@ impl Store {
             ..decode::Options::default()
         };
         // Git does not check the sum either.
-        let index = gix_index::File::at_or_default(&self.index_file, self.hash(), true, options)
+        let index = gix_index::File::at_or_default(&self.index_file, self.hash, true, options)
             .map_err(unread)?;
         let mut files = Vec::with_capacity(index.entries().len());
         for entry in index.entries() {
             let path = String::from_utf8_lossy(entry.path(&index)).into_owned();
             // A sparse index keeps a folder that is left out as one entry.
             if entry.mode.is_sparse() {
-                let below = self.reader().files_below(entry.id)?.into_iter();
+                let below = self.files_below(entry.id)?.into_iter();
                 files.extend(below.map(|blob| {
                     let path = format!("{path}{}", blob.path);
                     staged(entry, Blob { path, ..blob })
@@ -57,16 +58,16 @@ impl Store {
     }
 
     /// The files of `commit`, which are quicker to take from an index that holds just those.
-    pub fn files(&self, commit: Id, index: &Index) -> Result<Vec<Blob>, Failure> {
+    pub fn files_with(&self, commit: Id, index: &Index) -> Result<Vec<Blob>, Failure> {
         match self.is_all_committed(commit, index)? {
             true => Ok(index.files.iter().map(|file| file.blob.clone()).collect()),
-            false => self.reader().files(commit),
+            false => self.files(commit),
         }
     }
 
     /// A quick test, which may say no when the answer is yes.
     pub fn is_all_committed(&self, commit: Id, index: &Index) -> Result<bool, Failure> {
-        Ok(index.tree == Some(self.reader().header(commit)?.tree))
+        Ok(index.tree == Some(self.header(commit)?.tree))
     }
 }
 

@@ -6,9 +6,10 @@ use gix_object::commit::ref_iter::Token;
 
 use super::history::Change;
 use super::process::Failure;
-use super::store::{Id, Reader, Store};
+use super::packs::Id;
+use super::store::{Store};
 use super::tree::{Difference, Paths};
-use super::walk::Walk;
+use super::walk::{Step, Walk};
 
 #[derive(Clone, Debug, Default)]
 pub struct Commit {
@@ -23,19 +24,20 @@ pub struct Commit {
 impl Store {
     /// The latest commits up to `from` that are no merges, newest first.
     pub fn log(&self, from: Id, most: usize) -> Result<Vec<Commit>, Failure> {
-        let reader = self.reader();
-        let steps = Walk::new(self.reader(), from, None)?.take(most);
-        steps.map(|step| reader.commit(step?.commit)).collect()
+        let steps = Walk::new(self.clone(), from, None)?.take(most);
+        steps.map(|step| self.described(&step?)).collect()
     }
-}
 
-impl Reader {
-    pub fn commit(&self, id: Id) -> Result<Commit, Failure> {
-        let header = self.header(id)?;
-        let mut commit = said_in(&self.object(id)?, id);
-        if let Some(&parent) = header.parents.first() {
-            let trees = [self.header(parent)?.tree, header.tree].map(Some);
-            let differences = self.differences(trees, &Paths::ALL)?;
+    /// One that is no merge.
+    pub fn commit(&self, commit: Id) -> Result<Commit, Failure> {
+        let parent = self.header(commit)?.parents.first().copied();
+        self.described(&self.step(parent, commit)?)
+    }
+
+    fn described(&self, step: &Step) -> Result<Commit, Failure> {
+        let mut commit = said_in(&self.object(step.commit)?, step.commit);
+        if step.parent.is_some() {
+            let differences = self.differences(step.trees, &Paths::ALL)?;
             commit.has_parent = true;
             commit.changes = differences.into_iter().map(change).collect();
         }

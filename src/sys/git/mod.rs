@@ -4,10 +4,12 @@
 //! a clean filter once git compares the work tree. So this is a closed set of commands, none of which does.
 
 mod copies;
+mod delta;
 mod files;
 mod history;
 mod index;
 mod log;
+mod packs;
 mod process;
 mod store;
 mod trail;
@@ -18,6 +20,7 @@ pub use self::history::{Branches, Change};
 pub use self::index::{Index, Staged};
 pub use self::log::Commit;
 pub use self::process::{Failure, Git};
-pub use self::store::{Id, Reader, Store, Unread, id};
+pub use self::packs::{Bytes, Id, Unread};
+pub use self::store::{Store, id};
 pub use self::trail::Touch;
 pub use self::tree::{Blob, Mode};

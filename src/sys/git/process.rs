@@ -53,7 +53,8 @@ impl Git {
         command
             .arg("-C")
             .arg(dunce::simplified(&self.root))
-            .args(["--no-pager", "--literal-pathspecs"]);
+            // A clone does not bring what `git replace` has set, and must get the same answer.
+            .args(["--no-pager", "--literal-pathspecs", "--no-replace-objects"]);
         command
             .args(HARDENING.iter().flat_map(|setting| ["-c", setting]))
             .args(args);

@@ -1,22 +1,20 @@
-//! Git's objects, read in this process. An audit reads thousands, and a pipe to git costs several times as much.
+//! Git's store, read in this process. An audit reads thousands of objects, and a pipe to git costs several times as much.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use gix_object::{Find, FindHeader};
-use gix_odb::store::init::Options;
-use gix_pack::cache::{lru, object};
+use gix_zlib::Inflate;
 
+use super::packs::{Bytes, Id, Objects, Unread};
 use super::process::{Failure, Git};
 
-pub type Id = gix_hash::ObjectId;
-
-/// A walk needs only the trees of the last few commits.
-const CACHE_BYTES: usize = 4 << 20;
+const MAX_TREE_BYTES: usize = 128 << 20;
 
 /// Git itself says where things are, so its settings, its ways of keeping refs and its check of the owner all hold.
-const QUESTION: [&str; 13] = [
+/// It leaves out the last two answers if it has none.
+const QUESTION: [&str; 12] = [
     "rev-parse",
     "--git-path",
     "objects",
@@ -27,64 +25,47 @@ const QUESTION: [&str; 13] = [
     "--show-object-format",
     "--revs-only",
     "HEAD",
-    "--glob=refs/replace",
-    "--symbolic",
-    "--glob=refs/replace",
+    "--symbolic-full-name",
+    "refs/remotes/origin/HEAD",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unread {
-    /// A partial clone never fetched it.
-    Missing,
-    TooLarge,
+thread_local! {
+    static INFLATE: RefCell<Inflate> = RefCell::default();
 }
 
 /// A repository's objects, with HEAD as it was when this was opened.
 #[derive(Clone)]
 pub struct Store {
-    objects: Arc<gix_odb::Store>,
+    objects: Arc<Objects>,
+    pub(super) hash: gix_hash::Kind,
     pub(super) index_file: PathBuf,
     /// The commits whose parents a shallow clone has cut off.
     pub(super) edge: Arc<HashSet<Id>>,
     /// `None` before the first commit.
     pub head: Option<Id>,
+    /// That of `origin`, if the clone knows it.
+    pub default_branch: Option<String>,
 }
 
 impl Git {
     pub fn store(&self) -> Result<Store, Failure> {
         let answer = self.run(&QUESTION, "")?;
         let lines: Vec<&str> = answer.lines().collect();
-        let [objects, index, shallow, format, refs @ ..] = &lines[..] else {
-            return Err(format!("git rev-parse: {answer}"));
+        let [objects, index, shallow, hash, refs @ ..] = &lines[..] else {
+            return Err(unread(&answer));
         };
-        let (head, replaced) = match refs.len() % 2 {
-            1 => (Some(id(refs[0])?), &refs[1..]),
-            _ => (None, refs),
-        };
-        let objects = gix_odb::Store::at_opts(
-            self.root.join(objects),
-            format.parse().map_err(|_| format!("git: {format}?"))?,
-            &mut replacements(replaced),
-            Options {
-                current_dir: Some(self.root.clone()),
-                ..Options::default()
-            },
-        );
+        let hash = hash.parse().map_err(|_| unread(hash))?;
         let edge = std::fs::read_to_string(self.root.join(shallow)).unwrap_or_default();
+        let default_branch = refs.last().and_then(|name| name.strip_prefix("refs/remotes/origin/"));
         Ok(Store {
-            objects: Arc::new(objects.map_err(unread)?),
+            objects: Arc::new(Objects::open(&self.root.join(objects), hash)),
+            hash,
             index_file: self.root.join(index),
             edge: Arc::new(edge.lines().flat_map(id).collect()),
-            head,
+            head: refs.first().and_then(|head| id(head).ok()),
+            default_branch: default_branch.map(str::to_owned),
         })
     }
-}
-
-/// `listed` holds what each ref of `git replace` points to, and then their names, which end in what they replace.
-fn replacements(listed: &[&str]) -> impl Iterator<Item = (Id, Id)> {
-    let (new, names) = listed.split_at(listed.len() / 2);
-    let pair = |(name, new): (&&str, &&str)| Some((id(name.rsplit('/').next()?).ok()?, id(new).ok()?));
-    names.iter().zip(new).filter_map(pair)
 }
 
 impl Store {
@@ -92,60 +73,27 @@ impl Store {
         !self.edge.is_empty()
     }
 
-    /// Whether it was cloned with a filter, so that an object which is not here may be elsewhere.
-    pub fn is_partial(&self) -> bool {
-        let is_promise = |file: &Path| file.extension().is_some_and(|end| end == "promisor");
-        let packs = self.objects.path().join("pack").read_dir();
-        packs.is_ok_and(|packs| packs.flatten().any(|pack| is_promise(&pack.path())))
-    }
-
-    pub(super) fn hash(&self) -> gix_hash::Kind {
-        self.objects.object_hash()
-    }
-
-    /// One for each thread. It keeps what it last unpacked, on which the next object is likely built.
-    pub fn reader(&self) -> Reader {
-        let objects = gix_odb::Cache::from(self.objects.to_handle_arc())
-            .with_pack_cache(|| Box::new(lru::MemoryCappedHashmap::new(CACHE_BYTES)))
-            .with_object_cache(|| Box::new(object::MemoryCappedHashmap::new(CACHE_BYTES)));
-        Reader {
-            store: self.clone(),
-            objects,
-        }
-    }
-}
-
-pub struct Reader {
-    pub(super) store: Store,
-    objects: gix_odb::HandleArc,
-}
-
-impl Reader {
-    /// A commit or a tree.
-    pub(super) fn object(&self, id: Id) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::new();
-        let found = self.objects.try_find(&id, &mut bytes).map_err(unread)?;
-        found.ok_or_else(|| lacking(id))?;
-        Ok(bytes)
-    }
-
-    /// Fills `buffer` with a file's content, unless it is larger than `most` bytes.
-    pub fn read(&self, id: Id, most: usize, buffer: &mut Vec<u8>) -> Result<(), Unread> {
-        let header = self.objects.try_header(&id).ok().flatten();
-        if header.ok_or(Unread::Missing)?.size > most as u64 {
-            return Err(Unread::TooLarge);
-        }
-        let found = self.objects.try_find(&id, buffer).ok().flatten();
-        found.map(drop).ok_or(Unread::Missing)
+    /// A file's content, unless it is larger than `most` bytes.
+    pub fn read(&self, id: Id, most: usize) -> Result<Bytes, Unread> {
+        INFLATE.with_borrow_mut(|inflate| self.objects.read(id, most, inflate))
     }
 
     /// As `read`, where only a gap in a partial clone is a failure: nothing can be concluded without that content.
-    pub fn content(&self, id: Id, most: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let mut bytes = Vec::new();
-        match self.read(id, most, &mut bytes) {
-            Err(Unread::Missing) if self.store.is_partial() => Err(lacking(id)),
-            result => Ok(result.ok().map(|()| bytes)),
+    pub fn content(&self, id: Id, most: usize) -> Result<Option<Bytes>, Failure> {
+        match self.read(id, most) {
+            Err(Unread::Missing) if self.objects.is_partial => Err(lacking(id)),
+            result => Ok(result.ok()),
         }
+    }
+
+    /// A commit or a tree.
+    pub(super) fn object(&self, id: Id) -> Result<Bytes, Failure> {
+        self.read(id, MAX_TREE_BYTES).map_err(|_| lacking(id))
+    }
+
+    /// `None` if it is no quicker than to read all.
+    pub(super) fn start_of(&self, id: Id, length: usize) -> Option<Vec<u8>> {
+        INFLATE.with_borrow_mut(|inflate| self.objects.read_start(id, length, inflate))
     }
 }
 

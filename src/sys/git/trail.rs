@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
 use super::process::Failure;
-use super::store::{Id, Reader, Store, unread};
+use super::packs::Id;
+use super::store::{Store, unread};
 use super::tree::{Difference, Paths};
 use super::walk::{Step, Walk};
 
@@ -31,12 +32,12 @@ impl Store {
         paths: &[String],
     ) -> Result<impl Iterator<Item = Result<Touch, Failure>> + use<>, Failure> {
         let paths = Arc::new(Paths::of(paths));
-        self.touches(Walk::new(self.reader(), from, Some(Arc::clone(&paths)))?, paths)
+        self.touches(Walk::new(self.clone(), from, Some(Arc::clone(&paths)))?, paths)
     }
 
     /// Every deletion up to `from`, newest first. It takes a few times as long as a `trail`.
     pub fn deletions(&self, from: Id) -> Result<Vec<Touch>, Failure> {
-        let all = self.touches(Walk::new(self.reader(), from, None)?, Arc::new(Paths::ALL))?;
+        let all = self.touches(Walk::new(self.clone(), from, None)?, Arc::new(Paths::ALL))?;
         all.filter(|touch| !touch.as_ref().is_ok_and(|touch| touch.new.is_some()))
             .collect()
     }
@@ -54,18 +55,16 @@ impl Store {
             batches.try_for_each(|batch| sender.send(batch))
         };
         std::thread::Builder::new().spawn(send).map_err(unread)?;
-        let reader = self.reader();
+        let store = self.clone();
         let each = move |step: Result<Step, Failure>| {
-            match step.and_then(|step| reader.touches_of(&step, &paths)) {
+            match step.and_then(|step| store.touches_of(&step, &paths)) {
                 Ok(touches) => touches.into_iter().map(Ok).collect(),
                 Err(failure) => vec![Err(failure)],
             }
         };
         Ok(batches.into_iter().flatten().flat_map(each))
     }
-}
 
-impl Reader {
     fn touches_of(&self, step: &Step, paths: &Paths) -> Result<Vec<Touch>, Failure> {
         let touch = |Difference { path, old, new }| Touch {
             commit: step.commit,
@@ -80,11 +79,6 @@ impl Reader {
 
     /// All that differs between two commits, as if one commit had done it.
     pub fn touches_between(&self, earlier: Id, commit: Id) -> Result<Vec<Touch>, Failure> {
-        let step = Step {
-            commit,
-            parent: Some(earlier),
-            trees: [self.header(earlier)?.tree, self.header(commit)?.tree].map(Some),
-        };
-        self.touches_of(&step, &Paths::ALL)
+        self.touches_of(&self.step(Some(earlier), commit)?, &Paths::ALL)
     }
 }

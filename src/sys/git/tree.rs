@@ -7,7 +7,8 @@ use gix_object::TreeRefIter;
 use gix_object::tree::{EntryKind, EntryRef};
 
 use super::process::Failure;
-use super::store::{Id, Reader, unread};
+use super::packs::{Bytes, Id};
+use super::store::{Store, unread};
 
 /// No system opens a longer path, and a damaged tree may hold itself.
 const MAX_PATH_BYTES: usize = 4096;
@@ -78,7 +79,7 @@ impl Paths {
     }
 }
 
-impl Reader {
+impl Store {
     /// In the order of their paths. A tree that is `None` is empty.
     pub(super) fn differences(
         &self,
@@ -101,7 +102,8 @@ impl Reader {
             return Ok(());
         }
         let (old, new) = (self.tree(old)?, self.tree(new)?);
-        for sides in unequal(self.entries(&old)?, self.entries(&new)?) {
+        let mut rests = [&old[..], &new[..]];
+        while let Some(sides) = self.next_unequal(&mut rests)? {
             let Some(entry) = sides[0].or(sides[1]) else {
                 continue;
             };
@@ -117,22 +119,58 @@ impl Reader {
             } else if paths.is_whole {
                 let [old, new] = sides.map(|side| side.map(version));
                 let path = String::from_utf8_lossy(folder).into_owned();
-                found.push(Difference { path, old, new });
+                found.extend((old != new).then_some(Difference { path, old, new }));
             }
             folder.truncate(start);
         }
         Ok(())
     }
 
-    fn tree(&self, id: Option<Id>) -> Result<Vec<u8>, Failure> {
+    fn tree(&self, id: Option<Id>) -> Result<Bytes, Failure> {
         // Git knows the empty tree without storing it.
         let stored = id.filter(|id| !id.is_empty_tree());
-        stored.map_or(Ok(Vec::new()), |id| self.object(id))
+        stored.map_or_else(|| Ok(Bytes::default()), |id| self.object(id))
     }
 
-    fn entries<'t>(&self, tree: &'t [u8]) -> Result<Vec<EntryRef<'t>>, Failure> {
-        let entries = gix_object::TreeRef::from_bytes(tree, self.store.hash());
-        Ok(entries.map_err(unread)?.entries)
+    /// Takes entries off two trees up to the first that they do not share. A file is never paired with a folder.
+    fn next_unequal<'t>(
+        &self,
+        [old, new]: &mut [&'t [u8]; 2],
+    ) -> Result<Option<[Option<EntryRef<'t>>; 2]>, Failure> {
+        if old == new {
+            return Ok(None);
+        }
+        // An entry is a mode and a name, a NUL and an id. Those that are the same need not be parsed.
+        let same = common_length(old, new);
+        let end_of_entry = |start: usize| {
+            let name = old[start..same].iter().position(|&byte| byte == 0)?;
+            Some(start + name + 1 + self.hash.len_in_bytes()).filter(|&end| end <= same)
+        };
+        let start = std::iter::successors(Some(0), |&at| end_of_entry(at)).last().unwrap_or(0);
+        (*old, *new) = (&old[start..], &new[start..]);
+        let (first, second) = (self.first_entry(old)?, self.first_entry(new)?);
+        let order = match (first, second) {
+            (Some((old, _)), Some((new, _))) => old.cmp(&new),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let take = |tree: &mut &'t [u8], first: Option<(EntryRef<'t>, &'t [u8])>| {
+            first.map(|(entry, rest)| {
+                *tree = rest;
+                entry
+            })
+        };
+        Ok(Some([
+            take(old, first.filter(|_| order.is_le())),
+            take(new, second.filter(|_| order.is_ge())),
+        ]))
+    }
+
+    /// With what follows it.
+    fn first_entry<'t>(&self, tree: &'t [u8]) -> Result<Option<(EntryRef<'t>, &'t [u8])>, Failure> {
+        let mut entries = TreeRefIter::from_bytes(tree, self.hash);
+        let first = entries.next().transpose().map_err(unread)?;
+        Ok(first.map(|entry| (entry, &tree[entries.offset_to_next_entry(tree)..])))
     }
 
     /// Every file below a tree.
@@ -151,7 +189,7 @@ impl Reader {
         let (mut id, mut is_tree) = (self.header(commit)?.tree, true);
         for name in path.split('/') {
             let tree = self.tree(is_tree.then_some(id))?;
-            let mut entries = TreeRefIter::from_bytes(&tree, self.store.hash()).flatten();
+            let mut entries = TreeRefIter::from_bytes(&tree, self.hash).flatten();
             let Some(entry) = entries.find(|entry| entry.filename == name) else {
                 return Ok(None);
             };
@@ -165,23 +203,11 @@ fn version(entry: EntryRef) -> (Mode, Id) {
     (Mode::of(entry.mode.kind()), entry.oid.to_owned())
 }
 
-/// The entries of two trees side by side, less those that are the same. A file is never paired with a folder.
-fn unequal<'t>(
-    old: Vec<EntryRef<'t>>,
-    new: Vec<EntryRef<'t>>,
-) -> impl Iterator<Item = [Option<EntryRef<'t>>; 2]> {
-    let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
-    let pairs = std::iter::from_fn(move || {
-        let order = match (old.peek(), new.peek()) {
-            (None, None) => return None,
-            (Some(old), Some(new)) => old.cmp(new),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-        };
-        Some([old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge())])
-    });
-    pairs.filter(|pair| match pair {
-        [Some(old), Some(new)] => old.oid != new.oid || old.mode.kind() != new.mode.kind(),
-        _ => true,
-    })
+/// How many bytes both start with.
+fn common_length(one: &[u8], other: &[u8]) -> usize {
+    const STEP: usize = 16;
+    let steps = one.as_chunks::<STEP>().0.iter().zip(other.as_chunks::<STEP>().0);
+    let start = STEP * steps.take_while(|(one, other)| one == other).count();
+    let bytes = one[start..].iter().zip(&other[start..]);
+    start + bytes.take_while(|(one, other)| one == other).count()
 }

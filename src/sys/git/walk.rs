@@ -8,7 +8,8 @@ use gix_object::CommitRefIter;
 use gix_object::commit::ref_iter::Token;
 
 use super::process::Failure;
-use super::store::{Id, Reader};
+use super::packs::Id;
+use super::store::{Store};
 use super::tree::Paths;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -18,31 +19,46 @@ pub(super) struct Header {
     pub parents: Vec<Id>,
 }
 
-impl Reader {
-    pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
-        let bytes = self.object(commit)?;
-        let (mut tree, mut parents, mut time) = (None, Vec::new(), 0);
-        // Like git, this takes a commit whose author cannot be read.
-        for token in CommitRefIter::from_bytes(&bytes, commit.kind()).map_while(Result::ok) {
+/// Enough for the lines of nearly every commit that come before its signature and its message.
+const HEADER_BYTES: usize = 384;
+
+impl Header {
+    /// Also says whether all of it was there. Like git, this takes a commit whose author cannot be read.
+    fn parse(bytes: &[u8], hash: gix_hash::Kind) -> Option<(Header, bool)> {
+        let mut tokens = CommitRefIter::from_bytes(bytes, hash);
+        let (tree, mut parents, mut time) = (tokens.tree_id().ok()?, Vec::new(), None);
+        while time.is_none() && let Some(Ok(token)) = tokens.next() {
             match token {
-                Token::Tree { id } => tree = Some(id),
                 Token::Parent { id } => parents.push(id),
-                Token::Committer { signature } => {
-                    time = signature.seconds();
-                    break;
-                }
+                Token::Committer { signature } => time = Some(signature.seconds()),
                 _ => {}
             }
         }
-        if self.store.edge.contains(&commit) {
-            parents.clear();
+        let (is_whole, time) = (time.is_some(), time.unwrap_or(0));
+        Some((Header { time, tree, parents }, is_whole))
+    }
+}
+
+impl Store {
+    pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
+        let start = self.start_of(commit, HEADER_BYTES);
+        let mut header = match start.and_then(|start| Header::parse(&start, self.hash)) {
+            Some((header, true)) => header,
+            _ => {
+                let parsed = Header::parse(&self.object(commit)?, self.hash);
+                parsed.ok_or_else(|| format!("git: {commit} is not a commit"))?.0
+            }
+        };
+        if self.edge.contains(&commit) {
+            header.parents.clear();
         }
-        let tree = tree.ok_or_else(|| format!("git: {commit} is not a commit"))?;
-        Ok(Header {
-            time,
-            tree,
-            parents,
-        })
+        Ok(header)
+    }
+
+    pub(super) fn step(&self, parent: Option<Id>, commit: Id) -> Result<Step, Failure> {
+        let tree = |commit: Option<Id>| commit.map(|id| Ok::<_, Failure>(self.header(id)?.tree)).transpose();
+        let trees = [tree(parent)?, tree(Some(commit))?];
+        Ok(Step { commit, parent, trees })
     }
 }
 
@@ -55,7 +71,7 @@ pub(super) struct Step {
 }
 
 pub(super) struct Walk {
-    reader: Reader,
+    store: Store,
     /// If given, a merge that took these paths from one parent leads to that parent alone.
     paths: Option<Arc<Paths>>,
     /// The latest first, and of equal times the first that was met.
@@ -65,9 +81,9 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    pub fn new(reader: Reader, from: Id, paths: Option<Arc<Paths>>) -> Result<Walk, Failure> {
+    pub fn new(store: Store, from: Id, paths: Option<Arc<Paths>>) -> Result<Walk, Failure> {
         let mut walk = Walk {
-            reader,
+            store,
             paths,
             queue: BinaryHeap::new(),
             trees: HashMap::new(),
@@ -78,35 +94,47 @@ impl Walk {
 
     /// Gives the commit's tree.
     fn meet(&mut self, commit: Id) -> Result<Id, Failure> {
-        if let Some(&tree) = self.trees.get(&commit) {
-            return Ok(tree);
-        }
-        let header = self.reader.header(commit)?;
-        let (tree, rank) = (header.tree, Reverse(self.trees.len()));
-        self.trees.insert(commit, tree);
-        self.queue.push((header.time, rank, commit, header));
+        let (tree, unmet) = self.look_at(commit)?;
+        self.enqueue(commit, unmet);
         Ok(tree)
     }
 
-    fn parents_to_follow<'h>(&self, merge: &'h Header) -> Result<&'h [Id], Failure> {
-        let Some(paths) = &self.paths else {
-            return Ok(&merge.parents);
-        };
-        for parent in &merge.parents {
-            let trees = [self.reader.header(*parent)?.tree, merge.tree].map(Some);
-            if self.reader.differences(trees, paths)?.is_empty() {
-                return Ok(std::slice::from_ref(parent));
-            }
+    /// The commit's tree, and its header if the walk has not met it.
+    fn look_at(&self, commit: Id) -> Result<(Id, Option<Header>), Failure> {
+        match self.trees.get(&commit) {
+            Some(&tree) => Ok((tree, None)),
+            None => self.store.header(commit).map(|header| (header.tree, Some(header))),
         }
-        Ok(&merge.parents)
+    }
+
+    fn enqueue(&mut self, commit: Id, unmet: Option<Header>) {
+        let rank = Reverse(self.trees.len());
+        if let Some(header) = unmet && self.trees.insert(commit, header.tree).is_none() {
+            self.queue.push((header.time, rank, commit, header));
+        }
+    }
+
+    fn pass_merge(&mut self, merge: &Header) -> Result<(), Failure> {
+        let mut followed = Vec::new();
+        for &parent in &merge.parents {
+            let (tree, unmet) = self.look_at(parent)?;
+            let trees = [Some(tree), Some(merge.tree)];
+            if let Some(paths) = &self.paths && self.store.differences(trees, paths)?.is_empty() {
+                followed = vec![(parent, unmet)];
+                break;
+            }
+            followed.push((parent, unmet));
+        }
+        for (parent, unmet) in followed {
+            self.enqueue(parent, unmet);
+        }
+        Ok(())
     }
 
     fn step(&mut self) -> Result<Option<Step>, Failure> {
         while let Some((.., commit, header)) = self.queue.pop() {
             if header.parents.len() > 1 {
-                for &parent in self.parents_to_follow(&header)? {
-                    self.meet(parent)?;
-                }
+                self.pass_merge(&header)?;
                 continue;
             }
             let parent = header.parents.first().copied();

@@ -107,7 +107,7 @@ impl Workspace {
         };
         let index = git.store().and_then(|store| store.index());
         let staged = index.into_iter().flat_map(|index| index.files);
-        let untracked = git.untracked().unwrap_or_default().into_iter();
+        let untracked = git.untracked(&[]).unwrap_or_default().into_iter();
         let tracked = staged.map(|file| (file.blob.path, file.blob.mode));
         for (path, mode) in tracked.chain(untracked.map(|path| (path, Mode::File))) {
             let path = path::child(folder, &path);
