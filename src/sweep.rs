@@ -1,5 +1,7 @@
 //! The one pass over every file. Each is read once, shown to everything that needs it, and dropped.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use crate::claims::Wanted;
@@ -8,6 +10,8 @@ use crate::parse::path;
 use crate::scanner::role::{self, Role};
 use crate::scanner::{File, Repo};
 use crate::suite::{TestFile, languages};
+
+const LARGE_FILE_BYTES: u64 = 16 << 10;
 
 pub struct Sweep {
     /// Each file of test code, by path.
@@ -79,16 +83,20 @@ fn digests(
     let is_source = |file: &File| {
         file.is_regular() && file.role != Role::Vendored && !role::is_binary(&file.path)
     };
-    let files: Vec<&File> = repo
+    let mut files: Vec<&File> = repo
         .under(folder)
         .filter(|file| is_source(file) && is_chosen(file))
         .collect();
-    let digest = |buffer: &mut Vec<u8>, file: &&File| {
+    let digest = |buffer: &mut Vec<u8>, file: &File| {
         let found = repo.visit(file, buffer, |text| digest(repo, file, text, wanted))?;
         (found.tests.is_some() || !found.clues.is_empty()).then(|| (file.path.clone(), found))
     };
-    let each = files.par_iter().with_min_len(16);
-    each.map_init(Vec::new, digest).flatten_iter().collect()
+    // A large file that came last would keep one thread busy while the others wait.
+    files.sort_by_key(|file| Reverse(file.staged_size / LARGE_FILE_BYTES));
+    let each = files.into_iter().par_bridge().map_init(Vec::new, digest);
+    let mut found: Vec<_> = each.flatten_iter().collect();
+    found.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    found
 }
 
 /// Also says whether to keep the text: for a later excerpt, or because another fact may read this file.

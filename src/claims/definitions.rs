@@ -1,5 +1,6 @@
 //! Whether a line of source defines a name, by the forms that most languages share.
 
+use crate::parse::lines::{last_line, lines};
 use crate::parse::text::{head, starts_with_any, tail};
 use crate::parse::words::is_word_byte;
 
@@ -43,13 +44,8 @@ const USING: &[&str] = &[
 
 /// Whether the name at `start..end` of `text` is being defined there.
 pub fn is_defined_at(text: &str, start: usize, end: usize) -> bool {
-    let before = tail(&text[..start], MAX_LINE_BYTES)
-        .rsplit('\n')
-        .next()
-        .unwrap_or("")
-        .trim_start();
-    let after = head(&text[end..], MAX_LINE_BYTES)
-        .lines()
+    let before = last_line(tail(&text[..start], MAX_LINE_BYTES)).trim_start();
+    let after = lines(head(&text[end..], MAX_LINE_BYTES))
         .next()
         .unwrap_or("")
         .trim_end();
@@ -57,7 +53,8 @@ pub fn is_defined_at(text: &str, start: usize, end: usize) -> bool {
         return false;
     }
     let keyword = before
-        .trim_end_matches("self.")
+        .strip_suffix("self.")
+        .unwrap_or(before)
         .split_whitespace()
         .next_back()
         .unwrap_or("");

@@ -11,7 +11,7 @@ use super::headings::Headings;
 use super::lookup::{bases_for, locate};
 use super::pages::{Page, Rank, page_at};
 use super::symbols::{self, Symbol};
-use super::finder::Sought;
+use super::wanted::Sought;
 use crate::commands::looks_like_command;
 use crate::model::{Label, Place};
 use crate::parse::markdown::{Block, Kind};

@@ -214,9 +214,7 @@ fn deletions((store, tip): (&Store, Id), paths: &[Sighted]) -> HashMap<String, I
     let touches = trail.into_iter().flatten().map_while(Result::ok);
     for touch in touches.filter(|touch| touch.new.is_none()) {
         for old in path::ancestors(&touch.path).filter(|old| untraced.contains(*old)) {
-            found
-                .entry(old.to_owned())
-                .or_insert(touch.commit);
+            found.entry(old.to_owned()).or_insert(touch.commit);
         }
         if found.len() == untraced.len() {
             break;
@@ -234,7 +232,8 @@ fn symbol_removals(
     let mut count = 0;
     for (_, name, seen) in symbols.iter().filter(|(.., seen)| !seen.is_uncommitted) {
         let witnesses = by_file.entry(&seen.path).or_default();
-        if !witnesses.contains_key(name) && repo.is_within_limit(&seen.path, count, SYMBOLS_TRACED) {
+        if !witnesses.contains_key(name) && repo.is_within_limit(&seen.path, count, SYMBOLS_TRACED)
+        {
             witnesses.insert(name, seen.commit);
             count += 1;
         }

@@ -10,9 +10,9 @@ use super::definitions::is_defined_at;
 use super::lookup::first_match;
 use super::pages::Page;
 use super::symbols::is_constant;
-use super::finder::Finder;
 use super::witnesses::{self, Question, State, Testimony, Witness};
 use crate::model::Label;
+use crate::parse::finder::Finder;
 use crate::parse::path;
 use crate::parse::text::starts_with_any;
 use crate::scanner::decode::decode;
@@ -80,7 +80,8 @@ pub fn sightings(
     let (testimonies, uncommitted) = std::thread::scope(|threads| {
         let uncommitted = is_a_checkout.then(|| threads.spawn(|| repo.uncommitted()));
         let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions);
-        let uncommitted = uncommitted.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        let uncommitted =
+            uncommitted.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
         (testimonies, uncommitted.transpose())
     });
     let testimonies = testimonies?;
@@ -150,19 +151,19 @@ fn snapshots(
             }
         }
     }
-    let mut snapshots = BTreeMap::new();
-    if let Some(state) = states.take(&State::BeforeUncommitted(tip)) {
-        snapshots.insert(state, uncommitted.into_iter().collect());
-    }
-    for state in states {
-        let superseded = |Touch { path, old, new, .. }| Superseded {
-            path,
-            old,
-            is_gone: new.is_none(),
-        };
+    let latest = states.take(&State::BeforeUncommitted(tip));
+    let superseded = |Touch { path, old, new, .. }| Superseded {
+        path,
+        old,
+        is_gone: new.is_none(),
+    };
+    let snapshot = |state: State| {
         let touches = store.touches_between(state.commit(), tip)?;
-        snapshots.insert(state, touches.into_iter().map(superseded).collect());
-    }
+        Ok((state, touches.into_iter().map(superseded).collect()))
+    };
+    let earlier: Result<BTreeMap<_, _>, Failure> = states.into_par_iter().map(snapshot).collect();
+    let mut snapshots = earlier?;
+    snapshots.extend(latest.map(|state| (state, uncommitted.into_iter().collect())));
     Ok(snapshots)
 }
 
@@ -241,15 +242,20 @@ fn old_definitions(
             }
         }
     }
-    let finder = Finder::new(symbols().map(|(question, _)| (question.name.to_owned(), None)));
+    let finder = Finder::new(BTreeSet::from_iter(
+        symbols().map(|(question, _)| question.name),
+    ));
     // The versions of one file are stored as changes to one another, so they are read together.
     let mut blobs = Vec::from_iter(blobs);
     blobs.sort_by_key(|&(_, file)| file);
     let search = |&(blob, file): &(Id, &str)| {
         let bytes = store.content(blob, MAX_OLD_FILE_BYTES)?;
-        Ok((blob, defined_in(&finder, file, bytes.as_deref().map(Vec::as_slice))))
+        Ok((
+            blob,
+            defined_in(&finder, file, bytes.as_deref().map(Vec::as_slice)),
+        ))
     };
-    let each = blobs.par_iter().with_min_len(32);
+    let each = blobs.par_iter().with_min_len(8).with_max_len(64);
     let found: Result<Vec<_>, Failure> = each.map(search).collect();
     let mut definitions: HashMap<String, BTreeSet<Id>> = HashMap::new();
     for (blob, names) in found? {

@@ -2,8 +2,7 @@
 
 use super::claim::Claim;
 use super::pages::Rank;
-use super::finder::Sought;
-use super::wanted::Wanted;
+use super::wanted::{Sought, Wanted};
 use crate::parse::path;
 use crate::parse::words::{is_word_byte, spaced};
 use crate::scanner::Repo;

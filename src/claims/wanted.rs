@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::definitions::is_defined_at;
-use super::finder::{Finder, Sought};
+use crate::parse::finder::Finder;
+use crate::parse::lines::last_line;
 use crate::parse::path;
 use crate::parse::text::{starts_with_any, tail};
 use crate::scanner::File;
@@ -16,7 +17,12 @@ const IN_ITS_PACKAGE: u8 = 8;
 const OUTSIDE_COMMENTS: u8 = 16;
 const COMMENT_MARKS: &[&str] = &["//", "/*", "* ", "# "];
 
+/// A name, and the package that should hold it if it must be in one.
+pub type Sought = (String, Option<String>);
+
 pub struct Wanted {
+    /// Sorted.
+    names: Vec<Sought>,
     finder: Finder,
     /// For each name, the flags of where it was seen.
     seen: Vec<AtomicU8>,
@@ -24,9 +30,14 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn new(names: impl Iterator<Item = Sought>) -> Wanted {
-        let finder = Finder::new(names);
-        let seen = finder.names.iter().map(|_| AtomicU8::new(0)).collect();
-        Wanted { finder, seen }
+        let mut names: Vec<Sought> = names.filter(|(name, _)| !name.is_empty()).collect();
+        names.sort();
+        names.dedup();
+        Wanted {
+            finder: Finder::new(names.iter().map(|(name, _)| name.as_str())),
+            seen: names.iter().map(|_| AtomicU8::new(0)).collect(),
+            names,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -40,7 +51,7 @@ impl Wanted {
         }
         let is_code = role::is_code(&file.path);
         self.finder.find_in(text, |index, start| {
-            let (name, package) = &self.finder.names[index];
+            let (name, package) = &self.names[index];
             let known = self.seen[index].load(Ordering::Relaxed);
             let mut flags = IN_CODE;
             if file.role == Role::Test || inline_tests.is_some_and(|tests| start > tests) {
@@ -66,8 +77,8 @@ impl Wanted {
 
     /// Takes over what a search for these names, and perhaps more, has seen in other files.
     pub fn learn_from(&self, other: &Wanted) {
-        for (name, seen) in self.finder.names.iter().zip(&self.seen) {
-            if let Ok(index) = other.finder.names.binary_search(name) {
+        for (name, seen) in self.names.iter().zip(&self.seen) {
+            if let Ok(index) = other.names.binary_search(name) {
                 seen.fetch_or(other.seen[index].load(Ordering::Relaxed), Ordering::Relaxed);
             }
         }
@@ -75,7 +86,7 @@ impl Wanted {
 
     /// `None` for a name that was never asked for.
     fn has(&self, name: &str, package: Option<&str>, flag: u8) -> Option<bool> {
-        let names = &self.finder.names;
+        let names = &self.names;
         let index = names
             .binary_search_by(|(known, of)| (known.as_str(), of.as_deref()).cmp(&(name, package)));
         Some(self.seen[index.ok()?].load(Ordering::Relaxed) & flag != 0)
@@ -105,7 +116,7 @@ impl Wanted {
 }
 
 fn is_in_a_comment(before: &str) -> bool {
-    let line = tail(before, 300).rsplit('\n').next().unwrap_or("");
+    let line = last_line(tail(before, 300));
     starts_with_any(line.trim_start(), COMMENT_MARKS)
 }
 

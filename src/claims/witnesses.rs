@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::claim::{Claim, Form, Named};
 use super::pages::{Page, Rank};
 use super::walk::{Route, files_of};
@@ -88,7 +90,13 @@ pub fn call(
     let mut wanted: BTreeSet<(usize, Id)> = BTreeSet::new();
     for (&page, commits) in &versions {
         let given = given.iter().map(|state| state.commit());
-        wanted.extend(commits.iter().copied().chain(given).map(|commit| (page, commit)));
+        wanted.extend(
+            commits
+                .iter()
+                .copied()
+                .chain(given)
+                .map(|commit| (page, commit)),
+        );
     }
     for (claim, deletion) in claims.iter().zip(&deletions) {
         wanted.extend(deletion.and_then(|touch| Some((claim.page, touch.parent?))));
@@ -102,9 +110,9 @@ pub fn call(
     let testify = |(claim, deletion): (&&Claim, Option<&Touch>)| {
         let line = wording_of(claim, &lines[&claim.page]);
         let had = |commit: Id, words: &str| {
-            texts
-                .get(&(claim.page, commit))
-                .is_some_and(|text| memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some())
+            texts.get(&(claim.page, commit)).is_some_and(|text| {
+                memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
+            })
         };
         let oldest_with = |words: &str| {
             versions[&claim.page]
@@ -130,7 +138,12 @@ pub fn call(
             deletion: deletion.map(|touch| (touch.clone(), had_the_line(touch))),
         }
     };
-    Ok(claims.iter().zip(deletions).map(testify).collect())
+    Ok(claims
+        .par_iter()
+        .zip(deletions)
+        .with_min_len(8)
+        .map(testify)
+        .collect())
 }
 
 /// Each path slows the walk. A guide's many passing mentions make do with the commit of their line.
@@ -177,18 +190,18 @@ fn read(
     wanted: &BTreeSet<(usize, Id)>,
     files: &BTreeMap<usize, Vec<String>>,
 ) -> Result<BTreeMap<(usize, Id), String>, Failure> {
-    let mut texts: BTreeMap<_, String> = BTreeMap::new();
-    for &(page, commit) in wanted {
+    let text = |&(page, commit): &(usize, Id)| {
+        let mut text = String::new();
         for file in &files[&page] {
-            let Some(blob) = store.id_at(commit, file)? else {
-                continue;
-            };
-            if let Some(bytes) = store.content(blob, MAX_FILE_BYTES)? && let Some(text) = decode(&bytes) {
-                texts.entry((page, commit)).or_default().push_str(&text);
+            if let Some(blob) = store.id_at(commit, file)?
+                && let Some(bytes) = store.content(blob, MAX_FILE_BYTES)?
+            {
+                text.push_str(&decode(&bytes).unwrap_or_default());
             }
         }
-    }
-    Ok(texts)
+        Ok(((page, commit), text))
+    };
+    wanted.par_iter().map(text).collect()
 }
 
 /// The claim's line, without the bullet or branch that opens it.

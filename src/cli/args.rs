@@ -41,10 +41,16 @@ const ONCE_FOLDERS: &[&str] = &["why", "compare", "hook"];
 impl Cli {
     /// One of `ONCE_FOLDERS` is still a PATH when it and every other word, options aside, name folders.
     pub fn read() -> anyhow::Result<Cli> {
+        let is_a_subcommand = |word: OsString| {
+            let name = word.to_string_lossy();
+            Command::has_subcommand(&name) || name == "help"
+        };
         let could_be_a_folder = |word: OsString| {
             ONCE_FOLDERS.iter().any(|name| word == **name) && Path::new(&word).is_dir()
         };
-        if std::env::args_os().any(could_be_a_folder)
+        // Most runs are plain audits, which need not wait for every subcommand to be described.
+        let words = || std::env::args_os().skip(1);
+        if (words().any(could_be_a_folder) || !words().any(is_a_subcommand))
             && let Ok(OnlyFolders { audit, common }) = OnlyFolders::try_parse()
             && audit.paths.iter().all(|path| path.is_dir())
         {
@@ -61,11 +67,7 @@ impl Cli {
             parsed = Cli::in_chinese().try_get_matches_from(&words);
         }
         let is_a_question = parsed.as_ref().is_err_and(|error| !error.use_stderr());
-        let names_only_folders = parsed.as_ref().is_ok_and(|matches| {
-            let mut paths = matches.get_many::<PathBuf>("paths").into_iter().flatten();
-            paths.all(|path| path.is_dir())
-        });
-        if !is_a_question && !names_only_folders {
+        if !is_a_question {
             mistakes::suggest_a_subcommand(&command, &words)?;
         }
         let matches = parsed?;

@@ -28,6 +28,7 @@ use crate::model::{Area, Label, Lang, RuleInfo};
 use crate::reporter::explain;
 
 pub fn main() -> ExitCode {
+    crate::sys::memory::take_in_larger_steps();
     let status = Cli::read()
         .and_then(run)
         .unwrap_or_else(|error| explain_stop(&error));

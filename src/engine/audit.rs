@@ -37,7 +37,9 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
             let settings = stored::settings(&repo, options)?;
             let session = Session::new(repo, settings);
             let baseline = session.baseline(options)?;
-            let mut report = session.judge(&session.facts(), options.areas())?;
+            let facts = session.facts();
+            let mut report = session.judge(&facts, options.areas())?;
+            drop_later(facts.into_cache());
             Baseline::apply(baseline.as_ref(), &mut report, &session.repo, options);
             drop_later(session);
             report

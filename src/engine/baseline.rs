@@ -84,10 +84,7 @@ impl Baseline {
     pub fn apply(baseline: Option<&Baseline>, report: &mut Report, repo: &Repo, options: &Options) {
         let Some(baseline) = baseline else { return };
         if options.areas.is_empty() && baseline.folder == repo.scope {
-            baseline.note_fixed(
-                report,
-                repo.has_whole_history(),
-            );
+            baseline.note_fixed(report, repo.has_whole_history());
         }
         baseline.hide_accepted(report);
     }

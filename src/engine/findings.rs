@@ -9,6 +9,7 @@ use crate::facts::{Facts, GATE_RULE, Trial};
 use crate::model::{Area, Finding, Place, Severity};
 use crate::parse::credentials::{holds_a_secret, redact};
 use crate::parse::digest::digest;
+use crate::parse::lines::lines;
 use crate::parse::markdown::Kind;
 use crate::parse::text::{clipped, from_near, head};
 
@@ -65,12 +66,8 @@ impl<'a> Sources<'a> {
             .filter(|doc| doc.path == *path)
             .map(|doc| doc.source.as_str());
         let lines = self.lines.entry(path.clone()).or_insert_with(|| {
-            on_trial
-                .or_else(|| self.facts.repo.text(path))
-                .unwrap_or("")
-                .lines()
-                .map(str::trim_start)
-                .collect()
+            let text = on_trial.or_else(|| self.facts.repo.text(path));
+            lines(text.unwrap_or("")).map(str::trim_start).collect()
         });
         lines.get(..line).unwrap_or(&[])
     }

@@ -5,7 +5,7 @@ use super::score;
 use crate::checkers::{CHANGE_RULES, CHECKERS, Checker, Extent, Fired, Rule, action_table};
 use crate::config::Settings;
 use crate::facts::{Facts, Trial};
-use crate::model::{Area, Label, Report, State, Subject, Text};
+use crate::model::{Area, AreaResult, Finding, Label, Report, State, Subject, Text};
 use crate::parse::path;
 
 /// Every finding of `areas`, scored. Nothing is ranked or gated yet, so findings may still be hidden.
@@ -19,10 +19,10 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .iter()
         .filter(|checker| areas.contains(&checker.area))
         .collect();
-    let (fired, actions) = std::thread::scope(|scope| {
+    let (judged, actions) = std::thread::scope(|scope| {
         let running: Vec<_> = checkers
             .iter()
-            .map(|checker| facts.spawn(scope, |facts| run(facts, checker)))
+            .map(|checker| facts.spawn(scope, |facts| judge_area(facts, checker, renames)))
             .collect();
         let is_on = |area: Area| {
             facts.trial.is_none()
@@ -52,24 +52,17 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         measured: facts.measured.cloned(),
         ..Report::default()
     };
-    for (checker, result) in checkers.iter().zip(fired) {
-        let (mut fired, state) = result.map_err(|_| {
+    for (checker, result) in checkers.iter().zip(judged) {
+        let (score, findings, ignored) = result.map_err(|_| {
             anyhow::anyhow!(msg!(
                 "internal error in the {area} rules; please report it",
                 "{area} 规则发生内部错误，请反馈",
                 area = Text::same(checker.area.id())
             ))
         })?;
-        report.hidden.ignored += findings::silence(facts, &mut fired);
-        report.areas.push(score::of_area(
-            checker.area,
-            state,
-            extent(facts, checker),
-            &fired,
-        ));
-        report
-            .findings
-            .extend(findings::finish(facts, checker.area, fired, renames));
+        report.hidden.ignored += ignored;
+        report.areas.push(score);
+        report.findings.extend(findings);
     }
     report.findings.sort_by(|a, b| {
         (a.severity, a.area, &a.place, a.rule, &a.message)
@@ -101,6 +94,22 @@ pub fn judge_renamed(facts: &Facts, areas: &[Area], renames: &Renames) -> anyhow
         .unwrap_or_else(|| path::child(&repo.scope, "AGENTS.md"));
     report.skipped = repo.skipped();
     Ok(report)
+}
+
+/// Its score, its findings, and how many more were silenced.
+fn judge_area(
+    facts: &Facts,
+    checker: &Checker,
+    renames: &Renames,
+) -> (AreaResult, Vec<Finding>, usize) {
+    let (mut fired, state) = run(facts, checker);
+    let ignored = findings::silence(facts, &mut fired);
+    let score = score::of_area(checker.area, state, extent(facts, checker), &fired);
+    (
+        score,
+        findings::finish(facts, checker.area, fired, renames),
+        ignored,
+    )
 }
 
 pub(super) fn extent(facts: &Facts, checker: &Checker) -> Extent {

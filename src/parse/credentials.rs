@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use memchr::memmem;
 
 struct Shape {
     prefix: &'static str,
@@ -81,13 +82,47 @@ const DUMMY_HOSTS: [&str; 7] = [
     "example", "local", "host", "test", "your", "xxx", "internal",
 ];
 
-static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+/// One prefix that is shorter than this would make the search for all of them three times as slow.
+const LONG_PREFIX: usize = 4;
+
+/// Finds where a prefix starts. One that goes on from a shorter prefix is found with that.
+struct Prefixes {
+    long: Option<AhoCorasick>,
+    short: Vec<memmem::Finder<'static>>,
+}
+
+static PREFIXES: LazyLock<Prefixes> = LazyLock::new(|| {
+    let all = SHAPES.iter().map(|shape| shape.prefix);
+    let (mut long, short): (Vec<_>, Vec<_>) = all.partition(|prefix| prefix.len() >= LONG_PREFIX);
+    long.retain(|prefix| !short.iter().any(|short| prefix.starts_with(short)));
     let mut builder = AhoCorasick::builder();
     builder
-        .match_kind(MatchKind::LeftmostLongest)
+        .match_kind(MatchKind::LeftmostFirst)
         .kind(Some(AhoCorasickKind::ContiguousNFA));
-    builder.build(SHAPES.iter().map(|shape| shape.prefix)).ok()
+    Prefixes {
+        long: builder.build(long).ok(),
+        short: short.into_iter().map(memmem::Finder::new).collect(),
+    }
 });
+
+/// Each place where a prefix starts, in order, with the shape of the longest.
+fn prefixes_in(text: &str) -> impl Iterator<Item = (usize, &'static Shape)> {
+    let Prefixes { long, short } = &*PREFIXES;
+    let long = long
+        .iter()
+        .flat_map(|long| long.find_iter(text).map(|hit| hit.start()));
+    let short = short
+        .iter()
+        .flat_map(|short| short.find_iter(text.as_bytes()));
+    let mut starts: Vec<usize> = long.chain(short).collect();
+    starts.sort_unstable();
+    starts.into_iter().filter_map(|at| {
+        let fitting = SHAPES
+            .iter()
+            .filter(|shape| text[at..].starts_with(shape.prefix));
+        Some((at, fitting.max_by_key(|shape| shape.prefix.len())?))
+    })
+}
 
 #[derive(Clone, Debug)]
 pub struct Credential {
@@ -125,38 +160,36 @@ impl Credential {
 
 pub fn find(text: &str) -> Vec<Credential> {
     let bytes = text.as_bytes();
-    let hits = PREFIXES
-        .iter()
-        .flat_map(|prefixes| prefixes.find_iter(text));
-    hits.filter_map(|hit| {
-        let shape = &SHAPES[hit.pattern().as_usize()];
-        let mut start = hit.end();
-        if shape.prefix == PRIVATE_KEY {
-            let rest = text[start..]
-                .trim_start()
-                .trim_start_matches("\\r")
-                .trim_start_matches("\\n");
-            start = text.len() - rest.len();
-        } else if shape.kind == DATABASE_PASSWORD {
-            start += remote_password_offset(&text[start..text.floor_char_boundary(start + 300)])?;
-        } else if is_inside_word(&bytes[..hit.start()]) {
-            return None;
-        }
-        let length = bytes[start..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || shape.marks.contains(byte))
-            .count();
-        let goes_on = bytes
-            .get(start + length)
-            .is_some_and(|next| b"_-+".contains(next))
-            && shape.prefix != PRIVATE_KEY;
-        (shape.length.contains(&length) && !goes_on).then(|| Credential {
-            kind: shape.kind,
-            start: hit.start(),
-            value: start..start + length,
+    prefixes_in(text)
+        .filter_map(|(at, shape)| {
+            let mut start = at + shape.prefix.len();
+            if shape.prefix == PRIVATE_KEY {
+                let rest = text[start..]
+                    .trim_start()
+                    .trim_start_matches("\\r")
+                    .trim_start_matches("\\n");
+                start = text.len() - rest.len();
+            } else if shape.kind == DATABASE_PASSWORD {
+                start +=
+                    remote_password_offset(&text[start..text.floor_char_boundary(start + 300)])?;
+            } else if is_inside_word(&bytes[..at]) {
+                return None;
+            }
+            let length = bytes[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || shape.marks.contains(byte))
+                .count();
+            let goes_on = bytes
+                .get(start + length)
+                .is_some_and(|next| b"_-+".contains(next))
+                && shape.prefix != PRIVATE_KEY;
+            (shape.length.contains(&length) && !goes_on).then(|| Credential {
+                kind: shape.kind,
+                start: at,
+                value: start..start + length,
+            })
         })
-    })
-    .collect()
+        .collect()
 }
 
 /// Where the password starts in `user:password@host`, if the host is a real one elsewhere.

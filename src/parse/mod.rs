@@ -4,6 +4,7 @@ pub mod credentials;
 pub mod data;
 pub mod digest;
 pub mod failures;
+pub mod finder;
 pub mod glob;
 pub mod just;
 pub mod lines;

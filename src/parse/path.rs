@@ -15,22 +15,28 @@ pub fn parent(path: &str) -> &str {
 
 /// Empty for a name with no dot, and for a dot file such as `.env`.
 pub fn extension(path: &str) -> &str {
-    let name = name(path);
-    last(name, b'.')
-        .filter(|&at| at > 0)
-        .map_or("", |at| &name[at + 1..])
+    match path.bytes().rposition(|byte| matches!(byte, b'.' | b'/')) {
+        Some(at) if matches!(path.as_bytes()[..=at], [.., before, b'.'] if before != b'/') => {
+            &path[at + 1..]
+        }
+        _ => "",
+    }
 }
 
 /// The name up to its first dot.
 pub fn stem(path: &str) -> &str {
-    name(path).split('.').next().unwrap_or("")
+    let name = name(path);
+    &name[..name
+        .bytes()
+        .position(|byte| byte == b'.')
+        .unwrap_or(name.len())]
 }
 
 pub fn child(folder: &str, name: &str) -> String {
     if folder.is_empty() {
         name.to_owned()
     } else {
-        format!("{folder}/{name}")
+        [folder, "/", name].concat()
     }
 }
 
@@ -89,7 +95,8 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
 }
 
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {
-    parent(path).split('/')
+    // A list of characters is tried on each in turn, which beats a search on text this short.
+    parent(path).split(['/'])
 }
 
 /// One of the two folders holds the other.

@@ -33,7 +33,7 @@ pub fn word_count(text: &str) -> usize {
 /// Whether the word lists can judge this prose, which must be English or Chinese.
 pub fn is_readable(prose: &str) -> bool {
     let (mut known, mut foreign) = (0, 0);
-    for c in prose.chars().filter(|c| c.is_alphabetic()) {
+    for c in prose.chars().filter(|&c| is_han(c) || c.is_alphabetic()) {
         match c {
             // Japanese is part Han, and a syllable says more than a Latin letter.
             '\u{3040}'..='\u{30FF}' | '\u{AC00}'..='\u{D7AF}' => foreign += 8,

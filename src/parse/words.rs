@@ -151,7 +151,9 @@ fn word_bits(block: &[u8; 64]) -> u64 {
         *flag = u8::from(is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'_'));
     }
     let eights = flags.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
+    eights.fold(0, |bits, &eight| {
+        bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56
+    })
 }
 
 fn starts_word(text: &[u8], at: usize) -> bool {
@@ -214,10 +216,16 @@ pub fn splits_word(text: &[u8], at: usize) -> bool {
 
 /// Whether `word` stands in `text` as a whole identifier, in the same letter case.
 pub fn has_word(text: &str, word: &str) -> bool {
-    let bytes = text.as_bytes();
-    !word.is_empty()
-        && memchr::memmem::find_iter(bytes, word)
-            .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + word.len()))
+    /// In a shorter text, a searcher takes longer to set up than it saves.
+    const LONG: usize = 256;
+    let (bytes, word) = (text.as_bytes(), word.as_bytes());
+    let is_whole = |at: usize| !splits_word(bytes, at) && !splits_word(bytes, at + word.len());
+    match word.first() {
+        None => false,
+        Some(_) if bytes.len() >= LONG => memchr::memmem::find_iter(bytes, word).any(is_whole),
+        Some(&first) => memchr::memchr_iter(first, bytes)
+            .any(|at| bytes[at..].starts_with(word) && is_whole(at)),
+    }
 }
 
 /// `listUsers_byID` as `list users by id`, so that word lists can read identifiers.

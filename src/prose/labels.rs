@@ -348,6 +348,7 @@ fn split_label(text: &str) -> Option<(&str, &str)> {
     let dash = || {
         let found = [" - ", " — ", " – ", " → ", " -> ", " => ", " = ", "——"]
             .into_iter()
+            .filter(|mark| start.contains(mark))
             .find_map(|mark| Some((start.find(mark)?, mark)));
         found.filter(|&(at, _)| word_count(&text[..at]) <= 3)
     };

@@ -174,9 +174,9 @@ pub fn normalized(text: &str) -> Option<String> {
     let is_position = suffix.is_empty() || has_known_extension(path) && !suffix.contains('/');
     let has_alternatives = path.contains('{') && path.contains(',');
     let is_odd = |c: char| {
-        "<>$|=\"'`;!%^~…+&→、，".contains(c)
-            || c.is_control()
-            || "{},".contains(c) && !has_alternatives
+        let is_never_in_a_path = || "<>$|=\"'`;!%^~…+&→、，".contains(c) || c.is_control();
+        !c.is_ascii_alphanumeric()
+            && (is_never_in_a_path() || "{},".contains(c) && !has_alternatives)
     };
     let first = path.split('/').next().unwrap_or("");
     let is_host = path.contains('/') && DOMAIN_ENDINGS.contains(&path::extension(first));
@@ -236,7 +236,8 @@ pub fn paths_with(
 
 /// Words of path characters. Chinese prose runs into a name with no space, so it is trimmed off both ends.
 fn bare_words(prose: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_part = |c: char| c.is_alphanumeric() || "/\\._-*@:~${}<>%=?#".contains(c);
+    let is_part =
+        |c: char| is_han(c) || c.is_alphanumeric() || c != ' ' && "/\\._-*@:~${}<>%=?#".contains(c);
     prose
         .split(move |c: char| !is_part(c))
         .filter(|word| word.contains(['/', '\\', '.']))

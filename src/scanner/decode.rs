@@ -50,10 +50,12 @@ pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Saved)> {
     let encoding = match marked {
         Some(encoding) => encoding,
         None if is_binary(bytes) => return None,
-        None => match str::from_utf8(bytes) {
+        None => match UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
             // The detector would say the same, many times slower.
-            Ok(text) => return Some((text.into(), Saved::default())),
-            Err(_) => guessed_encoding(bytes),
+            Some(text) => return Some((text, Saved::default())),
+            // No older encoding has a use for NUL. A PDF has its first far from the start.
+            None if bytes.contains(&0) => return None,
+            None => guessed_encoding(bytes),
         },
     };
     let has_bom = marked.is_some();
@@ -85,7 +87,7 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 fn is_binary(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(8000)];
     let nuls = memchr::memchr_iter(0, head).count();
-    nuls > 0 && (nuls > head.len() / BYTES_PER_STRAY_NUL || str::from_utf8(bytes).is_err())
+    nuls > head.len() / BYTES_PER_STRAY_NUL
 }
 
 #[cfg(test)]
@@ -122,5 +124,6 @@ mod tests {
     #[test]
     fn binary_data_is_not_text() {
         assert_eq!(decode(b"\x89PNG\0\0\0\x01"), None);
+        assert_eq!(decode(&[&[b' '; 9000], &b"\xff\0"[..]].concat()), None);
     }
 }

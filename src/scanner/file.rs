@@ -1,12 +1,15 @@
 //! One listed file, and what has been read of it.
 
+use std::fs::Metadata;
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::UNIX_EPOCH;
 
 use super::role::Role;
 use crate::parse::data::{Node, SyntaxError};
 use crate::parse::path;
-use crate::sys::git::{Id, Mode};
+use crate::sys::git::{Id, Mode, Staged};
 
 pub const MAX_FILE_BYTES: usize = 2 << 20;
 
@@ -17,15 +20,50 @@ pub(super) enum Content {
     Stored(Id),
 }
 
+/// What the disk shows of a file without reading it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnDisk {
+    Gone,
+    /// A regular file: its time of change in seconds and nanoseconds, and its size.
+    Stamped(u64, u32, u64),
+    Other,
+}
+
+impl OnDisk {
+    pub fn at(place: &Path) -> OnDisk {
+        match place.symlink_metadata() {
+            Ok(found) => OnDisk::of(&found),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => OnDisk::Gone,
+            Err(_) => OnDisk::Other,
+        }
+    }
+
+    pub fn of(found: &Metadata) -> OnDisk {
+        let time = found.modified().ok().filter(|_| found.is_file());
+        match time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()) {
+            Some(time) => OnDisk::Stamped(time.as_secs(), time.subsec_nanos(), found.len()),
+            None => OnDisk::Other,
+        }
+    }
+
+    /// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.
+    pub fn is_as(self, staged: &Staged) -> bool {
+        let (seconds, nanoseconds, size) = staged.staged_as;
+        nanoseconds != 0 && self == OnDisk::Stamped(seconds, nanoseconds, size)
+    }
+}
+
 pub struct File {
     pub path: String,
     pub mode: Mode,
     pub tracked: bool,
     pub role: Role,
+    /// As the index has it; 0 if it does not.
+    pub staged_size: u64,
     /// Named by the `exclude` setting: it exists, but feeds no rule.
     pub(super) excluded: bool,
     pub(super) content: Content,
-    pub(super) is_present: OnceLock<bool>,
+    pub(super) on_disk: OnceLock<OnDisk>,
     pub(super) is_missing: AtomicBool,
     pub(super) text: OnceLock<Option<Box<str>>>,
     pub(super) data: OnceLock<Box<Result<Node, SyntaxError>>>,
@@ -33,15 +71,16 @@ pub struct File {
 
 impl File {
     pub(super) fn new(path: String, mode: Mode, tracked: bool, content: Content) -> File {
-        let (is_present, is_missing, text, data) = Default::default();
+        let (on_disk, is_missing, text, data) = Default::default();
         File {
             path,
             mode,
             tracked,
             role: Role::Own,
+            staged_size: 0,
             excluded: false,
             content,
-            is_present,
+            on_disk,
             is_missing,
             text,
             data,

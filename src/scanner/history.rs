@@ -12,7 +12,7 @@ use crate::model::failure::Context;
 use crate::parse::digest::digest;
 use crate::parse::path;
 use crate::parse::text::contains_any;
-use crate::sys::git::{Blob, Change, Commit, Failure, Git, Id, Mode};
+use crate::sys::git::{Blob, Change, Commit, Failure, Git, Id, Mode, Staged};
 
 const BRANCH_COMMITS: usize = 250;
 const BOT_MARKS: [&str; 6] = [
@@ -90,7 +90,11 @@ pub struct Superseded {
 impl Repo {
     /// What the index and the working tree have changed.
     pub fn uncommitted(&self) -> Result<Vec<Superseded>, Failure> {
-        let Some((stored, head)) = self.stored.as_ref().zip(self.store().and_then(|store| store.head)) else {
+        let Some((stored, head)) = self
+            .stored
+            .as_ref()
+            .zip(self.store().and_then(|store| store.head))
+        else {
             return Ok(Vec::new());
         };
         let mut changed = Vec::new();
@@ -112,8 +116,12 @@ impl Repo {
                 is_gone: false,
             }));
         }
-        let edited = stored.against_the_disk().filter(|(_, is_same)| !is_same);
-        changed.extend(edited.map(|(file, _)| Superseded {
+        let is_edited = |staged: &&Staged| {
+            let file = self.file(&staged.blob.path);
+            file.is_none_or(|file| !self.on_disk(file).is_as(staged))
+        };
+        let edited = stored.index.files.iter().filter(is_edited);
+        changed.extend(edited.map(|file| Superseded {
             path: file.blob.path.clone(),
             old: Some(file.blob.id),
             is_gone: !self.exists(&file.blob.path),

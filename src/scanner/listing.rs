@@ -20,9 +20,9 @@ const NEVER_WALKED: [&str; 6] = [
 
 pub fn working_tree(git: &Git, stored: &Stored) -> Result<Vec<File>, Failure> {
     let (root, untracked) = (git.root(), strangers::untracked(git, &stored.index.files)?);
-    let tracked = |Staged { blob, is_sparse, .. }: &Staged| {
-        let is_left_out = *is_sparse && root.join(&blob.path).symlink_metadata().is_err();
-        file_of(blob.clone(), !is_left_out)
+    let tracked = |file: &Staged| {
+        let is_left_out = file.is_sparse && root.join(&file.blob.path).symlink_metadata().is_err();
+        staged_file(file, !is_left_out)
     };
     let stranger = |path: String| match path.strip_suffix('/') {
         Some(nested) => File::new(nested.to_owned(), Mode::Submodule, false, Content::Disk),
@@ -33,6 +33,13 @@ pub fn working_tree(git: &Git, stored: &Stored) -> Result<Vec<File>, Failure> {
     };
     let tracked = stored.index.files.iter().map(tracked);
     Ok(tracked.chain(untracked.into_iter().map(stranger)).collect())
+}
+
+fn staged_file(file: &Staged, is_on_disk: bool) -> File {
+    File {
+        staged_size: file.staged_as.2,
+        ..file_of(file.blob.clone(), is_on_disk)
+    }
 }
 
 fn file_of(blob: Blob, is_on_disk: bool) -> File {
@@ -91,7 +98,7 @@ pub fn index(stored: &Stored) -> Vec<File> {
     let files = stored.against_the_disk();
     files
         .filter(|(file, _)| !file.is_intended)
-        .map(|(file, is_on_disk)| file_of(file.blob.clone(), is_on_disk))
+        .map(|(file, is_on_disk)| staged_file(file, is_on_disk))
         .collect()
 }
 

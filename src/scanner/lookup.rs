@@ -1,9 +1,10 @@
 //! Questions about which paths exist.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
-use super::file::{Content, File};
+use foldhash::{HashMap, HashMapExt};
+
+use super::file::{Content, File, OnDisk};
 use super::repo::{Namesakes, Repo};
 use super::vocabulary::{Vocabulary, last_word};
 use crate::parse::{glob, path};
@@ -106,15 +107,13 @@ impl Repo {
 
     /// The index still lists a file that was deleted but not staged.
     pub fn is_present(&self, file: &File) -> bool {
-        let is_gone = |error: std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
-        let is_on_disk = || {
-            !self
-                .root
-                .join(&file.path)
-                .symlink_metadata()
-                .is_err_and(is_gone)
-        };
-        !matches!(file.content, Content::Disk) || *file.is_present.get_or_init(is_on_disk)
+        !matches!(file.content, Content::Disk) || self.on_disk(file) != OnDisk::Gone
+    }
+
+    pub(super) fn on_disk(&self, file: &File) -> OnDisk {
+        *file
+            .on_disk
+            .get_or_init(|| OnDisk::at(&self.root.join(&file.path)))
     }
 
     /// Whether a path runs into a submodule, or through a link that leaves the repository.

@@ -11,7 +11,10 @@ use crate::sys::git::{Id, Unread};
 impl Repo {
     pub(super) fn unpack(&self, file: &File, id: Id, buffer: &mut Vec<u8>) -> Result<(), Unread> {
         let stored = self.stored.as_ref().ok_or(Unread::Missing)?;
-        let result = stored.store.read(id, MAX_FILE_BYTES).map(|bytes| buffer.clone_from(&bytes));
+        let result = stored
+            .store
+            .read(id, MAX_FILE_BYTES)
+            .map(|bytes| buffer.clone_from(&bytes));
         if result == Err(Unread::Missing) {
             file.is_missing.store(true, Ordering::Relaxed);
         }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::file::{Content, File, MAX_FILE_BYTES};
+use super::file::{Content, File, MAX_FILE_BYTES, OnDisk};
 use super::repo::Repo;
 use super::{decode, role};
 use crate::model::Text;
@@ -52,7 +52,7 @@ pub fn read_text(file: &Path) -> anyhow::Result<String> {
 }
 
 /// The error is the reason to report; there is none for a file that was simply deleted.
-pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Option<Text>> {
+pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<OnDisk, Option<Text>> {
     let failed = |error: std::io::Error| {
         let deleted = error.kind() == std::io::ErrorKind::NotFound
             && !place.to_string_lossy().contains('\u{FFFD}');
@@ -65,7 +65,7 @@ pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Opti
         &mut options,
         libc::O_NONBLOCK | libc::O_NOFOLLOW,
     );
-    let mut file = options.read(true).open(place).map_err(failed)?;
+    let file = options.read(true).open(place).map_err(failed)?;
     let found = file.metadata().map_err(failed)?;
     if !found.is_file() {
         return Err(Some(msg!("it is not a regular file", "不是普通文件")));
@@ -76,8 +76,10 @@ pub(super) fn read_capped(place: &Path, buffer: &mut Vec<u8>) -> Result<(), Opti
     else {
         return Err(Some(explained(Unread::TooLarge)));
     };
-    buffer.resize(size, 0);
-    file.read_exact(buffer).map_err(failed)
+    buffer.clear();
+    buffer.reserve(size);
+    file.take(found.len()).read_to_end(buffer).map_err(failed)?;
+    Ok(OnDisk::of(&found))
 }
 
 fn explained(why: Unread) -> Text {
@@ -158,7 +160,10 @@ impl Repo {
     ) -> Result<&'a [u8], Option<Text>> {
         match &file.content {
             Content::Memory(bytes) => return Ok(bytes),
-            Content::Disk => read_capped(&self.root.join(&file.path), buffer)?,
+            Content::Disk => {
+                let on_disk = read_capped(&self.root.join(&file.path), buffer)?;
+                file.on_disk.get_or_init(|| on_disk);
+            }
             Content::Stored(id) => self
                 .unpack(file, *id, buffer)
                 .map_err(|why| Some(explained(why)))?,
@@ -213,7 +218,7 @@ impl Repo {
                     // Where links are not supported, git writes the target as text.
                     Err(_) => read_capped(&place, &mut bytes)
                         .ok()
-                        .map(|()| String::from_utf8_lossy(&bytes).into_owned()),
+                        .map(|_| String::from_utf8_lossy(&bytes).into_owned()),
                 }
             }
         }

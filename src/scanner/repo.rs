@@ -1,10 +1,11 @@
 //! Opens one revision of a repository.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::bail;
+use foldhash::HashMap;
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 
@@ -106,7 +107,9 @@ struct Listed {
 
 impl Listed {
     fn of(git: &Git, opened: &Opened, revision: Revision) -> Result<Listed, Failure> {
-        let stored = opened.get_or_init(|| Stored::open(git).map(Arc::new)).clone()?;
+        let stored = opened
+            .get_or_init(|| Stored::open(git).map(Arc::new))
+            .clone()?;
         let commit = revision.commit().map(git::id).transpose()?;
         let tip = commit.or(stored.store.head);
         let recent_commits = tip.map(|tip| Commits::start(stored.store.clone(), tip));

@@ -1,5 +1,6 @@
 //! What a file is, judged by its path and at most its first lines.
 
+use crate::parse::lines::line_count;
 use crate::parse::names::Names;
 use crate::parse::path;
 use crate::parse::text::{contains_any, head, starts_with_any};
@@ -256,7 +257,7 @@ pub fn says_generated(text: &str) -> bool {
 /// Any hint counts, for a rule that must not blame a person for a tool's output.
 pub fn may_be_generated(file: &str, text: &str) -> bool {
     let header = head(text, 1500).to_lowercase();
-    let is_minified = text.len() / text.lines().count().max(1) > 200;
+    let is_minified = text.len() / line_count(text).max(1) > 200;
     is_minified
         || contains_any(
             file,

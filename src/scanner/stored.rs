@@ -1,11 +1,11 @@
 //! What git keeps of a checkout: its objects and its index.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 
+use super::file::OnDisk;
 use crate::sys::git::{Failure, Git, Index, Staged, Store};
 
 /// The two revisions of a change share one.
@@ -38,23 +38,10 @@ impl Stored {
     pub fn against_the_disk(&self) -> impl Iterator<Item = (&Staged, bool)> {
         let look = || {
             let each = self.index.files.par_iter().with_min_len(64);
-            each.map(|file| is_as_staged(&self.root, file)).collect()
+            each.map(|file| OnDisk::at(&self.root.join(&file.blob.path)).is_as(file))
+                .collect()
         };
         let is_on_disk = self.is_on_disk.get_or_init(look);
         self.index.files.iter().zip(is_on_disk.iter().copied())
     }
-}
-
-/// Git's own quick test. A clock with whole seconds only cannot tell two quick edits apart, so it proves nothing.
-fn is_as_staged(root: &Path, file: &Staged) -> bool {
-    let now = || {
-        let found = root
-            .join(&file.blob.path)
-            .symlink_metadata()
-            .ok()
-            .filter(std::fs::Metadata::is_file)?;
-        let time = found.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-        Some((time.as_secs(), time.subsec_nanos(), found.len()))
-    };
-    file.staged_as.1 != 0 && now() == Some(file.staged_as)
 }

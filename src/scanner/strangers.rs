@@ -1,8 +1,8 @@
 //! Finds what the disk holds beside the tracked files, so that git need not walk the whole tree for it.
 
-use std::collections::HashMap;
 use std::path::Path;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::parse::path;
@@ -29,13 +29,17 @@ fn strangers(root: &Path, folder: &str, tracked: &[Staged]) -> Option<Vec<String
         let entry = entry.ok()?;
         let name = entry.file_name().into_string().ok()?;
         match (known.get(name.as_str()), entry.file_type().ok()?.is_dir()) {
-            (Some(Child::Folder(below)), true) => folders.push((path::child(folder, &name), *below)),
+            (Some(Child::Folder(below)), true) => {
+                folders.push((path::child(folder, &name), *below))
+            }
             (Some(Child::File), false) | (Some(Child::Submodule), true) => {}
             _ if name == ".git" => {}
             _ => found.push(path::child(folder, &name)),
         }
     }
-    let each = folders.par_iter().map(|(folder, below)| strangers(root, folder, below));
+    let each = folders
+        .par_iter()
+        .map(|(folder, below)| strangers(root, folder, below));
     found.extend(each.collect::<Option<Vec<_>>>()?.into_iter().flatten());
     Some(found)
 }
@@ -48,13 +52,15 @@ enum Child<'a> {
 
 /// By name. `tracked` holds the files below `folder`, in order.
 fn children<'a>(folder: &str, mut tracked: &'a [Staged]) -> HashMap<&'a str, Child<'a>> {
-    let mut children = HashMap::new();
+    let mut children = HashMap::default();
     while let Some(Staged { blob, .. }) = tracked.first() {
         let rest = path::below(&blob.path, folder).unwrap_or("");
         let (name, child, count) = match rest.split_once('/') {
             Some((name, deeper)) => {
                 let prefix = &blob.path[..blob.path.len() - deeper.len()];
-                let count = tracked.partition_point(|file| file.blob.path.starts_with(prefix)).max(1);
+                let count = tracked
+                    .partition_point(|file| file.blob.path.starts_with(prefix))
+                    .max(1);
                 (name, Child::Folder(&tracked[..count]), count)
             }
             None if blob.mode == Mode::Submodule => (rest, Child::Submodule, 1),

@@ -1,6 +1,6 @@
 //! The names in a body that could run a helper.
 
-use super::check::Strength;
+use super::check::{Check, Strength};
 use super::checks::check_at;
 use super::language::Code;
 use super::outline::Function;
@@ -57,17 +57,18 @@ pub fn calls(code: &Code, function: &Function) -> Vec<Call> {
 
 fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
     let next = code.text(at + 1);
-    let start = code.chain_start(at);
-    let stands_alone = code.starts_statement(start) && code.starts_line(at + 1);
+    let stands_alone = code.starts_line(at + 1) && code.starts_statement(code.chain_start(at));
     let is_called = matches!(next, "(" | "!" | "{" | "<" | "[")
         || code.syntax.bare_calls
         || stands_alone
         || code.dialect().has_infix_checks && is_infix(code, at)
         || code.reads(at + 1, &["::", "<"]);
     let is_passed = matches!(next, "," | ")") || function.body.len() == 1;
-    if !(is_called || is_passed) || is_framework(code, at) {
+    let check = (is_called || is_passed).then(|| check_at(code, at))?;
+    if is_framework(code, at, check.as_ref()) {
         return None;
     }
+    let start = code.chain_start(at);
     let receiver = match code.text(start) {
         _ if start == at && is_called => Receiver::None,
         _ if start == at => Receiver::Passed,
@@ -84,7 +85,7 @@ fn call(code: &Code, function: &Function, at: usize) -> Option<Call> {
         name: code.unquoted(at).to_owned(),
         receiver,
         is_statement,
-        is_judged: check_at(code, at).is_some() || is_a_matcher_of_a_check(code, start, at),
+        is_judged: check.is_some() || is_a_matcher_of_a_check(code, start, at),
         may_fail_the_test: next == "(" && gets_handle(code, at + 1)
             || is_handed_in()
             || is_the_whole_test,
@@ -144,7 +145,7 @@ fn is_parameter_called(code: &Code, function: &Function, root: usize, name: usiz
     invokes && code.has_any(signature, &[code.text(root)])
 }
 
-fn is_framework(code: &Code, at: usize) -> bool {
+fn is_framework(code: &Code, at: usize, check: Option<&Check>) -> bool {
     let name = code.text(at);
     let opens_a_function =
         || code.text(at + 1) != "(" || matches!(code.text(code.after(at + 1)), "=>" | "{" | ":");
@@ -154,7 +155,7 @@ fn is_framework(code: &Code, at: usize) -> bool {
         "async" => return opens_a_function(),
         _ => {}
     }
-    match check_at(code, at) {
+    match check {
         // The project may have defined a whole check under that name.
         Some(check) if check.strength == Strength::Unfinished => false,
 

@@ -16,7 +16,7 @@ use super::skips::{
 };
 use super::subjects::Subjects;
 use super::{imports, intent, languages};
-use crate::parse::lines::LineIndex;
+use crate::parse::lines::LineCursor;
 use crate::parse::names::Names;
 use crate::parse::source::{Kind, Span};
 use crate::scanner::File;
@@ -169,7 +169,7 @@ impl TestFile {
         }
         let reader = Reader {
             code,
-            lines: LineIndex::new(code.source),
+            lines: LineCursor::new(code.source),
             subjects: Subjects::new(code),
             pace,
             file,
@@ -189,7 +189,7 @@ impl TestFile {
 
 struct Reader<'a> {
     code: &'a Code<'a>,
-    lines: LineIndex,
+    lines: LineCursor<'a>,
     subjects: Subjects<'a>,
     pace: Pace,
     file: TestFile,

@@ -4,6 +4,8 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use rayon::prelude::*;
+
 use super::collectors::{self, Cause, Collector, Fate, Selection};
 use super::intent;
 use super::invoked::Invoked;
@@ -16,6 +18,7 @@ use crate::commands::ci::Ci;
 use crate::commands::{Documented, Resolver, Step};
 use crate::model::Job;
 use crate::model::Label;
+use crate::parse::finder::Finder;
 use crate::parse::path;
 use crate::parse::words::has_word;
 use crate::scanner::Limit;
@@ -258,7 +261,11 @@ fn missed(
     if live_folders.is_empty() {
         return Vec::new();
     }
-    let imported = LazyCell::new(|| imported_names(repo, files));
+    let misnamed = candidates
+        .iter()
+        .filter(|(_, _, cause, _)| matches!(cause, Cause::Name(_)));
+    let stems = BTreeSet::from_iter(misnamed.map(|(path, ..)| path::stem(path)));
+    let imported = LazyCell::new(|| imported(repo, files, &Vec::from_iter(stems)));
     let mut found: BTreeMap<&str, Unrun> = BTreeMap::new();
     for (path, file, cause, step) in &candidates {
         let is_about_name = matches!(cause, Cause::Name(_));
@@ -321,15 +328,27 @@ fn is_support(file: &str, is_beside_tests: bool) -> bool {
         || !is_beside_tests && path::folders(file).any(is_shared_folder)
 }
 
-/// Every name that a file of test code uses, other than its own: a file that is named so may be imported.
-fn imported_names<'a>(repo: &'a Repo, files: &[&(String, TestFile)]) -> HashSet<&'a str> {
-    let mut names = HashSet::new();
-    for (path, _) in files {
-        let words = repo
-            .text(path)
-            .unwrap_or("")
-            .split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-'));
-        names.extend(words.filter(|word| *word != path::stem(path)));
-    }
-    names
+/// Those of `names` that a file of test code uses, other than its own: a file that is named so may be imported.
+fn imported<'a>(repo: &Repo, files: &[&(String, TestFile)], names: &[&'a str]) -> HashSet<&'a str> {
+    let finder = Finder::new(names.iter().copied());
+    let is_of_a_name = |c: char| c.is_alphanumeric() || c == '-';
+    let used_in = |buffer: &mut Vec<u8>, (path, _): &&(String, TestFile)| {
+        let mut used = Vec::new();
+        repo.visit(repo.file(path)?, buffer, |text| {
+            finder.find_in(text, |index, at| {
+                let name = names[index];
+                let is_whole = !text[..at].ends_with(is_of_a_name)
+                    && !text[at + name.len()..].starts_with(is_of_a_name);
+                used.extend((is_whole && name != path::stem(path)).then_some(name));
+            });
+            ((), false)
+        });
+        Some(used)
+    };
+    files
+        .par_iter()
+        .map_init(Vec::new, used_in)
+        .flatten_iter()
+        .flatten_iter()
+        .collect()
 }

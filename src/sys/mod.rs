@@ -3,5 +3,6 @@
 pub mod files;
 pub mod git;
 mod interrupts;
+pub mod memory;
 pub mod process;
 pub mod sandbox;

@@ -52,7 +52,9 @@ pub fn changed_files(
         .store()
         .zip(Git::discover(workspace.root()))
         .context(msg!("--base needs git", "--base 需要 git"))?;
-    let tree = git::id(base).and_then(|base| source.files(base)).map_err(unreadable_branch)?;
+    let tree = git::id(base)
+        .and_then(|base| source.files(base))
+        .map_err(unreadable_branch)?;
     let blobs: std::collections::HashMap<&str, _> =
         tree.iter().map(|blob| (blob.path.as_str(), blob)).collect();
     let old = |path: &str| match blobs.get(path) {

@@ -20,8 +20,13 @@ pub fn names_only_gone_branches<'a>(
             && !name.contains(['!', '[', '+', '$', '@'])
             && !name.starts_with('/')
     };
-    let default = repo.store().and_then(|store| store.default_branch.as_deref());
-    if names.is_empty() || !names.iter().all(is_plain) || default.is_some_and(|name| names.contains(&name)) {
+    let default = repo
+        .store()
+        .and_then(|store| store.default_branch.as_deref());
+    if names.is_empty()
+        || !names.iter().all(is_plain)
+        || default.is_some_and(|name| names.contains(&name))
+    {
         return false;
     }
     let Some(branches) = ci.branches(repo).filter(|branches| branches.has_default) else {

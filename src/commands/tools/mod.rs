@@ -116,9 +116,11 @@ pub fn jobs_of(argv: &[String]) -> Jobs {
     let Some((program, arguments)) = argv.split_first() else {
         return Jobs::NONE;
     };
-    let program = path::name(program)
-        .trim_end_matches(".bat")
-        .trim_end_matches(".cmd");
+    let program = path::name(program);
+    let on_windows = [".bat", ".cmd"]
+        .iter()
+        .find_map(|ending| program.strip_suffix(ending));
+    let program = on_windows.unwrap_or(program);
     let has = |words: &[&str]| {
         arguments
             .iter()

@@ -1,5 +1,6 @@
 //! A sample page in a fence often holds fences of its own. CommonMark ends the sample at the first of them, where its writer does not.
 
+use crate::parse::lines::lines;
 use crate::parse::text::offset_in;
 
 const BACKTICKS: &str = "```";
@@ -44,7 +45,7 @@ impl Fence<'_> {
 }
 
 fn fences(source: &str) -> impl Iterator<Item = Fence<'_>> {
-    source.lines().filter_map(move |line| {
+    lines(source).filter_map(move |line| {
         let line = line.trim();
         let mark = [BACKTICKS, TILDES]
             .into_iter()

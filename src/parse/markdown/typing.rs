@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem;
+
+use crate::parse::lines::lines;
 use crate::parse::prose::is_han;
 
 /// Each character as typed, and what it stands for.
@@ -18,11 +21,11 @@ const WIDE_SPACE: char = '\u{3000}';
 pub fn as_meant(source: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(source);
     for (typed, meant) in LOOK_ALIKES {
-        if text.contains(typed) {
+        if memmem::find(text.as_bytes(), typed.encode_utf8(&mut [0; 4]).as_bytes()).is_some() {
             text = Cow::Owned(text.replace(typed, meant));
         }
     }
-    if text.lines().any(|line| mended_start(line).is_some()) {
+    if lines(&text).any(|line| mended_start(line).is_some()) {
         let mend = |line| mended_start(line).map_or(Cow::Borrowed(line), Cow::Owned);
         text = Cow::Owned(text.split_inclusive('\n').map(mend).collect());
     }

@@ -1,7 +1,8 @@
 //! The kinds of word in kinds.txt, which let a few thousand sentences teach about words that they never use.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashMapExt};
 
 /// A set of kinds: one bit for each line of the file.
 pub type Kinds = u64;

@@ -21,7 +21,8 @@ pub(super) fn apply(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
         } else {
             let start = take_number(&mut delta, order, 4)?;
             let length = take_number(&mut delta, order >> 4, 3)?;
-            base.get(start..)?.get(..if length == 0 { FULL_COPY } else { length })?
+            base.get(start..)?
+                .get(..if length == 0 { FULL_COPY } else { length })?
         };
         if result.len() + piece.len() > size {
             return None;

@@ -7,7 +7,10 @@ impl Git {
     /// A nested repository is one folder, with a final `/`.
     pub fn untracked(&self, among: &[String]) -> Result<Vec<String>, Failure> {
         let command = ["ls-files", "-z", "--others", "--exclude-standard", "--"].into_iter();
-        let out = self.run(&Vec::from_iter(command.chain(among.iter().map(String::as_str))), "")?;
+        let out = self.run(
+            &Vec::from_iter(command.chain(among.iter().map(String::as_str))),
+            "",
+        )?;
         Ok(out.split_terminator('\0').map(str::to_owned).collect())
     }
 

@@ -1,7 +1,7 @@
 //! What only git can say of history: refs, ranges and renames.
 
-use super::process::{Failure, Git};
 use super::packs::Id;
+use super::process::{Failure, Git};
 use super::store::id;
 
 const DEFAULT_BRANCHES: [&str; 7] = [

@@ -3,8 +3,8 @@
 use gix_index::entry::{Flags, Stage};
 use gix_index::{Entry, decode};
 
-use super::process::Failure;
 use super::packs::Id;
+use super::process::Failure;
 use super::store::{Store, unread};
 use super::tree::{Blob, Mode};
 
@@ -49,7 +49,10 @@ impl Store {
                 continue;
             }
             let mode = entry.mode.to_tree_entry_mode();
-            let (mode, id) = (mode.map_or(Mode::File, |mode| Mode::of(mode.kind())), entry.id);
+            let (mode, id) = (
+                mode.map_or(Mode::File, |mode| Mode::of(mode.kind())),
+                entry.id,
+            );
             files.push(staged(entry, Blob { path, mode, id }));
         }
         let noted = index.tree().filter(|tree| tree.num_entries.is_some());

@@ -5,9 +5,9 @@ use gix_object::CommitRefIter;
 use gix_object::commit::ref_iter::Token;
 
 use super::history::Change;
-use super::process::Failure;
 use super::packs::Id;
-use super::store::{Store};
+use super::process::Failure;
+use super::store::Store;
 use super::tree::{Difference, Paths};
 use super::walk::{Step, Walk};
 

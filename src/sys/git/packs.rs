@@ -3,12 +3,13 @@
 //! Most of a pack's objects are changes to another. `gix_odb` forgets the links of such a chain, and so
 //! takes several times as long over the thousands of trees that a walk reads. This keeps them.
 
-use std::hash::RandomState;
+use std::cmp::{Ordering, Reverse};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use clru::{CLruCache, CLruCacheConfig, WeightScale};
+use foldhash::fast::RandomState;
 use gix_pack::Bundle;
 use gix_pack::data::Entry;
 use gix_pack::data::entry::Header;
@@ -56,13 +57,16 @@ pub(super) struct Objects {
 impl Objects {
     /// Those in `folder`, and in the folders that it borrows from.
     pub fn open(folder: &Path, hash: gix_hash::Kind) -> Objects {
-        let mut folders = gix_odb::alternate::resolve(folder.to_owned(), folder).unwrap_or_default();
+        let mut folders =
+            gix_odb::alternate::resolve(folder.to_owned(), folder).unwrap_or_default();
         folders.insert(0, folder.to_owned());
         let indexes = folders.iter().flat_map(|folder| pack_files(folder, "idx"));
         let mut packs = Vec::from_iter(indexes.flat_map(|index| Bundle::at(index, hash)));
-        packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.num_objects()));
+        packs.sort_by_key(|pack| Reverse(pack.index.num_objects()));
         let loose = |folder| gix_odb::loose::Store::at(folder, hash);
-        let cache = CLruCacheConfig::new(CACHE_BYTES).with_scale(BySize);
+        let cache = CLruCacheConfig::new(CACHE_BYTES)
+            .with_hasher(RandomState::default())
+            .with_scale(BySize);
         Objects {
             packs,
             loose: folders.into_iter().map(loose).collect(),
@@ -77,7 +81,9 @@ impl Objects {
             Some(place) => self.unpack(place, most, inflate)?,
             None => self.read_loose(id, most)?,
         };
-        (bytes.len() <= most).then_some(bytes).ok_or(Unread::TooLarge)
+        (bytes.len() <= most)
+            .then_some(bytes)
+            .ok_or(Unread::TooLarge)
     }
 
     /// At least the first `length` bytes of an object that is read only once.
@@ -85,17 +91,26 @@ impl Objects {
         let (pack, offset) = self.place_of(id)?;
         let entry = self.packs[pack].pack.entry(offset).ok()?;
         let length = length.min(entry.decompressed_size.try_into().ok()?);
-        entry.header.is_base().then(|| self.inflated(pack, &entry, length, inflate))?
+        entry
+            .header
+            .is_base()
+            .then(|| self.inflated(pack, &entry, length, inflate))?
     }
 
     fn place_of(&self, id: Id) -> Option<Place> {
-        self.packs.iter().enumerate().find_map(|(number, pack)| {
-            Some((number, pack.index.pack_offset_at_index(pack.index.lookup(id)?)))
-        })
+        self.packs
+            .iter()
+            .enumerate()
+            .find_map(|(number, pack)| Some((number, offset_in(pack, id)?)))
     }
 
     fn read_loose(&self, id: Id, most: usize) -> Result<Bytes, Unread> {
-        let sized = |store| Some((store, gix_odb::loose::Store::try_header(store, &id).ok()??.0));
+        let sized = |store| {
+            Some((
+                store,
+                gix_odb::loose::Store::try_header(store, &id).ok()??.0,
+            ))
+        };
         let (store, size) = self.loose.iter().find_map(sized).ok_or(Unread::Missing)?;
         if size > most as u64 {
             return Err(Unread::TooLarge);
@@ -106,13 +121,22 @@ impl Objects {
         Ok(Arc::new(bytes))
     }
 
-    fn unpack(&self, mut place: Place, most: usize, inflate: &mut Inflate) -> Result<Bytes, Unread> {
+    fn unpack(
+        &self,
+        mut place: Place,
+        most: usize,
+        inflate: &mut Inflate,
+    ) -> Result<Bytes, Unread> {
         let mut changes: Vec<(Place, Vec<u8>)> = Vec::new();
         let mut bytes = loop {
             if let Some(bytes) = self.recalled(place) {
                 break bytes;
             }
-            let most = if changes.is_empty() { most } else { MAX_BASE_BYTES };
+            let most = if changes.is_empty() {
+                most
+            } else {
+                MAX_BASE_BYTES
+            };
             let (content, base) = self.entry(place, most, inflate)?;
             let Some(base) = base else {
                 break self.remembered(place, content);
@@ -136,15 +160,17 @@ impl Objects {
         most: usize,
         inflate: &mut Inflate,
     ) -> Result<(Vec<u8>, Option<Place>), Unread> {
-        let entry = self.packs[pack].pack.entry(offset).or(Err(Unread::Missing))?;
+        let entry = self.packs[pack]
+            .pack
+            .entry(offset)
+            .or(Err(Unread::Missing))?;
         let base = match entry.header {
             Header::OfsDelta { base_distance } => {
                 Some(offset.checked_sub(base_distance).map(|base| (pack, base)))
             }
             // On disk, a pack holds all of its own bases.
             Header::RefDelta { base_id } => {
-                let index = &self.packs[pack].index;
-                Some(index.lookup(base_id).map(|at| (pack, index.pack_offset_at_index(at))))
+                Some(offset_in(&self.packs[pack], base_id).map(|base| (pack, base)))
             }
             _ => None,
         };
@@ -161,7 +187,13 @@ impl Objects {
         Ok((content, base))
     }
 
-    fn inflated(&self, pack: usize, entry: &Entry, length: usize, inflate: &mut Inflate) -> Option<Vec<u8>> {
+    fn inflated(
+        &self,
+        pack: usize,
+        entry: &Entry,
+        length: usize,
+        inflate: &mut Inflate,
+    ) -> Option<Vec<u8>> {
         let pack = &self.packs[pack].pack;
         let packed = pack.entry_slice(entry.data_offset..pack.data_len() as u64)?;
         let mut bytes = vec![0; length];
@@ -184,8 +216,45 @@ impl Objects {
     }
 }
 
+/// Ids are spread evenly, so the first bytes of one tell nearly where it stands in the index.
+fn offset_in(Bundle { index, .. }: &Bundle, id: Id) -> Option<u64> {
+    const GUESSES: usize = 6;
+    let share = |id: &gix_hash::oid| {
+        id.as_bytes()
+            .first_chunk()
+            .map_or(0, |&start| u32::from_be_bytes(start))
+    };
+    let (mut low, mut high) = (0, index.num_objects());
+    let (wanted, count) = (i64::from(share(&id)), i64::from(high));
+    let mut guess = (wanted * count) >> 32;
+    for attempt in 0.. {
+        let last = high.checked_sub(1).filter(|&last| low <= last)?;
+        let at = match attempt < GUESSES {
+            true => guess.clamp(low.into(), last.into()) as u32,
+            false => low.midpoint(last),
+        };
+        let found = index.oid_at_index(at);
+        let distance = wanted - i64::from(share(found));
+        match distance
+            .cmp(&0)
+            .then_with(|| id.as_bytes().cmp(found.as_bytes()))
+        {
+            Ordering::Equal => return Some(index.pack_offset_at_index(at)),
+            Ordering::Less => high = at,
+            Ordering::Greater => low = at + 1,
+        }
+        guess = i64::from(at) + ((distance * count) >> 32);
+    }
+    None
+}
+
 fn pack_files(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
-    let entries = folder.join("pack").read_dir().into_iter().flatten().flatten();
+    let entries = folder
+        .join("pack")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
     let paths = entries.map(|entry| entry.path());
     paths.filter(move |path| path.extension().is_some_and(|own| own == extension))
 }

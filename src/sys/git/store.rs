@@ -3,31 +3,15 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use gix_zlib::Inflate;
 
+use super::layout::Layout;
 use super::packs::{Bytes, Id, Objects, Unread};
 use super::process::{Failure, Git};
 
 const MAX_TREE_BYTES: usize = 128 << 20;
-
-/// Git itself says where things are, so its settings, its ways of keeping refs and its check of the owner all hold.
-/// It leaves out the last two answers if it has none.
-const QUESTION: [&str; 12] = [
-    "rev-parse",
-    "--git-path",
-    "objects",
-    "--git-path",
-    "index",
-    "--git-path",
-    "shallow",
-    "--show-object-format",
-    "--revs-only",
-    "HEAD",
-    "--symbolic-full-name",
-    "refs/remotes/origin/HEAD",
-];
 
 thread_local! {
     static INFLATE: RefCell<Inflate> = RefCell::default();
@@ -36,7 +20,7 @@ thread_local! {
 /// A repository's objects, with HEAD as it was when this was opened.
 #[derive(Clone)]
 pub struct Store {
-    objects: Arc<Objects>,
+    objects: Arc<LazyLock<Objects, Box<dyn FnOnce() -> Objects + Send>>>,
     pub(super) hash: gix_hash::Kind,
     pub(super) index_file: PathBuf,
     /// The commits whose parents a shallow clone has cut off.
@@ -49,21 +33,16 @@ pub struct Store {
 
 impl Git {
     pub fn store(&self) -> Result<Store, Failure> {
-        let answer = self.run(&QUESTION, "")?;
-        let lines: Vec<&str> = answer.lines().collect();
-        let [objects, index, shallow, hash, refs @ ..] = &lines[..] else {
-            return Err(unread(&answer));
-        };
-        let hash = hash.parse().map_err(|_| unread(hash))?;
-        let edge = std::fs::read_to_string(self.root.join(shallow)).unwrap_or_default();
-        let default_branch = refs.last().and_then(|name| name.strip_prefix("refs/remotes/origin/"));
+        let layout = Layout::of(self)?;
+        let edge = std::fs::read_to_string(layout.shallow).unwrap_or_default();
+        let open = move || Objects::open(&layout.objects, layout.hash);
         Ok(Store {
-            objects: Arc::new(Objects::open(&self.root.join(objects), hash)),
-            hash,
-            index_file: self.root.join(index),
+            objects: Arc::new(LazyLock::new(Box::new(open))),
+            hash: layout.hash,
+            index_file: layout.index,
             edge: Arc::new(edge.lines().flat_map(id).collect()),
-            head: refs.first().and_then(|head| id(head).ok()),
-            default_branch: default_branch.map(str::to_owned),
+            head: layout.head,
+            default_branch: layout.default_branch,
         })
     }
 }

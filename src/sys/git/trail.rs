@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
-use super::process::Failure;
 use super::packs::Id;
+use super::process::Failure;
 use super::store::{Store, unread};
 use super::tree::{Difference, Paths};
 use super::walk::{Step, Walk};
 
 /// Commits are handed from one thread to the other in batches, since each hand-over may cost a system call.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
+/// So far may the walk get ahead of a reader who is about to stop.
+const BATCHES_AHEAD: usize = 16;
 
 /// What one commit did to one file.
 #[derive(Clone, Debug)]
@@ -32,7 +34,10 @@ impl Store {
         paths: &[String],
     ) -> Result<impl Iterator<Item = Result<Touch, Failure>> + use<>, Failure> {
         let paths = Arc::new(Paths::of(paths));
-        self.touches(Walk::new(self.clone(), from, Some(Arc::clone(&paths)))?, paths)
+        self.touches(
+            Walk::new(self.clone(), from, Some(Arc::clone(&paths)))?,
+            paths,
+        )
     }
 
     /// Every deletion up to `from`, newest first. It takes a few times as long as a `trail`.
@@ -48,7 +53,7 @@ impl Store {
         mut walk: Walk,
         paths: Arc<Paths>,
     ) -> Result<impl Iterator<Item = Result<Touch, Failure>> + use<>, Failure> {
-        let (sender, batches) = sync_channel(2);
+        let (sender, batches) = sync_channel(BATCHES_AHEAD);
         let send = move || {
             let batches = std::iter::repeat_with(|| Vec::from_iter(walk.by_ref().take(BATCH)));
             let mut batches = batches.take_while(|batch| !batch.is_empty());
@@ -56,11 +61,11 @@ impl Store {
         };
         std::thread::Builder::new().spawn(send).map_err(unread)?;
         let store = self.clone();
-        let each = move |step: Result<Step, Failure>| {
-            match step.and_then(|step| store.touches_of(&step, &paths)) {
-                Ok(touches) => touches.into_iter().map(Ok).collect(),
-                Err(failure) => vec![Err(failure)],
-            }
+        let each = move |step: Result<Step, Failure>| match step
+            .and_then(|step| store.touches_of(&step, &paths))
+        {
+            Ok(touches) => touches.into_iter().map(Ok).collect(),
+            Err(failure) => vec![Err(failure)],
         };
         Ok(batches.into_iter().flatten().flat_map(each))
     }

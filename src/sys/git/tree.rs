@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use gix_object::TreeRefIter;
 use gix_object::tree::{EntryKind, EntryRef};
 
-use super::process::Failure;
 use super::packs::{Bytes, Id};
+use super::process::Failure;
 use super::store::{Store, unread};
 
 /// No system opens a longer path, and a damaged tree may hold itself.
@@ -146,7 +146,9 @@ impl Store {
             let name = old[start..same].iter().position(|&byte| byte == 0)?;
             Some(start + name + 1 + self.hash.len_in_bytes()).filter(|&end| end <= same)
         };
-        let start = std::iter::successors(Some(0), |&at| end_of_entry(at)).last().unwrap_or(0);
+        let start = std::iter::successors(Some(0), |&at| end_of_entry(at))
+            .last()
+            .unwrap_or(0);
         (*old, *new) = (&old[start..], &new[start..]);
         let (first, second) = (self.first_entry(old)?, self.first_entry(new)?);
         let order = match (first, second) {
@@ -206,7 +208,11 @@ fn version(entry: EntryRef) -> (Mode, Id) {
 /// How many bytes both start with.
 fn common_length(one: &[u8], other: &[u8]) -> usize {
     const STEP: usize = 16;
-    let steps = one.as_chunks::<STEP>().0.iter().zip(other.as_chunks::<STEP>().0);
+    let steps = one
+        .as_chunks::<STEP>()
+        .0
+        .iter()
+        .zip(other.as_chunks::<STEP>().0);
     let start = STEP * steps.take_while(|(one, other)| one == other).count();
     let bytes = one[start..].iter().zip(&other[start..]);
     start + bytes.take_while(|(one, other)| one == other).count()

@@ -1,15 +1,14 @@
 //! Commits from the newest to the oldest, in the order that `git log` gives them.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use gix_object::CommitRefIter;
-use gix_object::commit::ref_iter::Token;
+use foldhash::HashMap;
 
-use super::process::Failure;
 use super::packs::Id;
-use super::store::{Store};
+use super::process::Failure;
+use super::store::Store;
 use super::tree::Paths;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -23,30 +22,41 @@ pub(super) struct Header {
 const HEADER_BYTES: usize = 384;
 
 impl Header {
-    /// Also says whether all of it was there. Like git, this takes a commit whose author cannot be read.
-    fn parse(bytes: &[u8], hash: gix_hash::Kind) -> Option<(Header, bool)> {
-        let mut tokens = CommitRefIter::from_bytes(bytes, hash);
-        let (tree, mut parents, mut time) = (tokens.tree_id().ok()?, Vec::new(), None);
-        while time.is_none() && let Some(Ok(token)) = tokens.next() {
-            match token {
-                Token::Parent { id } => parents.push(id),
-                Token::Committer { signature } => time = Some(signature.seconds()),
-                _ => {}
+    /// Also says whether all of it was there. Like git, this takes a commit whose time cannot be read.
+    fn parse(bytes: &[u8]) -> Option<(Header, bool)> {
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', bytes);
+        let mut lines = ends.map(|end| &bytes[std::mem::replace(&mut start, end + 1)..end]);
+        let tree = Id::from_hex(lines.next()?.strip_prefix(b"tree ")?).ok()?;
+        let mut header = Header {
+            time: 0,
+            tree,
+            parents: Vec::new(),
+        };
+        for line in lines.take_while(|line| !line.is_empty()) {
+            if let Some(parent) = line.strip_prefix(b"parent ") {
+                header.parents.push(Id::from_hex(parent).ok()?);
+            } else if line.starts_with(b"committer ") {
+                // The time stands before the zone.
+                let time = line.rsplit(|&byte| byte == b' ').nth(1).unwrap_or_default();
+                header.time = String::from_utf8_lossy(time).parse().unwrap_or(0);
+                return Some((header, true));
             }
         }
-        let (is_whole, time) = (time.is_some(), time.unwrap_or(0));
-        Some((Header { time, tree, parents }, is_whole))
+        Some((header, false))
     }
 }
 
 impl Store {
     pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
         let start = self.start_of(commit, HEADER_BYTES);
-        let mut header = match start.and_then(|start| Header::parse(&start, self.hash)) {
+        let mut header = match start.and_then(|start| Header::parse(&start)) {
             Some((header, true)) => header,
             _ => {
-                let parsed = Header::parse(&self.object(commit)?, self.hash);
-                parsed.ok_or_else(|| format!("git: {commit} is not a commit"))?.0
+                let parsed = Header::parse(&self.object(commit)?);
+                parsed
+                    .ok_or_else(|| format!("git: {commit} is not a commit"))?
+                    .0
             }
         };
         if self.edge.contains(&commit) {
@@ -56,9 +66,17 @@ impl Store {
     }
 
     pub(super) fn step(&self, parent: Option<Id>, commit: Id) -> Result<Step, Failure> {
-        let tree = |commit: Option<Id>| commit.map(|id| Ok::<_, Failure>(self.header(id)?.tree)).transpose();
+        let tree = |commit: Option<Id>| {
+            commit
+                .map(|id| Ok::<_, Failure>(self.header(id)?.tree))
+                .transpose()
+        };
         let trees = [tree(parent)?, tree(Some(commit))?];
-        Ok(Step { commit, parent, trees })
+        Ok(Step {
+            commit,
+            parent,
+            trees,
+        })
     }
 }
 
@@ -86,7 +104,7 @@ impl Walk {
             store,
             paths,
             queue: BinaryHeap::new(),
-            trees: HashMap::new(),
+            trees: HashMap::default(),
         };
         walk.meet(from)?;
         Ok(walk)
@@ -103,13 +121,18 @@ impl Walk {
     fn look_at(&self, commit: Id) -> Result<(Id, Option<Header>), Failure> {
         match self.trees.get(&commit) {
             Some(&tree) => Ok((tree, None)),
-            None => self.store.header(commit).map(|header| (header.tree, Some(header))),
+            None => self
+                .store
+                .header(commit)
+                .map(|header| (header.tree, Some(header))),
         }
     }
 
     fn enqueue(&mut self, commit: Id, unmet: Option<Header>) {
         let rank = Reverse(self.trees.len());
-        if let Some(header) = unmet && self.trees.insert(commit, header.tree).is_none() {
+        if let Some(header) = unmet
+            && self.trees.insert(commit, header.tree).is_none()
+        {
             self.queue.push((header.time, rank, commit, header));
         }
     }
@@ -119,7 +142,9 @@ impl Walk {
         for &parent in &merge.parents {
             let (tree, unmet) = self.look_at(parent)?;
             let trees = [Some(tree), Some(merge.tree)];
-            if let Some(paths) = &self.paths && self.store.differences(trees, paths)?.is_empty() {
+            if let Some(paths) = &self.paths
+                && self.store.differences(trees, paths)?.is_empty()
+            {
                 followed = vec![(parent, unmet)];
                 break;
             }

@@ -6,13 +6,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::parse::words::{for_each_word, splits_word};
+use super::words::{for_each_word, splits_word};
 
 /// Of the filter, for each name. So few of a text's other words get through.
 const BITS_PER_NAME: usize = 256;
-
-/// A name, and the package that should hold it if it must be in one.
-pub type Sought = (String, Option<String>);
 
 /// One word of a name.
 struct Anchor {
@@ -22,8 +19,7 @@ struct Anchor {
 }
 
 pub struct Finder {
-    /// Sorted.
-    pub(super) names: Vec<Sought>,
+    names: Vec<String>,
     /// Sorted by hash.
     anchors: Vec<Anchor>,
     /// A bit for each anchor's hash. Its length is a power of two.
@@ -33,12 +29,10 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn new(names: impl Iterator<Item = Sought>) -> Finder {
-        let mut names: Vec<Sought> = names.filter(|(name, _)| !name.is_empty()).collect();
-        names.sort();
-        names.dedup();
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Finder {
+        let names = Vec::from_iter(names.into_iter().map(str::to_owned));
         let mut uses: HashMap<u64, usize> = HashMap::new();
-        let words = Vec::from_iter(names.iter().map(|(name, _)| words_of(name)));
+        let words = Vec::from_iter(names.iter().map(|name| words_of(name)));
         for &(hash, _) in words.iter().flatten() {
             *uses.entry(hash).or_default() += 1;
         }
@@ -49,28 +43,36 @@ impl Finder {
             wordless: Vec::new(),
         };
         for (name, words) in words.into_iter().enumerate() {
-            let rarity = |(hash, word): &(u64, Range<usize>)| word.len() * BITS_PER_NAME / uses[hash];
+            let rarity =
+                |(hash, word): &(u64, Range<usize>)| word.len() * BITS_PER_NAME / uses[hash];
             let Some((hash, word)) = words.into_iter().max_by_key(rarity) else {
-                finder.wordless.push(name);
+                finder
+                    .wordless
+                    .extend((!finder.name(name).is_empty()).then_some(name));
                 continue;
             };
             let (slot, bit) = finder.bit_of(hash);
             finder.filter[slot] |= bit;
-            finder.anchors.push(Anchor { hash, name, offset: word.start });
+            finder.anchors.push(Anchor {
+                hash,
+                name,
+                offset: word.start,
+            });
         }
         finder.anchors.sort_by_key(|anchor| anchor.hash);
         finder
     }
 
     pub fn name(&self, index: usize) -> &str {
-        &self.names[index].0
+        &self.names[index]
     }
 
     /// Calls `found` with the index of a name and its offset, for each place in `text`.
     pub fn find_in(&self, text: &str, mut found: impl FnMut(usize, usize)) {
         let bytes = text.as_bytes();
         for &index in &self.wordless {
-            memchr::memmem::find_iter(bytes, self.name(index)).for_each(|start| found(index, start));
+            memchr::memmem::find_iter(bytes, self.name(index))
+                .for_each(|start| found(index, start));
         }
         if self.anchors.is_empty() {
             return;
@@ -101,31 +103,32 @@ impl Finder {
 
     #[inline]
     fn bit_of(&self, hash: u64) -> (usize, u64) {
-        let slot = (hash >> 32) as usize & (self.filter.len() - 1);
+        let slot = (hash >> 58 ^ hash >> 44) as usize & (self.filter.len() - 1);
         (slot, 1 << (hash >> 58))
     }
 }
 
 fn words_of(name: &str) -> Vec<(u64, Range<usize>)> {
     let mut words = Vec::new();
-    for_each_word(name.as_bytes(), |word| words.push((hash(name.as_bytes(), &word), word)));
+    for_each_word(name.as_bytes(), |word| {
+        words.push((hash(name.as_bytes(), &word), word))
+    });
     words
 }
 
-/// Of a word's length and its first and last eight bytes, which takes no loop.
+/// Of a word's length and its last eight bytes, which takes no loop.
 #[inline]
 fn hash(text: &[u8], word: &Range<usize>) -> u64 {
     const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-    let length = word.len().min(8);
-    let eight_at = |start: usize| {
-        let bytes = match text[start..].first_chunk() {
-            Some(&bytes) => bytes,
-            None => std::array::from_fn(|at| text.get(start + at).copied().unwrap_or(0)),
-        };
-        u64::from_le_bytes(bytes) << (64 - 8 * length)
+    let before = &text[..word.end];
+    let last = match before.last_chunk() {
+        Some(&eight) => u64::from_le_bytes(eight),
+        None => before
+            .iter()
+            .fold(0, |last, &byte| last >> 8 | u64::from(byte) << 56),
     };
-    let ends = eight_at(word.start).swap_bytes().wrapping_mul(MIXER) ^ eight_at(word.end - length);
-    (ends.rotate_left(32) ^ word.len() as u64).wrapping_mul(MIXER)
+    let own = last >> (8 * 8_usize.saturating_sub(word.len()));
+    own.wrapping_add(word.len() as u64).wrapping_mul(MIXER)
 }
 
 #[cfg(test)]
@@ -142,8 +145,8 @@ mod tests {
             names in prop::collection::vec("([ab_./ ]|long_word|文){1,3}", 1..12),
             text in "([ab_./ ]|long_word|文){0,120}",
         ) {
-            let names = names.into_iter().filter(|name| name.contains(['a', 'b', '_']) || name == "文");
-            let finder = Finder::new(names.map(|name| (name, None)));
+            let names = names.iter().filter(|name| name.contains(['a', 'b', '_']) || *name == "文");
+            let finder = Finder::new(names.map(String::as_str));
             let mut found = Vec::new();
             finder.find_in(&text, |name, start| found.push((name, start)));
             found.sort_unstable();
