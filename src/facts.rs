@@ -94,9 +94,8 @@ lazy_facts! {
     guides: Vec<Document> = |facts| document::guides(facts.repo);
     /// The commands that the context files and guides give.
     commands: Vec<Documented> = |facts| commands::documented_in(&facts.resolver, facts.docs().collect());
-    suggestions: Vec<Option<Suggestion>> = |facts| {
-        Job::DOCUMENTED.map(|job| commands::defined(&facts.resolver, job)).into()
-    };
+    /// For each of `Job::DOCUMENTED`, once it is asked for.
+    suggestions: [OnceLock<Option<Suggestion>>; Job::DOCUMENTED.len()] = |_| Default::default();
     dead_commands: Vec<commands::Dead> = |facts| commands::dead(facts.commands(), facts.repo, facts.base());
     /// For each dead command, whether history lacks its script.
     scripts_never_here: Vec<bool> = |facts| commands::never_here(facts.dead_commands(), facts.commands(), facts.repo);
@@ -498,7 +497,11 @@ impl<'r> Facts<'r> {
     }
 
     pub fn suggestion(&self, job: Job) -> Option<&Suggestion> {
-        self.suggestions().get(job as usize)?.as_ref()
+        let defined = || commands::defined(&self.resolver, job);
+        self.suggestions()
+            .get(job as usize)?
+            .get_or_init(defined)
+            .as_ref()
     }
 
     /// The commands that the docs give for `job` and that reach the audited folder.

@@ -111,6 +111,7 @@ fn digest(repo: &Repo, file: &File, text: &str, wanted: &Wanted) -> (Digest, boo
     let is_noted = !clues.is_empty() || tests.as_ref().is_some_and(|tests| tests.is_doubted());
     let is_tooling = languages::of(&file.path).is_none()
         && text.len() < 1 << 16
+        && !role::is_prose(&file.path)
         && file.role == Role::Own
         && !role::is_program(&file.path)
         || file.path.starts_with('.');

@@ -14,13 +14,12 @@ use super::symbols::{self, Symbol};
 use super::wanted::Sought;
 use crate::commands::looks_like_command;
 use crate::model::{Label, Place};
-use crate::parse::markdown::{Block, Kind};
+use crate::parse::markdown::{Block, Kind, Markdown};
 use crate::parse::prose::word_count;
 use crate::parse::sentences::Sentence;
 use crate::parse::text::{head, offset_in, tail};
 use crate::parse::words::is_word_byte;
 use crate::parse::{path, shell};
-use crate::prose::document::Document;
 use crate::prose::paths::{Spelling, link_path, normalized, paths_with, unescaped};
 use crate::scanner::{Limit, Repo, role};
 
@@ -256,8 +255,10 @@ impl Reader<'_> {
             return;
         };
         let read = |page: &String| match *page == doc.path {
-            true => Some(Headings::of(doc)),
-            false => Document::read(repo, page, "").as_ref().map(Headings::of),
+            true => Some(Headings::of(&doc.source, &doc.markdown)),
+            false => repo
+                .text(page)
+                .map(|text| Headings::of(text, &Markdown::parse(text))),
         };
         let headings = self.headings.entry(page.clone()).or_insert_with_key(read);
         let presence = headings

@@ -72,7 +72,7 @@ impl<'a> Tracer<'a> {
             renames: HashMap::new(),
             symbol_removals: HashMap::new(),
         };
-        let Some((git, history)) = repo.git.as_ref().zip(repo.history()) else {
+        let Some((git, history @ (store, _))) = repo.git.as_ref().zip(repo.history()) else {
             return tracer;
         };
         let (symbols, paths): (Vec<Sighted>, Vec<Sighted>) = dead
@@ -89,7 +89,7 @@ impl<'a> Tracer<'a> {
         let renames_in = |commit: Remover| {
             let changes = match commit {
                 None => git.staged_changes("HEAD"),
-                Some(commit) => git.renames_in(commit),
+                Some(commit) => store.renames_in(git, commit),
             };
             (commit, changes.unwrap_or_default())
         };

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::claim::Presence;
+use crate::parse::markdown::Markdown;
 use crate::parse::text::contains_any;
-use crate::prose::document::Document;
 
 /// A page with one of these gets headings from elsewhere when its site is built.
 const INCLUDES: &[&str] = &[
@@ -28,20 +28,16 @@ pub struct Headings {
 }
 
 impl Headings {
-    pub fn of(doc: &Document) -> Headings {
-        let headings = doc
-            .markdown
-            .blocks
-            .iter()
-            .filter(|block| block.is_heading());
+    pub fn of(source: &str, markdown: &Markdown) -> Headings {
+        let headings = markdown.blocks.iter().filter(|block| block.is_heading());
         let mut keys = HashSet::new();
         for heading in headings {
             keys.insert(key(&heading.text));
             keys.insert(key(&without_tags(&heading.text)));
         }
-        for mark in ID_MARKS {
-            for (at, _) in doc.source.match_indices(mark) {
-                let value = doc.source[at + mark.len()..].trim_start_matches([' ', '"', '\'']);
+        for mark in ID_MARKS.iter().filter(|mark| source.contains(*mark)) {
+            for (at, _) in source.match_indices(mark) {
+                let value = source[at + mark.len()..].trim_start_matches([' ', '"', '\'']);
                 keys.insert(key(value
                     .split(['"', '\'', '>', '}', '\n'])
                     .next()
@@ -49,17 +45,13 @@ impl Headings {
             }
         }
         // Markdown's parser leaves a heading that is written in HTML as a paragraph.
-        if contains_any(&doc.source, &["<h1", "<h2", "<h3", "<h4", "<h5", "<h6"]) {
-            let lines = doc
-                .markdown
-                .blocks
-                .iter()
-                .flat_map(|block| block.text.lines());
+        if contains_any(source, &["<h1", "<h2", "<h3", "<h4", "<h5", "<h6"]) {
+            let lines = markdown.blocks.iter().flat_map(|block| block.text.lines());
             keys.extend(lines.map(|line| key(&without_tags(line))));
         }
         Headings {
             keys,
-            has_includes: contains_any(&doc.source, INCLUDES),
+            has_includes: contains_any(&source, INCLUDES),
         }
     }
 

@@ -1,9 +1,11 @@
 //! One walk back through the history of the pages and the paths that they name, no further than it must go.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::parse::path;
-use crate::scanner::Repo;
+use crate::parse::text::holds;
+use crate::scanner::decode::decode;
+use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::git::{Failure, Id, Store, Touch};
 
 /// Instructions are often moved from one of these to the other.
@@ -20,25 +22,30 @@ pub fn files_of(file: &str) -> Vec<String> {
 }
 
 /// What the walk follows.
-pub struct Route {
-    /// Each is followed to its first commit. Nothing older can show that one of its lines was once true.
-    pub pages: BTreeSet<String>,
+pub struct Route<'a> {
+    /// Each with the words in it that are asked about. It is followed to the commit that brought the first of
+    /// them, since nothing older can show that one of its lines was once true.
+    pub pages: BTreeMap<String, BTreeSet<&'a str>>,
     pub places: BTreeSet<String>,
     /// For each name whose deletion matters however old it is, the places that it may mean.
     pub awaited: Vec<Vec<String>>,
 }
 
-impl Route {
+impl Route<'_> {
     /// Newest first.
     pub fn walk(mut self, repo: &Repo, store: &Store, tip: Id) -> Result<Vec<Touch>, Failure> {
-        let paths: Vec<String> = self.pages.union(&self.places).cloned().collect();
-        let mut older: BTreeSet<String> = self.pages.clone();
+        let mut older: BTreeSet<String> = self.pages.keys().cloned().collect();
+        let paths: Vec<String> = older.union(&self.places).cloned().collect();
         older.retain(|file| repo.exists(file));
         let mut trail = Vec::new();
         for touch in store.trail(tip, &paths)? {
             let touch = touch?;
-            if self.pages.contains(&touch.path) {
+            if let Some(words) = self.pages.get(&touch.path) {
                 note_older_pages(store, &touch, &mut older);
+                if brings_the_first_of(words, store, &touch) {
+                    older.remove(&touch.path);
+                    self.pages.remove(&touch.path);
+                }
             }
             if touch.new.is_none() {
                 let is_deleted = |place: &String| path::is_within(&touch.path, place);
@@ -51,6 +58,18 @@ impl Route {
         }
         Ok(trail)
     }
+}
+
+/// Where the text may have come from another file, one file's past does not tell.
+fn brings_the_first_of(words: &BTreeSet<&str>, store: &Store, touch: &Touch) -> bool {
+    let holds_any = |blob: Option<Id>| {
+        let bytes = store.read(blob?, MAX_FILE_BYTES).ok()?;
+        let text = decode(&bytes)?;
+        Some(words.iter().any(|words| holds(&text, words)))
+    };
+    !USUAL_NAMES.contains(&path::name(&touch.path))
+        && holds_any(touch.old) == Some(false)
+        && holds_any(touch.new) == Some(true)
 }
 
 /// Keeps `older` as the pages that existed before `touch`.

@@ -8,7 +8,7 @@ use super::claim::{Claim, Form, Named};
 use super::pages::{Page, Rank};
 use super::walk::{Route, files_of};
 use crate::parse::path;
-use crate::parse::text::{head, tail};
+use crate::parse::text::{head, holds, tail};
 use crate::scanner::decode::decode;
 use crate::scanner::{MAX_FILE_BYTES, Repo};
 use crate::sys::git::{Failure, Id, Store, Touch};
@@ -69,10 +69,21 @@ pub fn call(
         .iter()
         .map(|claim| (claim.page, files_of(&pages[claim.page].doc.path)))
         .collect();
+    let lines: BTreeMap<usize, Vec<&str>> = files
+        .keys()
+        .map(|&page| (page, pages[page].doc.source.lines().collect()))
+        .collect();
+    let mut asked: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for claim in &claims {
+        let words = name_to_date(claim).unwrap_or_else(|| wording_of(claim, &lines[&claim.page]));
+        for file in &files[&claim.page] {
+            asked.entry(file.clone()).or_default().insert(words);
+        }
+    }
     let timeless = questions.iter().filter(|question| question.is_timeless);
     let awaited = timeless.map(|question| Vec::from_iter(exact_places(question.claim)));
     let route = Route {
-        pages: files.values().flatten().cloned().collect(),
+        pages: asked,
         places: claims
             .iter()
             .flat_map(|claim| exact_places(claim))
@@ -103,16 +114,12 @@ pub fn call(
     }
     let texts = read(store, &wanted, &files)?;
 
-    let lines: BTreeMap<usize, Vec<&str>> = files
-        .keys()
-        .map(|&page| (page, pages[page].doc.source.lines().collect()))
-        .collect();
     let testify = |(claim, deletion): (&&Claim, Option<&Touch>)| {
         let line = wording_of(claim, &lines[&claim.page]);
         let had = |commit: Id, words: &str| {
-            texts.get(&(claim.page, commit)).is_some_and(|text| {
-                memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
-            })
+            texts
+                .get(&(claim.page, commit))
+                .is_some_and(|text| holds(text, words))
         };
         let oldest_with = |words: &str| {
             versions[&claim.page]
@@ -121,10 +128,7 @@ pub fn call(
                 .copied()
                 .find(|&commit| had(commit, words))
         };
-        // A guide is reported for proofs alone, which only the line's own commit can give.
-        let first_named = (claim.rank == Rank::Instruction)
-            .then(|| oldest_with(&claim.written))
-            .flatten();
+        let first_named = name_to_date(claim).and_then(oldest_with);
         let earlier = oldest_with(line).into_iter().chain(first_named);
         let states = given.iter().copied().chain(earlier.map(State::Commit));
         let had_the_line = |touch: &Touch| touch.parent.is_some_and(|parent| had(parent, line));
@@ -144,6 +148,11 @@ pub fn call(
         .with_min_len(8)
         .map(testify)
         .collect())
+}
+
+/// A guide is reported for proofs alone, which only the line's own commit can give.
+fn name_to_date(claim: &Claim) -> Option<&str> {
+    (claim.rank == Rank::Instruction).then_some(&claim.written)
 }
 
 /// Each path slows the walk. A guide's many passing mentions make do with the commit of their line.

@@ -3,6 +3,7 @@
 //! Where a name stands whole, so does each of its words. So the text's words are looked up, which is several
 //! times quicker than to step an automaton through its bytes, and takes no time to set up.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -10,6 +11,9 @@ use super::words::{for_each_word, splits_word};
 
 /// Of the filter, for each name. So few of a text's other words get through.
 const BITS_PER_NAME: usize = 256;
+
+/// A word that more names share is a poor one to find them by.
+const FEW_NAMES: usize = 16;
 
 /// One word of a name.
 struct Anchor {
@@ -22,6 +26,8 @@ pub struct Finder {
     names: Vec<String>,
     /// Sorted by hash.
     anchors: Vec<Anchor>,
+    /// The length of the shortest anchor. Most of a text's words are shorter.
+    shortest: usize,
     /// A bit for each anchor's hash. Its length is a power of two.
     filter: Vec<u64>,
     /// The names that have no word, such as Chinese ones.
@@ -40,17 +46,20 @@ impl Finder {
             filter: vec![0; (names.len() * BITS_PER_NAME / 64).next_power_of_two()],
             names,
             anchors: Vec::new(),
+            shortest: usize::MAX,
             wordless: Vec::new(),
         };
         for (name, words) in words.into_iter().enumerate() {
-            let rarity =
-                |(hash, word): &(u64, Range<usize>)| word.len() * BITS_PER_NAME / uses[hash];
-            let Some((hash, word)) = words.into_iter().max_by_key(rarity) else {
+            let merit = |(hash, word): &(u64, Range<usize>)| {
+                (Reverse(uses[hash].max(FEW_NAMES)), word.len())
+            };
+            let Some((hash, word)) = words.into_iter().max_by_key(merit) else {
                 finder
                     .wordless
                     .extend((!finder.name(name).is_empty()).then_some(name));
                 continue;
             };
+            finder.shortest = finder.shortest.min(word.len());
             let (slot, bit) = finder.bit_of(hash);
             finder.filter[slot] |= bit;
             finder.anchors.push(Anchor {
@@ -77,7 +86,7 @@ impl Finder {
         if self.anchors.is_empty() {
             return;
         }
-        for_each_word(bytes, |word| {
+        for_each_word(bytes, self.shortest, |word| {
             let hash = hash(bytes, &word);
             let (slot, bit) = self.bit_of(hash);
             if self.filter[slot] & bit != 0 {
@@ -110,7 +119,7 @@ impl Finder {
 
 fn words_of(name: &str) -> Vec<(u64, Range<usize>)> {
     let mut words = Vec::new();
-    for_each_word(name.as_bytes(), |word| {
+    for_each_word(name.as_bytes(), 1, |word| {
         words.push((hash(name.as_bytes(), &word), word))
     });
     words

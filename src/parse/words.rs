@@ -110,32 +110,34 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// Calls `each` with every run of word bytes. It looks at 64 bytes at a time, which spares a branch for each.
+/// Calls `each` with every run of word bytes, less most of those that are shorter than `shortest`.
+/// It looks at 64 bytes at a time, which spares a branch for each.
 #[inline]
-pub fn for_each_word(text: &[u8], mut each: impl FnMut(Range<usize>)) {
+pub fn for_each_word(text: &[u8], shortest: usize, mut each: impl FnMut(Range<usize>)) {
     let (blocks, rest) = text.as_chunks::<64>();
     let mut last = [b' '; 64];
     last[..rest.len()].copy_from_slice(rest);
-    // Where the word starts that the block before ended in.
-    let mut open = None;
+    // Three doublings of a run's reach come to any length up to eight.
+    let length = shortest.clamp(1, 8);
+    let shifts = [1, 2, 4].map(|reach: usize| length.saturating_sub(reach).min(reach));
+    // Of the word that the block before ended in.
+    let mut carried = 0;
     for (block, offset) in blocks.iter().chain([&last]).zip((0..).step_by(64)) {
-        let in_word = word_bits(block);
-        let after_word = in_word << 1 | u64::from(open.is_some());
-        let (mut starts, mut ends) = (in_word & !after_word, !in_word & after_word);
-        let take_first = |bits: &mut u64| {
-            let first = offset + bits.trailing_zeros() as usize;
-            *bits &= *bits - 1;
-            first
-        };
-        if let Some(start) = open.take_if(|_| ends != 0) {
-            each(start..take_first(&mut ends));
-        }
+        let between = !word_bits(block);
+        let too_near = shifts
+            .iter()
+            .fold(between, |near, shift| near | near << shift);
+        let mut ends = between & !(too_near << 1 | u64::from(carried == 0));
         while ends != 0 {
-            each(take_first(&mut starts)..take_first(&mut ends));
+            let end = ends.trailing_zeros() as usize;
+            let length = match between & !(u64::MAX << end) {
+                0 => carried + end,
+                before => end - 1 - before.ilog2() as usize,
+            };
+            each(offset + end - length..offset + end);
+            ends &= ends - 1;
         }
-        if starts != 0 {
-            open = Some(take_first(&mut starts));
-        }
+        carried = between.leading_zeros() as usize + if between == 0 { carried } else { 0 };
     }
 }
 

@@ -1,8 +1,11 @@
 //! Questions about which paths exist.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashMapExt};
+use hashbrown::HashTable;
 
 use super::file::{Content, File, OnDisk};
 use super::repo::{Namesakes, Repo};
@@ -28,10 +31,18 @@ fn backwards(path: &str) -> impl Iterator<Item = u8> {
 impl Repo {
     /// The listed file of exactly this path.
     pub fn file(&self, path: &str) -> Option<&File> {
-        self.files
-            .binary_search_by(|file| file.path.as_str().cmp(path))
-            .ok()
-            .map(|index| &self.files[index])
+        let hash = |path: &str| FixedState::default().hash_one(path);
+        let index_paths = || {
+            let mut table = HashTable::with_capacity(self.files.len());
+            let hash_at = |&index: &usize| hash(&self.files[index].path);
+            for index in 0..self.files.len() {
+                table.insert_unique(hash_at(&index), index, hash_at);
+            }
+            table
+        };
+        let table = self.by_path.get_or_init(index_paths);
+        let found = table.find(hash(path), |&index| self.files[index].path == path);
+        found.map(|&index| &self.files[index])
     }
 
     /// Every path in the repository, for questions of existence.

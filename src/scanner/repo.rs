@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::bail;
 use foldhash::HashMap;
+use hashbrown::HashTable;
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 
@@ -87,6 +88,8 @@ pub struct Repo {
     pub(super) links: OnceLock<Vec<usize>>,
     pub(super) stored: Option<Arc<Stored>>,
     recent_commits: Option<Commits>,
+    /// The index of each file.
+    pub(super) by_path: OnceLock<HashTable<usize>>,
     /// By lower-case name.
     pub(super) by_name: OnceLock<HashMap<String, Namesakes>>,
     pub(super) vocabulary: OnceLock<Vocabulary>,
@@ -191,7 +194,7 @@ impl Repo {
             // Whoever audits `examples/shop` means that folder to count as their own.
             file.role = Role::of(path::below(&file.path, &scope).unwrap_or(&file.path));
         });
-        let (links, by_name, vocabulary, ignores) = Default::default();
+        let (links, by_path, by_name, vocabulary, ignores) = Default::default();
         Ok(Repo {
             root,
             scope,
@@ -202,6 +205,7 @@ impl Repo {
             links,
             stored,
             recent_commits,
+            by_path,
             by_name,
             vocabulary,
             ignores,
@@ -269,6 +273,12 @@ impl Repo {
             Ok(index) => self.files[index] = file,
             Err(index) => self.files.insert(index, file),
         }
-        (self.links, self.by_name, self.vocabulary, self.ignores) = Default::default();
+        (
+            self.links,
+            self.by_path,
+            self.by_name,
+            self.vocabulary,
+            self.ignores,
+        ) = Default::default();
     }
 }

@@ -1,6 +1,6 @@
 //! What the names of a repository's files are made of.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::file::File;
 use super::role::{self, Role};

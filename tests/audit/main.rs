@@ -36,4 +36,6 @@ mod reports;
 #[cfg(unix)]
 mod rules;
 mod safety;
+#[cfg(unix)]
+mod store;
 mod terminal;

@@ -35,7 +35,10 @@ fn state(facts: &Facts, fired: &Fired) -> (State, Text) {
         .filter(|&job| documented::is_documented(facts, job))
         .map(Job::name)
         .collect();
-    let is_defined = facts.suggestions().iter().any(Option::is_some) || *facts.has_runner_file();
+    let is_defined = *facts.has_runner_file()
+        || Job::DOCUMENTED
+            .iter()
+            .any(|&job| facts.suggestion(job).is_some());
     let test = facts.command_for(Job::Test);
     if !*facts.has_code()
         && documented.is_empty()

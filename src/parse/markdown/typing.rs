@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use memchr::memmem;
-
 use crate::parse::lines::lines;
 use crate::parse::prose::is_han;
+use crate::parse::text::holds;
 
 /// Each character as typed, and what it stands for.
 const LOOK_ALIKES: [(char, &str); 5] = [
@@ -21,7 +20,7 @@ const WIDE_SPACE: char = '\u{3000}';
 pub fn as_meant(source: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(source);
     for (typed, meant) in LOOK_ALIKES {
-        if memmem::find(text.as_bytes(), typed.encode_utf8(&mut [0; 4]).as_bytes()).is_some() {
+        if holds(&text, typed.encode_utf8(&mut [0; 4])) {
             text = Cow::Owned(text.replace(typed, meant));
         }
     }

@@ -41,14 +41,17 @@ impl<'a> Tokens<'a> {
             let (kind, end) = match byte {
                 b'\n' => {
                     cursor.starts_line = true;
-                    cursor.at = here_documents
-                        .drain(..)
-                        .fold(at + 1, |at, name| here_document_end(source, at, name));
+                    let next = match here_documents.is_empty() {
+                        true => at + 1,
+                        false => here_documents
+                            .drain(..)
+                            .fold(at + 1, |at, name| here_document_end(source, at, name)),
+                    };
+                    cursor.at = after_indent(bytes, next);
                     continue;
                 }
                 0..=b' ' => {
-                    let spaces = bytes[at + 1..].iter().take_while(|&&byte| byte == b' ');
-                    cursor.at += spaces.count() + 1;
+                    cursor.at = after_indent(bytes, at + 1);
                     continue;
                 }
                 b'(' | b'[' | b'{' => (Kind::Open, at + 1),
@@ -93,7 +96,9 @@ impl<'a> Tokens<'a> {
             if matches!(kind, Kind::Open | Kind::Close) {
                 all.pair(index, &mut open);
             }
-            (cursor.at, cursor.starts_line, cursor.previous) = (end, false, text);
+            // Passing the usual space here spares the loop a turn that is hard to predict.
+            let next = end + usize::from(bytes.get(end) == Some(&b' '));
+            (cursor.at, cursor.starts_line, cursor.previous) = (next, false, text);
         }
         all.balanced &= open.is_empty() && stray_quotes <= MAX_STRAY_QUOTES;
         all
@@ -150,4 +155,17 @@ impl<'a> Tokens<'a> {
             _ => false,
         }
     }
+}
+
+/// Where the spaces from `at` on end. They are counted eight at a time.
+#[inline]
+fn after_indent(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(&eight) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let others = u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8]);
+        at += others.trailing_zeros() as usize / 8;
+        if others != 0 {
+            break;
+        }
+    }
+    at
 }

@@ -154,7 +154,7 @@ impl Git {
     }
 
     /// With its additions and deletions.
-    pub fn renames_in(&self, commit: Id) -> Result<Vec<Change>, Failure> {
+    pub(super) fn renames_in(&self, commit: Id) -> Result<Vec<Change>, Failure> {
         let command = [
             "diff-tree",
             "--no-commit-id",

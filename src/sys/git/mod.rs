@@ -12,6 +12,7 @@ mod layout;
 mod log;
 mod packs;
 mod process;
+mod renames;
 mod store;
 mod trail;
 mod tree;

@@ -13,7 +13,7 @@ use super::store::{Store, unread};
 /// No system opens a longer path, and a damaged tree may hold itself.
 const MAX_PATH_BYTES: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
     File,
     Executable,

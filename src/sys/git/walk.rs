@@ -19,7 +19,7 @@ pub(super) struct Header {
 }
 
 /// Enough for the lines of nearly every commit that come before its signature and its message.
-const HEADER_BYTES: usize = 384;
+const HEADER_BYTES: usize = 320;
 
 impl Header {
     /// Also says whether all of it was there. Like git, this takes a commit whose time cannot be read.
