@@ -51,7 +51,7 @@ impl Headings {
         }
         Headings {
             keys,
-            has_includes: contains_any(&source, INCLUDES),
+            has_includes: contains_any(source, INCLUDES),
         }
     }
 

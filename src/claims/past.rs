@@ -1,7 +1,6 @@
 //! Whether a name that does not resolve today did at some earlier commit.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::panic::resume_unwind;
 
 use rayon::prelude::*;
 
@@ -77,14 +76,8 @@ pub fn sightings(
         .into_iter()
         .chain(base.map(State::Commit))
         .collect();
-    let (testimonies, uncommitted) = std::thread::scope(|threads| {
-        let uncommitted = is_a_checkout.then(|| threads.spawn(|| repo.uncommitted()));
-        let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions);
-        let uncommitted =
-            uncommitted.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        (testimonies, uncommitted.transpose())
-    });
-    let testimonies = testimonies?;
+    let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions)?;
+    let uncommitted = is_a_checkout.then(|| repo.uncommitted()).transpose();
     let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
     let open: Vec<_> = asked
         .iter()

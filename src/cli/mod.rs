@@ -28,7 +28,8 @@ use crate::model::{Area, Label, Lang, RuleInfo};
 use crate::reporter::explain;
 
 pub fn main() -> ExitCode {
-    crate::sys::memory::take_in_larger_steps();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::sys::memory::prepare();
     let status = Cli::read()
         .and_then(run)
         .unwrap_or_else(|error| explain_stop(&error));

@@ -125,7 +125,8 @@ impl Search<'_> {
     }
 
     fn credentials(&mut self) {
-        if !self.file.tracked {
+        // No key elsewhere is taken for a real one.
+        if !self.file.tracked || self.file.role != Role::Own {
             return;
         }
         let Search {

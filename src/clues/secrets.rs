@@ -49,7 +49,7 @@ pub fn is_real(file: &File, text: &str, found: &credentials::Credential, in_test
             .next()
             .unwrap_or("")
     );
-    let is_sample = in_tests || !file.role.is_own() || DUMMY_CONTEXT.is_in(&spaced(&file.path));
+    let is_sample = in_tests || DUMMY_CONTEXT.is_in(&spaced(&file.path));
     if is_sample || found.is_dummy(text) || DUMMY_CONTEXT.is_in(&spaced(&around)) {
         return false;
     }

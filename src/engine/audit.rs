@@ -39,9 +39,9 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
             let baseline = session.baseline(options)?;
             let facts = session.facts();
             let mut report = session.judge(&facts, options.areas())?;
-            drop_later(facts.into_cache());
+            let cache = facts.into_cache();
             Baseline::apply(baseline.as_ref(), &mut report, &session.repo, options);
-            drop_later(session);
+            drop_later((cache, session));
             report
         }
     };

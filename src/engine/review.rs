@@ -48,7 +48,7 @@ pub fn base_commit(location: &Location, counted: &Counted) -> anyhow::Result<Opt
         Counted::Staged => Ok(location
             .git
             .as_ref()
-            .and_then(|git| git.commit_id("HEAD").ok())),
+            .and_then(|git| Some(git.store().ok()?.head?.to_string()))),
         Counted::Since(revision) => {
             let git = location.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
             let commit = git
@@ -75,16 +75,23 @@ fn why_no_commit(git: &Git, revision: &str) -> Text {
 impl Review {
     pub fn open(location: &Location, commit: &str, options: &Options) -> anyhow::Result<Review> {
         let revision = options.counted.revision();
-        let (repo, base) = Repo::open_with_base(location, revision, commit);
+        let (staged, (repo, base)) = std::thread::scope(|threads| {
+            let staged =
+                threads.spawn(|| location.git.as_ref().map(|git| git.staged_changes(commit)));
+            let sides = Repo::open_with_base(location, revision, commit);
+            (staged.join().ok().flatten(), sides)
+        });
         let repo = repo?;
         let base = base.with_context(|| BASE_FAILED.owned())??;
-        let git = repo.git.as_ref().with_context(|| NEEDS_GIT.owned())?;
-        let mut files = git.staged_changes(commit).map_err(|cause| {
-            anyhow!(msg!(
-                "git cannot list what has changed ({cause})",
-                "git 无法列出改动（{cause}）"
-            ))
-        })?;
+        let staged = repo.git.as_ref().and(staged);
+        let mut files = staged
+            .with_context(|| NEEDS_GIT.owned())?
+            .map_err(|cause| {
+                anyhow!(msg!(
+                    "git cannot list what has changed ({cause})",
+                    "git 无法列出改动（{cause}）"
+                ))
+            })?;
         if repo.is_working_tree {
             files = repo.with_unstaged_changes(&base, files);
         } else {

@@ -7,69 +7,61 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use aho_corasick::AhoCorasick;
+
 use super::words::{for_each_word, splits_word};
 
 /// Of the filter, for each name. So few of a text's other words get through.
 const BITS_PER_NAME: usize = 256;
-
 /// A word that more names share is a poor one to find them by.
 const FEW_NAMES: usize = 16;
 
-/// One word of a name.
+/// The word by which a name is found.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Anchor {
     hash: u64,
-    name: usize,
+    word: String,
+    /// Of the word in the name.
     offset: usize,
+    name: usize,
 }
 
 pub struct Finder {
     names: Vec<String>,
-    /// Sorted by hash.
+    /// Sorted.
     anchors: Vec<Anchor>,
     /// The length of the shortest anchor. Most of a text's words are shorter.
     shortest: usize,
     /// A bit for each anchor's hash. Its length is a power of two.
     filter: Vec<u64>,
-    /// The names that have no word, such as Chinese ones.
-    wordless: Vec<usize>,
+    /// Finds the names that have no word, such as Chinese ones, which are at these indexes.
+    wordless: Option<(AhoCorasick, Vec<usize>)>,
 }
 
 impl Finder {
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Finder {
         let names = Vec::from_iter(names.into_iter().map(str::to_owned));
-        let mut uses: HashMap<u64, usize> = HashMap::new();
-        let words = Vec::from_iter(names.iter().map(|name| words_of(name)));
-        for &(hash, _) in words.iter().flatten() {
-            *uses.entry(hash).or_default() += 1;
+        let (anchors, wordless) = anchors_of(&names);
+        let mut filter = vec![0; (names.len() * BITS_PER_NAME / 64).next_power_of_two()];
+        for anchor in &anchors {
+            let (slot, bit) = bit_in(&filter, anchor.hash);
+            filter[slot] |= bit;
         }
-        let mut finder = Finder {
-            filter: vec![0; (names.len() * BITS_PER_NAME / 64).next_power_of_two()],
+        let searcher = || AhoCorasick::new(wordless.iter().map(|&name| &names[name])).ok();
+        Finder {
+            shortest: anchors
+                .iter()
+                .map(|anchor| anchor.word.len())
+                .min()
+                .unwrap_or(0),
+            wordless: (!wordless.is_empty())
+                .then(searcher)
+                .flatten()
+                .zip(Some(wordless)),
             names,
-            anchors: Vec::new(),
-            shortest: usize::MAX,
-            wordless: Vec::new(),
-        };
-        for (name, words) in words.into_iter().enumerate() {
-            let merit = |(hash, word): &(u64, Range<usize>)| {
-                (Reverse(uses[hash].max(FEW_NAMES)), word.len())
-            };
-            let Some((hash, word)) = words.into_iter().max_by_key(merit) else {
-                finder
-                    .wordless
-                    .extend((!finder.name(name).is_empty()).then_some(name));
-                continue;
-            };
-            finder.shortest = finder.shortest.min(word.len());
-            let (slot, bit) = finder.bit_of(hash);
-            finder.filter[slot] |= bit;
-            finder.anchors.push(Anchor {
-                hash,
-                name,
-                offset: word.start,
-            });
+            anchors,
+            filter,
         }
-        finder.anchors.sort_by_key(|anchor| anchor.hash);
-        finder
     }
 
     pub fn name(&self, index: usize) -> &str {
@@ -78,51 +70,87 @@ impl Finder {
 
     /// Calls `found` with the index of a name and its offset, for each place in `text`.
     pub fn find_in(&self, text: &str, mut found: impl FnMut(usize, usize)) {
-        let bytes = text.as_bytes();
-        for &index in &self.wordless {
-            memchr::memmem::find_iter(bytes, self.name(index))
-                .for_each(|start| found(index, start));
+        if let Some((searcher, names)) = &self.wordless {
+            for hit in searcher.find_overlapping_iter(text) {
+                found(names[hit.pattern()], hit.start());
+            }
         }
         if self.anchors.is_empty() {
             return;
         }
-        for_each_word(bytes, self.shortest, |word| {
-            let hash = hash(bytes, &word);
-            let (slot, bit) = self.bit_of(hash);
+        for_each_word(text.as_bytes(), self.shortest, |word| {
+            let hash = hash(text.as_bytes(), &word);
+            let (slot, bit) = bit_in(&self.filter, hash);
             if self.filter[slot] & bit != 0 {
-                self.try_anchors(bytes, hash, word.start, &mut found);
+                self.try_anchors(text, word, hash, &mut found);
             }
         });
     }
 
     #[inline(never)]
-    fn try_anchors(&self, text: &[u8], hash: u64, at: usize, found: &mut dyn FnMut(usize, usize)) {
-        let anchors = &self.anchors[self.anchors.partition_point(|anchor| anchor.hash < hash)..];
-        for anchor in anchors.iter().take_while(|anchor| anchor.hash == hash) {
+    fn try_anchors(
+        &self,
+        text: &str,
+        word: Range<usize>,
+        hash: u64,
+        found: &mut dyn FnMut(usize, usize),
+    ) {
+        let (key, bytes) = ((hash, &text[word.clone()]), text.as_bytes());
+        let order = |anchor: &Anchor| (anchor.hash, anchor.word.as_str()).cmp(&key);
+        let first = self.anchors.partition_point(|anchor| order(anchor).is_lt());
+        for anchor in self.anchors[first..]
+            .iter()
+            .take_while(|anchor| order(anchor).is_eq())
+        {
             let name = self.name(anchor.name).as_bytes();
-            if let Some(start) = at.checked_sub(anchor.offset)
-                && text[start..].starts_with(name)
-                && !splits_word(text, start)
-                && !splits_word(text, start + name.len())
+            if let Some(start) = word.start.checked_sub(anchor.offset)
+                && bytes[start..].starts_with(name)
+                && !splits_word(bytes, start)
+                && !splits_word(bytes, start + name.len())
             {
                 found(anchor.name, start);
             }
         }
     }
-
-    #[inline]
-    fn bit_of(&self, hash: u64) -> (usize, u64) {
-        let slot = (hash >> 58 ^ hash >> 44) as usize & (self.filter.len() - 1);
-        (slot, 1 << (hash >> 58))
-    }
 }
 
-fn words_of(name: &str) -> Vec<(u64, Range<usize>)> {
-    let mut words = Vec::new();
-    for_each_word(name.as_bytes(), 1, |word| {
-        words.push((hash(name.as_bytes(), &word), word))
-    });
-    words
+/// Sorted, with the indexes of the names that have no word.
+fn anchors_of(names: &[String]) -> (Vec<Anchor>, Vec<usize>) {
+    let mut words = vec![Vec::new(); names.len()];
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for (name, words) in names.iter().zip(&mut words) {
+        for_each_word(name.as_bytes(), 1, |word| {
+            *uses.entry(&name[word.clone()]).or_default() += 1;
+            words.push(word);
+        });
+    }
+    let (mut anchors, mut wordless) = (Vec::new(), Vec::new());
+    for (index, (name, words)) in names.iter().zip(words).enumerate() {
+        let merit = |word: &Range<usize>| {
+            (
+                Reverse(uses[&name[word.clone()]].max(FEW_NAMES)),
+                word.len(),
+            )
+        };
+        match words.into_iter().max_by_key(merit) {
+            Some(word) => anchors.push(Anchor {
+                hash: hash(name.as_bytes(), &word),
+                offset: word.start,
+                word: name[word].to_owned(),
+                name: index,
+            }),
+            None => wordless.extend((!name.is_empty()).then_some(index)),
+        }
+    }
+    anchors.sort_unstable();
+    (anchors, wordless)
+}
+
+/// A product's high bits are its best mixed.
+#[inline]
+fn bit_in(filter: &[u64], hash: u64) -> (usize, u64) {
+    let slot = (hash >> 58 ^ hash >> 44) as usize & (filter.len() - 1);
+    (slot, 1 << (hash >> 58))
 }
 
 /// Of a word's length and its last eight bytes, which takes no loop.
@@ -147,15 +175,14 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
         fn it_finds_what_a_search_for_each_name_finds(
-            names in prop::collection::vec("([ab_./ ]|long_word|文){1,3}", 1..12),
+            names in prop::collection::vec("([ab_./ ]|long_word|文){1,3}", 1..6),
             text in "([ab_./ ]|long_word|文){0,120}",
         ) {
-            let names = names.iter().filter(|name| name.contains(['a', 'b', '_']) || *name == "文");
-            let finder = Finder::new(names.map(String::as_str));
+            let finder = Finder::new(names.iter().map(String::as_str));
             let mut found = Vec::new();
             finder.find_in(&text, |name, start| found.push((name, start)));
             found.sort_unstable();

@@ -72,3 +72,25 @@ pub fn line_around(text: &str, offset: usize) -> &str {
     let end = memchr::memchr(b'\n', &bytes[offset..]).map_or(text.len(), |at| offset + at);
     &text[start..end]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_those_of_the_standard_library() {
+        for text in ["", "\n", "a", "a\n", "a\n\n文", "\n\nb\n"] {
+            assert!(lines(text).eq(text.lines()), "{text:?}");
+            assert_eq!(line_count(text), text.lines().count(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_cursor_counts_in_both_directions() {
+        let text = "a\nb\n\nc";
+        let cursor = LineCursor::new(text);
+        for offset in [5, 1, 2, 9, 0, 4] {
+            assert_eq!(cursor.line(offset), LineIndex::new(text).line(offset));
+        }
+    }
+}

@@ -6,6 +6,7 @@ pub mod digest;
 pub mod failures;
 pub mod finder;
 pub mod glob;
+pub mod ignore_file;
 pub mod just;
 pub mod lines;
 pub mod make;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use anyhow::anyhow;
+use rayon::prelude::*;
 
 use super::decode::decode;
 use super::file::{Content, File};
@@ -120,8 +121,14 @@ impl Repo {
             let file = self.file(&staged.blob.path);
             file.is_none_or(|file| !self.on_disk(file).is_as(staged))
         };
-        let edited = stored.index.files.iter().filter(is_edited);
-        changed.extend(edited.map(|file| Superseded {
+        let edited = stored
+            .index
+            .files
+            .par_iter()
+            .with_min_len(512)
+            .filter(is_edited);
+        let edited: Vec<&Staged> = edited.collect();
+        changed.extend(edited.into_iter().map(|file| Superseded {
             path: file.blob.path.clone(),
             old: Some(file.blob.id),
             is_gone: !self.exists(&file.blob.path),

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
 use super::repo::Repo;
 use super::skipped::Limit;
 use crate::model::Label;
+use crate::parse::ignore_file::Rules;
 use crate::parse::path;
 
 const WILDCARD_RULES: Limit = (
@@ -18,9 +17,8 @@ impl Repo {
     /// Whether git would ignore this path, as a file or as a folder.
     pub fn is_ignored(&self, path: &str) -> bool {
         let verdict = |folder: &str| {
-            let rules = self.ignore_rules(folder)?;
-            let found = rules.matched_path_or_any_parents(path::below(path, folder)?, true);
-            (!found.is_none()).then(|| found.is_ignore())
+            self.ignore_rules(folder)?
+                .ignores(path::below(path, folder)?)
         };
         !path.starts_with('/')
             && path::ancestors(path::parent(path))
@@ -36,7 +34,7 @@ impl Repo {
         matches!(bytes, Some([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]))
     }
 
-    fn ignore_rules(&self, folder: &str) -> Option<Arc<Gitignore>> {
+    fn ignore_rules(&self, folder: &str) -> Option<Arc<Rules>> {
         let file = path::child(folder, ".gitignore");
         let text = self.text(&file)?;
         let compile = || {
@@ -60,11 +58,7 @@ impl Repo {
             } else {
                 "*"
             };
-            let mut builder = GitignoreBuilder::new("");
-            // Git passes over a line that it cannot read, and so do we.
-            text.lines()
-                .for_each(|line| drop(builder.add_line(None, line)));
-            builder.build().ok().map(Arc::new)
+            Some(Arc::new(Rules::parse(text)))
         };
         self.ignores
             .lock()

@@ -19,7 +19,7 @@ const NEVER_WALKED: [&str; 6] = [
 ];
 
 pub fn working_tree(git: &Git, stored: &Stored) -> Result<Vec<File>, Failure> {
-    let (root, untracked) = (git.root(), strangers::untracked(git, &stored.index.files)?);
+    let (root, index) = (git.root(), &stored.index.files);
     let tracked = |file: &Staged| {
         let is_left_out = file.is_sparse && root.join(&file.blob.path).symlink_metadata().is_err();
         staged_file(file, !is_left_out)
@@ -31,8 +31,12 @@ pub fn working_tree(git: &Git, stored: &Stored) -> Result<Vec<File>, Failure> {
             File::new(path, mode, false, Content::Disk)
         }
     };
-    let tracked = stored.index.files.iter().map(tracked);
-    Ok(tracked.chain(untracked.into_iter().map(stranger)).collect())
+    let (untracked, mut files) = rayon::join(
+        || strangers::untracked(git, index),
+        || Vec::from_iter(index.iter().map(tracked)),
+    );
+    files.extend(untracked?.into_iter().map(stranger));
+    Ok(files)
 }
 
 fn staged_file(file: &Staged, is_on_disk: bool) -> File {

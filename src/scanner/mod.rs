@@ -8,6 +8,7 @@ mod ignores;
 mod listing;
 mod lookup;
 mod objects;
+mod opening;
 mod reading;
 mod repo;
 pub mod role;
@@ -18,6 +19,7 @@ mod vocabulary;
 mod workspace;
 
 pub use self::file::{File, MAX_FILE_BYTES};
+pub use self::opening::{Location, Revision};
 pub use self::reading::{read_document, read_text};
-pub use self::repo::{Location, Repo, Revision};
+pub use self::repo::Repo;
 pub use self::skipped::Limit;

@@ -6,13 +6,14 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::file::OnDisk;
-use crate::sys::git::{Failure, Git, Index, Staged, Store};
+use crate::sys::git::{Commit, Failure, Git, Index, Staged, Store};
 
 /// The two revisions of a change share one.
 pub struct Stored {
     root: PathBuf,
     pub store: Store,
     pub index: Index,
+    pub log_of_head: OnceLock<Option<Vec<Commit>>>,
     is_on_disk: OnceLock<Vec<bool>>,
 }
 
@@ -23,6 +24,7 @@ impl Stored {
             root: git.root().to_owned(),
             index: store.index()?,
             store,
+            log_of_head: OnceLock::new(),
             is_on_disk: OnceLock::new(),
         })
     }

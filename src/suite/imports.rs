@@ -1,7 +1,7 @@
 //! Where a test file's helpers may come from.
 
 use crate::parse::source::{Span, Tokens};
-use crate::parse::text::contains_any;
+use crate::parse::text::{contains_any, holds};
 
 const MAX_IMPORTS: usize = 300;
 /// How much of a file holds its imports.
@@ -25,6 +25,9 @@ pub fn statements(tokens: &Tokens, words: &[&str]) -> Vec<String> {
 
 /// The last name of each base of a test class, which is one if it or its base is named so.
 pub fn base_classes(tokens: &Tokens, bases: fn(&Tokens, usize) -> Span) -> Vec<String> {
+    if !holds(tokens.source, "class") {
+        return Vec::new();
+    }
     (0..tokens.len())
         .filter(|&at| tokens.text(at) == "class")
         .flat_map(|at| {

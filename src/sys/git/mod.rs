@@ -1,4 +1,4 @@
-//! The one way to git: the program for refs and settings, and its store for what is read in bulk.
+//! The one way to git: its files for what is read in bulk, and the program for all that its settings decide.
 //!
 //! A repository's config can name programs for git to run. Flags stop most of them, but nothing stops
 //! a clean filter once git compares the work tree. So this is a closed set of commands, none of which does.
@@ -6,6 +6,7 @@
 mod copies;
 mod delta;
 mod files;
+mod header;
 mod history;
 mod index;
 mod layout;

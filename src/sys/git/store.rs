@@ -3,15 +3,20 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use foldhash::HashMap;
 use gix_zlib::Inflate;
 
+use super::header::Header;
 use super::layout::Layout;
 use super::packs::{Bytes, Id, Objects, Unread};
 use super::process::{Failure, Git};
 
 const MAX_TREE_BYTES: usize = 128 << 20;
+const HEADERS_KEPT: usize = 3_000;
+/// Enough for the lines of nearly every commit that come before its signature and its message.
+const HEADER_BYTES: usize = 320;
 
 thread_local! {
     static INFLATE: RefCell<Inflate> = RefCell::default();
@@ -25,6 +30,8 @@ pub struct Store {
     pub(super) index_file: PathBuf,
     /// The commits whose parents a shallow clone has cut off.
     pub(super) edge: Arc<HashSet<Id>>,
+    /// Of the first commits that were read, which every walk meets again.
+    pub(super) headers: Arc<Mutex<HashMap<Id, Header>>>,
     /// `None` before the first commit.
     pub head: Option<Id>,
     /// That of `origin`, if the clone knows it.
@@ -41,6 +48,7 @@ impl Git {
             hash: layout.hash,
             index_file: layout.index,
             edge: Arc::new(edge.lines().flat_map(id).collect()),
+            headers: Arc::default(),
             head: layout.head,
             default_branch: layout.default_branch,
         })
@@ -70,8 +78,37 @@ impl Store {
         self.read(id, MAX_TREE_BYTES).map_err(|_| lacking(id))
     }
 
+    pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
+        let known = || self.headers.lock().ok();
+        if let Some(header) = known().and_then(|known| known.get(&commit).cloned()) {
+            return Ok(header);
+        }
+        let header = self.read_header(commit)?;
+        if let Some(mut known) = known().filter(|known| known.len() < HEADERS_KEPT) {
+            known.insert(commit, header.clone());
+        }
+        Ok(header)
+    }
+
+    fn read_header(&self, commit: Id) -> Result<Header, Failure> {
+        let start = self.start_of(commit, HEADER_BYTES);
+        let mut header = match start.and_then(|start| Header::parse(&start)) {
+            Some((header, true)) => header,
+            _ => {
+                let parsed = Header::parse(&self.object(commit)?);
+                parsed
+                    .ok_or_else(|| format!("git: {commit} is not a commit"))?
+                    .0
+            }
+        };
+        if self.edge.contains(&commit) {
+            header.parents.clear();
+        }
+        Ok(header)
+    }
+
     /// `None` if it is no quicker than to read all.
-    pub(super) fn start_of(&self, id: Id, length: usize) -> Option<Vec<u8>> {
+    fn start_of(&self, id: Id, length: usize) -> Option<Vec<u8>> {
         INFLATE.with_borrow_mut(|inflate| self.objects.read_start(id, length, inflate))
     }
 }

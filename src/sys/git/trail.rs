@@ -61,11 +61,12 @@ impl Store {
         };
         std::thread::Builder::new().spawn(send).map_err(unread)?;
         let store = self.clone();
-        let each = move |step: Result<Step, Failure>| match step
-            .and_then(|step| store.touches_of(&step, &paths))
-        {
-            Ok(touches) => touches.into_iter().map(Ok).collect(),
-            Err(failure) => vec![Err(failure)],
+        let each = move |step: Result<Step, Failure>| {
+            let found = step.and_then(|step| store.touches_of(&step, &paths));
+            found.map_or_else(
+                |failure| vec![Err(failure)],
+                |touches| touches.into_iter().map(Ok).collect(),
+            )
         };
         Ok(batches.into_iter().flatten().flat_map(each))
     }

@@ -6,65 +6,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::header::Header;
 use super::packs::Id;
 use super::process::Failure;
 use super::store::Store;
 use super::tree::Paths;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Header {
-    time: i64,
-    pub tree: Id,
-    pub parents: Vec<Id>,
-}
-
-/// Enough for the lines of nearly every commit that come before its signature and its message.
-const HEADER_BYTES: usize = 320;
-
-impl Header {
-    /// Also says whether all of it was there. Like git, this takes a commit whose time cannot be read.
-    fn parse(bytes: &[u8]) -> Option<(Header, bool)> {
-        let mut start = 0;
-        let ends = memchr::memchr_iter(b'\n', bytes);
-        let mut lines = ends.map(|end| &bytes[std::mem::replace(&mut start, end + 1)..end]);
-        let tree = Id::from_hex(lines.next()?.strip_prefix(b"tree ")?).ok()?;
-        let mut header = Header {
-            time: 0,
-            tree,
-            parents: Vec::new(),
-        };
-        for line in lines.take_while(|line| !line.is_empty()) {
-            if let Some(parent) = line.strip_prefix(b"parent ") {
-                header.parents.push(Id::from_hex(parent).ok()?);
-            } else if line.starts_with(b"committer ") {
-                // The time stands before the zone.
-                let time = line.rsplit(|&byte| byte == b' ').nth(1).unwrap_or_default();
-                header.time = String::from_utf8_lossy(time).parse().unwrap_or(0);
-                return Some((header, true));
-            }
-        }
-        Some((header, false))
-    }
-}
-
 impl Store {
-    pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
-        let start = self.start_of(commit, HEADER_BYTES);
-        let mut header = match start.and_then(|start| Header::parse(&start)) {
-            Some((header, true)) => header,
-            _ => {
-                let parsed = Header::parse(&self.object(commit)?);
-                parsed
-                    .ok_or_else(|| format!("git: {commit} is not a commit"))?
-                    .0
-            }
-        };
-        if self.edge.contains(&commit) {
-            header.parents.clear();
-        }
-        Ok(header)
-    }
-
     pub(super) fn step(&self, parent: Option<Id>, commit: Id) -> Result<Step, Failure> {
         let tree = |commit: Option<Id>| {
             commit
