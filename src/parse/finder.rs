@@ -1,15 +1,15 @@
 //! Finds many names at once, each where it stands whole.
 //!
-//! Where a name stands whole, so does each of its words. So the text's words are looked up, which is several
-//! times quicker than to step an automaton through its bytes, and takes no time to set up.
+//! Where a name stands whole, so does each of its words. So the text's words are looked up, which is
+//! quicker than to step an automaton through its bytes, and takes no time to set up.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
-use super::words::{for_each_word, splits_word};
+use super::word_starts::{for_each_word, word_at};
+use super::words::splits_word;
 
 /// Of the filter, for each name. So few of a text's other words get through.
 const BITS_PER_NAME: usize = 256;
@@ -19,7 +19,8 @@ const FEW_NAMES: usize = 16;
 /// The word by which a name is found.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Anchor {
-    hash: u64,
+    /// Its first bytes as a number.
+    head: u64,
     word: String,
     /// Of the word in the name.
     offset: usize,
@@ -32,7 +33,7 @@ pub struct Finder {
     anchors: Vec<Anchor>,
     /// The length of the shortest anchor. Most of a text's words are shorter.
     shortest: usize,
-    /// A bit for each anchor's hash. Its length is a power of two.
+    /// A bit for each anchor's head. Its length is a power of two.
     filter: Vec<u64>,
     /// Finds the names that have no word, such as Chinese ones, which are at these indexes.
     wordless: Option<(AhoCorasick, Vec<usize>)>,
@@ -44,7 +45,7 @@ impl Finder {
         let (anchors, wordless) = anchors_of(&names);
         let mut filter = vec![0; (names.len() * BITS_PER_NAME / 64).next_power_of_two()];
         for anchor in &anchors {
-            let (slot, bit) = bit_in(&filter, anchor.hash);
+            let (slot, bit) = bit_in(&filter, anchor.head);
             filter[slot] |= bit;
         }
         let searcher = || AhoCorasick::new(wordless.iter().map(|&name| &names[name])).ok();
@@ -78,32 +79,25 @@ impl Finder {
         if self.anchors.is_empty() {
             return;
         }
-        for_each_word(text.as_bytes(), self.shortest, |word| {
-            let hash = hash(text.as_bytes(), &word);
-            let (slot, bit) = bit_in(&self.filter, hash);
+        for_each_word(text.as_bytes(), self.shortest, |at, head| {
+            let (slot, bit) = bit_in(&self.filter, head);
             if self.filter[slot] & bit != 0 {
-                self.try_anchors(text, word, hash, &mut found);
+                self.try_anchors(text, at, head, &mut found);
             }
         });
     }
 
     #[inline(never)]
-    fn try_anchors(
-        &self,
-        text: &str,
-        word: Range<usize>,
-        hash: u64,
-        found: &mut dyn FnMut(usize, usize),
-    ) {
-        let (key, bytes) = ((hash, &text[word.clone()]), text.as_bytes());
-        let order = |anchor: &Anchor| (anchor.hash, anchor.word.as_str()).cmp(&key);
+    fn try_anchors(&self, text: &str, at: usize, head: u64, found: &mut dyn FnMut(usize, usize)) {
+        let (key, bytes) = ((head, word_at(text, at)), text.as_bytes());
+        let order = |anchor: &Anchor| (anchor.head, anchor.word.as_str()).cmp(&key);
         let first = self.anchors.partition_point(|anchor| order(anchor).is_lt());
         for anchor in self.anchors[first..]
             .iter()
             .take_while(|anchor| order(anchor).is_eq())
         {
             let name = self.name(anchor.name).as_bytes();
-            if let Some(start) = word.start.checked_sub(anchor.offset)
+            if let Some(start) = at.checked_sub(anchor.offset)
                 && bytes[start..].starts_with(name)
                 && !splits_word(bytes, start)
                 && !splits_word(bytes, start + name.len())
@@ -119,24 +113,20 @@ fn anchors_of(names: &[String]) -> (Vec<Anchor>, Vec<usize>) {
     let mut words = vec![Vec::new(); names.len()];
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for (name, words) in names.iter().zip(&mut words) {
-        for_each_word(name.as_bytes(), 1, |word| {
-            *uses.entry(&name[word.clone()]).or_default() += 1;
-            words.push(word);
+        for_each_word(name.as_bytes(), 1, |offset, head| {
+            let word = word_at(name, offset);
+            *uses.entry(word).or_default() += 1;
+            words.push((word, offset, head));
         });
     }
     let (mut anchors, mut wordless) = (Vec::new(), Vec::new());
     for (index, (name, words)) in names.iter().zip(words).enumerate() {
-        let merit = |word: &Range<usize>| {
-            (
-                Reverse(uses[&name[word.clone()]].max(FEW_NAMES)),
-                word.len(),
-            )
-        };
-        match words.into_iter().max_by_key(merit) {
-            Some(word) => anchors.push(Anchor {
-                hash: hash(name.as_bytes(), &word),
-                offset: word.start,
-                word: name[word].to_owned(),
+        let merit = |word: &str| (Reverse(uses[word].max(FEW_NAMES)), word.len());
+        match words.into_iter().max_by_key(|(word, ..)| merit(word)) {
+            Some((word, offset, head)) => anchors.push(Anchor {
+                head,
+                word: word.to_owned(),
+                offset,
                 name: index,
             }),
             None => wordless.extend((!name.is_empty()).then_some(index)),
@@ -146,26 +136,13 @@ fn anchors_of(names: &[String]) -> (Vec<Anchor>, Vec<usize>) {
     (anchors, wordless)
 }
 
-/// A product's high bits are its best mixed.
 #[inline]
-fn bit_in(filter: &[u64], hash: u64) -> (usize, u64) {
-    let slot = (hash >> 58 ^ hash >> 44) as usize & (filter.len() - 1);
-    (slot, 1 << (hash >> 58))
-}
-
-/// Of a word's length and its last eight bytes, which takes no loop.
-#[inline]
-fn hash(text: &[u8], word: &Range<usize>) -> u64 {
+fn bit_in(filter: &[u64], head: u64) -> (usize, u64) {
     const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-    let before = &text[..word.end];
-    let last = match before.last_chunk() {
-        Some(&eight) => u64::from_le_bytes(eight),
-        None => before
-            .iter()
-            .fold(0, |last, &byte| last >> 8 | u64::from(byte) << 56),
-    };
-    let own = last >> (8 * 8_usize.saturating_sub(word.len()));
-    own.wrapping_add(word.len() as u64).wrapping_mul(MIXER)
+    // A product's high bits are its best mixed.
+    let hash = head.wrapping_mul(MIXER);
+    let bit = (hash >> (58 - filter.len().trailing_zeros())) as usize;
+    (bit / 64, 1 << (bit % 64))
 }
 
 #[cfg(test)]

@@ -19,4 +19,5 @@ pub mod sentences;
 pub mod shell;
 pub mod source;
 pub mod text;
+mod word_starts;
 pub mod words;

@@ -43,13 +43,13 @@ impl Index {
     /// The longest match at the first place, from `from` on, at which one starts.
     fn next_match(&self, text: &str, from: usize) -> Option<Range<usize>> {
         let bytes = text.as_bytes();
-        let rest = bytes.get(from..)?;
-        // A phrase of one letter may also be the last byte.
-        let last = rest.rchunks(1).take(1);
-        let mut pairs = rest.windows(2).chain(last).map(slot).zip(from..);
-        pairs.find_map(|(slot, at)| {
-            let may_match =
-                self.is_used[slot / 64] & 1 << (slot % 64) != 0 && starts_word(bytes, at);
+        let mut is_after_word = from > 0 && is_word_byte(*bytes.get(from - 1)?);
+        (from..bytes.len()).find_map(|at| {
+            let (slot, is_word) = (slot(&bytes[at..]), is_word_byte(bytes[at]));
+            // Both are worked out with no branch, since either alone is often true.
+            let is_inside_a_word = std::mem::replace(&mut is_after_word, is_word) & is_word;
+            let is_used = self.is_used[slot / 64] & 1 << (slot % 64) != 0;
+            let may_match = is_used & !is_inside_a_word && starts_word(bytes, at);
             may_match
                 .then(|| self.longest_at(text, at, slot))
                 .flatten()
@@ -105,57 +105,18 @@ fn slot(bytes: &[u8]) -> usize {
     (byte(0) * 97 + byte(1)) % SLOTS
 }
 
+static WORD_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 #[inline]
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// Calls `each` with every run of word bytes, less most of those that are shorter than `shortest`.
-/// It looks at 64 bytes at a time, which spares a branch for each.
-#[inline]
-pub fn for_each_word(text: &[u8], shortest: usize, mut each: impl FnMut(Range<usize>)) {
-    let (blocks, rest) = text.as_chunks::<64>();
-    let mut last = [b' '; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    // Three doublings of a run's reach come to any length up to eight.
-    let length = shortest.clamp(1, 8);
-    let shifts = [1, 2, 4].map(|reach: usize| length.saturating_sub(reach).min(reach));
-    // Of the word that the block before ended in.
-    let mut carried = 0;
-    for (block, offset) in blocks.iter().chain([&last]).zip((0..).step_by(64)) {
-        let between = !word_bits(block);
-        let too_near = shifts
-            .iter()
-            .fold(between, |near, shift| near | near << shift);
-        let mut ends = between & !(too_near << 1 | u64::from(carried == 0));
-        while ends != 0 {
-            let end = ends.trailing_zeros() as usize;
-            let length = match between & !(u64::MAX << end) {
-                0 => carried + end,
-                before => end - 1 - before.ilog2() as usize,
-            };
-            each(offset + end - length..offset + end);
-            ends &= ends - 1;
-        }
-        carried = between.leading_zeros() as usize + if between == 0 { carried } else { 0 };
-    }
-}
-
-/// A bit for each word byte.
-#[inline]
-fn word_bits(block: &[u8; 64]) -> u64 {
-    /// Brings the lowest bit of each of eight bytes into the top one.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut flags = [0; 64];
-    for (flag, &byte) in flags.iter_mut().zip(block) {
-        // Written with no branch, so that the compiler does many at once.
-        let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
-        *flag = u8::from(is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'_'));
-    }
-    let eights = flags.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, &eight| {
-        bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56
-    })
+    WORD_BYTES[usize::from(byte)]
 }
 
 fn starts_word(text: &[u8], at: usize) -> bool {
