@@ -308,3 +308,18 @@ fn a_line_of_a_guide_is_dated_by_the_commit_that_brought_it() {
     repo.sh("git rm -q loans/vat.py; git commit -qm 'Drop the rest'");
     assert_eq!(repo.places("context/stale-path").len(), 2);
 }
+
+#[test]
+fn a_deletion_is_found_on_either_side_of_a_large_folder() {
+    let repo = Repo::plain(&[]);
+    repo.sh("git init -q; mkdir big; cd big; touch a m0 z $(seq -f m%g 1 400); git add -A; git commit -qm Add");
+    repo.sh("git rm -q big/a big/m0 big/z; git commit -qm Drop");
+    let (_, store, head) = opened(&repo);
+    for path in ["big/a", "big/m0", "big/z"] {
+        let trail = store.trail(head, &[path.to_owned()]).unwrap();
+        assert_eq!(
+            as_logged(trail.map(Result::unwrap)),
+            logged(&repo, &["--", path])
+        );
+    }
+}

@@ -1,13 +1,10 @@
 //! npm.
 
-use std::sync::Arc;
-
 use super::call::{Call, Invocation, Request, Want};
 use super::line::{Line, Options};
-use super::manifest::Manifest;
 use super::package_json::{self, FORMAT, USUAL_SCRIPTS};
 use super::runner::Runner;
-use super::workspace::Workspace;
+use super::workspace::{Selector, Workspace};
 use crate::commands::jobs::Jobs;
 use crate::commands::missing::{Absence, Missing};
 use crate::model::Job;
@@ -186,18 +183,16 @@ fn without_run(call: &Call, folder: Option<&str>, word: &str) -> Option<Want> {
 fn in_workspaces(call: &Call, line: &Line, folder: &str, name: &str) -> Vec<Want> {
     let workspace = Workspace::of_package(call, folder);
     let selectors = line.all(&["-w", "--workspace"]);
-    let places: Vec<String> = selectors
-        .iter()
-        .filter_map(|selector| path::join(folder, selector))
-        .collect();
-    let is_selected = |member: &&Arc<Manifest>| {
-        let is_at =
-            |place: &String| member.folder == *place || path::parent(&member.folder) == place;
-        selectors.is_empty()
-            || selectors.contains(&member.package_name.as_str())
-            || places.iter().any(is_at)
+    let meanings = |selector: &&str| {
+        let place = path::join(folder, selector).map(Selector::Place);
+        place
+            .into_iter()
+            .chain([Selector::Name((*selector).to_owned())])
     };
-    let mut packages: Vec<_> = workspace.members.iter().filter(is_selected).collect();
+    let mut packages = match selectors.is_empty() {
+        true => workspace.members.iter().collect(),
+        false => workspace.selected(selectors.iter().flat_map(meanings)),
+    };
     if let Some(selector) = selectors.first().filter(|_| packages.is_empty()) {
         return vec![workspace.lacks(selector)];
     }

@@ -242,6 +242,7 @@ impl Workspace {
         Workspace {
             root: call.files.in_folder(&FORMAT, folder),
             members,
+            selectable: Default::default(),
             listed_in: (is_plain && is_in_sight).then(|| file.to_owned()),
         }
     }

@@ -22,6 +22,7 @@ pub type Bytes = Arc<Vec<u8>>;
 
 /// A walk needs only the trees of the last few commits.
 const CACHE_BYTES: NonZeroUsize = NonZeroUsize::new(2 << 20).unwrap();
+const MAX_CACHE_BYTES: usize = 32 << 20;
 /// Git makes no longer chain, and a damaged one may be a circle.
 const MAX_CHAIN: usize = 4096;
 /// Nothing that is read here is built on an object so large, unless the pack is damaged.
@@ -146,6 +147,7 @@ impl Objects {
             }
             changes.push((std::mem::replace(&mut place, base), content));
         };
+        self.make_room(changes.len() * bytes.len());
         for (place, change) in changes.into_iter().rev() {
             let changed = delta::apply(&bytes, &change).ok_or(Unread::Missing)?;
             bytes = self.remembered(place, changed);
@@ -200,6 +202,17 @@ impl Objects {
         inflate.reset();
         let (.., written) = inflate.prefix(packed, &mut bytes).ok()?;
         (written == length).then_some(bytes)
+    }
+
+    /// A chain that the cache cannot hold would be unpacked again for every few of its links.
+    fn make_room(&self, chain_bytes: usize) {
+        let wanted = NonZeroUsize::new(chain_bytes.min(MAX_CACHE_BYTES).next_power_of_two());
+        if let Some(wanted) = wanted.filter(|&wanted| wanted > CACHE_BYTES)
+            && let Ok(mut unpacked) = self.unpacked.lock()
+            && wanted.get() > unpacked.capacity()
+        {
+            unpacked.resize(wanted);
+        }
     }
 
     fn recalled(&self, place: Place) -> Option<Bytes> {

@@ -12,6 +12,8 @@ use super::store::{Store, unread};
 
 /// No system opens a longer path, and a damaged tree may hold itself.
 const MAX_PATH_BYTES: usize = 4096;
+/// In a smaller one, to find the end of what matters takes longer than to compare the rest.
+const LARGE_TREE_BYTES: usize = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -102,7 +104,7 @@ impl Store {
             return Ok(());
         }
         let (old, new) = (self.tree(old)?, self.tree(new)?);
-        let mut rests = [&old[..], &new[..]];
+        let mut rests = [&old, &new].map(|tree| self.as_far_as(paths, tree));
         while let Some(sides) = self.next_unequal(&mut rests)? {
             let Some(entry) = sides[0].or(sides[1]) else {
                 continue;
@@ -130,6 +132,21 @@ impl Store {
         // Git knows the empty tree without storing it.
         let stored = id.filter(|id| !id.is_empty_tree());
         stored.map_or_else(|| Ok(Bytes::default()), |id| self.object(id))
+    }
+
+    /// A large tree without the entries that sort well after all of `paths`.
+    fn as_far_as<'t>(&self, paths: &Paths, tree: &'t [u8]) -> &'t [u8] {
+        let is_worth_it = tree.len() > LARGE_TREE_BYTES && !paths.is_whole;
+        let Some(last) = paths.below.keys().next_back().filter(|_| is_worth_it) else {
+            return tree;
+        };
+        let mut rest = tree;
+        while let Ok(Some((entry, after))) = self.first_entry(rest)
+            && entry.filename.first() <= last.first()
+        {
+            rest = after;
+        }
+        &tree[..tree.len() - rest.len()]
     }
 
     /// Takes entries off two trees up to the first that they do not share. A file is never paired with a folder.
