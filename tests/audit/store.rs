@@ -323,3 +323,18 @@ fn a_deletion_is_found_on_either_side_of_a_large_folder() {
         );
     }
 }
+
+#[test]
+fn a_chain_that_outgrows_the_cache_is_read_whole() {
+    let repo = Repo::plain(&[]);
+    repo.sh("git init -q; seq 100000 > n; for n in $(seq 24); do sed ${n}000,${n}400s/$/x/ n > m; mv m n; git add -A; git commit -qm Add; done; git repack -adfq");
+    let (_, store, head) = opened(&repo);
+    let trail = store.trail(head, &["n".to_owned()]).unwrap();
+    for blob in Vec::from_iter(trail.map(|touch| touch.unwrap().new.unwrap()))
+        .into_iter()
+        .rev()
+    {
+        let content = repo.git(&["cat-file", "blob", &blob.to_string()]);
+        assert!(**store.read(blob, usize::MAX).unwrap() == *content.as_bytes());
+    }
+}

@@ -38,6 +38,8 @@ pub enum Unread {
 /// A pack, and an offset in it.
 type Place = (usize, u64);
 
+type Cache = CLruCache<Place, Bytes, RandomState, BySize>;
+
 struct BySize;
 
 impl WeightScale<Place, Bytes> for BySize {
@@ -46,13 +48,18 @@ impl WeightScale<Place, Bytes> for BySize {
     }
 }
 
+fn cache_of(bytes: NonZeroUsize) -> Cache {
+    let settings = CLruCacheConfig::new(bytes).with_hasher(RandomState::default());
+    CLruCache::with_config(settings.with_scale(BySize))
+}
+
 pub(super) struct Objects {
     /// The largest first.
     packs: Vec<Bundle>,
     loose: Vec<gix_odb::loose::Store>,
     /// It was cloned with a filter, so an object that is not here may be elsewhere.
     pub is_partial: bool,
-    unpacked: Mutex<CLruCache<Place, Bytes, RandomState, BySize>>,
+    unpacked: Mutex<Cache>,
 }
 
 impl Objects {
@@ -65,14 +72,11 @@ impl Objects {
         let mut packs = Vec::from_iter(indexes.flat_map(|index| Bundle::at(index, hash)));
         packs.sort_by_key(|pack| Reverse(pack.index.num_objects()));
         let loose = |folder| gix_odb::loose::Store::at(folder, hash);
-        let cache = CLruCacheConfig::new(CACHE_BYTES)
-            .with_hasher(RandomState::default())
-            .with_scale(BySize);
         Objects {
             packs,
             loose: folders.into_iter().map(loose).collect(),
             is_partial: pack_files(folder, "promisor").next().is_some(),
-            unpacked: Mutex::new(CLruCache::with_config(cache)),
+            unpacked: Mutex::new(cache_of(CACHE_BYTES)),
         }
     }
 
@@ -204,14 +208,15 @@ impl Objects {
         (written == length).then_some(bytes)
     }
 
-    /// A chain that the cache cannot hold would be unpacked again for every few of its links.
+    /// A chain far longer than the cache would be unpacked again for every few of its links.
     fn make_room(&self, chain_bytes: usize) {
         let wanted = NonZeroUsize::new(chain_bytes.min(MAX_CACHE_BYTES).next_power_of_two());
-        if let Some(wanted) = wanted.filter(|&wanted| wanted > CACHE_BYTES)
+        if let Some(wanted) = wanted.filter(|&wanted| wanted.get() > 2 * CACHE_BYTES.get())
             && let Ok(mut unpacked) = self.unpacked.lock()
             && wanted.get() > unpacked.capacity()
         {
-            unpacked.resize(wanted);
+            // `resize` leaves a weighted cache in disorder.
+            *unpacked = cache_of(wanted);
         }
     }
 
