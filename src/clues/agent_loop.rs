@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::clue::LoopGap;
 use crate::model::Label;
 use crate::parse::source::Kind;
+use crate::parse::text::holds;
 use crate::parse::words::{Words, spaced};
 use crate::scanner::{Limit, Repo};
 use crate::suite::{Code, languages};
@@ -76,7 +77,7 @@ const WRITES: &[&str] = &[
 pub fn find(repo: &Repo, file: &str, text: &str) -> Option<(usize, Vec<LoopGap>)> {
     let language = languages::of(file)?;
     let loop_end = language.loop_end?;
-    let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
+    let has = |mark: &str| holds(text, mark);
     if !has("while") || !MODEL_CALLS.iter().any(|call| has(call)) {
         return None;
     }

@@ -45,10 +45,10 @@ pub fn never_here(dead: &[Dead], commands: &[Documented], repo: &Repo) -> Vec<bo
     let places: Vec<Vec<String>> = dead.iter().map(places_of).collect();
     let all = places.concat();
     let touched = || {
-        let store = repo
-            .store()
+        let (store, tip) = repo
+            .history()
             .filter(|_| !all.is_empty() && repo.has_long_history())?;
-        let trail = store.trail(repo.tip()?, &all).ok()?;
+        let trail = store.trail(tip, &all).ok()?;
         let paths = trail.map(|touch| Some(touch.ok()?.path));
         paths.collect::<Option<BTreeSet<String>>>()
     };

@@ -2,6 +2,7 @@
 
 use crate::commands::tools::testing;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens};
+use crate::parse::text::holds;
 use crate::suite::check::{Check, Strength};
 use crate::suite::language::{Code, Dialect, Language, Reach};
 use crate::suite::outline::{Function, MAX_SIGNATURE, at_each_word};
@@ -21,7 +22,7 @@ pub static LANGUAGE: Language = Language {
         ..Syntax::SCRIPT
     },
     functions,
-    has_doctests: |text| memchr::memmem::find(text.as_bytes(), b"iex>").is_some(),
+    has_doctests: |text| holds(text, "iex>"),
     import_words: &["import", "alias", "use"],
     skip,
     checks: Dialect {

@@ -3,7 +3,7 @@
 use crate::commands::tools::testing;
 use crate::parse::path;
 use crate::parse::source::{Cursor, Kind, Lexed, Span, Syntax, Tokens, string_end};
-use crate::parse::text::{contains_any, starts_with_any};
+use crate::parse::text::{contains_any, holds, starts_with_any};
 use crate::scanner::role;
 use crate::suite::check::{Check, Strength};
 use crate::suite::imports::bases_after_name;
@@ -18,7 +18,7 @@ pub static LANGUAGE: Language = Language {
     syntax: &SYNTAX,
     functions,
     is_collected: |file| role::is_test_name(file) && path::name(file) != "conftest.py",
-    has_doctests: |text| memchr::memmem::find(text.as_bytes(), b"    >>> ").is_some(),
+    has_doctests: |text| holds(text, "    >>> "),
     later_definition_wins: true,
     import_words: &["import", "from"],
     bases,

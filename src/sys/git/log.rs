@@ -30,8 +30,7 @@ impl Store {
 
     /// One that is no merge.
     pub fn commit(&self, commit: Id) -> Result<Commit, Failure> {
-        let parent = self.header(commit)?.parents.first().copied();
-        self.described(&self.step(parent, commit)?)
+        self.described(&self.step_to(commit)?)
     }
 
     fn described(&self, step: &Step) -> Result<Commit, Failure> {

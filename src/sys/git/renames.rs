@@ -11,8 +11,7 @@ use super::tree::{Difference, Paths};
 impl Store {
     /// `git` is started only if some files have to be compared for their likeness.
     pub fn renames_in(&self, git: &Git, commit: Id) -> Result<Vec<Change>, Failure> {
-        let parent = self.header(commit)?.parents.first().copied();
-        let differences = self.differences(self.step(parent, commit)?.trees, &Paths::ALL)?;
+        let differences = self.differences(self.step_to(commit)?.trees, &Paths::ALL)?;
         plain_renames(&differences).map_or_else(|| git.renames_in(commit), Ok)
     }
 }

@@ -13,6 +13,11 @@ use super::store::Store;
 use super::tree::Paths;
 
 impl Store {
+    /// From the commit's first parent.
+    pub(super) fn step_to(&self, commit: Id) -> Result<Step, Failure> {
+        self.step(self.header(commit)?.parents.first().copied(), commit)
+    }
+
     pub(super) fn step(&self, parent: Option<Id>, commit: Id) -> Result<Step, Failure> {
         let tree = |commit: Option<Id>| {
             commit
