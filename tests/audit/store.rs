@@ -234,6 +234,17 @@ fn every_way_of_keeping_a_checkout_gives_one_report() {
 }
 
 #[test]
+fn refs_in_a_table_give_the_same_report() {
+    let repo = with_a_moved_file();
+    let plain = repo.json(".");
+    // A git older than 2.46 cannot, and then leaves the refs in files.
+    repo.sh(
+        "rm -r .git/logs; git refs migrate --ref-format=reftable || test -f .git/refs/heads/main",
+    );
+    assert_eq!(repo.json("."), plain);
+}
+
+#[test]
 fn git_is_asked_where_things_are_when_a_variable_may_move_them() {
     let repo = with_a_moved_file();
     let plain = repo.run(". --format json").out;

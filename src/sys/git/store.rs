@@ -16,7 +16,7 @@ use super::process::{Failure, Git};
 const MAX_TREE_BYTES: usize = 128 << 20;
 const HEADERS_KEPT: usize = 3_000;
 /// Enough for the lines of nearly every commit that come before its signature and its message.
-const HEADER_BYTES: usize = 320;
+const DATED_HEADER_BYTES: usize = 320;
 
 thread_local! {
     static INFLATE: RefCell<Inflate> = RefCell::default();
@@ -78,31 +78,42 @@ impl Store {
         self.read(id, MAX_TREE_BYTES).map_err(|_| lacking(id))
     }
 
+    /// Perhaps without its time, which takes half as long again to unpack.
     pub(super) fn header(&self, commit: Id) -> Result<Header, Failure> {
-        let known = || self.headers.lock().ok();
-        if let Some(header) = known().and_then(|known| known.get(&commit).cloned()) {
-            return Ok(header);
-        }
-        let header = self.read_header(commit)?;
-        if let Some(mut known) = known().filter(|known| known.len() < HEADERS_KEPT) {
-            known.insert(commit, header.clone());
-        }
-        Ok(header)
+        let tree_and_two_parents = 3 * (self.hash.len_in_hex() + "parent \n".len());
+        self.header_from(commit, tree_and_two_parents, |_| true)
     }
 
-    fn read_header(&self, commit: Id) -> Result<Header, Failure> {
-        let start = self.start_of(commit, HEADER_BYTES);
-        let mut header = match start.and_then(|start| Header::parse(&start)) {
-            Some((header, true)) => header,
-            _ => {
-                let parsed = Header::parse(&self.object(commit)?);
-                parsed
-                    .ok_or_else(|| format!("git: {commit} is not a commit"))?
-                    .0
-            }
+    pub(super) fn dated_header(&self, commit: Id) -> Result<Header, Failure> {
+        self.header_from(commit, DATED_HEADER_BYTES, |header| header.time.is_some())
+    }
+
+    /// The whole commit is read only if its first `bytes` do not give enough.
+    fn header_from(
+        &self,
+        commit: Id,
+        bytes: usize,
+        is_enough: fn(&Header) -> bool,
+    ) -> Result<Header, Failure> {
+        let known = || self.headers.lock().ok();
+        let recalled = known().and_then(|known| known.get(&commit).cloned());
+        if let Some(header) = recalled.filter(is_enough) {
+            return Ok(header);
+        }
+        let start = self.start_of(commit, bytes);
+        let mut header = match start
+            .and_then(|start| Header::parse(&start))
+            .filter(is_enough)
+        {
+            Some(header) => header,
+            None => Header::parse(&self.object(commit)?)
+                .ok_or_else(|| format!("git: {commit} is not a commit"))?,
         };
         if self.edge.contains(&commit) {
             header.parents.clear();
+        }
+        if let Some(mut known) = known().filter(|known| known.len() < HEADERS_KEPT) {
+            known.insert(commit, header.clone());
         }
         Ok(header)
     }

@@ -59,7 +59,11 @@ impl Store {
             let mut batches = batches.take_while(|batch| !batch.is_empty());
             batches.try_for_each(|batch| sender.send(batch))
         };
-        std::thread::Builder::new().spawn(send).map_err(unread)?;
+        let walker = std::thread::Builder::new().spawn(send).map_err(unread)?;
+        // A walk that broke off on a damaged pack must not pass for the whole history.
+        let broken_off = std::iter::once_with(move || walker.join().err())
+            .flatten()
+            .map(|_| Err(unread("the history cannot be read")));
         let store = self.clone();
         let each = move |step: Result<Step, Failure>| {
             let found = step.and_then(|step| store.touches_of(&step, &paths));
@@ -68,7 +72,11 @@ impl Store {
                 |touches| touches.into_iter().map(Ok).collect(),
             )
         };
-        Ok(batches.into_iter().flatten().flat_map(each))
+        Ok(batches
+            .into_iter()
+            .flatten()
+            .chain(broken_off)
+            .flat_map(each))
     }
 
     fn touches_of(&self, step: &Step, paths: &Paths) -> Result<Vec<Touch>, Failure> {

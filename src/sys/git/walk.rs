@@ -45,8 +45,8 @@ pub(super) struct Walk {
     store: Store,
     /// If given, a merge that took these paths from one parent leads to that parent alone.
     paths: Option<Arc<Paths>>,
-    /// The latest first, and of equal times the first that was met.
-    queue: BinaryHeap<(i64, Reverse<usize>, Id, Header)>,
+    /// The latest first, and of equal times the first that was met. One that waits alone needs no time.
+    queue: BinaryHeap<(Option<i64>, Reverse<usize>, Id, Header)>,
     /// Of each commit that was ever in the queue.
     trees: HashMap<Id, Id>,
 }
@@ -66,28 +66,41 @@ impl Walk {
     /// Gives the commit's tree.
     fn meet(&mut self, commit: Id) -> Result<Id, Failure> {
         let (tree, unmet) = self.look_at(commit)?;
-        self.enqueue(commit, unmet);
+        self.enqueue(commit, unmet)?;
         Ok(tree)
     }
 
     /// The commit's tree, and its header if the walk has not met it.
     fn look_at(&self, commit: Id) -> Result<(Id, Option<Header>), Failure> {
-        match self.trees.get(&commit) {
-            Some(&tree) => Ok((tree, None)),
-            None => self
-                .store
-                .header(commit)
-                .map(|header| (header.tree, Some(header))),
-        }
+        let header = match self.trees.get(&commit) {
+            Some(&tree) => return Ok((tree, None)),
+            None if self.queue.is_empty() => self.store.header(commit)?,
+            None => self.store.dated_header(commit)?,
+        };
+        Ok((header.tree, Some(header)))
     }
 
-    fn enqueue(&mut self, commit: Id, unmet: Option<Header>) {
+    fn enqueue(&mut self, commit: Id, unmet: Option<Header>) -> Result<(), Failure> {
         let rank = Reverse(self.trees.len());
-        if let Some(header) = unmet
-            && self.trees.insert(commit, header.tree).is_none()
-        {
-            self.queue.push((header.time, rank, commit, header));
+        let is_new = |header: &Header| self.trees.insert(commit, header.tree).is_none();
+        let Some(header) = unmet.filter(is_new) else {
+            return Ok(());
+        };
+        let may_lack_a_time = header.time.is_none() || self.queue.len() == 1;
+        self.queue.push((header.time, rank, commit, header));
+        if may_lack_a_time && self.queue.len() > 1 {
+            self.date_the_queue()?;
         }
+        Ok(())
+    }
+
+    fn date_the_queue(&mut self) -> Result<(), Failure> {
+        let mut waiting = std::mem::take(&mut self.queue).into_vec();
+        for (time, _, commit, _) in waiting.iter_mut().filter(|(time, ..)| time.is_none()) {
+            *time = self.store.dated_header(*commit)?.time;
+        }
+        self.queue = waiting.into();
+        Ok(())
     }
 
     fn pass_merge(&mut self, merge: &Header) -> Result<(), Failure> {
@@ -104,7 +117,7 @@ impl Walk {
             followed.push((parent, unmet));
         }
         for (parent, unmet) in followed {
-            self.enqueue(parent, unmet);
+            self.enqueue(parent, unmet)?;
         }
         Ok(())
     }
