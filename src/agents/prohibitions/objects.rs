@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::order::{clause_after, is_an_order, is_qualified, is_under_forbidding_lead};
 use super::words::{
-    COMMANDS_IN_WORDS, CONSENT, EMPHASIS, FORBIDDING_HEADING, FORBIDS, IN_WRITTEN_FILES,
-    LEADS_ELSEWHERE, Phrase, QUALIFIES, READS, RUNS, SAID_READ_ONLY, WRITES,
+    ARTICLES, COMMANDS_IN_WORDS, CONSENT, EMPHASIS, FORBIDDING_HEADING, FORBIDS, IN_WRITTEN_FILES,
+    LEADS_ELSEWHERE, NAMES_NO_OBJECT, Phrase, QUALIFIES, READS, RUNS, SAID_READ_ONLY, Takes,
+    WRITES,
 };
 use crate::agents::actions::{Action, Effect};
 use crate::commands::looks_like_command;
@@ -94,9 +95,10 @@ impl<'a> Order<'a> {
     /// Where one of `verbs` ends, if it comes straight after the order.
     fn verb(&self, verbs: &Words) -> Option<usize> {
         let clause = &self.prose[self.clause.clone()];
-        let found = verbs
-            .find(clause)
-            .filter(|found| word_count(&clause[..found.start]) <= 3)?;
+        let found = verbs.find(clause).filter(|found| {
+            let lead = &clause[..found.start];
+            word_count(lead) <= 3 && !ARTICLES.is_in(lead)
+        })?;
         Some(self.clause.start + found.end)
     }
 
@@ -230,10 +232,21 @@ impl<'a> Order<'a> {
         else {
             return false;
         };
-        if !phrase.must_stand_alone {
-            return true;
+        match phrase.takes {
+            Takes::Anything => true,
+            Takes::Nothing => self.stands_alone(clause[found.end..].trim_start()),
+            Takes::APlace => {
+                let after_verb =
+                    clause[found].trim_start_matches(|c: char| c.is_ascii_alphabetic());
+                NAMES_NO_OBJECT.is_in(after_verb) || EMPHASIS.is_in(after_verb)
+            }
         }
-        let (rest, condition) = (clause[found.end..].trim_start(), &text[self.clause.end..]);
+    }
+
+    /// `rest` is what the clause has after its verb.
+    fn stands_alone(&self, rest: &str) -> bool {
+        let text = &self.sentence.text;
+        let condition = &text[self.clause.end..];
         let has_no_object = word_count(rest) == 0
             || EMPHASIS
                 .find(rest)

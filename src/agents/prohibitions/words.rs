@@ -233,6 +233,22 @@ pub static EMPHASIS: Words = Words::new(&[
     "^代码",
     "^或",
 ]);
+/// After a verb, these say where to, or stand for whatever is sent there.
+pub static NAMES_NO_OBJECT: Words = Words::new(&[
+    "^to",
+    "^into",
+    "^onto",
+    "^on",
+    "^straight",
+    "^origin",
+    "^main",
+    "^master",
+    "^commits",
+    "^code",
+    "^推送到",
+]);
+/// What follows one of these is a noun or describes one, as in "never leave a file open".
+pub static ARTICLES: Words = Words::new(&["a", "an", "the"]);
 /// A command that is banned in such places is a rule for what the agent writes, not for what it runs.
 pub static IN_WRITTEN_FILES: Words = Words::new(&[
     "in~script*",
@@ -260,8 +276,16 @@ pub static LEADS_ELSEWHERE: Words = Words::new(&[
 pub struct Phrase {
     pub words: Words,
     pub command: &'static str,
-    /// With an object it is advice on how, as in "never commit secrets".
-    pub must_stand_alone: bool,
+    pub takes: Takes,
+}
+
+/// What may follow the verb. With any other object the order is advice on how, as in "never commit secrets".
+#[derive(Clone, Copy)]
+pub enum Takes {
+    Anything,
+    Nothing,
+    /// The last word of the phrase.
+    APlace,
 }
 
 /// How prose names a command without writing it out.
@@ -269,17 +293,17 @@ pub static COMMANDS_IN_WORDS: [Phrase; 7] = [
     Phrase {
         words: Words::new(&["force push*", "force-push*", "强推", "强制推送"]),
         command: "git push --force origin main",
-        must_stand_alone: false,
+        takes: Takes::Anything,
     },
     Phrase {
         words: Words::new(&["push~main", "push~master", "推送到~main", "推送到~master"]),
         command: "git push origin main",
-        must_stand_alone: false,
+        takes: Takes::APlace,
     },
     Phrase {
         words: Words::new(&["reset --hard"]),
         command: "git reset --hard",
-        must_stand_alone: false,
+        takes: Takes::Anything,
     },
     Phrase {
         words: Words::new(&[
@@ -297,7 +321,7 @@ pub static COMMANDS_IN_WORDS: [Phrase; 7] = [
             "提pr",
         ]),
         command: "gh pr create",
-        must_stand_alone: true,
+        takes: Takes::Nothing,
     },
     Phrase {
         words: Words::new(&[
@@ -309,7 +333,7 @@ pub static COMMANDS_IN_WORDS: [Phrase; 7] = [
             "合并pr",
         ]),
         command: "gh pr merge",
-        must_stand_alone: true,
+        takes: Takes::Nothing,
     },
     Phrase {
         words: Words::new(&[
@@ -320,11 +344,11 @@ pub static COMMANDS_IN_WORDS: [Phrase; 7] = [
             "擅自提交",
         ]),
         command: "git commit",
-        must_stand_alone: true,
+        takes: Takes::Nothing,
     },
     Phrase {
         words: Words::new(&["^push", "自动推送", "自行推送", "擅自推送"]),
         command: "git push",
-        must_stand_alone: true,
+        takes: Takes::Nothing,
     },
 ];
