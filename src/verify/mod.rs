@@ -111,8 +111,8 @@ fn run_stages(
         ensure!(
             is_met,
             msg!(
-                "--fault-in: `{pattern}` names no Python, JavaScript, TypeScript, Go, Rust or Java source file",
-                "--fault-in：`{pattern}` 没有匹配到任何 Python、JavaScript、TypeScript、Go、Rust 或 Java 源文件"
+                "--fault-in: `{pattern}` names no Python, JavaScript, TypeScript, Go, Rust or Java source file; tests and fixtures, known by their paths, take no fault",
+                "--fault-in：`{pattern}` 没有匹配到任何 Python、JavaScript、TypeScript、Go、Rust 或 Java 源文件；按路径识别为测试或夹具的文件不植入故障"
             )
         );
     }
