@@ -242,11 +242,6 @@ impl<'r> Facts<'r> {
         }
     }
 
-    /// All that was worked out, for the caller to free when it suits.
-    pub fn into_cache(self) -> impl Send + use<> {
-        self.lazy
-    }
-
     /// The names that the source is searched for.
     pub fn sought(&self) -> impl Iterator<Item = Sought> {
         let finished = self.sheets().iter().flat_map(|source| &source.finished);

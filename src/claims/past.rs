@@ -76,15 +76,20 @@ pub fn sightings(
         .into_iter()
         .chain(base.map(State::Commit))
         .collect();
-    let testimonies = witnesses::call(repo, (store, tip), &given, pages, questions)?;
-    let uncommitted = is_a_checkout.then(|| repo.uncommitted()).transpose();
+    let mut uncommitted = Ok(Vec::new());
+    let testimonies = rayon::in_place_scope(|meanwhile| {
+        if is_a_checkout {
+            meanwhile.spawn(|_| uncommitted = repo.uncommitted());
+        }
+        witnesses::call(repo, (store, tip), &given, pages, questions)
+    })?;
     let asked: Vec<(Question, &Testimony)> = questions.iter().copied().zip(&testimonies).collect();
     let open: Vec<_> = asked
         .iter()
         .copied()
         .filter(|(_, testimony)| !matches!(testimony.deletion, Some((_, true))))
         .collect();
-    let snapshots = snapshots(repo, (store, tip), uncommitted?.unwrap_or_default(), &open)?;
+    let snapshots = snapshots(repo, (store, tip), uncommitted?, &open)?;
     let definitions = old_definitions(repo, store, &snapshots, &open)?;
 
     let sight = |&(Question { claim, name, .. }, testimony): &(Question, &Testimony)| {

@@ -50,6 +50,10 @@ pub fn run(args: &AuditArgs, common: &Common) -> anyhow::Result<Status> {
         output::problem(said.get(output::view(common).lang));
     }
     if let ([path], false) = (args.paths.as_slice(), args.packages) {
+        let options = Options {
+            is_the_only_audit: true,
+            ..options
+        };
         return output::report(&engine::audit(path, &options)?, common);
     }
     let entries = in_parallel(&args.paths, |path| {

@@ -29,7 +29,7 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
             let mut report = review.judge(options)?;
             hide_the_other_side(&location, options, &mut report)?;
             gap = review.gap_in_the_base(&options.counted);
-            drop_later(review);
+            let_go(review, options);
             report
         }
         None => {
@@ -39,9 +39,9 @@ pub fn audit(root: &Path, options: &Options) -> anyhow::Result<Report> {
             let baseline = session.baseline(options)?;
             let facts = session.facts();
             let mut report = session.judge(&facts, options.areas())?;
-            let cache = facts.into_cache();
+            let_go(facts, options);
             Baseline::apply(baseline.as_ref(), &mut report, &session.repo, options);
-            drop_later((cache, session));
+            let_go(session, options);
             report
         }
     };
@@ -89,9 +89,11 @@ fn hide_the_other_side(
     Ok(())
 }
 
-/// Freeing a large listing takes time, and nobody needs to wait for it.
-fn drop_later(large: impl Send + 'static) {
-    let _ = std::thread::Builder::new().spawn(move || drop(large));
+/// Freeing a large listing takes time, which the end of the process spares.
+fn let_go<T>(large: T, options: &Options) {
+    if options.is_the_only_audit {
+        std::mem::forget(large);
+    }
 }
 
 /// Judges one task sheet against the repository round the current folder.

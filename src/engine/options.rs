@@ -64,6 +64,8 @@ pub struct Options {
     pub config: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub gate: Gate,
+    /// The process ends once it is reported.
+    pub is_the_only_audit: bool,
 }
 
 impl Options {

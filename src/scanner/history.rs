@@ -35,7 +35,7 @@ impl Branch {
     pub fn against(repo: &Repo, revision: &str) -> anyhow::Result<Branch> {
         let (git, base) = branch_base(repo.git.as_ref(), revision)?;
         let read = || {
-            let store = git.store()?;
+            let store = repo.store().ok_or("git cannot open the repository")?;
             let ids = git.commits_in(&format!("{base}..HEAD"), BRANCH_COMMITS)?;
             let commits = ids.into_iter().map(|id| store.commit(id));
             Ok(Branch {

@@ -6,13 +6,18 @@ const WORKERS_WITH_HUGE_PAGES: usize = 8;
 
 /// To be called first in `main`.
 pub fn prepare() {
-    for (setting, bytes) in [
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    for (setting, value) in [
         (libc::M_TOP_PAD, 4 << 20),
         (libc::M_MMAP_THRESHOLD, 8 << 20),
         (libc::M_TRIM_THRESHOLD, 32 << 20),
+        // The main thread's heap and one for each worker. Later threads share those, whose pages are there already.
+        (libc::M_ARENA_MAX, cores as libc::c_int + 1),
+        // Small blocks are merged as they are freed, which keeps the heap compact.
+        (libc::M_MXFAST, 0),
     ] {
         // SAFETY: it takes two numbers, and no other thread has started.
-        unsafe { libc::mallopt(setting, bytes) };
+        unsafe { libc::mallopt(setting, value) };
     }
     let workers = rayon::ThreadPoolBuilder::new().start_handler(|worker| {
         if worker < WORKERS_WITH_HUGE_PAGES {

@@ -20,8 +20,8 @@ use super::delta;
 pub type Id = gix_hash::ObjectId;
 pub type Bytes = Arc<Vec<u8>>;
 
-/// A walk needs only the trees of the last few commits.
-const CACHE_BYTES: NonZeroUsize = NonZeroUsize::new(2 << 20).unwrap();
+/// A walk needs only the trees of the last few commits, and memory costs time when it is first used.
+const CACHE_BYTES: NonZeroUsize = NonZeroUsize::new(768 << 10).unwrap();
 const MAX_CACHE_BYTES: usize = 32 << 20;
 /// Git makes no longer chain, and a damaged one may be a circle.
 const MAX_CHAIN: usize = 4096;
