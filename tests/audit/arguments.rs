@@ -126,3 +126,98 @@ fn a_baseline_goes_where_it_is_told_and_is_read_from_there() {
         );
     }
 }
+
+#[test]
+fn chinese_help_sorts_the_arguments_and_gives_their_values() {
+    let run = Repo::plain(&[]).run("--lang zh --help");
+    assert_says(
+        &run.out,
+        &[
+            "参数: [PATH]...",
+            "选项: --min-score",
+            "报告的格式 [默认：text] [可选：text, json,",
+            "显示全部问题和修复 --fail-on",
+        ],
+        &["[可选：]"],
+    );
+    assert_eq!(run.err, "");
+}
+
+#[test]
+fn a_mistake_gets_chinese_words_only_for_a_chinese_reader() {
+    let repo = Repo::plain(&[]);
+    assert!(repo.run("--frob").err.is_ascii());
+    let mut shouted = repo.command("--frob");
+    let said = shouted.env("LC_ALL", "ZH_CN").output().unwrap().stderr;
+    assert_says(&String::from_utf8(said).unwrap(), &["无法识别的参数"], &[]);
+}
+
+#[test]
+fn asking_for_the_version_is_never_a_mistake() {
+    let repo = Repo::plain(&[]);
+    for line in ["verfy --version", "verfy -h", "help", "fix --help"] {
+        let run = repo.run(line);
+        assert_eq!((run.status, run.err.as_str()), (0, ""), "{line}");
+    }
+}
+
+#[test]
+fn a_file_named_nearly_like_a_subcommand_is_not_called_absent() {
+    let run = Repo::plain(&[("tasks", "Lower the fee.\n")]).run("tasks");
+    assert_eq!(run.status, 2);
+    assert_says(&run.err, &["tasks"], &["did you mean"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn why_takes_a_name_that_ends_like_a_line_for_the_file_if_there_is_one() {
+    let repo = Repo::plain(&[("stage:2", "## Why\nReaders paid for closed days.\n")]);
+    assert_says(&repo.run("why stage:2").out, &["closed days"], &[]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_written_is_no_pass() {
+    let repo = Repo::plain(&[]);
+    repo.sh(&format!(
+        "'{}' --lang en explain > /dev/full 2> ../err || echo $? > ../status",
+        env!("CARGO_BIN_EXE_repo-audit")
+    ));
+    assert_eq!(repo.read("../status"), "2\n");
+    assert_says(&repo.read("../err"), &["cannot write the report"], &[]);
+}
+
+#[test]
+fn verify_refuses_options_that_rule_each_other_out() {
+    let repo = Repo::plain(&[]);
+    for (options, said) in [
+        ("--only change", "needs --base"),
+        ("--only faults --job lint", "need `test` in --job"),
+        ("--only commands --min-caught 50", "needs faults"),
+        ("--job lint --min-caught 50", "needs faults"),
+        ("--faults 0 --min-caught 50", "needs faults"),
+    ] {
+        let run = repo.run(&format!("verify {options}"));
+        assert_eq!(run.status, 2, "{options}");
+        assert_says(&run.err, &[said], &[]);
+    }
+}
+
+#[test]
+fn pre_commit_says_when_a_sheet_has_no_effect_and_an_empty_variable_is_unset() {
+    let repo = Repo::ready(&[]);
+    for (variables, is_whole) in [
+        (&[("PRE_COMMIT", "1")][..], true),
+        (&[("PRE_COMMIT", "1"), ("PRE_COMMIT_FROM_REF", "")], true),
+        (&[("PRE_COMMIT", "")], false),
+    ] {
+        let mut command = repo.command("--staged --task tasks/grace.md");
+        command
+            .env_remove("GIT_INDEX_FILE")
+            .envs(variables.iter().copied());
+        let done = command.output().unwrap();
+        let said = String::from_utf8(done.stderr).unwrap();
+        assert!(done.status.success(), "{variables:?}: {said}");
+        assert_eq!(said.contains("--task has no effect"), is_whole, "{said}");
+    }
+}

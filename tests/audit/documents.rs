@@ -119,3 +119,99 @@ fn scope_and_non_goals_become_paths() {
         assert_eq!(bounds(sheet), "loans/ | rates.csv", "{sheet}");
     }
 }
+
+#[test]
+fn why_reads_a_loose_file_as_whichever_it_gives_more_parts_of() {
+    let repo = Repo::loans(&[]);
+    let run = "## Tests\n`make test`: 4 passed\n";
+    for (file, text, first_part) in [
+        ("notes.md", repo.read("tasks/grace.md"), "goal"),
+        (
+            "notes.md",
+            format!("## Why\nReaders paid for closed days.\n{run}"),
+            "why",
+        ),
+        (
+            "notes.md",
+            "## Why\nReaders paid for closed days.\n".into(),
+            "why",
+        ),
+        (
+            "tasks/free.md",
+            format!("## Why\nReaders paid for closed days.\n{run}"),
+            "goal",
+        ),
+    ] {
+        repo.write(file, &text);
+        let parts = &repo.json(&format!("why {file}"))["parts"];
+        assert_eq!(parts[0]["id"], first_part, "{text}: {parts}");
+    }
+}
+
+#[test]
+fn why_lists_the_names_of_one_page_and_what_was_looked_up() {
+    let page = "Call `late_fee()` first.\n\nThen call `TestFee.early_fee()`.\n";
+    let report = Repo::loans(&[("loans/AGENTS.md", page)]).json("why loans/AGENTS.md");
+    let names = report["names"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(names.map(|name| name["looked_up"].as_str().unwrap())),
+        ["late_fee", "early_fee"].map(|name| format!("`{name}` in every file that is not prose"))
+    );
+}
+
+#[test]
+fn a_sheets_command_starts_in_its_own_package_or_where_it_is_checked_from() {
+    let sheet = "Goal: show the fee.\nScope: `web/app.js`.\nNon-goals: reminders.\nAcceptance: `npm test`\n";
+    let repo = Repo::new(&[
+        ("web/package.json", r#"{"scripts": {"test": "vitest run"}}"#),
+        ("package.json", r#"{"scripts": {"test": "echo no tests"}}"#),
+        ("web/app.js", ""),
+        ("web/task.md", sheet),
+        ("task.md", sheet),
+    ]);
+    let is_doubted = |folder: &str, sheet: &str| {
+        let mut command = repo.command(&format!("task {sheet} --all"));
+        let done = command
+            .current_dir(repo.root.join(folder))
+            .output()
+            .unwrap();
+        String::from_utf8(done.stdout)
+            .unwrap()
+            .contains("task/acceptance-not-runnable")
+    };
+    assert!(is_doubted(".", "task.md"));
+    assert!(!is_doubted(".", "web/task.md") && !is_doubted("web", "../task.md"));
+}
+
+#[test]
+fn a_description_cannot_silence_its_own_findings() {
+    let rule = "entry/unknown-command";
+    let text = format!(
+        "## Why\nReaders paid for closed days.\n## Tests\n<!-- repo-audit-ignore {rule}, delivery/no-verification: it runs here -->\n`make check`: 4 passed\n"
+    );
+    let repo = Repo::loans(&[]);
+    let plain = text.replace("repo-audit-ignore", "note");
+    assert_eq!(repo.run_with("pr -", &text).status, 1);
+    assert_eq!(rules(&repo, "pr -", &text), rules(&repo, "pr -", &plain));
+}
+
+#[test]
+fn a_finding_in_the_branch_quotes_its_own_file_and_not_the_description() {
+    let repo = Repo::ready(&[]);
+    let tests = repo.read("tests/test_fees.py");
+    repo.git(&["checkout", "-qb", "work"]);
+    repo.write(
+        "tests/test_fees.py",
+        tests.replace("assertEqual(fee(3), 60)", "assertTrue(fee(3))"),
+    );
+    repo.git(&["commit", "-qam", "Check less of the fee"]);
+    let report = repo.json_with(
+        "pr - --base main",
+        &"Readers paid for closed days.\n".repeat(12),
+    );
+    let quoted = findings(&report, "feedback/test-weakened")[0]["excerpt"].to_string();
+    assert!(
+        quoted.contains("test_charges") || quoted.contains("fee(3)"),
+        "{quoted}"
+    );
+}

@@ -121,3 +121,22 @@ fn a_hint_stays_with_its_heading_and_absent_parts_get_headings() {
         &["## Changes", "## Commands run"],
     );
 }
+
+#[test]
+fn paragraphs_stand_one_blank_line_apart() {
+    let text = draft(&Repo::ready(&[]), TOUCH);
+    assert!(
+        !text.contains("\n\n\n") && text.ends_with("```\n"),
+        "{text:?}"
+    );
+}
+
+#[test]
+fn a_question_that_is_asked_twice_is_answered_after_both() {
+    let template = "Why is this change needed?\n\nHow was it tested?\n\nWhich commands did you run to test it?\n\nWhat is the risk, and how do we roll back?\n";
+    assert_says(
+        &draft(&Repo::ready(&[(TEMPLATE, template)]), TOUCH),
+        &["to test it? <!-- TODO: paste each"],
+        &[],
+    );
+}

@@ -302,3 +302,286 @@ fn no_workflow_is_written_where_it_would_be_wrong() {
         ours.1
     );
 }
+
+/// The commands in a new AGENTS.md, beside `PYTHON`.
+fn commands(files: Files) -> String {
+    let repo = Repo::plain(&[&PYTHON[..], files].concat());
+    repo.run("fix --write --area context");
+    let text = repo.read("AGENTS.md");
+    text.split_once("## Commands").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_line_of_ci_is_written_down_only_if_it_is_plain_sound_and_counts() {
+    for (step, test) in [
+        ("run: pytest -q", "pytest -q"),
+        ("run: pytest -q $FLAGS", "pytest"),
+        ("run: pytest -q && ./gone.sh", "pytest"),
+        ("{run: pytest -q, continue-on-error: true}", "pytest"),
+        ("{run: pytest -q, working-directory: tests}", "pytest"),
+        ("run: python -m doctest shop/price.py", "pytest"),
+        ("run: ruff check && jest", "pytest"),
+    ] {
+        let ci = format!("on: push\njobs:\n  a:\n    steps:\n      - {step}\n");
+        let text = commands(&[(".github/workflows/ci.yml", &ci)]);
+        assert!(text.contains(&format!("test: `{test}`")), "{step}: {text}");
+    }
+}
+
+#[test]
+fn a_test_command_comes_from_the_settings_then_a_target_then_ci() {
+    let ci = (
+        ".github/workflows/ci.yml",
+        "on: push\njobs:\n  a:\n    steps:\n      - run: pytest -q\n",
+    );
+    let target = ("Makefile", "test:\n\tpytest\n");
+    let settings = ("repo-audit.toml", "[commands]\ntest = 'pytest -x'\n");
+    assert_says(&commands(&[ci, target, settings]), &["`pytest -x`"], &[]);
+    assert_says(&commands(&[ci, target]), &["test: `make test`"], &[]);
+    let readme = ("README.md", "Test with `pytest -x`.\n");
+    assert_says(&commands(&[readme]), &["test: `pytest -x`"], &[]);
+}
+
+#[test]
+fn a_command_that_cannot_fail_or_does_other_work_is_not_written_down() {
+    for (file, text, unsaid) in [
+        (
+            "repo-audit.toml",
+            "[commands]\ntest = 'pytest || true'\n",
+            "true",
+        ),
+        ("README.md", "Test with `pytest || true`.\n", "true"),
+        ("Makefile", "test:\n\tpytest || true\n", "make test"),
+        ("Makefile", "dev:\n\tpytest --looponfail\n", "run:"),
+        ("Makefile", "serve:\n\tmkdocs serve\n", "run:"),
+        (
+            "Makefile",
+            "check:\n\truff check\n\tpytest\n",
+            "lint: `make",
+        ),
+    ] {
+        assert_says(&commands(&[(file, text)]), &["install:"], &[unsaid]);
+    }
+}
+
+#[test]
+fn a_command_of_another_folder_starts_by_going_there() {
+    let web = ("web/package.json", r#"{"scripts": {"test": "vitest run"}}"#);
+    let text = fixed(&[web, ("web/app.js", "")], "context", "AGENTS.md");
+    assert_says(&text, &["`cd web && npm "], &[]);
+}
+
+#[test]
+fn a_layout_names_the_projects_own_code_by_folder_or_package() {
+    let files = [
+        "main.py",
+        "shop/price.py",
+        "packages/mail/send.js",
+        "vite.config.js",
+        "setup.sh",
+        "docs/guide.md",
+        "vendor/lib.py",
+        ".tools/check.py",
+    ];
+    assert_says(
+        &fixed(&files.map(|file| (file, "x = 1\n")), "context", "AGENTS.md"),
+        &["each of these holds: main.py, packages/mail/, shop/ -->"],
+        &[],
+    );
+}
+
+#[test]
+fn a_manifest_gives_the_overview_only_if_it_says_something() {
+    for (description, is_taken) in [
+        ("Prices orders for shops", true),
+        ("Prices some orders", false),
+        ("Add your description here", false),
+        ("Prices orders for <shop name>", false),
+    ] {
+        let manifest = format!("[project]\ndescription = '{description}'\n");
+        let files = [PYTHON[0], ("pyproject.toml", &manifest)];
+        let text = fixed(&files, "context", "AGENTS.md");
+        assert_eq!(text.contains(description), is_taken, "{text}");
+    }
+}
+
+#[test]
+fn a_new_context_file_is_imported_by_an_empty_claude_md() {
+    let files = [PYTHON[0], ("CLAUDE.md", "")];
+    assert_eq!(fixed(&files, "context", "CLAUDE.md"), "@AGENTS.md\n");
+    let text = fixed(&[PYTHON[0], ("AGENTS.md", "")], "context", "AGENTS.md");
+    assert!(text.starts_with("# AGENTS.md\n"), "{text}");
+}
+
+#[test]
+fn what_the_settings_ignore_is_not_fixed() {
+    let page = (
+        "AGENTS.md",
+        "# Shop\n\nPrices orders for a small shop. See `shop/Price.py`.\n",
+    );
+    for (rules, area, other, file) in [
+        (
+            "'context/not-loaded'",
+            "context",
+            ("CLAUDE.md", "Prices are whole pence.\n"),
+            "CLAUDE.md",
+        ),
+        (
+            "'context/stale-path', 'context/no-commands'",
+            "context",
+            page,
+            "AGENTS.md",
+        ),
+        (
+            "'boundary/secret-not-ignored'",
+            "boundary",
+            (".env.example", "KEY=\n"),
+            ".gitignore",
+        ),
+        (
+            "'boundary/missing', 'boundary/no-approval', 'boundary/secret-readable'",
+            "boundary",
+            (".env.example", "KEY=\n"),
+            ".claude/settings.json",
+        ),
+        (
+            "'feedback/not-in-ci'",
+            "feedback",
+            ("tests/test_b.py", "def test_b():\n    total(1)\n"),
+            WORKFLOW,
+        ),
+    ] {
+        let repo = Repo::new(&[&PYTHON[..], &[page, other]].concat());
+        let text = || std::fs::read_to_string(repo.root.join(file)).ok();
+        let before = text();
+        for (rules, stays) in [(rules, true), ("", false)] {
+            repo.write("repo-audit.toml", format!("ignore = [{rules}]\n"));
+            repo.run(&format!("fix --write --area {area}"));
+            assert_eq!(text() == before, stays, "{file}, ignoring {rules}");
+        }
+    }
+}
+
+#[test]
+fn a_layout_is_added_only_to_a_context_file_that_has_none() {
+    let manifest = (
+        "web/package.json",
+        r#"{"description": "The pages that readers see"}"#,
+    );
+    let layout = "- `web/`: The pages that readers see";
+    for (more, is_added) in [
+        ("", true),
+        (
+            "\n## Layout\n\n- `web/`: pages.\n- `shop/`: prices.\n",
+            false,
+        ),
+    ] {
+        let page = format!("# Shop\n\nPrices orders for a small shop.\n{more}");
+        let files = [
+            PYTHON[0],
+            manifest,
+            ("web/app.js", ""),
+            ("AGENTS.md", &page),
+        ];
+        let text = fixed(&files, "context", "AGENTS.md");
+        assert_eq!(text.contains(layout), is_added, "{text}");
+    }
+}
+
+#[test]
+fn a_layout_leaves_out_a_folder_that_was_deleted() {
+    let repo = Repo::new(&[PYTHON[0], ("old/price.py", "")]);
+    std::fs::remove_dir_all(repo.root.join("old")).unwrap();
+    repo.run("fix --write --area context");
+    assert_says(&repo.read("AGENTS.md"), &["holds: shop/ -->"], &[]);
+}
+
+#[test]
+fn a_form_is_not_extended_with_markdown() {
+    let form = (
+        ".github/ISSUE_TEMPLATE/work.yml",
+        "name: Task\nbody:\n  - type: textarea\n    attributes:\n      label: Goal\n",
+    );
+    assert_eq!(fixed(&[form], "task", form.0), form.1);
+    assert_ne!(fixed(&[form], "task", ".github/ISSUE_TEMPLATE/task.md"), "");
+}
+
+#[test]
+fn a_diff_says_which_files_are_new() {
+    let repo = Repo::plain(&[(PR_TEMPLATE, "## Why\n")]);
+    let start = |area: &str| repo.run(&format!("fix --area {area}")).out;
+    assert_says(&start("task"), &["--- /dev/null"], &["git ignores"]);
+    assert_says(&start("delivery"), &["--- a/.github/pull"], &[]);
+}
+
+#[test]
+fn only_a_tool_whose_unconfirmed_rules_were_written_gets_a_caution() {
+    let repo = Repo::plain(&[
+        ("AGENTS.md", "Never force-push.\n"),
+        (".cursorignore", "dist\n"),
+    ]);
+    assert_says(&repo.run("fix --area task").out, &["+++"], &["Unconfirmed"]);
+    let repo = Repo::plain(&[("AGENTS.md", "Never force-push.\n")]);
+    assert_says(
+        &repo.run("fix --area boundary").out,
+        &["+++"],
+        &["Unconfirmed"],
+    );
+}
+
+#[test]
+fn a_workflow_takes_a_command_that_talks_but_none_that_yaml_would_misread() {
+    let with = |command: &str| {
+        let settings = format!("[commands]\ntest = '{command}'\n");
+        let files = [&PYTHON[..], &[("repo-audit.toml", &settings)]].concat();
+        fixed(&files, "feedback", WORKFLOW)
+    };
+    assert!(with("pytest && echo passed").ends_with("- run: pytest && echo passed\n"));
+    assert_eq!(with("pytest -k \"fee: late\""), "");
+    assert_eq!(with("pytest -k \"fee #1\""), "");
+}
+
+#[test]
+fn only_tests_and_lint_are_taken_from_ci() {
+    let ci = "on: push\njobs:\n  a:\n    steps:\n      - run: pip install tox\n";
+    assert_says(
+        &commands(&[(".github/workflows/ci.yml", ci)]),
+        &["install: `pip install -r requirements.txt`"],
+        &[],
+    );
+}
+
+#[test]
+fn a_command_that_the_docs_omit_is_named_with_its_folder() {
+    for (folder, reason) in [
+        ("", "the docs omit `make test`"),
+        ("web/", "the docs omit `make test`, run in `web/`"),
+    ] {
+        let (makefile, code) = (format!("{folder}Makefile"), format!("{folder}app.py"));
+        let report = Repo::plain(&[(&makefile, "test:\n\tpytest\n"), (&code, "")]).json(".");
+        assert_eq!(report["areas"][2]["reason"], reason);
+    }
+}
+
+#[test]
+fn a_file_shows_its_language_from_its_eighth_word_and_by_most_of_its_text() {
+    for (hint, added) in [
+        ("Say why the shop needs this.", "## 验证"),
+        ("Say why the shop needs this change.", "## Commands run"),
+        (
+            "Say why the shop (商店) needs this change, in a line or two.",
+            "## Commands run",
+        ),
+    ] {
+        let template = format!("## Why\n\n{hint}\n");
+        assert_says(
+            &fixed(
+                &[(PR_TEMPLATE, &template)],
+                "delivery --lang zh",
+                PR_TEMPLATE,
+            ),
+            &[added],
+            &[],
+        );
+    }
+}

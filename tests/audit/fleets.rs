@@ -195,3 +195,77 @@ fn a_rule_is_among_the_commonest_only_if_two_reports_share_it() {
         assert_says(&out(". ../poor ../poor"), &["context/missing (2/3)"], &[]);
     }
 }
+
+#[test]
+fn a_member_is_words_only_when_most_of_its_tests_cannot_fail_and_not_at_half() {
+    let tests = "it('adds', () => { add(1) })\nit('sums', () => { expect(sum(1)).toBe(2) })\n";
+    let report = Repo::plain(&[
+        ("package.json", r#"{"workspaces": ["*"]}"#),
+        (
+            ".github/workflows/ci.yml",
+            "on: push\njobs:\n  a:\n    steps:\n      - run: npx vitest\n",
+        ),
+        ("half/package.json", "{}"),
+        ("half/a.test.js", tests),
+    ])
+    .json("--packages --area feedback");
+    let areas = report["repositories"][1]["report"]["areas"].as_array();
+    let states = Vec::from_iter(areas.unwrap().iter().map(|area| &area["state"]));
+    assert_eq!(states, ["in-place"]);
+}
+
+#[test]
+fn a_member_shares_the_roots_states_and_losses() {
+    let repo = Repo::loans(&[
+        ("package.json", r#"{"workspaces": ["tests", "web"]}"#),
+        ("tests/package.json", "{}"),
+        ("web/package.json", "{}"),
+    ]);
+    repo.write("AGENTS.md", repo.read("AGENTS.md") + "\n" + DEAD_LINK);
+    let report = repo.json("--packages");
+    let context = |at: usize| &report["repositories"][at]["report"]["areas"][1];
+    assert!(context(0)["score"].as_u64() < Some(100));
+    assert_eq!([context(1), context(2)], [context(0); 2]);
+}
+
+#[test]
+fn the_table_counts_errors_alone_and_keeps_a_name_that_just_fits() {
+    let repo = Repo::loans(&[
+        ("loans/AGENTS.md", DEAD_LINK),
+        (".github/pull_request_template.md", ""),
+    ]);
+    let out = repo.run("../shop ../shop/../shop").out;
+    let rows = Vec::from_iter(out.lines().skip(1).take(2));
+    assert!(rows[1].starts_with("../shop/../shop "), "{out}");
+    assert!(rows.iter().all(|row| row.ends_with(" 1")), "{out}");
+}
+
+#[test]
+fn a_long_path_in_the_table_gives_way_to_its_last_folder() {
+    let repo = Repo::plain(&[]);
+    // With every column shown, a name has 20 of the 80.
+    for (path, shown) in [
+        ("lending/branches/fee", "lending/branches/fee "),
+        ("lending/branches/south/library/fees", "fees "),
+    ] {
+        repo.write(&format!("{path}/a.py"), "");
+        let out = repo.run(&format!("{path} {path}")).out;
+        assert!(out.lines().nth(1).unwrap().starts_with(shown), "{out}");
+    }
+}
+
+#[test]
+fn a_page_is_titled_by_its_report_only_if_it_has_one() {
+    let repo = Repo::plain(&[("web/a.py", "")]);
+    for (paths, title) in [("web", "repo-audit: web"), ("web .", "repo-audit")] {
+        let page = repo.run(&format!("{paths} --format html")).out;
+        assert_says(&page, &[&format!("<title>{title}</title>")], &[]);
+    }
+}
+
+#[test]
+fn a_folder_of_a_repository_is_named_from_its_root() {
+    let repo = Repo::new(&[("web/a.py", "")]);
+    assert_says(&repo.run("web").out, &["repo-audit shop/web score"], &[]);
+    assert_says(&repo.run(".").out, &["repo-audit shop score"], &[]);
+}

@@ -139,3 +139,22 @@ fn a_report_in_a_file_has_no_colour_and_is_not_printed() {
     assert_eq!((done.status.code(), done.stdout.len()), (Some(1), 0));
     assert_eq!(repo.read("../report.txt"), repo.run(".").out);
 }
+
+#[test]
+fn sarif_describes_the_rules_that_fired_and_no_others() {
+    let sarif = parsed(&Repo::loans(&[DEAD_LINK]), "--format sarif");
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array();
+    let ids = Vec::from_iter(rules.unwrap().iter().map(|rule| &rule["id"]));
+    assert_eq!(ids, ["context/stale-path"]);
+}
+
+#[test]
+fn markdown_indents_what_is_to_be_pasted_and_a_repository_has_no_parts() {
+    let repo = Repo::loans(&[DEAD_LINK, (".github/pull_request_template.md", "")]);
+    let out = repo.run("--format markdown").out;
+    assert!(out.contains(":\n\n    ## What changed, and why\n"), "{out}");
+    assert!(
+        !out.contains("\n\n\n") && !out.contains("| Part |"),
+        "{out}"
+    );
+}

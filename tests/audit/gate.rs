@@ -211,3 +211,60 @@ fn one_unreadable_repository_does_not_stop_the_rest() {
     );
     assert!(run.out.contains("100") && run.err.contains("absent"));
 }
+
+#[test]
+fn the_policy_chooses_whose_baseline_counts() {
+    let repo = Repo::ready(&[]);
+    repo.sh(ADD_DEAD_PATH);
+    repo.run("baseline");
+    let status = |policy: &str| repo.run(&format!("--since HEAD --policy {policy}")).status;
+    assert_eq!(["change", "base"].map(status), [0, 1]);
+}
+
+#[test]
+fn the_earlier_score_is_given_only_beside_something_new() {
+    let repo = Repo::ready(&[("loans/AGENTS.md", "See [it](gone.md).\n")]);
+    let before = repo.json(".")["score"].clone();
+    assert!(repo.json("--since HEAD")["score_before"].is_null());
+    repo.sh(ADD_DEAD_PATH);
+    assert_eq!(repo.json("--since HEAD")["score_before"], before);
+}
+
+#[test]
+fn an_edit_that_is_not_staged_is_no_part_of_the_commits_scope() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo >> loans/fees.py; git add -A; echo 'X = 1' > mail.py; git add -N mail.py; echo >> Makefile");
+    let status = |way: &str| repo.run(&format!("{way} --task tasks/grace.md")).status;
+    assert_eq!(["--staged", "--since HEAD"].map(status), [0, 1]);
+}
+
+#[test]
+fn only_what_silences_findings_is_said_to_hide_them() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo 'See [it](gone.md).' > loans/AGENTS.md; echo '{}' > .claude/settings.json");
+    repo.write("repo-audit.toml", "exclude = ['loans/AGENTS.md']\n");
+    let report = repo.json("--since HEAD");
+    let mut loosened = findings(&report, "boundary/gate-loosened");
+    assert!(loosened.len() > 1);
+    loosened.retain(|found| found["message"].to_string().contains("which hides"));
+    assert_eq!(
+        Vec::from_iter(loosened.iter().map(|found| &found["path"])),
+        ["repo-audit.toml"]
+    );
+}
+
+#[test]
+fn a_change_cannot_excuse_its_own_loosening_by_a_comment() {
+    let repo = Repo::ready(&[]);
+    repo.write(
+        "repo-audit.toml",
+        "# repo-audit-ignore boundary/gate-loosened: agreed\nignore = ['context/filler']\n",
+    );
+    let report = repo.json("--since HEAD");
+    let loosened = findings(&report, "boundary/gate-loosened");
+    assert!(
+        loosened
+            .iter()
+            .any(|found| found["message"].to_string().contains("context/filler"))
+    );
+}

@@ -164,3 +164,23 @@ fn a_mistaken_option_is_no_order_to_keep_working() {
         [0, 2]
     );
 }
+
+#[test]
+fn a_sheet_is_named_from_where_the_hook_was_started() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo 'X = 1' > mail.py");
+    let mut command = repo.command("hook stop --task grace.md");
+    command
+        .current_dir(repo.root.join("tasks"))
+        .write_stdin("{}");
+    let out = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert_says(&out, &["mail.py"], &[]);
+}
+
+#[test]
+fn a_sound_change_leaves_no_memory() {
+    let repo = Repo::ready(&[]);
+    repo.sh("echo >> loans/fees.py");
+    assert_eq!(reason(&repo, "", &json!({})), None);
+    assert!(!repo.root.join(".git/repo-audit").exists());
+}

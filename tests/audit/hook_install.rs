@@ -238,3 +238,37 @@ fn a_folder_without_git_gets_no_hook() {
         run.err
     );
 }
+
+#[test]
+fn a_skill_that_cannot_be_shared_stops_the_hook_too() {
+    let repo = Repo::new(&[(".gitignore", "skills/\n")]);
+    let run = repo.run("hook install --agent claude --write");
+    assert_eq!(run.status, 2);
+    assert_says(&run.err, &["git ignores .claude/skills/"], &[]);
+    assert!(!has(&repo, CLAUDE));
+}
+
+#[test]
+fn a_settings_file_that_is_not_text_is_not_said_to_be_ignored() {
+    let repo = Repo::new(&[(CURSOR, "\0\0\0\u{1}")]);
+    let run = repo.run("hook install --agent cursor --write");
+    assert_eq!(run.status, 2);
+    assert_says(&run.err, &[CURSOR], &["git ignores"]);
+}
+
+#[test]
+fn a_hook_that_was_already_doubled_is_named_and_left() {
+    let command = json!({"type": "command", "command": "repo-audit hook stop"});
+    let claude = json!({"hooks": {"Stop": [{"hooks": [command]}]}}).to_string();
+    let cursor = json!({"version": 1, "hooks": {"stop": [command]}}).to_string();
+    let repo = Repo::new(&[(CLAUDE, &claude), (CURSOR, &cursor)]);
+    assert_says(&install(&repo, "--agent cursor"), &["more than once"], &[]);
+    assert_eq!(repo.read(CURSOR), cursor);
+}
+
+#[test]
+fn a_version_that_is_there_is_not_written_twice() {
+    let repo = Repo::new(&[(CURSOR, "{\"version\": 1}\n")]);
+    install(&repo, "");
+    assert_eq!(repo.read(CURSOR).matches("\"version\"").count(), 1);
+}

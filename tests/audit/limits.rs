@@ -261,3 +261,155 @@ fn no_alias_is_called_absent_however_many_there_are() {
     let repo = Repo::plain(&[("AGENTS.md", "Run `task a29`.\n"), ("Taskfile.yml", &tasks)]);
     assert!(!repo.fires("entry/unknown-command"));
 }
+
+#[test]
+fn a_file_of_exactly_the_greatest_size_is_read() {
+    for (size, is_listed) in [(2 << 20, false), ((2 << 20) + 1, true)] {
+        let report = Repo::plain(&[("tests/test_a.py", &"#".repeat(size))]).json("--area feedback");
+        assert_eq!(
+            reason(&report, "tests/test_a.py").contains("2 MiB"),
+            is_listed
+        );
+    }
+}
+
+#[test]
+fn nesting_is_read_up_to_its_limit() {
+    let nested =
+        |depth: usize, inner: &str| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
+    let workflow = ".github/workflows/a.yml";
+    for extra in [0, 1] {
+        let test = format!(
+            "def test_a():\n    assert a() == {}\n",
+            nested(200 + extra, "1")
+        );
+        for (file, text) in [
+            (
+                workflow,
+                format!("on: push\na: {}\n", nested(127 + extra, "1")),
+            ),
+            ("tests/test_a.py", test),
+        ] {
+            let report = Repo::plain(&[(file, &text)]).json(".");
+            assert_eq!(reason(&report, file).is_empty(), extra == 0, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_test_file_is_judged_up_to_its_limit_of_unclosed_quotes() {
+    for (quotes, is_listed) in [(300, false), (301, true)] {
+        let text = format!(
+            "it('shows', () => {{ render(<p>\n{}</p>) }})\n",
+            "a reader 's fee\n".repeat(quotes)
+        );
+        let report = Repo::plain(&[("a.test.jsx", &text)]).json(".");
+        assert_eq!(!reason(&report, "a.test.jsx").is_empty(), is_listed);
+    }
+}
+
+#[test]
+fn the_other_counts_have_limits_that_are_exact() {
+    let hook = r#"{"type": "command", "command": "echo {n}"},"#;
+    let limits = [
+        (
+            "Makefile",
+            "test:\n\tpytest\n{}",
+            "%.o{n}: %.c\n\tcc $<\n",
+            200,
+            "200 pattern rules",
+        ),
+        (
+            "AGENTS.md",
+            "```text\n{}```\n",
+            "├── part{n}/\n",
+            600,
+            "600 lines",
+        ),
+        (
+            ".claude/settings.json",
+            r#"{"hooks": {"PreToolUse": [{"hooks": [{}{"type": "command", "command": "date"}]}]}}"#,
+            hook,
+            199,
+            "200 hooks",
+        ),
+        (
+            ".claude/settings.json",
+            r#"{"permissions": {"deny": [{}"Read(.env)"]}}"#,
+            r#""Shell(tool{n})","#,
+            100,
+            "100 rules",
+        ),
+        (
+            ".github/workflows/a.yml",
+            "on: push\njobs:\n  a:\n    steps:\n    - run: echo{}\n",
+            " ${{ env.A{n} }}",
+            200,
+            "200 expressions",
+        ),
+        (
+            "TASKS.md",
+            "Goal: lower the fee.\n\n## Scope\n\n{}",
+            "- `shop/a{n}.py` (existing)\n",
+            50,
+            "50 absent files",
+        ),
+    ];
+    for (file, frame, unit, most, limit) in limits {
+        for (count, is_listed) in [(most, false), (most + 1, true)] {
+            let text = frame.replacen("{}", &numbered(unit, count), 1);
+            let guide = ("AGENTS.md", "Test with `make test`.\n");
+            let report = Repo::plain(&[guide, ("shop/b.py", ""), (file, &text)]).json(".");
+            let skipped = report["skipped"].to_string();
+            assert_eq!(
+                skipped.contains(limit),
+                is_listed,
+                "{limit}, {count}: {skipped}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_counts_of_files_have_limits_that_are_exact() {
+    let limits = [
+        (
+            "See [it](docs/p{n}.md).\n",
+            "docs/p{n}.md",
+            "Fees are whole pence.\n",
+            50,
+            "50 linked pages",
+        ),
+        (
+            "@docs/p{n}.md\n",
+            "docs/p{n}.md",
+            "Fees are whole pence.\n",
+            100,
+            "100 imported files",
+        ),
+        ("", "app{n}/.env.example", "KEY=\n", 8, "8 secret files"),
+        (
+            "",
+            "tasks/done/t{n}.md",
+            "Goal: lower the fee.\n\n- [x] Add `fee()`\n",
+            10,
+            "10 finished task sheets",
+        ),
+    ];
+    for (mention, file, text, most, limit) in limits {
+        for (count, is_listed) in [(most, false), (most + 1, true)] {
+            let guide = format!(
+                "Prices orders for a small shop.\n\n{}",
+                numbered(mention, count)
+            );
+            let repo = Repo::plain(&[("CLAUDE.md", &guide)]);
+            (0..count).for_each(|n| repo.write(&file.replace("{n}", &n.to_string()), text));
+            let skipped = repo.json(".")["skipped"].to_string();
+            assert_eq!(
+                skipped.contains(limit),
+                is_listed,
+                "{limit}, {count}: {skipped}"
+            );
+        }
+    }
+}

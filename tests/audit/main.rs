@@ -12,6 +12,7 @@ mod compare;
 mod documents;
 #[cfg(unix)]
 mod drafts;
+mod drill_figures;
 mod feedback;
 #[cfg(unix)]
 mod fix;
@@ -28,14 +29,18 @@ mod hook;
 #[cfg(unix)]
 mod hook_install;
 mod layers;
+mod layout;
 mod limits;
+mod measured;
 mod properties;
+mod ranking;
 #[cfg(unix)]
 mod references;
 mod reports;
 #[cfg(unix)]
 mod rules;
 mod safety;
+mod settings;
 #[cfg(unix)]
 mod store;
 mod terminal;

@@ -114,3 +114,29 @@ fn an_ignore_comment_may_have_a_colon_after_its_marker() {
     let repo = Repo::new(&[("AGENTS.md", page), ("src/a.py", "")]);
     assert_eq!(repo.places("context/stale-path"), ["AGENTS.md:4"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_goes_through_a_link_whether_or_not_its_file_exists_yet() {
+    let repo = Repo::plain(&[]);
+    repo.sh("ln -s report.txt ../latest");
+    for args in ["explain", "explain task"] {
+        repo.run(&format!("{args} --output ../latest"));
+        assert_eq!(repo.read("../report.txt"), repo.run(args).out);
+        assert!(repo.root.join("../latest").is_symlink());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_replaced_whole_and_keeps_its_permissions() {
+    use std::os::unix::fs::MetadataExt;
+    let repo = Repo::plain(&[("report.txt", "old\n")]);
+    repo.sh("chmod 600 report.txt");
+    let file = repo.root.join("report.txt");
+    let reader = std::fs::File::open(&file).unwrap();
+    repo.run("explain --output report.txt");
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old\n");
+    assert_eq!(repo.read("report.txt"), repo.run("explain").out);
+    assert_eq!(file.metadata().unwrap().mode() & 0o777, 0o600);
+}

@@ -349,3 +349,89 @@ fn a_chain_that_outgrows_the_cache_is_read_whole() {
         assert!(**store.read(blob, usize::MAX).unwrap() == *content.as_bytes());
     }
 }
+
+#[test]
+fn a_missing_object_is_a_failure_only_in_a_partial_clone() {
+    let repo = with_a_moved_file();
+    let blob = |revision: &str| {
+        repo.git(&["rev-parse", revision])
+            .trim()
+            .parse::<Id>()
+            .unwrap()
+    };
+    let (old, absent) = (blob("HEAD~2:AGENTS.md"), "1".repeat(40).parse().unwrap());
+    assert_eq!(opened(&repo).1.content(absent, usize::MAX), Ok(None));
+    repo.sh("git config uploadpack.allowFilter true; cd ..; mv shop origin; git clone -q --filter=blob:none \"file://$PWD/origin\" shop");
+    assert!(opened(&repo).1.content(old, usize::MAX).is_err());
+}
+
+#[test]
+fn the_history_of_a_shallow_clone_ends_at_its_edge() {
+    let repo = with_a_moved_file();
+    repo.sh("cd ..; mv shop origin; git clone -q --depth 2 \"file://$PWD/origin\" shop");
+    let (_, store, head) = opened(&repo);
+    let log = store.log(head, 9).unwrap();
+    assert_eq!(
+        Vec::from_iter(log.iter().map(|commit| commit.has_parent)),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_trail_takes_a_folder_with_its_slash_and_no_file_for_a_folder() {
+    let repo = Repo::new(&[("docs", "See the wiki.\n")]);
+    repo.sh("git rm -q docs; mkdir docs; echo Fees > docs/fees.md; git add -A; git commit -qm 'Bring the docs home'");
+    let (_, store, head) = opened(&repo);
+    let touched = |path: &str| {
+        let trail = store.trail(head, &[path.to_owned()]).unwrap();
+        Vec::from_iter(trail.map(|touch| touch.unwrap().path))
+    };
+    assert_eq!(touched("docs/fees.md"), ["docs/fees.md"]);
+    assert!(touched("docs/").contains(&"docs/fees.md".to_owned()));
+}
+
+#[test]
+fn an_index_that_was_added_to_is_not_taken_for_the_commit() {
+    let repo = Repo::new(&[("fees.py", "FEE = 20\n")]);
+    repo.sh("echo 'RATE = 1' > tax.py; git add -A");
+    let (_, store, head) = opened(&repo);
+    let files = store.files_with(head, &store.index().unwrap()).unwrap();
+    assert_eq!(
+        Vec::from_iter(files.iter().map(|file| &file.path)),
+        ["fees.py"]
+    );
+}
+
+#[test]
+fn only_a_filter_that_rewrites_a_file_counts() {
+    let attributes = "a.yml filter=vault\nb.bin filter=lfs\nc.yml -filter\n";
+    let repo = Repo::new(&[(".gitattributes", attributes)]);
+    let filtered = opened(&repo)
+        .0
+        .filtered(&["a.yml", "b.bin", "c.yml", "d.yml"]);
+    assert_eq!(filtered.unwrap(), ["a.yml"]);
+}
+
+#[test]
+fn a_hooks_index_is_not_taken_for_that_of_another_repository() {
+    let (here, other) = (Repo::new(&[("fees.py", "")]), Repo::ready(&[]));
+    let mut command = here.command("--staged");
+    command
+        .arg(&other.root)
+        .env("GIT_INDEX_FILE", here.root.join(".git/index"));
+    assert_eq!(
+        String::from_utf8(command.output().unwrap().stdout).unwrap(),
+        "repo-audit: Score 100. Nothing new in this change.\n"
+    );
+}
+
+#[test]
+fn a_copy_gains_a_commit_only_for_work_that_is_not_committed() {
+    for (work, commits) in [("true", "1\n"), ("echo 'FEE = 25' > fees.py", "2\n")] {
+        let repo = Repo::new(&[("fees.py", "FEE = 20\n"), ("tax.py", "")]);
+        repo.sh(&format!("rm .git/index; {work}"));
+        opened(&repo).0.commit_fresh_copy(&["fees.py"]).unwrap();
+        assert_eq!(repo.git(&["rev-list", "--count", "HEAD"]), commits);
+        assert_eq!(repo.git(&["ls-files"]), "fees.py\ntax.py\n");
+    }
+}

@@ -251,3 +251,44 @@ fn a_long_name_is_shortened_to_fit() {
         "{heading}\n{row}"
     );
 }
+
+#[test]
+fn the_gate_counts_a_note_without_listing_it_and_names_a_steady_score_once() {
+    let settings = "[severity]\n'boundary/off-limits-edited' = 'note'\n";
+    let repo = Repo::ready(&[("repo-audit.toml", settings)]);
+    repo.write("rates.csv", "kind,pence\nbook,25\n");
+    assert_eq!(
+        repo.run("--since HEAD").out,
+        "repo-audit: Score 100. Passes: 0 errors, 1 note.\n"
+    );
+}
+
+#[test]
+fn an_area_that_is_only_words_is_not_in_place_though_nobody_is_stuck() {
+    let repo = Repo::loans(&[("tasks/grace.md", "Make the first late day free.\n")]);
+    assert_says(&repo.run(".").out, &["Not in place yet: Task spec."], &[]);
+}
+
+#[test]
+fn nothing_is_promised_of_areas_that_were_not_audited() {
+    let out = Repo::ready(&[]).run("--area context").out;
+    assert_says(&out, &["Context file in place"], &["An agent could"]);
+}
+
+#[test]
+fn why_says_when_nothing_speaks_for_a_name_and_lists_parts_without_excuse() {
+    let page = "Fees are in `loans/fees.py`, much as in `zebra/stripes.cfg`.\n";
+    let repo = Repo::loans(&[("AGENTS.md", page)]);
+    let report = repo.json("why AGENTS.md");
+    assert_eq!(report["names"][1]["signals"], serde_json::json!([]));
+    assert_says(
+        &repo.run("why AGENTS.md").out,
+        &["no signal shows"],
+        &["No path, symbol"],
+    );
+    assert_says(
+        &repo.run("why tasks/grace.md").out,
+        &["Goal given"],
+        &["taken for no part"],
+    );
+}

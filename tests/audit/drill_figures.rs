@@ -1,0 +1,77 @@
+//! What `drill compare` works out from two stored records.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Repo, assert_says};
+
+/// One run for each of `accepted`, as repeats of one sheet.
+fn record(accepted: &[bool]) -> Value {
+    let run = |(run, accepted): (u32, &bool)| json!({"sheet": "grace.md", "run": run, "accepted": accepted, "agent_exit_code": 0});
+    json!({"schema_version": 1, "kind": "repo-audit-drill", "planned_runs": accepted.len(),
+        "tasks": (1..).zip(accepted).map(run).collect::<Value>()})
+}
+
+fn compared(before: &Value, after: &Value) -> String {
+    let run = Repo::plain(&[
+        ("a.json", &before.to_string()),
+        ("b.json", &after.to_string()),
+    ])
+    .run("drill compare a.json b.json");
+    assert_eq!(run.status, 0, "{}", run.err);
+    run.out
+}
+
+#[test]
+fn a_second_changed_area_spoils_the_comparison() {
+    let with = |context: &str, entry: &str| {
+        let mut record = record(&[true]);
+        record["repository"]["areas"] = json!({
+            "context": {"score": 50, "files": {"AGENTS.md": context, "CLAUDE.md": "a"}},
+            "entry": {"score": 50, "files": {"Makefile": entry}},
+        });
+        record
+    };
+    let (warning, before) = ("More than one area changed", with("a", "a"));
+    assert_says(
+        &compared(&before, &with("b", "a")),
+        &["50: AGENTS.md"],
+        &[warning, "CLAUDE.md", "Makefile", "The tasks differ"],
+    );
+    assert_says(&compared(&before, &with("b", "b")), &[warning], &[]);
+}
+
+#[test]
+fn repeats_give_a_range_and_ranges_that_touch_overlap() {
+    let [never, once, always] =
+        [[false, false], [false, true], [true, true]].map(|runs| record(&runs));
+    let (overlap, hint) = ("overlap", "a hint, not proof");
+    assert_says(
+        &compared(&never, &always),
+        &["0% (0%–0%) 100% (100%–100%)"],
+        &[overlap, hint, "Warnings"],
+    );
+    assert_says(&compared(&always, &never), &[], &[overlap]);
+    assert_says(&compared(&once, &always), &["1/2 → 2/2", overlap], &[]);
+    assert_says(&compared(&always, &once), &[overlap], &[]);
+    assert_says(
+        &compared(&record(&[true]), &always),
+        &["rate 100% 100% (", hint],
+        &[],
+    );
+}
+
+#[test]
+fn documented_commands_are_counted_among_those_that_were_a_choice() {
+    let mut after = record(&[true]);
+    after["tasks"][0]["commands"] = json!([
+        {"command": "make test", "job": "test", "documented": true, "from_sheet": true},
+        {"command": "ruff check", "job": "lint"},
+        {"command": "pytest -k grace", "job": "test", "from_sheet": true},
+        {"command": "ls"},
+    ]);
+    assert_says(
+        &compared(&record(&[true]), &after),
+        &["Documented commands – 50%"],
+        &[],
+    );
+}
