@@ -63,3 +63,37 @@ fn names_output_and_repeats_are_no_further_commands() {
         );
     }
 }
+
+#[test]
+fn each_command_is_recorded_with_its_folder() {
+    let project = Project::new(&[
+        (
+            "task.md",
+            "# Greet\n## Acceptance\n`sh test.sh`\n```sh\ncd api\nmake test\n```\n",
+        ),
+        ("api/Makefile", "test:\n\tsh ../test.sh\n"),
+    ]);
+    assert_eq!(
+        each(&project.task_after("true")["acceptance"], "directory"),
+        [".", "api"]
+    );
+}
+
+#[test]
+fn what_stands_under_the_label_is_taken_as_written_if_it_can_run() {
+    for (acceptance, commands) in [
+        (
+            "- `./greet`\n- `sh test.sh`",
+            &["./greet", "sh test.sh"][..],
+        ),
+        ("- `sh test.sh`\n- `ls a` prints `b c`", &["sh test.sh"]),
+        ("```sh\n# Both\nls a\n\nls b\n```", &["ls a && ls b"]),
+        ("```sh\nls a || ls b\n```", &["ls a || ls b"]),
+        ("```sh\nls 'a\nb'\n```", &["set -e\nls 'a\nb'"]),
+        ("```sh\ncd generated\nls a\n```", &["cd generated && ls a"]),
+    ] {
+        let sheet = format!("# Greet\n## Acceptance\n{acceptance}\n");
+        let task = Project::new(&[("task.md", &sheet)]).task_after("true");
+        assert_eq!(each(&task["acceptance"], "command"), commands);
+    }
+}

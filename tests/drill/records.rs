@@ -191,3 +191,24 @@ fn notes_added_at_once_are_all_kept() {
         "{kept}"
     );
 }
+
+#[test]
+fn an_empty_file_may_take_the_record() {
+    let project = Project::new(&[]);
+    project.write("../record", "");
+    assert_eq!(project.task_after(SOLVE)["accepted"], true);
+    assert!(!project.path("../record.1").exists());
+}
+
+#[test]
+fn a_link_that_leads_elsewhere_changes_the_repository_and_an_earlier_record_does_not() {
+    let project = Project::new(&[]);
+    let state_after = |change: &str| {
+        project.shell(change);
+        project.task_after("true");
+        project.json("../record")["repository"]["other_files"].clone()
+    };
+    let first = state_after("ln -s generated latest");
+    assert_eq!(state_after("cp ../record earlier.json"), first);
+    assert_ne!(state_after("rm latest; ln -s elsewhere latest"), first);
+}

@@ -375,3 +375,59 @@ fn the_record_sorts_files_into_their_areas() {
     }
     assert!(!areas.to_string().contains("node_modules"));
 }
+
+#[test]
+fn the_agent_gets_the_users_variables_but_not_those_of_a_git_hook() {
+    let project = Project::new(&[]);
+    project.shell(&format!(
+        "SHOP_MODE=dev GIT_PREFIX=api/ '{}' drill run task.md --output ../r --agent-command 'echo $SHOP_MODE $GIT_PREFIX'",
+        env!("CARGO_BIN_EXE_repo-audit")
+    ));
+    assert_eq!(project.json("../r")["tasks"][0]["final_message"], "dev");
+}
+
+#[test]
+fn an_edit_made_during_the_drill_reaches_no_later_run() {
+    let project = Project::new(&[("late.txt", "")]);
+    let agent = format!(
+        "cat late.txt; echo late > '{}'",
+        project.path("late.txt").display()
+    );
+    project.drill(&[&run_with(&agent, "../r")[..], &["--repeat", "2"]].concat());
+    assert_eq!(
+        each(&project.json("../r")["tasks"], "final_message"),
+        ["", ""]
+    );
+}
+
+#[test]
+fn the_agent_has_the_files_of_a_submodule() {
+    let project = Project::new(&[("rates/vat.txt", "20\n")]);
+    project.shell(
+        "git rm -qr --cached rates; cd rates; git init -q; git add .; \
+        git -c user.name=a -c user.email=a@example.com commit -qm Rates; cd ..; git add rates; \
+        git -c user.name=a -c user.email=a@example.com commit -qm Link",
+    );
+    assert_eq!(
+        project.task_after("cat rates/vat.txt")["final_message"],
+        "20"
+    );
+}
+
+#[test]
+fn a_failure_that_the_output_still_shows_is_not_repeated() {
+    let project = Project::new(&[("test.sh", "echo 'FAILED test_greeting'; false\n")]);
+    assert_eq!(
+        each(&project.task_after("true")["acceptance"], "output"),
+        ["FAILED test_greeting"]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_process_that_the_agent_leaves_behind_is_stopped() {
+    let project = Project::new(&[("test.sh", "flock -w 20 lock true\n")]);
+    let daemon = "setsid flock lock sh -c 'touch held; sleep 600' > /dev/null 2>&1 &";
+    let task = project.task_after(&format!("{daemon} until test -e held; do sleep 0.1; done"));
+    assert_eq!(task["accepted"], true);
+}

@@ -138,3 +138,46 @@ fn only_a_tool_that_has_caps_is_recorded_with_them() {
         assert_eq!(json!([agent["max_turns"], agent["max_cost_usd"]]), caps);
     }
 }
+
+/// The record of a run in which `script` stands in for `program`.
+fn record_with(project: &Project, program: &str, script: &str) -> Value {
+    project.write(
+        &format!("../bin/{program}"),
+        &format!("#!/bin/sh\n{script}\n"),
+    );
+    project.drill(&[
+        "run",
+        "task.md",
+        "--agent",
+        program,
+        "--output",
+        "../record",
+    ]);
+    project.json("../record")
+}
+
+#[test]
+fn a_tool_that_fails_is_recorded_with_its_own_error_and_no_version() {
+    let script = r#"echo '{"type": "result", "is_error": true, "result": "Not logged in"}'; echo Bye >&2; exit 1"#;
+    let record = record_with(&Project::new(&[]), "claude", script);
+    assert_eq!(
+        (
+            &record["tasks"][0]["agent_error"],
+            &record["agent"]["version"]
+        ),
+        (&json!("Not logged in"), &json!(null))
+    );
+}
+
+#[test]
+fn the_schema_that_a_tool_adds_to_its_settings_is_not_the_agents_change() {
+    let files = ["opencode.json", "opencode.txt"];
+    let project = Project::new(&files.map(|file| (file, r#"{"share": "disabled"}"#)));
+    for (share, changed) in [("disabled", &files[1..]), ("auto", &files)] {
+        let script = format!(
+            r#"[ "$1" = --version ] || echo '{{"$schema": "https://opencode.ai/config.json", "share": "{share}"}}' | tee opencode.json opencode.txt"#
+        );
+        let record = record_with(&project, "opencode", &script);
+        assert_eq!(record["tasks"][0]["changed_files"], json!(changed));
+    }
+}

@@ -71,3 +71,56 @@ fn tests_that_go_away_with_the_change_prove_nothing_either_way() {
     shop.write("Makefile", &format!("test:\n\t@{script}\n"));
     shop.verify(CHANGE).assert_skipped("some tests go away");
 }
+
+#[test]
+fn a_renamed_file_goes_back_to_its_old_name() {
+    let shop = Shop::new();
+    shop.git("mv shop.py till.py");
+    shop.write_tests(&["self.assertEqual(search([], 'a'), [])"]);
+    let tests = std::fs::read_to_string(shop.root().join("tests/test_shop.py")).unwrap();
+    shop.write(
+        "tests/test_shop.py",
+        &tests.replace("from shop", "from till"),
+    );
+    assert_eq!(shop.verify(CHANGE).report["needs_change"], true);
+}
+
+#[test]
+fn a_change_of_data_or_of_a_mode_alone_is_no_source_change() {
+    let shop = Shop::new();
+    shop.write_tests(&[STRONG_CHECK, "self.assertEqual(search([], 'a'), [])"]);
+    shop.write("rates.csv", "20\n");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(shop.root().join("shop.py"), executable).unwrap();
+    shop.verify(CHANGE).assert_skipped("changes no source code");
+}
+
+#[test]
+fn a_link_that_the_branch_replaces_cannot_be_put_back() {
+    let shop = Shop::new();
+    std::os::unix::fs::symlink("shop.py", shop.root().join("till.py")).unwrap();
+    shop.git("add -A");
+    shop.git("commit -qm Link");
+    shop.git("rm -q till.py");
+    shop.write("till.py", TRIMMING);
+    shop.write_tests(&[STRONG_CHECK, "self.assertEqual(search([], 'a'), [])"]);
+    shop.verify(CHANGE)
+        .assert_skipped("`till.py` cannot be put back");
+}
+
+#[test]
+fn only_new_tests_of_the_audited_folder_count() {
+    let shop = branch_with("self.assertEqual(search([], 'a'), [])");
+    shop.write("api/Makefile", "test:\n\t@echo 1 passed\n");
+    shop.write("api/README.md", "```sh\nmake test\n```\n");
+    shop.verify(&format!("api {CHANGE}"))
+        .assert_skipped("adds or changes no test");
+}
+
+#[test]
+fn the_change_is_taken_out_only_if_that_stage_is_asked_for() {
+    let verdict = branch_with("self.assertEqual(search([], 'a'), [])")
+        .verify("--only commands --job test --base main");
+    verdict.assert_clean();
+    assert!(verdict.report["needs_change"].is_null());
+}

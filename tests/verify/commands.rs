@@ -284,3 +284,80 @@ fn a_word_for_shipping_refuses_a_command_only_where_it_ships() {
         );
     }
 }
+
+#[test]
+fn an_install_that_fails_the_second_time_does_not_excuse_the_tests() {
+    let settings = "[commands]\ninstall = 'mkdir out'\ntest = 'false'\n";
+    let verdict = Shop::giving("", &[("repo-audit.toml", settings)])
+        .verify("--only commands --job install,test");
+    let mut rules = verdict.rules();
+    rules.sort();
+    assert_eq!(rules, ["entry/command-fails", "entry/not-repeatable"]);
+}
+
+#[test]
+fn the_run_command_is_started_once_even_if_it_also_does_another_job() {
+    let settings = "[commands]\nlint = 'true'\nrun = 'true'\n";
+    let verdict = Shop::giving("", &[("repo-audit.toml", settings)]).verify("--job lint,run");
+    let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
+    assert_eq!(jobs, ["lint", "lint", "run"]);
+}
+
+#[test]
+fn one_runner_that_finds_no_test_is_not_accused_beside_a_second() {
+    let verdict = |recipe: &str| {
+        let shop = Shop::with_recipe(recipe);
+        shop.write("../bin/bats", "#!/bin/sh\necho all good\n");
+        shop.verify_with("pytest", "echo no tests ran", TEST_ONLY)
+    };
+    verdict("pytest\n\tbats tests").assert_clean();
+    verdict("mkdir -p out\n\tpytest").assert_only("feedback/no-tests", "no tests ran");
+}
+
+#[test]
+fn only_the_tests_are_blamed_for_writing_data_and_only_the_projects_own() {
+    let settings = "[commands]\ninstall = 'touch shop.db'\ntest = 'cat shop.db; mkdir -p fixtures; touch fixtures/a.db'\n";
+    Shop::giving("", &[("repo-audit.toml", settings)])
+        .verify("--only commands --job install,test")
+        .assert_clean();
+}
+
+#[test]
+fn a_changed_mode_or_link_dirties_the_tree_and_an_untouched_link_does_not() {
+    for (step, change) in [
+        ("cat latest", None),
+        ("chmod +x shop.py", Some("M shop.py")),
+        ("ln -sf README.md latest", Some("M latest")),
+        ("rm -f latest", Some("D latest")),
+    ] {
+        let shop = Shop::with_recipe(step);
+        shop.write("README.rs", "");
+        std::os::unix::fs::symlink("README.rs", shop.root().join("latest")).unwrap();
+        let verdict = shop.verify(TEST_ONLY);
+        match change {
+            Some(change) => verdict.assert_only("entry/dirties-tree", change),
+            None => verdict.assert_clean(),
+        }
+    }
+}
+
+#[test]
+fn shipping_is_seen_behind_a_script_name_a_wrapper_or_the_settings() {
+    let scripts = |name: &str| {
+        format!(
+            "{{\"scripts\": {{\n\"test\": \"npm run all\",\n\"all\": \"run-s d*\",\n\"{name}\": \"node shop.js\"\n}}}}"
+        )
+    };
+    let command = |test: &str| format!("[commands]\ntest = 'exit 1; {test}'\n");
+    for (file, text, is_refused) in [
+        ("package.json", scripts("deploy:site"), true),
+        ("package.json", scripts("data"), false),
+        ("repo-audit.toml", command("sudo -n true"), true),
+        ("repo-audit.toml", command("gh-pages -d site"), true),
+        ("repo-audit.toml", command("make lint release"), true),
+        ("repo-audit.toml", command("pytest deploy"), false),
+    ] {
+        let verdict = Shop::giving("", &[(file, &text)]).verify_with("npm", "", TEST_ONLY);
+        assert_eq!(verdict.list("runs").is_empty(), is_refused, "{text}");
+    }
+}

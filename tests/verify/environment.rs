@@ -1,6 +1,6 @@
 //! What a command is given of the user's own home folder, which is a made-up one here.
 
-use crate::shop::{Shop, Verdict};
+use crate::shop::{HAS_SANDBOX, Shop, Verdict};
 
 /// `check` must pass as the test command.
 #[track_caller]
@@ -54,4 +54,71 @@ fn the_projects_environment_is_on_the_path_only_if_the_docs_activate_it() {
     let verdict = |docs: &str| Shop::giving(docs, &files).verify("--only commands --job test");
     verdict("source .venv/bin/activate").assert_clean();
     verdict("").assert_skipped("`shop-check` is not on this machine");
+}
+
+#[test]
+fn a_setting_that_holds_a_token_under_any_name_is_left_out() {
+    let token = format!("ghp_{}", "Zq3mK8vT1xR7".repeat(3));
+    let settings =
+        format!("note={token}\nuser-agent={{shop}}\nregistry=https://mirror.invalid/auth\n");
+    assert_holds(
+        &[(".npmrc", &settings)],
+        "test",
+        "grep -q user-agent ~/.npmrc; grep -q registry ~/.npmrc; test $(wc -l < ~/.npmrc) = 2",
+    );
+}
+
+#[test]
+fn a_version_manager_is_found_only_where_it_is_installed() {
+    assert_holds(
+        &[(".rbenv/version", "3.3\n")],
+        "test",
+        "cat \"$RBENV_ROOT/version\"; test -z \"$VOLTA_HOME\"; test ! -L ~/.m2/repository",
+    );
+}
+
+#[test]
+fn a_program_on_the_path_reaches_its_toolchain_through_links() {
+    let shop = Shop::giving(
+        "",
+        &[("repo-audit.toml", "[commands]\ntest = 'shop-check'\n")],
+    );
+    let tools = shop.beside("tools");
+    let script = format!("#!/bin/sh\ncat '{}/lib/rates'\n", tools.display());
+    shop.write("../tools/bin/check", &script);
+    shop.write("../tools/lib/rates", "20\n");
+    std::fs::create_dir(shop.beside("bin")).unwrap();
+    std::os::unix::fs::symlink("../tools/bin/check", shop.beside("bin/shop-check")).unwrap();
+    shop.verify_on_a_bare_machine("--only commands --job test")
+        .assert_clean();
+}
+
+#[test]
+fn tools_are_told_to_stay_offline_only_where_the_network_is_withheld() {
+    let check = "test \"$UV_OFFLINE $PIP_NO_INDEX\" =";
+    for (install, more, expected) in [
+        ("true", "", "1 "),
+        ("mkdir -p ~/.wheels", "", "1 1"),
+        ("mkdir -p ~/.wheels", " --allow-network", " "),
+    ] {
+        let expected = if *HAS_SANDBOX { expected } else { " " };
+        let settings = format!(
+            "[commands]\ninstall = '{install}; {check} \" \"'\ntest = '{check} \"{expected}\"'\n"
+        );
+        let shop = Shop::giving("", &[("repo-audit.toml", &settings)]);
+        let mut command = shop.command(&format!("--only commands --job install,test{more}"));
+        command.env_remove("UV_OFFLINE").env_remove("PIP_NO_INDEX");
+        Verdict::of(command.output().unwrap()).assert_clean();
+    }
+}
+
+#[test]
+fn commands_run_in_bash_where_there_is_one() {
+    let settings = "[commands]\ntest = 'test -n \"$BASH_VERSION\"'\n";
+    let verdict =
+        Shop::giving("", &[("repo-audit.toml", settings)]).verify("--only commands --job test");
+    assert_eq!(
+        verdict.status == 0,
+        std::path::Path::new("/bin/bash").exists()
+    );
 }

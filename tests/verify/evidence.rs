@@ -211,3 +211,43 @@ fn the_hook_stops_nothing_for_what_cannot_run_or_without_a_change() {
     let unchanged = Repo::new(&[("Makefile", "test:\n\tfalse\n")]);
     assert_eq!(run(&unchanged, "hook stop", "{}").out, "");
 }
+
+#[test]
+fn a_command_that_does_two_jobs_is_shown_once() {
+    let repo = branch("test:\n\t@echo 4 passed\n", "");
+    repo.write(
+        "repo-audit.toml",
+        "[commands]\ntest = 'make test'\nlint = 'make test'\n",
+    );
+    let draft = run(&repo, "pr --new --base main", "").out;
+    assert_eq!(draft.matches("$ make test").count(), 1, "{draft}");
+}
+
+#[test]
+fn a_draft_installs_first_and_tries_further_steps_before_it_shows_a_failure() {
+    for (install, shown) in [
+        ("touch rates", "cat rates copy FEE = 2 [exit status 0]"),
+        ("false", "the install step did not succeed"),
+    ] {
+        let repo = branch("", "");
+        repo.write("README.md", "```sh\ncp fees.py copy\n```\n");
+        repo.write(
+            "repo-audit.toml",
+            format!("[commands]\ninstall = '{install}'\ntest = 'cat rates copy'\n"),
+        );
+        let draft = run(&repo, "pr --new --base main", "");
+        assert_eq!(draft.status, 0);
+        assert_says(&draft.out, &[shown], &["$ touch"]);
+    }
+}
+
+#[test]
+fn with_nothing_to_check_a_draft_installs_nothing() {
+    let repo = branch("", "");
+    repo.write("repo-audit.toml", "[commands]\ninstall = 'true'\n");
+    assert_says(
+        &run(&repo, "pr --new --base main", "").err,
+        &[],
+        &["install:"],
+    );
+}

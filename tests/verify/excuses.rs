@@ -146,3 +146,112 @@ fn a_launcher_that_skips_every_session_is_no_pass() {
     verdict.assert_skipped("skipped every session");
     assert_eq!(verdict.status, 2);
 }
+
+#[test]
+fn a_submodule_is_copied_if_it_is_checked_out_and_excuses_a_failure_if_not() {
+    let shop = Shop::with_recipe("cat rates/vat.txt rates/draft.txt");
+    shop.write("rates/vat.txt", "20\n");
+    for args in ["init -q", "add -A", "commit -qm Rates"] {
+        shop.git(&format!("-C rates {args}"));
+    }
+    shop.git("-c advice.addEmbeddedRepo=false add rates");
+    shop.write("rates/draft.txt", "21\n");
+    shop.verify(TEST_ONLY).assert_clean();
+    std::fs::remove_dir_all(shop.root().join("rates")).unwrap();
+    std::fs::create_dir(shop.root().join("rates")).unwrap();
+    shop.verify(TEST_ONLY)
+        .assert_skipped("`rates` is not checked out here");
+}
+
+#[test]
+fn a_variable_that_is_passed_on_or_only_tunes_rust_excuses_nothing() {
+    for name in ["RUST_LOG", "PIP_INDEX_URL", "MAVEN_OPTS"] {
+        let shop = Shop::with_recipe(&format!("@echo 'wrong fee; see {name} for more'; exit 1"));
+        let output = shop.command(TEST_ONLY).env(name, "dev").output();
+        Verdict::of(output.unwrap()).assert_only("entry/command-fails", name);
+    }
+}
+
+#[test]
+fn a_denied_permission_is_excused_only_by_a_sandbox_that_denies_them() {
+    let verdict = failing("test", "./check: Permission denied", "");
+    let denies = ["sandbox: Landlock", "sandbox: sandbox-exec"];
+    let is_excused = denies.iter().any(|name| verdict.stderr.contains(name));
+    assert_eq!(verdict.list("runs")[0]["excused"], is_excused);
+    failing("test", "./check: Permission denied", " --no-sandbox")
+        .assert_only("entry/command-fails", "Permission denied");
+}
+
+#[test]
+fn a_tool_that_uv_runs_must_be_declared() {
+    let verdict = |command: &str, missing: &str| {
+        let uv = format!(
+            "test \"$2\" = true || {{ echo 'error: Failed to spawn: `{missing}`'; exit 2; }}"
+        );
+        Shop::giving(command, &[]).verify_with("uv", &uv, TEST_ONLY)
+    };
+    let undeclared = verdict("uv run pytest", "pytest");
+    undeclared.assert_only("entry/command-fails", "Failed to spawn");
+    let fix = undeclared.measured()[0]["fix"].as_str().unwrap();
+    assert!(fix.contains("`uv add --dev pytest`"), "{fix}");
+    verdict("uv run pytest", "psql").assert_skipped("`psql` is not on this machine");
+    verdict("uv run cargo test", "cargo").assert_skipped("`cargo` is not on this machine");
+}
+
+#[test]
+fn a_test_command_that_only_convention_suggests_may_find_no_test_or_leave_files() {
+    let shop = Shop::giving("", &[("pytest.ini", "[pytest]\n")]);
+    shop.verify_with("pytest", "echo no tests ran", TEST_ONLY)
+        .assert_skipped("it found no test");
+    let passed = shop.verify_with("pytest", "touch stray; echo 1 passed", TEST_ONLY);
+    passed.assert_clean();
+    assert_eq!(passed.list("runs").len(), 2);
+}
+
+#[test]
+fn an_excused_install_or_lint_is_no_shortfall_of_the_tests() {
+    let settings = "[commands]\ninstall = 'no-such-manager'\ntest = 'no-such-runner'\nlint = 'no-such-linter'\n";
+    let shop = Shop::giving("", &[("repo-audit.toml", settings)]);
+    let shortfall = |jobs: &str| {
+        shop.verify(&format!("--only commands --job {jobs}")).report["shortfall"].clone()
+    };
+    assert!(shortfall("install,lint").is_null());
+    let why = shortfall("test,lint").to_string();
+    assert!(why.contains("no-such-runner"), "{why}");
+    shop.write(
+        "repo-audit.toml",
+        &settings.replace("no-such-runner", "true"),
+    );
+    assert!(shortfall("install,test").is_null());
+}
+
+#[test]
+fn a_missing_file_of_the_repository_is_blamed_even_without_the_install() {
+    for output in [
+        "sh: 1: scripts/prepare: not found",
+        "No module named 'shop.fees'",
+    ] {
+        let settings = "[commands]\ninstall = 'true'\ntest = 'cat output; exit 1'\n";
+        Shop::giving("", &[("repo-audit.toml", settings), ("output", output)])
+            .verify(TEST_ONLY)
+            .assert_only("entry/command-fails", output);
+    }
+}
+
+#[test]
+fn a_missing_part_of_another_package_is_this_machines_lack() {
+    for output in [
+        "No module named 'google.cloud'",
+        "Cannot find module 'lodash/fp'",
+    ] {
+        failing("test", output, "").assert_skipped("is not on this machine");
+    }
+}
+
+#[test]
+fn a_declared_tool_is_this_machines_lack_if_the_install_is_into_an_environment_apart() {
+    let files = [("pyproject.toml", "[dependency-groups]\nqa = ['nose2']\n")];
+    Shop::giving("uv sync\nnose2", &files)
+        .verify_with("uv", "", &format!("{TEST_ONLY},install"))
+        .assert_skipped("`nose2` is not on this machine");
+}

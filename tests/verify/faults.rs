@@ -268,3 +268,60 @@ fn tox_installs_again_for_a_fault_only_if_its_build_changes_the_code() {
         sed -i.old 's/from shop/from fast/' tests/test_shop.py";
     assert_eq!(caught_under_tox(compile, 9), 2);
 }
+
+#[test]
+fn a_file_that_the_install_rewrites_takes_no_fault() {
+    let settings = format!("[commands]\ninstall = 'echo >> shop.py'\ntest = '{RUN_TESTS}'\n");
+    let verdict = Shop::giving("", &[("repo-audit.toml", &settings)])
+        .verify(&format!("{FAULTS},install --min-caught 1"));
+    assert!(verdict.list("faults").is_empty());
+    assert!(
+        verdict.report["skipped"]
+            .to_string()
+            .contains("set-up rewrote it")
+    );
+}
+
+#[test]
+fn a_survivor_in_a_file_that_the_tests_load_raises_no_doubt() {
+    let shop = Shop::new();
+    shop.write_tests(&["self.assertTrue(search(['tea'], 'te'))"]);
+    let verdict = shop.verify(&format!("{FAULTS} --faults 1"));
+    verdict.assert_only("feedback/fault-survived", "`make test` still passes");
+    assert!(!verdict.report["skipped"].to_string().contains("never load"));
+    assert!(!verdict.stderr.contains("once more"), "{}", verdict.stderr);
+}
+
+#[test]
+fn a_fault_that_makes_the_tests_hang_is_caught() {
+    let verdict = Shop::giving("pytest", &[]).verify_with(
+        "pytest",
+        "grep -q True shop.py && sleep 600; echo 1 passed",
+        &format!("{FAULTS} --faults 1 --timeout 2"),
+    );
+    assert_eq!(verdict.list("faults")[0]["caught"], true);
+}
+
+#[test]
+fn a_compilers_words_in_a_green_run_are_no_sign_of_a_failed_build() {
+    let pytest = "echo 'a.c: error: expected'; grep -q True shop.py && echo 1 failed && exit 1; echo 1 passed";
+    let verdict =
+        Shop::giving("pytest", &[]).verify_with("pytest", pytest, &format!("{FAULTS} --faults 1"));
+    assert_eq!(verdict.list("faults")[0]["caught"], true);
+}
+
+#[test]
+fn a_share_is_unknown_without_tests_that_pass_and_whole_with_nothing_to_plant() {
+    let gate = format!("{FAULTS} --min-caught 50");
+    let docs_only = Shop::giving("", &[]);
+    docs_only.git("rm -qrf shop.py tests");
+    assert_eq!(docs_only.verify(&gate).status, 2);
+    docs_only.write("Makefile", "test:\n\tno-such-runner\n");
+    let excused = docs_only.verify(&gate);
+    excused.assert_skipped("no fault was planted and no change taken out");
+    assert_eq!(excused.status, 2);
+    let unasked = docs_only.verify("--only commands --job test").report["skipped"].to_string();
+    assert!(!unasked.contains("no fault"), "{unasked}");
+    docs_only.write("Makefile", "test:\n\t@echo 1 passed\n");
+    assert_eq!(docs_only.verify(&gate).status, 0);
+}

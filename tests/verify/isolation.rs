@@ -114,3 +114,42 @@ fn ctrl_c_stops_the_command_and_removes_the_copy() {
     assert!(lines.next().is_none());
     assert_eq!(shop.temp().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_command_that_runs_out_of_time_is_asked_to_stop_before_it_is_killed() {
+    let shop = running("trap 'echo error: gave up; exit' TERM; sleep 600 & wait");
+    let mut command = shop.bare_command(&format!("{TEST_ONLY} --timeout 1 --no-sandbox"));
+    Verdict::of(command.output().unwrap()).assert_only("entry/command-fails", "gave up");
+}
+
+#[test]
+fn a_relative_folder_on_the_path_lends_no_program() {
+    let shop = running("");
+    let mark = shop.beside("started");
+    shop.write(
+        "bin/bwrap",
+        &format!("#!/bin/sh\n: > '{}'\n", mark.display()),
+    );
+    shop.write("repo-audit.toml", "[commands]\ntest = 'shop-check'\n");
+    shop.write("bin/shop-check", "#!/bin/sh\n");
+    let mut command = shop.command(TEST_ONLY);
+    command.env("PATH", format!("bin:{}", std::env::var("PATH").unwrap()));
+    Verdict::of(command.output().unwrap()).assert_skipped("`shop-check` is not on this machine");
+    assert!(!mark.exists());
+}
+
+#[test]
+fn landlock_takes_over_from_a_broken_bubblewrap_and_says_what_it_leaves_open() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let settings = format!("[commands]\ntest = ': > /dev/tcp/127.0.0.1/{port}'\n");
+    let shop = Shop::giving("", &[("repo-audit.toml", &settings)]);
+    let said = shop.verify_with("bwrap", "exit 1", TEST_ONLY).stderr;
+    assert!(!said.contains("sandbox: bubblewrap"), "{said}");
+    if let Some(line) = said.lines().find(|line| line.contains("sandbox: Landlock")) {
+        assert_eq!(listener.accept().is_ok(), line.contains("TCP"), "{line}");
+        shop.verify_with("bwrap", "exit 1", &format!("{TEST_ONLY} --allow-network"))
+            .assert_clean();
+    }
+}

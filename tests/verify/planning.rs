@@ -1,5 +1,6 @@
 //! Which commands are chosen, and what is said when no test could run.
 
+use crate::harness::Files;
 use crate::shop::{RUN_TESTS, Shop, Verdict};
 
 const TEST_ONLY: &str = "--only commands --job test";
@@ -356,4 +357,151 @@ fn the_shortfall_tells_an_absent_test_command_from_a_refused_one() {
             "{shortfall}"
         );
     }
+}
+
+/// The command that is chosen for `job`, with its folder. Every program that it could start is a stand-in.
+fn chosen(job: &str, files: Files) -> String {
+    let shop = Shop::giving("", files);
+    for name in [
+        "pip", "python3", "pytest", "npm", "tox", "nox", "pipx", "uv",
+    ] {
+        shop.write(&format!("../bin/{name}"), "#!/bin/sh\n");
+    }
+    let verdict = shop.verify_on_a_bare_machine(&format!("--only commands --job {job}"));
+    let run = &verdict.list("runs")[0];
+    format!("{} in {}", run["command"], run["directory"]).replace('"', "")
+}
+
+fn block(commands: &str) -> String {
+    format!("# shop\n\n```sh\n{commands}\n```\n")
+}
+
+#[test]
+fn the_install_is_the_one_beside_the_tests_and_in_the_audited_folder() {
+    for (readme, guide, expected) in [
+        (
+            "pip install -r a.txt",
+            "pip install -r b.txt\npytest",
+            "pip install -r b.txt",
+        ),
+        (
+            "pip install -r a.txt\npytest",
+            "pip install -r b.txt",
+            "pip install -r a.txt",
+        ),
+        (
+            "pip install -r a.txt",
+            "pip install -e '.[qa]'\npytest",
+            "pip install -e '.[qa]'",
+        ),
+        (
+            "pip install -r a.txt",
+            "pip install -r $FILE\npytest",
+            "pip install -r a.txt",
+        ),
+        (
+            "pip install -r a.txt",
+            "pytest\ncd web\nnpm ci",
+            "pip install -r a.txt",
+        ),
+        (
+            "pip install -r a.txt",
+            "pip freeze > b.txt\npip install -r b.txt\npytest",
+            "pip install -r b.txt",
+        ),
+    ] {
+        let files = [
+            ("README.md", &*block(readme)),
+            ("CONTRIBUTING.md", &block(guide)),
+            (
+                "pyproject.toml",
+                "[project.optional-dependencies]\nqa = ['pytest']\n",
+            ),
+            ("web/package.json", "{}"),
+            ("a.txt", ""),
+            ("b.txt", ""),
+        ];
+        assert_eq!(
+            chosen("install", &files),
+            format!("{expected} in ."),
+            "{guide}"
+        );
+    }
+}
+
+#[test]
+fn a_call_that_is_not_a_matrix_of_tests_is_run_as_written() {
+    let sessions = "import nox\n\n@nox.session(python=['3.9'])\ndef lint(s):\n    s.run('ruff')\n\n@nox.session\ndef tests(s):\n    s.run('pytest')\n";
+    for (given, expected) in [
+        ("nox -s tests", "nox -s tests in ."),
+        ("pipx run nox", "nox -s tests --force-python 3 in ."),
+        ("uv run tox -p", "uv run tox -e py in ."),
+        ("tox -e py39,unit", "tox -e py39,unit in ."),
+        ("cd api\ntox", "tox in api"),
+    ] {
+        let tox = "[tox]\nenvlist = py39,unit\n[testenv]\ncommands = pytest\n";
+        let files = [
+            ("README.md", &*block(given)),
+            ("noxfile.py", sessions),
+            ("tox.ini", tox),
+            ("api/tox.ini", tox),
+        ];
+        assert_eq!(chosen("test", &files), expected);
+    }
+}
+
+#[test]
+fn settings_that_only_tox_3_reads_give_way_to_the_runner() {
+    for (externals, is_tox) in [
+        ("whitelist_externals = make", false),
+        (
+            "whitelist_externals = make\nallowlist_externals = make",
+            true,
+        ),
+    ] {
+        let tox = format!("[testenv]\n{externals}\ncommands = pytest\n");
+        let command = chosen("test", &[("tox.ini", &tox), ("pytest.ini", "[pytest]\n")]);
+        assert_eq!(command.starts_with("tox"), is_tox, "{command}");
+    }
+}
+
+#[test]
+fn a_line_of_ci_is_taken_only_if_it_is_whole_runs_tests_and_ships_nothing() {
+    let makefile = "site:\n\techo built\nall-checks:\n\tpytest\n\t./deploy.sh\n";
+    for passed_over in [
+        "make site",
+        "make all-checks",
+        "pytest && make gone",
+        "|\n          pytest -q \\\n            tests",
+    ] {
+        let steps =
+            format!("      - run: {passed_over}\n      - run: pytest --strict-markers tests\n");
+        let workflow = format!("on: push\njobs:\n  test:\n    steps:\n{steps}");
+        let files = [
+            ("Makefile", makefile),
+            (".github/workflows/ci.yml", &workflow),
+        ];
+        let command = chosen("test", &files);
+        assert_eq!(command, "pytest --strict-markers tests in .");
+    }
+}
+
+#[test]
+fn a_failure_is_placed_where_its_command_is_given() {
+    let shop = Shop::with_recipe(&format!("exit 1\n\t{RUN_TESTS}"));
+    let place = |shop: &Shop| shop.verify(TEST_ONLY).measured()[0]["path"].clone();
+    shop.write("repo-audit.toml", "[commands]\ntest = 'make test'\n");
+    assert_eq!(place(&shop), "repo-audit.toml");
+    shop.write("repo-audit.toml", "");
+    shop.write("README.md", "# shop\n");
+    assert_eq!(place(&shop), "Makefile");
+}
+
+#[test]
+fn a_wrapper_that_the_repository_lacks_is_not_spelled_anew() {
+    let files = [
+        ("README.md", &*block("mvnw test")),
+        ("pom.xml", "<project/>\n"),
+    ];
+    assert_eq!(chosen("test", &files), "mvnw test in .");
 }

@@ -142,3 +142,155 @@ fn each_language_gets_faults_that_it_can_read() {
         assert_eq!(faults_in(file, source), expected, "{file}");
     }
 }
+
+#[test]
+fn a_file_whose_tests_look_weak_comes_first() {
+    for weak in ["a", "b"] {
+        let shop = shop(&[("a.py", SAME), ("b.py", SAME)]);
+        let test = format!(
+            "from {weak} import same\n\ndef test_same():\n    assert same(1, 1) is not None\n"
+        );
+        shop.write(&format!("tests/test_{weak}.py"), &test);
+        assert_eq!(
+            paths(&planted(&shop, "--faults 1 --fault-in ?.py")),
+            [format!("{weak}.py")]
+        );
+    }
+}
+
+#[test]
+fn the_runner_or_else_the_tests_say_which_language_and_package_take_faults() {
+    let code = "function same(a, b) { return a === b }\n";
+    for (recipe, tests, expected) in [
+        (
+            "vitest run",
+            "tests/test_a.py",
+            &["till/till.js", "web/web.js"][..],
+        ),
+        ("cd web && vitest run", "tests/test_a.py", &["web/web.js"]),
+        ("@echo 1 passed", "tests/test_a.py", &["shop.py"]),
+        (
+            "@echo 1 passed",
+            "tests/notes.txt",
+            &["shop.py", "till/till.js", "web/web.js"],
+        ),
+    ] {
+        let shop = Shop::with_recipe(recipe);
+        shop.git("rm -qr tests");
+        shop.write(tests, "");
+        shop.write("web/package.json", "{}");
+        shop.write("web/web.js", code);
+        shop.write("till/till.js", code);
+        let verdict = shop.verify_with("vitest", "", "--only faults --job test");
+        assert_eq!(paths(&verdict), expected, "{recipe}");
+    }
+}
+
+#[test]
+fn a_file_is_skipped_only_if_it_is_meant_for_another_system() {
+    let go = "func same(a, b int) bool { return a == b }\n";
+    let rust = "fn same(a: u8, b: u8) -> bool { a == b }\n";
+    let constrained = |constraint: &str| format!("//go:build {constraint}\n{go}");
+    let here = if cfg!(target_os = "macos") {
+        "darwin"
+    } else {
+        std::env::consts::OS
+    };
+    let chip = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "amd64"
+    };
+    let shop = shop(&[
+        (&format!("yes/a_{here}_{chip}.go"), go),
+        ("yes/b.go", &constrained("plan9 || unix")),
+        ("yes/c.go", &constrained("(plan9 || unix) && gc")),
+        ("yes/js/d.rs", rust),
+        (&format!("yes/{}.rs", std::env::consts::OS), rust),
+        ("no/a_s390x.go", go),
+        ("no/b.go", &constrained("unix && plan9")),
+        ("no/c.go", &constrained("!unix")),
+        ("no/d.go", &constrained(&format!("!{chip} || !{here}"))),
+        ("no/solaris.rs", rust),
+    ]);
+    let verdict = planted(&shop, "--faults 10 --fault-in yes/ --fault-in no/");
+    let planted = paths(&verdict);
+    assert!(
+        planted.len() == 5 && planted.iter().all(|path| path.starts_with("yes/")),
+        "{planted:?}"
+    );
+}
+
+#[test]
+fn what_only_looks_like_an_operator_a_filter_or_a_stub_is_told_apart() {
+    for (file, source, expected) in [
+        (
+            "a.py",
+            "def f(a):\n    a.log(a == 1)\n",
+            &["a.log(a != 1)", "return"][..],
+        ),
+        (
+            "a.py",
+            "def f(a):\n    g(a.filter, filter(h, a))\n",
+            &["return"],
+        ),
+        (
+            "a.py",
+            "def f(a):\n    super().f()\n    a.close()\n",
+            &["return"],
+        ),
+        (
+            "a.py",
+            "def f(a):\n    if True:\n        a.close()\n",
+            &["return"],
+        ),
+        (
+            "a.js",
+            "function f(a) { g(a <1, a> 1, a. or (1)) }\n",
+            &["function f(a) { if (true) return; g(a <1, a> 1, a. or (1)) }"],
+        ),
+        (
+            "a.rs",
+            "fn f(or: u8) -> Name {\n    let or = g(\n        a\n        > b,\n    );\n    return || 1;\n}\n",
+            &[],
+        ),
+        (
+            "a.js",
+            "function f() {}\nfunction g() {\n  throw new Error()\n}\n",
+            &[],
+        ),
+        (
+            "a.js",
+            "function f(a) {\n  if (a) g()\n}\n",
+            &["if (false) g()", "if (true) g()", "if (true) return;"],
+        ),
+        (
+            "a.rs",
+            "fn f() -> Name {\n    a\n        && b\n}\n",
+            &["|| b"],
+        ),
+    ] {
+        assert_eq!(faults_in(file, source), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_changed_or_deleted_line_takes_the_faults_that_reach_it() {
+    let old = "def fee(a):\n    a.open()\n    a.lock()\n    a.close()\n";
+    for new in [
+        old.replace("close", "shut"),
+        old.replace("    a.lock()\n", ""),
+    ] {
+        let shop = shop(&[("a.py", &format!("{old}{SAME}"))]);
+        shop.git("add -A");
+        shop.git("commit -qm Fee");
+        shop.write("a.py", &format!("{new}{SAME}"));
+        let verdict = planted(&shop, "--base main");
+        let lines: Vec<_> = verdict
+            .list("faults")
+            .iter()
+            .map(|fault| &fault["line"])
+            .collect();
+        assert_eq!(lines, [2], "{new}");
+    }
+}

@@ -127,6 +127,17 @@ impl Shop {
         Verdict::of(command.output().unwrap())
     }
 
+    /// As `verify`, on a machine that has only the shell's own tools, the sandbox and the stand-ins.
+    pub fn verify_on_a_bare_machine(&self, args: &str) -> Verdict {
+        let folder = self.beside("bin");
+        std::fs::create_dir_all(&folder).unwrap();
+        for name in ["git", "bwrap", "sh", "make", "mkdir", "ln", "cat", "env"] {
+            let program = repo_audit::sys::process::find_program(name);
+            program.and_then(|program| std::os::unix::fs::symlink(program, folder.join(name)).ok());
+        }
+        Verdict::of(self.command(args).env("PATH", folder).output().unwrap())
+    }
+
     pub fn verify(&self, args: &str) -> Verdict {
         Verdict::of(self.command(args).output().unwrap())
     }
