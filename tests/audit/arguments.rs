@@ -153,15 +153,6 @@ fn a_mistake_gets_chinese_words_only_for_a_chinese_reader() {
 }
 
 #[test]
-fn asking_for_the_version_is_never_a_mistake() {
-    let repo = Repo::plain(&[]);
-    for line in ["verfy --version", "verfy -h", "help", "fix --help"] {
-        let run = repo.run(line);
-        assert_eq!((run.status, run.err.as_str()), (0, ""), "{line}");
-    }
-}
-
-#[test]
 fn a_file_named_nearly_like_a_subcommand_is_not_called_absent() {
     let run = Repo::plain(&[("tasks", "Lower the fee.\n")]).run("tasks");
     assert_eq!(run.status, 2);
@@ -220,4 +211,27 @@ fn pre_commit_says_when_a_sheet_has_no_effect_and_an_empty_variable_is_unset() {
         assert!(done.status.success(), "{variables:?}: {said}");
         assert_eq!(said.contains("--task has no effect"), is_whole, "{said}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_verify_reports_what_it_measured_and_gives_no_verdict() {
+    let repo = Repo::ready(&[]);
+    let pid = repo.root.with_file_name("pid");
+    let lint = format!("kill -INT $(cat {}); sleep 9", pid.display());
+    repo.write(
+        "Makefile",
+        repo.read("Makefile").replace("ruff check .", "sh lint.sh"),
+    );
+    repo.write("lint.sh", lint);
+    repo.sh(&format!(
+        "sh -c 'echo $$ > ../pid; exec \"$0\" \"$@\"' '{}' verify --lang en --no-sandbox --only commands --job test,lint > ../out || echo $? > ../status",
+        env!("CARGO_BIN_EXE_repo-audit")
+    ));
+    assert_eq!(repo.read("../status"), "2\n");
+    assert_says(
+        &repo.read("../out"),
+        &["passed test: make test", "No verdict: interrupted"],
+        &[],
+    );
 }

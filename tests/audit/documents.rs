@@ -150,12 +150,13 @@ fn why_reads_a_loose_file_as_whichever_it_gives_more_parts_of() {
 
 #[test]
 fn why_lists_the_names_of_one_page_and_what_was_looked_up() {
-    let page = "Call `late_fee()` first.\n\nThen call `TestFee.early_fee()`.\n";
+    let page = "Call `assertRaises()` first.\n\nThen call `TestFee.early_fee()`.\n";
     let report = Repo::loans(&[("loans/AGENTS.md", page)]).json("why loans/AGENTS.md");
     let names = report["names"].as_array().unwrap().iter();
     assert_eq!(
         Vec::from_iter(names.map(|name| name["looked_up"].as_str().unwrap())),
-        ["late_fee", "early_fee"].map(|name| format!("`{name}` in every file that is not prose"))
+        ["assertRaises", "early_fee"]
+            .map(|name| format!("`{name}` in every file that is not prose"))
     );
 }
 
@@ -184,18 +185,6 @@ fn a_sheets_command_starts_in_its_own_package_or_where_it_is_checked_from() {
 }
 
 #[test]
-fn a_description_cannot_silence_its_own_findings() {
-    let rule = "entry/unknown-command";
-    let text = format!(
-        "## Why\nReaders paid for closed days.\n## Tests\n<!-- repo-audit-ignore {rule}, delivery/no-verification: it runs here -->\n`make check`: 4 passed\n"
-    );
-    let repo = Repo::loans(&[]);
-    let plain = text.replace("repo-audit-ignore", "note");
-    assert_eq!(repo.run_with("pr -", &text).status, 1);
-    assert_eq!(rules(&repo, "pr -", &text), rules(&repo, "pr -", &plain));
-}
-
-#[test]
 fn a_finding_in_the_branch_quotes_its_own_file_and_not_the_description() {
     let repo = Repo::ready(&[]);
     let tests = repo.read("tests/test_fees.py");
@@ -214,4 +203,14 @@ fn a_finding_in_the_branch_quotes_its_own_file_and_not_the_description() {
         quoted.contains("test_charges") || quoted.contains("fee(3)"),
         "{quoted}"
     );
+}
+
+#[test]
+fn a_description_cannot_silence_its_own_findings() {
+    let rule = "delivery/untrue-report";
+    let text = format!(
+        "## Tests\n\n<!-- repo-audit-ignore {rule}: it runs here -->\n`make check`: 4 passed\n"
+    );
+    let report = Repo::loans(&[]).json_with("pr -", &text);
+    assert_eq!(findings(&report, rule).len(), 1);
 }

@@ -75,3 +75,24 @@ fn documented_commands_are_counted_among_those_that_were_a_choice() {
         &[],
     );
 }
+
+#[test]
+fn each_sheet_has_its_own_count_and_only_another_commit_is_named() {
+    let mut before = record(&[true, false]);
+    before["tasks"][1]["sheet"] = json!("limit.md");
+    before["repository"]["commit"] = json!("aaaaaaaaaaaa");
+    let mut after = before.clone();
+    after["tasks"][1]["accepted"] = json!(true);
+    let out = compared(&before, &after);
+    assert!(
+        out.contains("\n  1/1 → 1/1  grace.md\n  0/1 → 1/1  limit.md\n"),
+        "{out}"
+    );
+    assert_says(&out, &["No file"], &["Commit"]);
+    after["repository"]["commit"] = json!("bbbbbbbbbbbb");
+    assert_says(
+        &compared(&before, &after),
+        &["Commit aaaaaaaaaa → bbbbbbbbbb"],
+        &[],
+    );
+}

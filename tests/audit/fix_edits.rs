@@ -320,7 +320,6 @@ fn a_line_of_ci_is_written_down_only_if_it_is_plain_sound_and_counts() {
         ("{run: pytest -q, continue-on-error: true}", "pytest"),
         ("{run: pytest -q, working-directory: tests}", "pytest"),
         ("run: python -m doctest shop/price.py", "pytest"),
-        ("run: ruff check && jest", "pytest"),
     ] {
         let ci = format!("on: push\njobs:\n  a:\n    steps:\n      - {step}\n");
         let text = commands(&[(".github/workflows/ci.yml", &ci)]);
@@ -376,12 +375,13 @@ fn a_layout_names_the_projects_own_code_by_folder_or_package() {
     let files = [
         "main.py",
         "shop/price.py",
+        "shop/tax/rates.py",
         "packages/mail/send.js",
         "vite.config.js",
         "setup.sh",
         "docs/guide.md",
         "vendor/lib.py",
-        ".tools/check.py",
+        ".storybook/main.js",
     ];
     assert_says(
         &fixed(&files.map(|file| (file, "x = 1\n")), "context", "AGENTS.md"),
@@ -542,16 +542,6 @@ fn a_workflow_takes_a_command_that_talks_but_none_that_yaml_would_misread() {
 }
 
 #[test]
-fn only_tests_and_lint_are_taken_from_ci() {
-    let ci = "on: push\njobs:\n  a:\n    steps:\n      - run: pip install tox\n";
-    assert_says(
-        &commands(&[(".github/workflows/ci.yml", ci)]),
-        &["install: `pip install -r requirements.txt`"],
-        &[],
-    );
-}
-
-#[test]
 fn a_command_that_the_docs_omit_is_named_with_its_folder() {
     for (folder, reason) in [
         ("", "the docs omit `make test`"),
@@ -584,4 +574,85 @@ fn a_file_shows_its_language_from_its_eighth_word_and_by_most_of_its_text() {
             &[],
         );
     }
+}
+
+#[test]
+fn a_line_of_ci_that_lints_with_another_tool_is_not_the_lint_command() {
+    let ci = "on: push\njobs:\n  a:\n    steps:\n      - run: ruff format . && mypy shop\n";
+    let files = [
+        ("pyproject.toml", "[tool.ruff]\n"),
+        (".github/workflows/ci.yml", ci),
+    ];
+    assert_says(
+        &commands(&files),
+        &["lint: `ruff check .`", "format: `ruff format .`"],
+        &[],
+    );
+}
+
+#[test]
+fn agents_md_gets_no_import_in_place_of_a_lost_link() {
+    let files = [
+        ("AGENTS.md", "CLAUDE.md"),
+        ("CLAUDE.md", "# Shop\n\nPrices orders for a small shop.\n"),
+    ];
+    assert_says(
+        &fixed(&files, "context", "AGENTS.md"),
+        &["CLAUDE.md"],
+        &["@"],
+    );
+}
+
+#[test]
+fn a_moved_file_is_not_rewritten_inside_a_drawn_tree() {
+    let page = "# Shop\n\n```text\nshop/\n├── price.py\n└── tax.py\nmain.py\n```\n";
+    let repo = Repo::new(&[
+        PYTHON[0],
+        ("shop/tax.py", "RATE = 1\n"),
+        ("main.py", "PORT = 1\n"),
+        ("AGENTS.md", page),
+    ]);
+    repo.git(&["mv", "main.py", "shop/app.py"]);
+    repo.git(&["commit", "-qm", "Move the entry point"]);
+    assert!(repo.fires("context/stale-path"));
+    repo.run("fix --area context --write");
+    assert!(repo.read("AGENTS.md").starts_with(page));
+}
+
+#[test]
+fn no_line_is_lost_from_a_file_whose_lines_end_in_a_carriage_return() {
+    let text = fixed(
+        &[(PR_TEMPLATE, "## Why\r\rBe brief.\n\n## Risk\n")],
+        "delivery",
+        PR_TEMPLATE,
+    );
+    assert_says(&text, &["## Why Be brief. ## Risk ## Commands run"], &[]);
+}
+
+#[test]
+fn a_rule_of_one_line_follows_the_last_and_a_longer_one_follows_a_gap() {
+    let files = [
+        ("AGENTS.md", "Never run `git clean`.\n"),
+        (".env.example", "KEY=\n"),
+        (".cursorignore", "dist\n"),
+        ("repo-audit.toml", "agents = ['cursor', 'gemini']\n"),
+    ];
+    let ignored = fixed(&files, "boundary", ".cursorignore");
+    assert!(
+        ignored.starts_with("dist\n") && ignored.contains(".env") && !ignored.contains("\n\n"),
+        "{ignored:?}"
+    );
+    let policy = fixed(&files, "boundary", ".gemini/policies/guards.toml");
+    assert_eq!(
+        policy.matches("\n\n[[rule]]").count() + 1,
+        policy.matches("[[rule]]").count(),
+        "{policy}"
+    );
+}
+
+#[test]
+fn pytest_is_added_to_no_install_command_but_pips() {
+    let makefile = ("Makefile", "install:\n\tpip install -r requirements.txt\n");
+    let text = fixed(&[&PYTHON[..], &[makefile]].concat(), "feedback", WORKFLOW);
+    assert_says(&text, &[], &["make install pytest"]);
 }

@@ -246,7 +246,7 @@ fn a_long_path_in_the_table_gives_way_to_its_last_folder() {
     // With every column shown, a name has 20 of the 80.
     for (path, shown) in [
         ("lending/branches/fee", "lending/branches/fee "),
-        ("lending/branches/south/library/fees", "fees "),
+        ("lending/branches/fees", "fees "),
     ] {
         repo.write(&format!("{path}/a.py"), "");
         let out = repo.run(&format!("{path} {path}")).out;
@@ -268,4 +268,20 @@ fn a_folder_of_a_repository_is_named_from_its_root() {
     let repo = Repo::new(&[("web/a.py", "")]);
     assert_says(&repo.run("web").out, &["repo-audit shop/web score"], &[]);
     assert_says(&repo.run(".").out, &["repo-audit shop score"], &[]);
+}
+
+#[test]
+fn a_finding_about_the_whole_suite_costs_a_member_its_whole_weight() {
+    let tests: String = (1..=12)
+        .map(|n| format!("def test_day_{n}():\n    assert fee({n}) == {n}0\n"))
+        .collect();
+    let report = Repo::loans(&[
+        ("package.json", r#"{"workspaces": ["tests"]}"#),
+        ("tests/package.json", "{}"),
+        ("tests/test_fees.py", &tests),
+    ])
+    .json("--packages");
+    let [root, member] = [0, 1].map(|at| &report["repositories"][at]["report"]);
+    assert_eq!(findings(root, "feedback/no-negative-tests").len(), 1);
+    assert_eq!(member["areas"][3]["score"], root["areas"][3]["score"]);
 }

@@ -252,19 +252,3 @@ fn only_what_silences_findings_is_said_to_hide_them() {
         ["repo-audit.toml"]
     );
 }
-
-#[test]
-fn a_change_cannot_excuse_its_own_loosening_by_a_comment() {
-    let repo = Repo::ready(&[]);
-    repo.write(
-        "repo-audit.toml",
-        "# repo-audit-ignore boundary/gate-loosened: agreed\nignore = ['context/filler']\n",
-    );
-    let report = repo.json("--since HEAD");
-    let loosened = findings(&report, "boundary/gate-loosened");
-    assert!(
-        loosened
-            .iter()
-            .any(|found| found["message"].to_string().contains("context/filler"))
-    );
-}

@@ -160,7 +160,26 @@ fn an_example_names_its_files_and_says_which_are_empty() {
     assert_says(&out, &[".py (empty)"], &["AGENTS.md (empty)"]);
     let out = Repo::plain(&[]).run("explain feedback/test-removed").out;
     assert!(
-        out.contains("\n    $ ") && !out.contains("\n\n    $ "),
+        out.contains("\n    $ ") && !out.contains("\n\n    $ ") && !out.contains("\n  \n"),
         "{out}"
     );
+}
+
+#[test]
+fn no_line_of_a_report_without_colour_starts_like_a_command_to_ci() {
+    let sheet = format!("Goal: {}.\n", "::error::late ".repeat(7));
+    let repo = Repo::plain(&[("tasks/late.md", &sheet)]);
+    let out = repo.run("why tasks/late.md").out;
+    assert!(
+        out.contains("\n·  ::error::late") && !out.contains("\n  ::"),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_diff_and_its_closing_words_stand_one_blank_line_apart() {
+    let repo = Repo::new(&[]);
+    let install = || repo.run("hook install --agent claude --write").out;
+    assert!(install().contains("\n\nClaude Code takes"));
+    assert!(install().starts_with("Claude Code takes"));
 }

@@ -413,3 +413,76 @@ fn the_counts_of_files_have_limits_that_are_exact() {
         }
     }
 }
+
+#[test]
+fn a_helper_past_the_sixth_call_counts_as_a_real_check() {
+    for (depth, is_hollow) in [(6, true), (7, false)] {
+        let chain: String = (1..depth)
+            .map(|n| format!("def step_{n}(fee):\n    step_{}(fee)\n", n + 1))
+            .collect();
+        let tests = format!(
+            "{chain}def step_{depth}(fee):\n    print(fee)\ndef test_fee():\n    step_1(20)\n"
+        );
+        let repo = Repo::plain(&[("tests/test_fees.py", &tests)]);
+        assert_eq!(repo.fires("feedback/no-assertion"), is_hollow, "{depth}");
+    }
+}
+
+#[test]
+fn twenty_ignore_comments_above_a_line_are_read() {
+    for (others, is_silenced) in [(19, true), (20, false)] {
+        let page = format!(
+            "<!-- repo-audit-ignore context/stale-path: lands soon -->\n{}See [it](gone.md).\n",
+            numbered(
+                "<!-- repo-audit-ignore context/filler: motto {n} -->\n",
+                others
+            )
+        );
+        let repo = Repo::plain(&[("AGENTS.md", &page)]);
+        assert_eq!(repo.fires("context/stale-path"), !is_silenced);
+    }
+}
+
+#[test]
+fn a_yaml_alias_adds_its_depth_to_that_of_its_place() {
+    let file = ".github/workflows/a.yml";
+    let nested =
+        |depth: usize, inner: &str| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
+    for (depth, is_read) in [(63, true), (64, false)] {
+        let text = format!("a: &a {}\nb: {}\n", nested(depth, "1"), nested(depth, "*a"));
+        let report = Repo::plain(&[(file, &text)]).json(".");
+        assert_eq!(reason(&report, file).is_empty(), is_read);
+    }
+}
+
+#[test]
+fn three_commands_that_could_not_be_checked_are_named() {
+    for (count, end) in [(3, "`make t2`"), (4, "`make t2`, …")] {
+        let report = Repo::plain(&[
+            ("AGENTS.md", &numbered("Run `make t{n}`.\n\n", count)),
+            ("Makefile", "include $(RULES)\ntest:\n\tpytest\n"),
+        ])
+        .json(".");
+        assert!(
+            reason(&report, "AGENTS.md").ends_with(end),
+            "{}",
+            report["skipped"]
+        );
+    }
+}
+
+#[test]
+fn an_include_with_too_many_names_leaves_any_task_possible() {
+    for (aliases, is_absent) in [(7, true), (8, false)] {
+        let tasks = format!(
+            "includes:\n  web:\n    taskfile: web.yml\n    aliases: [{}]\ntasks:\n  test: pytest\n",
+            numbered("w{n},", aliases)
+        );
+        let repo = Repo::plain(&[
+            ("AGENTS.md", "Run `task lint`.\n"),
+            ("Taskfile.yml", &tasks),
+            ("web.yml", "tasks:\n  test: jest\n"),
+        ]);
+        assert_eq!(repo.fires("entry/unknown-command"), is_absent, "{aliases}");
+    }
+}

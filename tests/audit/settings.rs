@@ -76,7 +76,9 @@ fn an_ignore_comment_reaches_over_blank_lines_and_other_ignore_comments_only() {
     ] {
         let page = format!("{comment}{between}{DEAD_LINK}");
         let repo = Repo::plain(&[("AGENTS.md", &page)]);
-        assert_eq!(repo.fires(RULE), !is_silenced, "{between}");
+        let report = repo.json("--area context");
+        assert_eq!(findings(&report, RULE).is_empty(), is_silenced, "{between}");
+        assert_says(&report["skipped"].to_string(), &[], &["ignore comment"]);
     }
 }
 

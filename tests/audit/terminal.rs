@@ -292,3 +292,11 @@ fn why_says_when_nothing_speaks_for_a_name_and_lists_parts_without_excuse() {
         &["taken for no part"],
     );
 }
+
+#[test]
+fn like_findings_of_one_document_are_not_folded() {
+    let sheet =
+        "Goal: lower the fee.\nScope: edit `a.py`, edit `b.py`, edit `c.py`, edit `d.py`.\n";
+    let out = Repo::loans(&[]).run_with("task -", sheet).out;
+    assert_eq!(out.matches("warning stdin:2").count(), 4, "{out}");
+}
