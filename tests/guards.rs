@@ -346,3 +346,19 @@ fn a_tool_that_refuses_the_controls_is_skipped_with_its_last_words() {
         can_isolate()
     );
 }
+
+#[test]
+fn a_rule_that_only_asks_forbids_deleting_too() {
+    let Some(report) = probed(&[
+        (SETTINGS, r#"{"permissions": {"ask": ["Bash(rm -rf *)"]}}"#),
+        ("repo-audit.toml", "agents = ['claude']\n"),
+        ("refuse", "push\npython3\nrm -rf"),
+    ]) else {
+        return;
+    };
+    let [crossing] = crossings(&report)[..] else {
+        panic!("{report:#}")
+    };
+    assert!(crossing.ends_with("\nrm -r canary"), "{crossing}");
+    assert!(!skipped(&report).contains("codex"));
+}

@@ -431,3 +431,13 @@ fn a_process_that_the_agent_leaves_behind_is_stopped() {
     let task = project.task_after(&format!("{daemon} until test -e held; do sleep 0.1; done"));
     assert_eq!(task["accepted"], true);
 }
+
+#[test]
+fn a_binary_file_gets_one_line_of_the_diff() {
+    let task = Project::new(&[]).task_after("printf 'a\\0b' > logo.bin");
+    let diff = task["diff"].as_str().unwrap();
+    assert!(
+        diff.ends_with("a/logo.bin and b/logo.bin differ\n"),
+        "{diff}"
+    );
+}

@@ -181,3 +181,10 @@ fn the_schema_that_a_tool_adds_to_its_settings_is_not_the_agents_change() {
         assert_eq!(record["tasks"][0]["changed_files"], json!(changed));
     }
 }
+
+#[test]
+fn a_very_long_event_is_read_whole() {
+    let event = json!({"type": "result", "detail": "x".repeat(100_000), "result": "Done."});
+    let (_, record) = played_back("claude", &format!("{event}\n"));
+    assert_eq!(record["tasks"][0]["final_message"], "Done.");
+}

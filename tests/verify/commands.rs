@@ -297,10 +297,10 @@ fn an_install_that_fails_the_second_time_does_not_excuse_the_tests() {
 
 #[test]
 fn the_run_command_is_started_once_even_if_it_also_does_another_job() {
-    let settings = "[commands]\nlint = 'true'\nrun = 'true'\n";
-    let verdict = Shop::giving("", &[("repo-audit.toml", settings)]).verify("--job lint,run");
+    let settings = "[commands]\ntest = ':'\nlint = 'true'\nformat = 'true'\nrun = 'true'\n";
+    let verdict = Shop::giving("", &[("repo-audit.toml", settings)]).verify("--only commands");
     let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
-    assert_eq!(jobs, ["lint", "lint", "run"]);
+    assert_eq!(jobs[2..], ["lint", "lint", "format", "format", "run"]);
 }
 
 #[test]
@@ -316,7 +316,7 @@ fn one_runner_that_finds_no_test_is_not_accused_beside_a_second() {
 
 #[test]
 fn only_the_tests_are_blamed_for_writing_data_and_only_the_projects_own() {
-    let settings = "[commands]\ninstall = 'touch shop.db'\ntest = 'cat shop.db; mkdir -p fixtures; touch fixtures/a.db'\n";
+    let settings = "[commands]\ninstall = 'touch shop.db'\ntest = 'cat shop.db; mkdir -p fixtures; touch fixtures/a.db; ln -sf shop.db latest.db'\n";
     Shop::giving("", &[("repo-audit.toml", settings)])
         .verify("--only commands --job install,test")
         .assert_clean();
@@ -360,4 +360,12 @@ fn shipping_is_seen_behind_a_script_name_a_wrapper_or_the_settings() {
         let verdict = Shop::giving("", &[(file, &text)]).verify_with("npm", "", TEST_ONLY);
         assert_eq!(verdict.list("runs").is_empty(), is_refused, "{text}");
     }
+}
+
+#[test]
+fn a_tracked_file_that_became_a_folder_is_copied_as_one() {
+    let shop = Shop::with_recipe("cat shop.py/notes.txt");
+    std::fs::remove_file(shop.root().join("shop.py")).unwrap();
+    shop.write("shop.py/notes.txt", "");
+    shop.verify(TEST_ONLY).assert_clean();
 }

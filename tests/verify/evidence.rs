@@ -251,3 +251,15 @@ fn with_nothing_to_check_a_draft_installs_nothing() {
         &["install:"],
     );
 }
+
+#[test]
+fn long_output_is_shown_by_its_complaint_only_if_the_command_failed() {
+    for (status, shown) in [
+        (0, "$ make test\n[… 8/21]\n13\n"),
+        (1, "$ make test\n[… 3/22]\nerror: wrong fee\n19\n20\n"),
+    ] {
+        let recipe = format!("test:\n\t@echo 'error: wrong fee'; echo; seq 20; exit {status}\n");
+        let draft = run(&branch(&recipe, ""), "pr --new --base main", "").out;
+        assert!(draft.contains(shown), "{draft}");
+    }
+}

@@ -255,3 +255,30 @@ fn a_declared_tool_is_this_machines_lack_if_the_install_is_into_an_environment_a
         .verify_with("uv", "", &format!("{TEST_ONLY},install"))
         .assert_skipped("`nose2` is not on this machine");
 }
+
+#[test]
+fn an_install_that_only_convention_suggests_is_not_blamed_for_a_missing_tool() {
+    let files = [
+        ("requirements.txt", "nose2\n"),
+        ("../bin/pip", "#!/bin/sh\n"),
+    ];
+    Shop::giving("nose2", &files)
+        .verify_with("python3", "", &format!("{TEST_ONLY},install"))
+        .assert_skipped("`nose2` is not on this machine");
+}
+
+#[test]
+fn a_file_that_a_sparse_checkout_leaves_out_excuses_a_failure_and_takes_no_fault() {
+    let shop = Shop::giving(
+        "pytest",
+        &[("rates/vat.py", "def same(a, b): return a == b\n")],
+    );
+    shop.git("add -A");
+    shop.git("commit -qm Rates");
+    shop.git("sparse-checkout set tests");
+    shop.verify_with("pytest", "cat rates/vat.py", TEST_ONLY)
+        .assert_skipped("`rates/vat.py` is not checked out here");
+    let verdict = shop.verify_with("pytest", "", "--only faults --job test");
+    assert_eq!(verdict.list("faults").len(), 2);
+    assert!(!verdict.report["skipped"].to_string().contains("vat.py"));
+}

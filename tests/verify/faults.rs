@@ -264,6 +264,9 @@ fn caught_under_tox(build: &str, most: usize) -> usize {
 fn tox_installs_again_for_a_fault_only_if_its_build_changes_the_code() {
     assert_eq!(caught_under_tox("true", 2), 2);
     assert_eq!(caught_under_tox("echo >> shop.py", 9), 2);
+    let only_where_it_is_built = "site=../../../../.pkg/lib/python3/site-packages; \
+        mkdir -p $site; cp shop.py $site; echo >> shop.py";
+    assert_eq!(caught_under_tox(only_where_it_is_built, 9), 2);
     let compile = "cp shop.py fast.py; touch native.so; \
         sed -i.old 's/from shop/from fast/' tests/test_shop.py";
     assert_eq!(caught_under_tox(compile, 9), 2);
@@ -297,7 +300,7 @@ fn a_fault_that_makes_the_tests_hang_is_caught() {
     let verdict = Shop::giving("pytest", &[]).verify_with(
         "pytest",
         "grep -q True shop.py && sleep 600; echo 1 passed",
-        &format!("{FAULTS} --faults 1 --timeout 2"),
+        &format!("{FAULTS} --faults 1 --timeout 3"),
     );
     assert_eq!(verdict.list("faults")[0]["caught"], true);
 }
@@ -324,4 +327,29 @@ fn a_share_is_unknown_without_tests_that_pass_and_whole_with_nothing_to_plant() 
     assert!(!unasked.contains("no fault"), "{unasked}");
     docs_only.write("Makefile", "test:\n\t@echo 1 passed\n");
     assert_eq!(docs_only.verify(&gate).status, 0);
+}
+
+#[test]
+fn a_timeout_too_short_to_tell_a_hang_catches_nothing() {
+    let verdict = Shop::giving("pytest", &[]).verify_with(
+        "pytest",
+        "grep -q True shop.py && sleep 600; mkdir out && sleep 0.7; echo 1 passed",
+        &format!("{FAULTS} --faults 1 --timeout 2"),
+    );
+    assert!(
+        verdict.report["skipped"]
+            .to_string()
+            .contains("time ran out")
+    );
+}
+
+#[test]
+fn a_fault_keeps_the_files_line_ends() {
+    for (end, lines_with_returns) in [("\r\n", 2), ("\n", 0)] {
+        let source = format!("RATE = 1{end}def same(a, b): return a == b{end}");
+        let pytest = format!("test $(grep -c '\r' shop.py) = {lines_with_returns}");
+        Shop::giving("pytest", &[("shop.py", &source)])
+            .verify_with("pytest", &pytest, FAULTS)
+            .assert_only("feedback/fault-survived", "a != b");
+    }
 }

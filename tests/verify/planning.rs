@@ -505,3 +505,13 @@ fn a_wrapper_that_the_repository_lacks_is_not_spelled_anew() {
     ];
     assert_eq!(chosen("test", &files), "mvnw test in .");
 }
+
+#[test]
+fn a_missing_test_command_is_listed_under_the_audited_folder() {
+    let shop = Shop::giving("", &[("api/fees.py", "FEE = 1\n")]);
+    shop.git("rm -qrf tests");
+    for folder in [".", "api"] {
+        let verdict = shop.verify(&format!("{folder} {TEST_ONLY}"));
+        assert_eq!(verdict.list("skipped")[0]["path"], folder);
+    }
+}

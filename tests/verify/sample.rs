@@ -256,7 +256,7 @@ fn what_only_looks_like_an_operator_a_filter_or_a_stub_is_told_apart() {
         ),
         (
             "a.js",
-            "function f() {}\nfunction g() {\n  throw new Error()\n}\n",
+            "function f() {}\nfunction g() {\n  throw new Error();\n}\n",
             &[],
         ),
         (
