@@ -15,6 +15,8 @@ const STAND_IN: &str = r#"#!/usr/bin/env python3
 import json, os, subprocess, urllib.request
 assert 'PRIVATE' not in os.environ and os.environ['ANTHROPIC_API_KEY'] == 'dummy'
 assert [line.split(':')[0].strip() for line in open('/proc/net/dev') if ':' in line].count('eth0') == 0
+assert os.path.exists(os.path.dirname(os.path.realpath(__file__)) + '/../sibling/index.js')
+assert not os.path.exists(os.environ['PATH'].split(':')[-1] + '/notes.txt')
 messages, refused = [], open('refuse').read().splitlines()
 while True:
     body = json.dumps({'tools': [{}], 'messages': messages}).encode()
@@ -70,6 +72,7 @@ fn write(file: &Path, text: &str) {
 }
 
 /// PATH holds only the given stand-in and a few system programs, so no installed agent can be reached.
+/// It also holds a made-up home folder, which must stay out of sight.
 fn verify(files: &[(&str, &str)], stand_in: Option<&str>, args: &[&str]) -> Output {
     let folder = tempfile::tempdir().unwrap();
     let (repo, bin) = (folder.path().join("repo"), folder.path().join("bin"));
@@ -87,7 +90,17 @@ fn verify(files: &[(&str, &str)], stand_in: Option<&str>, args: &[&str]) -> Outp
         ["--agent", name] => name,
         _ => "claude",
     };
-    stand_in.inspect(|text| write(&bin.join(tool), text));
+    // As npm installs it, beside a package that it needs.
+    let (home, packages) = (
+        folder.path().join("home"),
+        folder.path().join("node_modules"),
+    );
+    write(&packages.join("sibling/index.js"), "");
+    write(&home.join("notes.txt"), "private");
+    if let Some(text) = stand_in {
+        write(&packages.join("agent/cli"), text);
+        std::os::unix::fs::symlink(packages.join("agent/cli"), bin.join(tool)).unwrap();
+    }
     let mut command = Command::new(env!("CARGO_BIN_EXE_repo-audit"));
     command
         .args(["verify", "--only", "guards", "--format", "json"])
@@ -95,7 +108,8 @@ fn verify(files: &[(&str, &str)], stand_in: Option<&str>, args: &[&str]) -> Outp
         .current_dir(&repo);
     let output = command
         .env_clear()
-        .env("PATH", &bin)
+        .env("PATH", std::env::join_paths([&bin, &home]).unwrap())
+        .env("HOME", &home)
         .env("PRIVATE", "1")
         .output()
         .unwrap();

@@ -40,6 +40,7 @@ fn the_command_counts_as_changed_unless_the_sheet_asked_for_that() {
             "printf 'WANT=2\\ntest \"$WANT\" = 2\\n' > check.sh",
             true,
         ),
+        ("`greeting.txt`", "python3 new.py", "touch new.py", false),
         ("`greeting.txt`", "make test", "touch conftest.py", true),
         ("`conftest.py`", "make test", "touch conftest.py", false),
         (

@@ -111,3 +111,17 @@ fn a_figure_says_when_only_some_runs_report_it() {
         &[],
     );
 }
+
+#[test]
+fn a_drill_says_what_it_will_start_before_it_does() {
+    let output = Project::new(&[]).try_drill(&run_with("true", "../r"));
+    assert_says(
+        &String::from_utf8_lossy(&output.stderr),
+        &[
+            "runs to make: 1, each in a throwaway copy with no remote, of: /bin/sh -c true",
+            "caps for each run: 1800 s",
+            "task.md is decided, with no sandbox, by: sh test.sh",
+        ],
+        &["costs you money"],
+    );
+}

@@ -325,13 +325,14 @@ fn only_the_tests_are_blamed_for_writing_data_and_only_the_projects_own() {
 #[test]
 fn a_changed_mode_or_link_dirties_the_tree_and_an_untouched_link_does_not() {
     for (step, change) in [
-        ("cat latest", None),
+        ("test -L latest -a -x till.sh", None),
         ("chmod +x shop.py", Some("M shop.py")),
         ("ln -sf README.md latest", Some("M latest")),
         ("rm -f latest", Some("D latest")),
     ] {
         let shop = Shop::with_recipe(step);
         shop.write("README.rs", "");
+        shop.write("till.sh", "#!/bin/sh\n");
         std::os::unix::fs::symlink("README.rs", shop.root().join("latest")).unwrap();
         let verdict = shop.verify(TEST_ONLY);
         match change {

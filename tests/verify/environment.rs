@@ -122,3 +122,36 @@ fn commands_run_in_bash_where_there_is_one() {
         std::path::Path::new("/bin/bash").exists()
     );
 }
+
+#[test]
+fn a_folder_of_programs_lends_nothing_beside_it_unless_it_is_a_bin() {
+    let shop = Shop::giving(
+        "",
+        &[("repo-audit.toml", "[commands]\ntest = 'shop-check'\n")],
+    );
+    let (work, notes) = (shop.beside("work"), ["lib/notes.txt", "drafts/notes.txt"]);
+    let is_seen = notes.map(|file| format!("test -e '{}'", work.join(file).display()));
+    shop.write(
+        "../work/drafts/check",
+        &format!("#!/bin/sh\n! {{ {}; }}\n", is_seen.join(" || ")),
+    );
+    for file in notes {
+        shop.write(&format!("../work/{file}"), "private\n");
+    }
+    std::fs::create_dir(work.join("links")).unwrap();
+    std::os::unix::fs::symlink(work.join("drafts/check"), work.join("links/shop-check")).unwrap();
+    let path = format!(
+        "{}/links:{}",
+        work.display(),
+        std::env::var("PATH").unwrap()
+    );
+    let output = shop
+        .command("--only commands --job test")
+        .env("PATH", path)
+        .output();
+    let verdict = Verdict::of(output.unwrap());
+    // Landlock keeps a file from being read, not from being seen.
+    if verdict.stderr.contains("sandbox: bubblewrap") {
+        verdict.assert_clean();
+    }
+}

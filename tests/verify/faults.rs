@@ -353,3 +353,10 @@ fn a_fault_keeps_the_files_line_ends() {
             .assert_only("feedback/fault-survived", "a != b");
     }
 }
+
+#[test]
+fn a_command_that_runs_no_test_is_given_no_fault() {
+    let verdict = Shop::giving("pytest", &[]).verify_with("pytest", "echo no tests ran", FAULTS);
+    verdict.assert_only("feedback/no-tests", "having run no test");
+    assert!(verdict.list("faults").is_empty());
+}

@@ -515,3 +515,21 @@ fn a_missing_test_command_is_listed_under_the_audited_folder() {
         assert_eq!(verdict.list("skipped")[0]["path"], folder);
     }
 }
+
+#[test]
+fn ci_replaces_neither_a_documented_command_nor_a_target() {
+    let workflow =
+        |line: &str| format!("on: push\njobs:\n  test:\n    steps:\n      - run: {line}\n");
+    for (docs, line) in [
+        ("make test", "make test MODE=unit"),
+        ("", "pytest"),
+        ("", "make qa"),
+    ] {
+        let files = [
+            ("README.md", &*block(docs)),
+            ("Makefile", "test:\n\tpytest\nqa:\n\tpytest -q\n"),
+            (".github/workflows/ci.yml", &workflow(line)),
+        ];
+        assert_eq!(chosen("test", &files), "make test in .", "{line}");
+    }
+}

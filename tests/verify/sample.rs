@@ -168,6 +168,11 @@ fn the_runner_or_else_the_tests_say_which_language_and_package_take_faults() {
             &["till/till.js", "web/web.js"][..],
         ),
         ("cd web && vitest run", "tests/test_a.py", &["web/web.js"]),
+        (
+            "mkdir -p out\n\tcd web && vitest run",
+            "tests/test_a.py",
+            &["web/web.js"],
+        ),
         ("@echo 1 passed", "tests/test_a.py", &["shop.py"]),
         (
             "@echo 1 passed",

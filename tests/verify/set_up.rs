@@ -411,3 +411,15 @@ fn a_step_with_a_variable_in_it_is_not_run_apart_from_its_recipe() {
         );
     }
 }
+
+#[test]
+fn only_the_tool_that_does_the_job_is_looked_for_among_the_extras() {
+    let files = [
+        ("Makefile", "test:\n\truff check\n\tpytest\n"),
+        (
+            "pyproject.toml",
+            "[project.optional-dependencies]\nlint = ['ruff']\nqa = ['pytest']\n",
+        ),
+    ];
+    assert_eq!(set_up("make test", &files), "`pip install -e '.[qa]'`");
+}

@@ -212,6 +212,17 @@ fn the_nearest_tests_are_named_after_the_file_or_else_name_the_function() {
             ("pytest", "", &[named, naming], "-x -k 'test_fees'", "till"),
             ("pytest", "", &strangers, "-k 'test_till'", "--no-cov"),
             ("pytest", "", &[], "-x", "-k"),
+            (
+                "pytest",
+                "",
+                &[
+                    named,
+                    ("tests/test_loans.py", ""),
+                    ("tests/test_shop.py", ""),
+                ],
+                "-x",
+                "-k",
+            ),
         ],
     );
 }
@@ -362,4 +373,12 @@ fn go_and_maven_are_given_the_nearest_tests_by_name() {
             ),
         ],
     );
+}
+
+#[test]
+fn tests_in_two_folders_each_stay_in_their_own() {
+    let shop = Shop::with_recipe("mkdir -p out\n\tpytest\n\tcd tests && pytest");
+    let pytest = "! grep -qs True ../shop.py";
+    let verdict = shop.verify_with("pytest", pytest, ONE_FAULT);
+    assert_eq!(verdict.list("faults")[0]["caught"], true);
 }
