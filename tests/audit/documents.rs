@@ -214,3 +214,15 @@ fn a_description_cannot_silence_its_own_findings() {
     let report = Repo::loans(&[]).json_with("pr -", &text);
     assert_eq!(findings(&report, rule).len(), 1);
 }
+
+#[test]
+fn the_parts_of_each_task_stand_together() {
+    let sheet = "## 1. Free the first day\n\nGoal: the first late day is free.\n\n## 2. Raise the limit\n\nGoal: the limit is 600.\n";
+    let out = Repo::loans(&[]).run_with("task -", sheet).out;
+    let groups = out.split("\n\n").filter(|group| group.starts_with(" Goal"));
+    assert_eq!(
+        Vec::from_iter(groups.map(|group| group.lines().count())),
+        [4, 4],
+        "{out}"
+    );
+}

@@ -140,3 +140,9 @@ fn a_question_that_is_asked_twice_is_answered_after_both() {
         &[],
     );
 }
+
+#[test]
+fn a_name_with_backticks_cannot_end_its_list() {
+    let text = draft(&Repo::ready(&[]), "echo > 'a```b.txt'");
+    assert_says(&text, &["Files: ````text added a```b.txt ````"], &[]);
+}

@@ -96,3 +96,38 @@ fn each_sheet_has_its_own_count_and_only_another_commit_is_named() {
         &[],
     );
 }
+
+#[test]
+fn each_difference_of_the_agent_is_named_alone() {
+    for (key, value, aspect) in [
+        ("name", json!("codex"), "tool or command"),
+        ("command", json!("./agent.sh"), "tool or command"),
+        ("version", json!("2"), "version"),
+        ("model", json!("large"), "model"),
+        ("set_up", json!("make install"), "set-up"),
+        ("max_turns", json!(9), "caps"),
+    ] {
+        let mut after = record(&[true]);
+        after["agent"] = json!({key: value});
+        let said = format!("The agent differs: {aspect}.");
+        assert_says(&compared(&record(&[true]), &after), &[&said], &[]);
+    }
+}
+
+#[test]
+fn a_run_that_was_spoilt_gets_a_warning_or_no_credit() {
+    let before = record(&[true]);
+    for (key, value, said) in [
+        ("agent_exit_code", Value::Null, "hit a cap or an error"),
+        ("agent_error", json!("no credit"), "hit a cap or an error"),
+        ("sheet_digest", json!("b"), "The tasks differ: grace.md."),
+        ("lost_tests", json!(["test_limit"]), "1/1 → 0/1"),
+    ] {
+        let mut after = before.clone();
+        after["tasks"][0][key] = value;
+        assert_says(&compared(&before, &after), &[said], &["cut off"]);
+    }
+    let mut after = before.clone();
+    after["planned_runs"] = json!(2);
+    assert_says(&compared(&before, &after), &["cut off"], &["hit a cap"]);
+}

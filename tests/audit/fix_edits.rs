@@ -656,3 +656,43 @@ fn pytest_is_added_to_no_install_command_but_pips() {
     let text = fixed(&[&PYTHON[..], &[makefile]].concat(), "feedback", WORKFLOW);
     assert_says(&text, &[], &["make install pytest"]);
 }
+
+#[test]
+fn a_target_is_written_down_when_its_recipe_bears_out_its_name() {
+    for (makefile, line, is_written) in [
+        ("check:\n\truff check\n", "lint: `make check`", true),
+        (
+            "lint:\n\truff check\n\tpytest --doctest-modules\n",
+            "lint: `make lint`",
+            true,
+        ),
+        ("setup:\n\tour-installer\n", "install: `make setup`", true),
+        ("test:\n\techo soon\n", "make test", false),
+        ("lint:\n\techo soon\n", "make lint", false),
+    ] {
+        let text = commands(&[("Makefile", makefile)]);
+        assert_eq!(text.contains(line), is_written, "{makefile}{text}");
+    }
+}
+
+#[test]
+fn a_linter_that_the_docs_name_gives_way_to_one_that_is_set_up() {
+    let readme = ("README.md", "Lint with `flake8 shop`.\n");
+    let ruff = ("pyproject.toml", "[tool.ruff]\n");
+    assert_says(&commands(&[readme]), &["lint: `flake8 shop`"], &[]);
+    assert_says(&commands(&[readme, ruff]), &["lint: `ruff check .`"], &[]);
+}
+
+#[test]
+fn a_gitlab_folder_shows_the_host_unless_github_has_one_too() {
+    let gitlab = (".gitlab/CODEOWNERS", "* @acme/core\n");
+    let github = (".github/CODEOWNERS", gitlab.1);
+    assert_ne!(
+        fixed(&[gitlab], "task", ".gitlab/issue_templates/task.md"),
+        ""
+    );
+    assert_ne!(
+        fixed(&[gitlab, github], "task", ".github/ISSUE_TEMPLATE/task.md"),
+        ""
+    );
+}

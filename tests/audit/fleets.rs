@@ -285,3 +285,28 @@ fn a_finding_about_the_whole_suite_costs_a_member_its_whole_weight() {
     assert_eq!(findings(root, "feedback/no-negative-tests").len(), 1);
     assert_eq!(member["areas"][3]["score"], root["areas"][3]["score"]);
 }
+
+#[test]
+fn a_finding_costs_only_the_innermost_member_round_it() {
+    let report = Repo::loans(&[
+        ("package.json", r#"{"workspaces": ["web", "web/admin"]}"#),
+        ("web/package.json", "{}"),
+        ("web/admin/package.json", "{}"),
+        ("web/admin/AGENTS.md", DEAD_LINK),
+    ])
+    .json("--packages");
+    let outcome = |at: usize| {
+        let member = &report["repositories"][at]["report"];
+        (
+            findings(member, "context/stale-path").len(),
+            member["areas"][1]["score"] == 100,
+        )
+    };
+    assert_eq!([1, 2].map(outcome), [(0, true), (1, false)]);
+}
+
+#[test]
+fn each_score_stands_under_its_own_area() {
+    let out = Repo::loans(&[("tasks/grace.md", "")]).run(". .").out;
+    assert_says(&out, &["errors . 83 0 100 100 100 100 100 0"], &[]);
+}

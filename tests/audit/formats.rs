@@ -158,3 +158,29 @@ fn markdown_indents_what_is_to_be_pasted_and_a_repository_has_no_parts() {
         "{out}"
     );
 }
+
+#[test]
+fn html_gives_the_commit_the_notes_the_code_and_the_lines_to_paste() {
+    let repo = troubled();
+    assert_says(
+        &repo.run("--format html").out,
+        &[
+            &format!("<code>{}</code>", repo.short_id("HEAD")),
+            "<b>Fails: 1 error,",
+            "Start-up context: ",
+            "<code>loans/AGENTS.md:3</code>",
+            "<code>gone.md</code>",
+            "<pre>- run: make test</pre>",
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn markdown_keeps_a_code_span_from_breaking_its_table() {
+    let sheet = "Goal: accept `book|map` as a kind.\n";
+    let out = Repo::loans(&[])
+        .run_with("task - --format markdown", sheet)
+        .out;
+    assert_says(&out, &["book\\|map"], &["book|map"]);
+}

@@ -252,3 +252,11 @@ fn only_what_silences_findings_is_said_to_hide_them() {
         ["repo-audit.toml"]
     );
 }
+
+#[test]
+fn a_staged_deletion_is_held_against_the_scope() {
+    let repo = Repo::ready(&[("mail.py", "X = 1\n")]);
+    repo.git(&["rm", "-q", "mail.py"]);
+    let report = repo.json("--staged --task tasks/grace.md");
+    assert_eq!(findings(&report, "task/out-of-scope").len(), 1);
+}

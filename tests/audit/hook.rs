@@ -184,3 +184,15 @@ fn a_sound_change_leaves_no_memory() {
     assert_eq!(reason(&repo, "", &json!({})), None);
     assert!(!repo.root.join(".git/repo-audit").exists());
 }
+
+#[test]
+fn the_hook_remembers_the_last_hundred_conversations() {
+    let (repo, event) = (Repo::ready(&[]), json!({"session_id": "a"}));
+    repo.sh("mkdir -p .git/repo-audit/said; cd .git/repo-audit/said; touch -t 202001010000 oldest; touch -t 202101010000 $(seq 99)");
+    repo.sh(DROP_A_TEST);
+    assert!(reason(&repo, "", &event).is_some());
+    assert_eq!(reason(&repo, "", &event), None);
+    let said = repo.root.join(".git/repo-audit/said");
+    assert_eq!(said.read_dir().unwrap().count(), 100);
+    assert!(!said.join("oldest").exists());
+}

@@ -140,3 +140,21 @@ fn advice_is_never_an_error_whatever_the_settings_say() {
     assert_eq!(run.status, 0);
     assert_says(&run.out, &["warning AGENTS.md:24 context/filler"], &[]);
 }
+
+#[test]
+fn among_equals_the_task_comes_last() {
+    let repo = Repo::loans(&[("tasks/grace.md", ""), (PR_TEMPLATE, "")]);
+    assert_eq!(order(&repo), "delivery task");
+}
+
+#[test]
+fn a_finding_on_a_line_leads_its_area_only_once_that_is_in_place() {
+    let first_rule = |repo: &Repo| repo.json("--area context")["fixes"][0]["rules"][0].clone();
+    let (repo, filler) = (Repo::loans(&[]), "\nWrite clean code.\n");
+    let page = repo.read("AGENTS.md");
+    let without = |heading: &str| page.split_once(heading).unwrap().0.to_owned();
+    repo.write("AGENTS.md", without("## Off limits") + filler);
+    assert_eq!(first_rule(&repo), "context/filler");
+    repo.write("AGENTS.md", without("## Layout") + filler);
+    assert_eq!(first_rule(&repo), "context/no-commands");
+}
