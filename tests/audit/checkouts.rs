@@ -141,3 +141,15 @@ fn pre_commit_outside_a_commit_audits_the_tree_or_the_range() {
     assert_eq!(status(&[]), 1);
     assert_eq!(status(&[("GIT_INDEX_FILE", ".git/index")]), 0);
 }
+
+#[test]
+fn a_commit_of_all_edits_is_judged_by_the_index_that_git_makes_for_it() {
+    let repo = Repo::ready(&[]);
+    repo.sh(
+        "echo 1,2 >> rates.csv; cp .git/index ../index; GIT_INDEX_FILE=$PWD/../index git add -A",
+    );
+    let mut command = repo.command("--staged");
+    command.env("GIT_INDEX_FILE", repo.root.with_file_name("index"));
+    let out = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(out.contains("boundary/off-limits-edited"), "{out}");
+}
