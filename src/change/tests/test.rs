@@ -5,6 +5,20 @@ use std::collections::{HashMap, HashSet};
 use crate::suite::{Strength, tests_in};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// Checks that take a message after so many arguments.
+const ARITIES: [(&[&str], usize); 2] = [
+    (&["assert", "assertTrue", "assertFalse"], 1),
+    (
+        &[
+            "assert_eq",
+            "assert_ne",
+            "assert_equal",
+            "assertEqual",
+            "assertEquals",
+        ],
+        2,
+    ),
+];
 
 /// A token, where a string is the same in any quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +42,8 @@ pub struct Check<'a> {
     pub line: usize,
     pub strength: Strength,
     pub words: Vec<Word<'a>>,
+    /// How many of the last words only say what a failure prints.
+    pub message_length: usize,
 }
 
 impl<'a> Test<'a> {
@@ -50,6 +66,7 @@ impl<'a> Test<'a> {
                     line: check.line,
                     strength: check.strength,
                     words: words(check.words.iter().copied()),
+                    message_length: words(message_in(&check.words).iter().copied()).len(),
                 })
                 .collect(),
         });
@@ -80,6 +97,28 @@ fn words<'a>(tokens: impl Iterator<Item = &'a str>) -> Vec<Word<'a>> {
         .filter(|token| !matches!(*token, "," | ";" | "(" | ")"))
         .map(word)
         .collect()
+}
+
+/// The arguments beyond those that a check compares, if they open with a text.
+fn message_in<'t, 'a>(check: &'t [&'a str]) -> &'t [&'a str] {
+    let arity = |name: &str| ARITIES.iter().find(|(names, _)| names.contains(&name));
+    let mut head = check.iter().take_while(|token| **token != "(");
+    let Some(&(_, arity)) = head.find_map(|token| arity(token)) else {
+        return &[];
+    };
+    // In `assert.equal(a, b)` and `assert a == f(b, c)`, the brackets are another call's.
+    let depth_of_arguments = usize::from(head.all(|token| *token == "!"));
+    let mut depth = 0_usize;
+    let mut commas = (0..check.len()).filter(|&at| {
+        depth += usize::from(matches!(check[at], "(" | "[" | "{"));
+        depth = depth.saturating_sub(usize::from(matches!(check[at], ")" | "]" | "}")));
+        check[at] == "," && depth == depth_of_arguments
+    });
+    let rest = commas.nth(arity - 1).map_or(&[][..], |at| &check[at + 1..]);
+    match rest.first().is_some_and(|token| token.ends_with(QUOTES)) {
+        true => rest,
+        false => &[],
+    }
 }
 
 impl Word<'_> {

@@ -122,8 +122,7 @@ impl<'s, 'a> Surroundings<'s, 'a> {
     }
 
     fn worse(&self, then: &Test, old: &Check, now: &Test, new: &Check) -> Option<Weakening> {
-        let mut lost = old
-            .words
+        let mut lost = old.words[..old.words.len() - old.message_length]
             .iter()
             .filter(|word| word.is_literal && count(&new.words, word) < count(&old.words, word));
         let other_lines = || {
@@ -244,9 +243,12 @@ fn returns_early(then: &Test, now: &Test) -> bool {
     capture_diff_slices(Algorithm::Myers, &then.words, &now.words)
         .iter()
         .any(|edit| {
-            let DiffOp::Insert {
+            let (DiffOp::Insert {
                 new_index, new_len, ..
-            } = *edit
+            }
+            | DiffOp::Replace {
+                new_index, new_len, ..
+            }) = *edit
             else {
                 return false;
             };
