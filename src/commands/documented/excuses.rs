@@ -243,6 +243,9 @@ impl Reader<'_> {
             let before = line
                 .get(..at.saturating_sub(offset_in(source, line)))
                 .unwrap_or("");
+            // The folders in front of the name are part of the mention.
+            let before =
+                before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "/._-".contains(c));
             let command = before
                 .rsplit(['`', ';', '&', '|'])
                 .next()

@@ -89,7 +89,7 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
             {
                 target.add_unread();
             }
-            add(&mut target, task, poe.has("shell_interpreter"));
+            add(&mut target, task, poe);
             // An included file may be given a folder of its own, and its tasks give way to earlier ones.
             target.is_conditional |= file != manifest.path;
             manifest.targets.push(target);
@@ -113,7 +113,10 @@ fn read(repo: &Repo, manifest: &mut Manifest) {
     }
 }
 
-fn add(target: &mut Target, task: &Node, has_other_shell: bool) {
+fn add(target: &mut Target, task: &Node, poe: &Node) {
+    let has_other_shell = poe.has("shell_interpreter");
+    let items_are_names =
+        !task.has("default_item_type") && !poe.has("default_array_item_task_type");
     if task.text().is_some() {
         target.appends_arguments = true;
         return target.add_scripts(task, Shell::FOREIGN);
@@ -153,7 +156,7 @@ fn add(target: &mut Target, task: &Node, has_other_shell: bool) {
     };
     for part in parts.into_iter().flatten() {
         match called(if part.has("ref") { &part["ref"] } else { part }) {
-            Some(name) if !task.has("default_item_type") => target.call(name),
+            Some(name) if items_are_names => target.call(name),
             _ if part.entries().count() == 1 && part.has("cmd") => {
                 target.add_scripts(&part["cmd"], Shell::FOREIGN)
             }
