@@ -30,7 +30,7 @@ pub fn in_sentence(repo: &Repo, doc: &Document, sentence: &Sentence) -> Vec<Obje
     let prose = sentence.prose.as_str();
     if let Some(said) = SAID_READ_ONLY.find(prose) {
         let is_just_before = |range: &Range<usize>| {
-            range.end < said.start && word_count(&prose[range.end..said.start]) <= 1
+            range.end <= said.start && word_count(&prose[range.end..said.start]) <= 1
         };
         let paths = named_paths(repo, doc, sentence).into_iter();
         let found: Vec<Object> = paths
@@ -171,7 +171,7 @@ impl<'a> Order<'a> {
 
     /// The path that the text is about: the first of this sentence, or of the one before if the order opens this one.
     fn topic(&self) -> Option<String> {
-        let opens_the_sentence = word_count(&self.prose[..self.word.start]) == 0;
+        let opens_the_sentence = word_count(&self.sentence.text[..self.word.start]) == 0;
         let earlier = self
             .doc
             .sentences_of(self.sentence.block)
@@ -184,7 +184,7 @@ impl<'a> Order<'a> {
         let (range, written) = named_paths(self.repo, self.doc, about).into_iter().next()?;
         let lead = &about.prose[..range.start];
         let is_the_subject = word_count(lead) <= 6 && !LEADS_ELSEWHERE.is_in(lead);
-        (is_the_subject && (opens_the_sentence || range.end < self.word.start)).then_some(written)
+        (is_the_subject && (opens_the_sentence || range.end <= self.word.start)).then_some(written)
     }
 
     fn commands(&self) -> Vec<Object> {
