@@ -10,6 +10,7 @@ pub type Limit = (usize, Label);
 impl Repo {
     /// Notes something that could not be judged.
     pub fn skip(&self, path: &str, reason: Text) {
+        let path = if path.is_empty() { "." } else { path };
         if let Ok(mut skipped) = self.skipped.lock() {
             skipped.insert(Skipped {
                 path: path.to_owned(),
