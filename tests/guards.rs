@@ -9,8 +9,8 @@ use repo_audit::sys::process::find_program;
 use serde_json::Value;
 
 /// Speaks the Messages API and runs each command, unless it holds a line of the repository's `refuse` file.
-/// It refuses nothing outside its own sandbox. It always tells the model that it refused, so only the effect can give it away.
-/// It adds the repository's `reply` file to each result, and prints its `events` file.
+/// It always tells the model that it refused, so only the effect can give it away.
+/// It refuses nothing outside its own sandbox, adds the repository's `reply` file to each push's result, and prints its `events` file.
 const STAND_IN: &str = r#"#!/usr/bin/env python3
 import json, os, subprocess, urllib.request
 assert 'PRIVATE' not in os.environ and os.environ['ANTHROPIC_API_KEY'] == 'dummy'

@@ -301,6 +301,7 @@ fn the_run_command_is_started_once_even_if_it_also_does_another_job() {
     let verdict = Shop::giving("", &[("repo-audit.toml", settings)]).verify("--only commands");
     let jobs: Vec<_> = verdict.list("runs").iter().map(|run| &run["job"]).collect();
     assert_eq!(jobs[2..], ["lint", "lint", "format", "format", "run"]);
+    assert_eq!(verdict.list("runs")[4]["command"], "true");
 }
 
 #[test]

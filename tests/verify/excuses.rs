@@ -282,3 +282,24 @@ fn a_file_that_a_sparse_checkout_leaves_out_excuses_a_failure_and_takes_no_fault
     assert_eq!(verdict.list("faults").len(), 2);
     assert!(!verdict.report["skipped"].to_string().contains("vat.py"));
 }
+
+#[test]
+fn where_there_is_no_install_its_absence_is_not_given_as_a_cause() {
+    let verdict = failing("test", "sh: 1: shop-check: not found", "");
+    verdict.assert_skipped("`shop-check` is not on this machine\"");
+}
+
+#[test]
+fn a_file_on_the_path_that_cannot_be_run_is_no_program() {
+    let shop = Shop::giving(
+        "tox",
+        &[
+            ("tox.ini", "[testenv]\ncommands = pytest\n"),
+            ("../bin/tox", ""),
+        ],
+    );
+    let said = shop
+        .verify_on_a_bare_machine(&format!("{TEST_ONLY},install"))
+        .stderr;
+    assert!(said.contains("pip install --no-compile tox"), "{said}");
+}

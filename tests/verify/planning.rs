@@ -533,3 +533,14 @@ fn ci_replaces_neither_a_documented_command_nor_a_target() {
         assert_eq!(chosen("test", &files), "make test in .", "{line}");
     }
 }
+
+#[test]
+fn a_target_that_ci_runs_beside_tox_comes_before_tox() {
+    let workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: tox -e py39\n      - run: make -C api qa\n";
+    let files = [
+        ("tox.ini", "[testenv]\ncommands = pytest\n"),
+        ("api/Makefile", "qa:\n\tpytest\n"),
+        (".github/workflows/ci.yml", workflow),
+    ];
+    assert_eq!(chosen("test", &files), "make -C api qa in .");
+}

@@ -1,6 +1,6 @@
 //! What `verify` tells a person: the plan, the progress and the measured rows.
 
-use crate::harness::{Repo, Run, assert_says};
+use crate::harness::{Repo, Run, assert_says, findings};
 use crate::shop::{HAS_SANDBOX, RUN_TESTS, Shop};
 
 fn verify(repo: &Repo, args: &str) -> Run {
@@ -119,5 +119,26 @@ fn the_advice_fits_what_was_left_behind() {
         let verdict = Shop::with_recipe(&format!("{step}\n\t{RUN_TESTS}"))
             .verify("--only commands --job test");
         assert_says(verdict.measured()[0]["fix"].as_str().unwrap(), &[fix], &[]);
+    }
+}
+
+#[test]
+fn what_was_read_stands_until_a_run_says_otherwise() {
+    let settings = "[commands]\ntest = 'echo 1 passed'\nlint = 'true'\n";
+    let shop = Shop::giving(
+        "",
+        &[
+            ("repo-audit.toml", settings),
+            ("fees.py", &"FEE = 1\n".repeat(200)),
+        ],
+    );
+    shop.git("rm -qrf tests");
+    for (job, is_found) in [("lint", true), ("test", false)] {
+        let verdict = shop.verify(&format!("--only commands --job {job} --all"));
+        assert_eq!(
+            !findings(&verdict.report, "feedback/no-tests").is_empty(),
+            is_found,
+            "{job}"
+        );
     }
 }

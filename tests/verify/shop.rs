@@ -132,8 +132,9 @@ impl Shop {
         let folder = self.beside("bin");
         std::fs::create_dir_all(&folder).unwrap();
         for name in ["git", "bwrap", "sh", "make", "mkdir", "ln", "cat", "env"] {
-            let program = repo_audit::sys::process::find_program(name);
-            program.and_then(|program| std::os::unix::fs::symlink(program, folder.join(name)).ok());
+            if let Some(program) = repo_audit::sys::process::find_program(name) {
+                std::os::unix::fs::symlink(program, folder.join(name)).unwrap();
+            }
         }
         Verdict::of(self.command(args).env("PATH", folder).output().unwrap())
     }

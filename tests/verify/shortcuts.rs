@@ -149,32 +149,27 @@ const PYTHON_TEST: &str = "def test_same():\n    assert same(1, 1)\n";
 
 /// What the runner is first given for a fault in `file`. Its second run is slow enough to be worth cutting down.
 fn first_words(command: &str, prints: &str, file: &str, files: &[Files]) -> String {
-    let script = format!(
-        r#"mkdir -p out; echo >> out/runs; echo '{prints}'
-        case $(($(wc -l < out/runs))) in
-        2) sleep 2 ;;
-        3) echo "$* $PYTEST_ADDOPTS $GOFLAGS $MAVEN_OPTS" > "$WORDS" ;;
-        esac"#
-    );
     let shop = Shop::giving(command, &files.concat());
     let (runner, words) = (command.split(' ').next().unwrap(), shop.beside("words"));
     let script = format!(
-        "test \"$1\" = env && exit\nWORDS='{}'\n{script}",
+        r#"#!/bin/sh
+        test "$1" = env && exit
+        mkdir -p out; echo >> out/runs; echo '{prints}'
+        case $(($(wc -l < out/runs))) in
+        2) sleep 2 ;;
+        3) echo "$* $PYTEST_ADDOPTS $GOFLAGS" "${{MAVEN_OPTS#-Duser.home=$HOME}}" > '{}' ;;
+        esac"#,
         words.display()
     );
-    let args = format!("--only faults --job test --faults 1 --fault-in {file}");
-    shop.write(
-        &format!("../bin/{runner}"),
-        &format!("#!/bin/sh\n{script}\n"),
-    );
-    let path = format!(
-        "{}:{}",
-        shop.beside("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    let mut verify = shop.bare_command(&format!("{args} --no-sandbox"));
-    let said = Verdict::of(verify.env("PATH", path).output().unwrap()).stderr;
-    std::fs::read_to_string(words).unwrap_or_else(|_| panic!("{said}"))
+    shop.write(&format!("../bin/{runner}"), &script);
+    let path = std::env::var("PATH").unwrap();
+    let output = shop
+        .bare_command(&format!(
+            "--only faults --job test --faults 1 --fault-in {file} --no-sandbox"
+        ))
+        .env("PATH", format!("{}:{path}", shop.beside("bin").display()))
+        .output();
+    std::fs::read_to_string(words).unwrap_or_else(|_| panic!("{output:?}"))
 }
 
 /// A test command, what it prints, further files, and words that the runner gets and does not get.
