@@ -97,3 +97,26 @@ fn what_stands_under_the_label_is_taken_as_written_if_it_can_run() {
         assert_eq!(each(&task["acceptance"], "command"), commands);
     }
 }
+
+#[test]
+fn a_block_that_is_run_whole_replaces_its_own_commands_and_no_other() {
+    let sheet = "# Greet\n## Acceptance\n- `sh test.sh`\n\n```sh\ncd api\nmake test\nls a\n```\n\n\
+        ```sh\nmake lint\nls b\n```\n\n- `Greet --all`\n";
+    let project = Project::new(&[
+        ("task.md", sheet),
+        ("Makefile", "lint:\n\truff check\n"),
+        ("api/Makefile", "test:\n\tsh ../test.sh\n"),
+        ("../bin/ruff", "#!/bin/sh\n"),
+        ("../bin/Greet", "#!/bin/sh\n"),
+    ]);
+    let runs = &project.task_after("true")["acceptance"];
+    assert_eq!(
+        each(runs, "command"),
+        [
+            "sh test.sh",
+            "cd api && make test && ls a",
+            "make lint && ls b"
+        ]
+    );
+    assert_eq!(each(runs, "directory"), ["."; 3]);
+}

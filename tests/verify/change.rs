@@ -48,6 +48,7 @@ fn new_source_goes_and_tooling_and_fixtures_stay() {
     for (file, is_taken_out) in [
         ("rates.py", true),
         ("rates.csv", true),
+        ("templates/mail.md", true),
         ("tests/fixtures/rates.csv", false),
         ("setup.cfg", false),
         ("shop.lock", false),

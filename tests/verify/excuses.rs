@@ -174,10 +174,17 @@ fn a_variable_that_is_passed_on_or_only_tunes_rust_excuses_nothing() {
 
 #[test]
 fn a_denied_permission_is_excused_only_by_a_sandbox_that_denies_them() {
-    let verdict = failing("test", "./check: Permission denied", "");
-    let denies = ["sandbox: Landlock", "sandbox: sandbox-exec"];
-    let is_excused = denies.iter().any(|name| verdict.stderr.contains(name));
-    assert_eq!(verdict.list("runs")[0]["excused"], is_excused);
+    let shop = Shop::with_recipe("@echo './check: Permission denied'; exit 1");
+    for verdict in [
+        shop.verify(TEST_ONLY),
+        shop.verify_with("bwrap", "exit 1", TEST_ONLY),
+    ] {
+        let denies = ["sandbox: Landlock", "sandbox: sandbox-exec"];
+        assert_eq!(
+            verdict.report["runs"][0]["excused"] == true,
+            denies.iter().any(|name| verdict.stderr.contains(name))
+        );
+    }
     failing("test", "./check: Permission denied", " --no-sandbox")
         .assert_only("entry/command-fails", "Permission denied");
 }

@@ -360,3 +360,11 @@ fn a_command_that_runs_no_test_is_given_no_fault() {
     verdict.assert_only("feedback/no-tests", "having run no test");
     assert!(verdict.list("faults").is_empty());
 }
+
+#[test]
+fn faults_meet_the_tests_and_not_the_command_that_ran_last() {
+    let shop = Shop::new();
+    shop.write("repo-audit.toml", "[commands]\nlint = 'true'\n");
+    let verdict = shop.verify("--job test,lint --faults 1");
+    assert_eq!(verdict.list("faults")[0]["caught"], true);
+}

@@ -153,3 +153,13 @@ fn landlock_takes_over_from_a_broken_bubblewrap_and_says_what_it_leaves_open() {
             .assert_clean();
     }
 }
+
+#[test]
+fn bubblewrap_is_used_where_it_works() {
+    let works = std::process::Command::new("bwrap")
+        .args("--unshare-all --ro-bind / / --proc /proc --dev /dev true".split(' '))
+        .output()
+        .is_ok_and(|output| output.status.success());
+    let said = Shop::with_recipe("cat README.md").verify(TEST_ONLY).stderr;
+    assert_eq!(said.contains("sandbox: bubblewrap"), works, "{said}");
+}

@@ -544,3 +544,18 @@ fn a_target_that_ci_runs_beside_tox_comes_before_tox() {
     ];
     assert_eq!(chosen("test", &files), "make -C api qa in .");
 }
+
+#[test]
+fn a_lint_that_passes_does_not_make_up_for_tests_that_could_not_run() {
+    let settings = "[commands]\ntest = 'no-such-runner'\nlint = 'true'\n";
+    let shop = Shop::giving("", &[("repo-audit.toml", settings)]);
+    shop.git("rm -qrf tests");
+    assert_eq!(shop.verify("--only commands --job test,lint").status, 2);
+}
+
+#[test]
+fn a_line_of_ci_keeps_a_missing_manager_that_can_be_installed() {
+    let workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: poetry run pytest -q\n";
+    let files = [(".github/workflows/ci.yml", workflow)];
+    assert_eq!(chosen("test", &files), "poetry run pytest -q in .");
+}
