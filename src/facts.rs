@@ -324,14 +324,6 @@ impl<'r> Facts<'r> {
         self.repo.is_past_limit(path, count, limit)
     }
 
-    /// Whether a rule that has run needed history, and could not have it.
-    pub fn lacks_history(&self) -> bool {
-        self.repo
-            .skipped()
-            .iter()
-            .any(|skipped| skipped.path == ".git")
-    }
-
     /// Whether wording rules can read the document. If not, it is listed as skipped.
     pub fn can_judge(&self, doc: &Document) -> bool {
         doc.can_be_judged(self.repo)

@@ -36,6 +36,8 @@ pub struct Judgement {
     pub signals: Vec<Signal>,
     /// `None` when nothing is said about it.
     pub verdict: Option<Verdict>,
+    /// History was asked about it, and is absent, cut short or damaged.
+    pub lacked_history: bool,
     pub fate: Fate,
     pub removal: Option<Removal>,
     /// How many later names it is reported for, and what they have in common.
@@ -77,7 +79,7 @@ pub fn judge(
             )
     };
     let open = (0..claims.len()).filter(is_open);
-    let mut sightings = ask_history(repo, base, pages, &questions, open);
+    let (mut sightings, unanswered) = ask_history(repo, base, pages, &questions, open);
     let is_unexplained = |&index: &usize| {
         sightings[index].is_none() && is_worth_a_whole_walk(repo, &claims[index], &signals[index])
     };
@@ -128,13 +130,14 @@ pub fn judge(
     doubt_lists_of_the_gone(&claims, &mut signals);
 
     let mut judgements = Vec::new();
-    for ((claim, name), signals) in names().zip(signals) {
+    for (index, ((claim, name), signals)) in names().zip(signals).enumerate() {
         let verdict = decide(claim.named, claim.rank, &signals);
         judgements.push(Judgement {
             claim: claim.clone(),
             absent_part: name.to_owned(),
             signals,
             verdict,
+            lacked_history: unanswered.binary_search(&index).is_ok(),
             fate: Fate::Unknown,
             removal: None,
             stands_for: None,
@@ -289,13 +292,14 @@ fn searched<'a>(repo: &Repo, wanted: &Wanted, claim: &'a Claim) -> (Claim, &'a s
 }
 
 /// A sighting, or none, for each of `all`. Only those at the `open` indexes are asked about.
+/// Also gives the questions that a gap in history left open, in order.
 fn ask_history(
     repo: &Repo,
     base: Option<Id>,
     pages: &[Page],
     all: &[Question],
     open: impl Iterator<Item = usize>,
-) -> Vec<Option<Sighting>> {
+) -> (Vec<Option<Sighting>>, Vec<usize>) {
     let mut sightings = vec![None; all.len()];
     let mut asked: Vec<usize> = Vec::new();
     for index in open {
@@ -304,33 +308,31 @@ fn ask_history(
         }
     }
     let Some(history) = repo.history().filter(|_| !asked.is_empty()) else {
-        return sightings;
+        return (sightings, asked);
     };
     let questions: Vec<Question> = asked.iter().map(|&index| all[index]).collect();
-    match past::sightings(repo, history, base, pages, &questions) {
-        Ok(found) => asked
-            .iter()
-            .zip(found)
-            .for_each(|(&index, seen)| sightings[index] = seen),
-        Err(cause) => repo.skip(
+    let found = past::sightings(repo, history, base, pages, &questions).inspect_err(|cause| {
+        repo.skip(
             ".git",
             msg!(
                 "history could not be read, so dead names may be missed: {cause}",
                 "无法读取历史，可能漏掉失效的名字：{cause}"
             ),
-        ),
+        )
+    });
+    let has_a_gap = found.is_err() || !repo.has_whole_history();
+    for (&index, seen) in asked.iter().zip(found.unwrap_or_default()) {
+        sightings[index] = seen;
     }
-    let unexplained = asked
-        .iter()
-        .filter(|&&index| sightings[index].is_none())
-        .count();
+    asked.retain(|&index| has_a_gap && sightings[index].is_none());
+    let unexplained = asked.len();
     if unexplained > 0 && !repo.has_whole_history() {
         repo.skip(".git", msg!(
             "this clone is shallow, so history could not show whether {unexplained} unresolved name(s) in the docs are dead; `git fetch --unshallow` brings it",
             "这是浅克隆，历史无法说明文档里 {unexplained} 个找不到的名字是否已失效；`git fetch --unshallow` 可以取回历史"
         ));
     }
-    sightings
+    (sightings, asked)
 }
 
 /// Words joined by a slash, routes and names that code uses are common, and were never files.

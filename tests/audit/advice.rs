@@ -310,3 +310,14 @@ fn the_commonest_rule_is_named_once_for_its_warnings_and_notes() {
         "{out}"
     );
 }
+
+#[test]
+fn an_area_is_partly_judged_only_if_its_own_rules_lacked_history() {
+    let judged = |repo: &Repo| [1, 5].map(|at| repo.json(".")["areas"][at]["judged"].clone());
+    let repo = Repo::loans(&[]);
+    assert_eq!(judged(&repo), ["fully", "partly"]);
+    let agents = repo.read("AGENTS.md") + "\nTax is in `loans/tax.py`.\n";
+    repo.write("AGENTS.md", agents);
+    assert_eq!(judged(&repo), ["partly", "partly"]);
+    assert_eq!(judged(&repo.committed()), ["fully", "fully"]);
+}

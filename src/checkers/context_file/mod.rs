@@ -125,7 +125,6 @@ fn extent(facts: &Facts) -> Extent {
     if files.iter().all(|file| !file.doc.readable) {
         return Extent::Little(Label::new("its wording was not judged", "措辞未作判断"));
     }
-    Extent::whole_unless(
-        facts.lacks_history() || context.instructions().any(|file| !file.doc.readable),
-    )
+    let lacked_history = facts.judgements().iter().any(|name| name.lacked_history);
+    Extent::whole_unless(lacked_history || context.instructions().any(|file| !file.doc.readable))
 }

@@ -113,10 +113,14 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
+pub fn has_too_little_history(facts: &Facts) -> bool {
+    facts.habits().is_cut_short && facts.habits().commits < MIN_HISTORY
+}
+
 /// Something that at least a third of recent commits do.
 fn habit(facts: &Facts, count: usize, what: Label, rule: Label) -> Outcome {
     let all = facts.habits().commits;
-    if facts.habits().is_cut_short && all < MIN_HISTORY {
+    if has_too_little_history(facts) {
         facts.skip(
             ".git",
             msg!(

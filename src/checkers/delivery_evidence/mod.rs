@@ -60,6 +60,6 @@ fn extent(facts: &Facts) -> Extent {
             "the template's wording was not judged",
             "模板的措辞未作判断",
         )),
-        _ => Extent::whole_unless(facts.lacks_history()),
+        _ => Extent::whole_unless(commits::has_too_little_history(facts)),
     }
 }
