@@ -43,7 +43,7 @@ runs:
         if "$bin/repo-audit" --version 2>/dev/null; then exit 0; fi
         # hashFiles sees only the workspace, which does not hold an action's files.
         cd "$GITHUB_ACTION_PATH"
-        sources=$(find Cargo.toml Cargo.lock askama.toml src -type f -exec cksum {} + | LC_ALL=C sort | git hash-object --stdin)
+        sources=$(find Cargo.toml Cargo.lock askama.toml build.rs src -type f -exec cksum {} + | LC_ALL=C sort | git hash-object --stdin)
         echo "build=repo-audit-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-own}-$sources" >> "$GITHUB_OUTPUT"
     - name: Restore an earlier build
       id: cache
