@@ -292,7 +292,7 @@ fn searched<'a>(repo: &Repo, wanted: &Wanted, claim: &'a Claim) -> (Claim, &'a s
 }
 
 /// A sighting, or none, for each of `all`. Only those at the `open` indexes are asked about.
-/// Also gives the questions that a gap in history left open, in order.
+/// With it come, in order, the indexes that a gap in history left unanswered.
 fn ask_history(
     repo: &Repo,
     base: Option<Id>,
