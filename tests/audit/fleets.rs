@@ -310,3 +310,21 @@ fn each_score_stands_under_its_own_area() {
     let out = Repo::loans(&[("tasks/grace.md", "")]).run(". .").out;
     assert_says(&out, &["errors . 83 0 100 100 100 100 100 0"], &[]);
 }
+
+#[test]
+fn a_folder_is_no_member_without_a_manifest_or_an_include() {
+    for files in [
+        [
+            ("package.json", r#"{"workspaces": ["docs"]}"#),
+            ("docs/guide.md", "# Guide\n"),
+        ],
+        [
+            ("settings.gradle", "rootProject.name = 'till'\n"),
+            ("till/build.gradle", ""),
+        ],
+    ] {
+        let run = Repo::plain(&files).run("--packages");
+        assert_eq!(run.status, 2);
+        assert_says(&run.err, &["declares no workspace"], &[]);
+    }
+}
