@@ -16,6 +16,7 @@ mod drill_figures;
 mod feedback;
 #[cfg(unix)]
 mod fix;
+mod fix_commands;
 mod fix_edits;
 mod fleets;
 mod formats;

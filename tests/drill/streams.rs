@@ -16,10 +16,18 @@ fn played_back(program: &str, stream: &str) -> (Project, Value) {
 fn play(project: &Project, program: &str, stream: &str) -> Value {
     let beside = project.path("..").display().to_string();
     let stand_in = format!(
-        "#!/bin/sh\n[ \"$1\" = --version ] && echo 1.2.3 && exit\necho \"$@\" > '{beside}/arguments'\n{SOLVE}\ncat '{beside}/stream'\n"
+        "[ \"$1\" = --version ] && echo 1.2.3 && exit\necho \"$@\" > '{beside}/arguments'\n{SOLVE}\ncat '{beside}/stream'"
     );
     project.write("../stream", stream);
-    project.write(&format!("../bin/{program}"), &stand_in);
+    record_with(project, program, &stand_in)
+}
+
+/// The record of a run in which `script` stands in for `program`.
+fn record_with(project: &Project, program: &str, script: &str) -> Value {
+    project.write(
+        &format!("../bin/{program}"),
+        &format!("#!/bin/sh\n{script}\n"),
+    );
     project.drill(&[
         "run",
         "task.md",
@@ -137,23 +145,6 @@ fn only_a_tool_that_has_caps_is_recorded_with_them() {
         let agent = &played_back(program, "").1["agent"];
         assert_eq!(json!([agent["max_turns"], agent["max_cost_usd"]]), caps);
     }
-}
-
-/// The record of a run in which `script` stands in for `program`.
-fn record_with(project: &Project, program: &str, script: &str) -> Value {
-    project.write(
-        &format!("../bin/{program}"),
-        &format!("#!/bin/sh\n{script}\n"),
-    );
-    project.drill(&[
-        "run",
-        "task.md",
-        "--agent",
-        program,
-        "--output",
-        "../record",
-    ]);
-    project.json("../record")
 }
 
 #[test]

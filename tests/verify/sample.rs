@@ -87,6 +87,12 @@ fn files_that_changed_lately_come_first() {
     }
 }
 
+fn lines_planted_on_the_branch(shop: &Shop) -> Vec<serde_json::Value> {
+    let verdict = planted(shop, "--base main");
+    let faults = verdict.list("faults").iter();
+    faults.map(|fault| fault["line"].clone()).collect()
+}
+
 #[test]
 fn a_branch_takes_faults_on_its_own_lines_and_not_beside_them() {
     let shop = shop(&[("a.py", &SAME.repeat(3))]);
@@ -96,13 +102,7 @@ fn a_branch_takes_faults_on_its_own_lines_and_not_beside_them() {
         "a.py",
         &format!("{SAME}def other(a, b): return a != b\n{SAME}"),
     );
-    let verdict = planted(&shop, "--base main");
-    let lines: Vec<_> = verdict
-        .list("faults")
-        .iter()
-        .map(|fault| &fault["line"])
-        .collect();
-    assert_eq!(lines, [2]);
+    assert_eq!(lines_planted_on_the_branch(&shop), [2]);
 }
 
 #[test]
@@ -290,12 +290,6 @@ fn a_changed_or_deleted_line_takes_the_faults_that_reach_it() {
         shop.git("add -A");
         shop.git("commit -qm Fee");
         shop.write("a.py", &format!("{new}{SAME}"));
-        let verdict = planted(&shop, "--base main");
-        let lines: Vec<_> = verdict
-            .list("faults")
-            .iter()
-            .map(|fault| &fault["line"])
-            .collect();
-        assert_eq!(lines, [2], "{new}");
+        assert_eq!(lines_planted_on_the_branch(&shop), [2], "{new}");
     }
 }
